@@ -1,0 +1,92 @@
+"""What an audit says, and its stored form."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, get_args
+
+FORMAT = 1
+VERSION = "0.1.0"
+
+Status = Literal["proved", "refuted", "retracted", "assumed", "undecided"]
+Verdict = Literal["verified", "consistent", "unverified", "wrong", "invalid"]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One claim of a response, at `response[start:end]`, and the rule that decided it.
+
+    Neighbouring links of a chain such as `a = b = c` are separate steps that share `b`.
+    """
+
+    start: int
+    end: int
+    status: Status
+    rule: str
+    read: str | None = None
+    """The claim as it was parsed, in plain notation."""
+    expected: str | None = None
+    found: str | None = None
+    counterexample: Mapping[str, str] | None = None
+    note: str | None = None
+    """Why the step is undecided or refuted, where the other fields do not say."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The step as JSON data, without its empty fields."""
+        return {name: value for name in _STEP_FIELDS if (value := getattr(self, name)) is not None}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Audit:
+    """A response, the input that came with it, and the verdict on its answer and its steps."""
+
+    id: Any = None
+    model: str | None = None
+    task: str = "math"
+    question: str | None = None
+    problem: Any = None
+    answer: Any = None
+    response: str | None
+    finish_reason: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    format: int = FORMAT
+    checker: Mapping[str, Any]
+    verdict: Verdict
+    reason: str | None
+    correct: bool | None = None
+    stated: str | None = None
+    unmet: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The audit as JSON data: one line of an audit file."""
+        data = {name: getattr(self, name) for name in _AUDIT_FIELDS}
+        return data | {"unmet": list(self.unmet), "steps": [step.to_dict() for step in self.steps]}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Audit":
+        """Read back what `to_dict` wrote. Raises `ValueError` on anything else."""
+        if data.get("format") != FORMAT:
+            raise ValueError(f"audit format {data.get('format')!r} is not one that quus {VERSION} reads ({FORMAT})")
+        try:
+            steps = tuple(Step(**{name: step[name] for name in _STEP_FIELDS if name in step}) for step in data["steps"])
+            known = {name: data[name] for name in _AUDIT_FIELDS if name in data}
+            audit = cls(**known | {"steps": steps, "unmet": tuple(data["unmet"])})
+        except (KeyError, TypeError) as error:
+            raise ValueError(f"not a whole audit: {error}") from error
+        if audit.verdict not in get_args(Verdict):
+            raise ValueError(f"unknown verdict {audit.verdict!r}")
+        length = len(audit.response) if isinstance(audit.response, str) else 0
+        for step in steps:
+            spans = isinstance(step.start, int) and isinstance(step.end, int) and 0 <= step.start <= step.end <= length
+            if not spans or step.status not in get_args(Status):
+                raise ValueError(f"damaged step: {step.status!r} at {step.start!r} to {step.end!r}")
+        return audit
+
+
+def checker(*, thinking: bool, strict: bool) -> dict[str, Any]:
+    """The `checker` field: what is needed to repeat an audit."""
+    return {"version": VERSION, "options": {"thinking": thinking, "strict": strict}}
+
+
+_STEP_FIELDS = tuple(each.name for each in fields(Step))
+_AUDIT_FIELDS = tuple(each.name for each in fields(Audit))
