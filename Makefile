@@ -1,0 +1,43 @@
+# Every target sets up what it needs in .venv. PYTHON must be 3.11 or newer.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+# The folders that install as quus.NAME, from the lowest layer up.
+PACKAGES := $(wildcard grammar verifier generators runners)
+
+.PHONY: demo test check links clean
+
+demo: $(VENV)/.installed
+	@"$(BIN)/quus" audit examples/responses.jsonl
+	@echo
+	@"$(BIN)/quus" show examples/responses.jsonl --reason false_step
+
+test: $(VENV)/.installed-dev
+	"$(BIN)/python" -m pytest
+
+check: $(VENV)/.installed-dev links
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	cd .links && "$(BIN)/mypy" --config-file ../pyproject.toml -p quus
+	cd .links && "$(BIN)/lint-imports" --config ../pyproject.toml --no-cache
+
+# Static checkers do not follow the package-dir mapping in pyproject.toml, so give them a real quus/ folder.
+links:
+	@rm -rf .links/quus && mkdir -p .links/quus && touch .links/quus/__init__.py
+	@for package in $(PACKAGES); do ln -s ../../$$package .links/quus/$$package; done
+
+clean:
+	rm -rf .venv .links build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+
+$(VENV)/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("quus needs Python 3.11 or newer: add PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(VENV)/bin/pip
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(VENV)/bin/pip
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/.installed

@@ -1,0 +1,67 @@
+"""`quus audit`: audit files, store the audits, and print the summary."""
+
+import shlex
+import stat
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+from . import exact_json
+from .auditing import Options, audit_files
+from .errors import UsageError
+from .reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
+from .reporting import Reporter
+from .summary import Summary
+from .terminal import PlainConsole, visible
+from .writing import open_output
+
+
+def run_audit(paths: Sequence[str], options: Options, output: str | None) -> int:
+    inputs = checked_inputs(paths)
+    if output and format_suffix(output) in TABLE_SUFFIXES and output not in inputs:
+        raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
+    summary = Summary()
+    to_stdout = output in (STANDARD_STREAM, "/dev/stdout")
+    destination = nullcontext() if output is None else open_output(STANDARD_STREAM if to_stdout else output, inputs)
+    with destination as write:
+        with Reporter(progress=True) as reporter:
+            for audit in audit_files(paths, options, reporter):
+                summary.add(audit)
+                if write:
+                    write(exact_json.dumps(audit.to_dict()).encode("ascii") + b"\n")
+        if not summary.groups:
+            # Leaving by an exception keeps an earlier output file.
+            raise UsageError("nothing was audited")
+
+    console = PlainConsole(stderr=to_stdout)
+    summary.print(console)
+    console.print()
+    if output and not to_stdout:
+        console.print(visible(f"Wrote {output}"), soft_wrap=True)
+        source = [output]
+    elif all(path != STANDARD_STREAM and stat.S_ISREG(status.st_mode) for path, status in inputs.items()):
+        source = [*paths, *_flags(options)]
+    else:
+        source = []
+    for line in _hint(summary, source):
+        console.print(visible(line), soft_wrap=True)
+    return 2 if reporter.failed else 0
+
+
+def _flags(options: Options) -> list[str]:
+    fields = [word for field, name in options.fields.items() for word in ("--field", f"{field}={name}")]
+    return fields + ["--thinking"] * options.thinking + ["--strict"] * options.strict
+
+
+def _hint(summary: Summary, source: list[str]) -> tuple[str, str]:
+    """What to run next. `source` holds the arguments that give `quus show` these audits again, if any do."""
+    right, ungraded = summary.total.graded["false_step"], summary.total.without_gold["false_step"]
+    found, noun = right + ungraded, "response" if ungraded or not summary.total.graded else "right answer"
+    if found:
+        finding = f"{found:,} {noun} has a false step." if found == 1 else f"{found:,} {noun}s have a false step."
+        purpose, selection = f"To see {'it' if found == 1 else 'them'}", ["--reason", "false_step"]
+    else:
+        finding, purpose, selection = f"No false step was found in any {noun}.", "To see the steps", ["--limit", "5"]
+    saving = "" if source else ", add -o audits.jsonl, then"
+    return f"{finding} {purpose}{saving}:", "  " + shlex.join(
+        ["quus", "show", *(source or ["audits.jsonl"]), *selection]
+    )

@@ -1,0 +1,187 @@
+"""The command line: its arguments, and how a command ends. Commands are imported on use, to keep `--help` quick."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from .errors import UsageError
+from .fields import FIELDS
+
+_VERDICTS = ("verified", "consistent", "unverified", "wrong", "invalid")
+# What a shell reports for a process that SIGINT or SIGPIPE ended.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run `quus` with these arguments, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments = _parser().parse_args(argv)
+    try:
+        with _termination_as_exit():
+            return _run(arguments)
+    except UsageError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        print("quus: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except OSError as error:
+        # Otherwise the interpreter tries the failed write again as it exits, and complains.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED if isinstance(error, BrokenPipeError) else _fail(str(error))
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if not arguments.files and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError(f"name a file, as in: quus {arguments.command} responses.jsonl")
+    paths = arguments.files or ["-"]
+
+    from .auditing import Options
+
+    options = Options(dict(arguments.field), thinking=arguments.thinking, strict=arguments.strict)
+    if arguments.command == "audit":
+        from .audit_command import run_audit
+
+        return run_audit(paths, options, arguments.output)
+
+    from .show_command import run_show
+
+    return run_show(
+        paths, options, ids=arguments.id, verdicts=arguments.verdict, reasons=arguments.reason, limit=arguments.limit
+    )
+
+
+def _fail(message: str) -> int:
+    from .terminal import visible
+
+    print(f"quus: {visible(message)}", file=sys.stderr)
+    return 2
+
+
+@contextmanager
+def _termination_as_exit() -> Iterator[None]:
+    """Unwind on `kill` or a closed terminal as on Ctrl-C, so that a temporary file is removed."""
+
+    def leave(number: int, frame: object) -> NoReturn:
+        raise SystemExit(128 + number)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # A signal that the caller ignores, as `nohup` does, stays ignored.
+    taken = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, leave)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="quus",
+        description="Check a language model's work, not only its answer.",
+        epilog="Exit status: 0 done; 2 bad usage or input, after every usable record is audited.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", parser_class=_CommandParser)
+
+    audit = commands.add_parser(
+        "audit",
+        help="check every step and final answer, and print EM with its split",
+        description="Check every step and final answer of each response, and print EM with its split.",
+        epilog="Example: quus audit responses.jsonl -o audits.jsonl",
+    )
+    audit.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="write the audits here as JSON Lines; .gz compresses, - is standard output",
+    )
+    _add_input_arguments(audit)
+
+    show = commands.add_parser(
+        "show",
+        help="print responses with each step marked and each false step explained",
+        description="Print responses with each step marked and each false step explained. Takes audits or responses.",
+        epilog="Example: quus show audits.jsonl --reason false_step",
+    )
+    show.add_argument("--id", action="append", default=[], help="only this id (repeatable)")
+    show.add_argument(
+        "--verdict",
+        action="append",
+        default=[],
+        type=str.lower,
+        choices=_VERDICTS,
+        metavar="V",
+        help=f"only this verdict (repeatable): {', '.join(_VERDICTS)}",
+    )
+    show.add_argument(
+        "--reason",
+        action="append",
+        default=[],
+        type=lambda reason: reason.lower().replace("-", "_").replace(" ", "_"),
+        metavar="R",
+        help="only this reason (repeatable), such as false_step, undecided, incomplete or wrong_answer",
+    )
+    show.add_argument("--limit", type=_positive, metavar="N", help="stop after N responses")
+    _add_input_arguments(show)
+    return parser
+
+
+def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="JSON Lines, JSON, CSV or TSV, plain or .gz; - is standard input"
+    )
+    parser.add_argument(
+        "--field",
+        action="append",
+        default=[],
+        type=_field_choice,
+        metavar="FIELD=NAME",
+        help=f"read FIELD from NAME, which may be a path such as choices.0.text, or empty for none (repeatable). "
+        f"FIELD is one of {', '.join(FIELDS)}",
+    )
+    parser.add_argument("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
+    parser.add_argument("--strict", action="store_true", help="allow no shorthand, and count retracted slips as false")
+
+
+def _field_choice(text: str) -> tuple[str, str]:
+    field, equals, name = (part.strip() for part in text.partition("="))
+    field = field.lower()
+    if not equals or field not in FIELDS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not FIELD=NAME with FIELD one of {', '.join(FIELDS)}")
+    if field == "response" and not name:
+        raise argparse.ArgumentTypeError("the response needs a name, as in response=completion")
+    return field, name
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+class _CommandParser(argparse.ArgumentParser):
+    """Takes files on either side of an option, as in `quus audit a.jsonl --strict b.jsonl`."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        parsed, rest = super().parse_known_args(args, namespace)
+        unknown = [word for word in rest if word.startswith("-") and word != "-"]
+        parsed.files = [*parsed.files, *(word for word in rest if word not in unknown)]
+        return parsed, unknown
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *unused: Any, **named: Any) -> None:
+        from ..verifier.records import VERSION
+
+        print(f"quus {VERSION}")
+        parser.exit()

@@ -1,0 +1,96 @@
+"""Open an input, tell its format, and stream its rows."""
+
+import gzip
+import io
+import os
+import stat
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import PurePath
+
+from .errors import InputError, UsageError
+from .json_files import is_document, read_document, read_lines
+from .rows import BadRow, Row
+from .table_files import read_table
+
+STANDARD_STREAM = "-"
+TABLE_SUFFIXES = (".csv", ".tsv")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_GZIP_MAGIC = b"\x1f\x8b"
+# A JSON array may be one line of any length, so lines are read in pieces.
+_PIECE_LENGTH = 1 << 20
+
+
+def input_name(path: str) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else path
+
+
+def format_suffix(path: str) -> str:
+    """The extension that names the format.
+
+    >>> format_suffix("Run.CSV.gz")
+    '.csv'
+    """
+    return PurePath(path.lower().removesuffix(".gz")).suffix
+
+
+def checked_inputs(paths: Sequence[str]) -> dict[str, os.stat_result]:
+    """Each input's status. A mistyped last name should not come to light after an hour's work on the first."""
+    statuses = {}
+    for path in paths:
+        try:
+            statuses[path] = os.fstat(0) if path == STANDARD_STREAM else os.stat(path)
+        except OSError as error:
+            raise UsageError(f"cannot read {input_name(path)}: {error.strerror}") from error
+        if stat.S_ISDIR(statuses[path].st_mode):
+            raise UsageError(f"{path} is a folder; name the files in it, as in {os.path.join(path, '*.jsonl')}")
+    return statuses
+
+
+def open_input(path: str) -> io.BufferedReader:
+    try:
+        return open(0, "rb", closefd=False) if path == STANDARD_STREAM else open(path, "rb")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from error
+
+
+def read_rows(file: io.BufferedReader, path: str, is_field: Callable[[str], bool]) -> Iterator[Row | BadRow]:
+    """Every record of a file. Where the file breaks off, the last row is a bad one that says so."""
+    line = 0
+    try:
+        unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+        with io.TextIOWrapper(unpacked, encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
+            for row in _parse(iter(partial(text.readline, _PIECE_LENGTH), ""), format_suffix(path), is_field):
+                line = row.line
+                yield row
+    except (OSError, EOFError, zlib.error, InputError) as error:
+        cause = str(error) if isinstance(error, InputError) else f"damaged or cut short ({error})"
+        if not line:
+            raise InputError(cause) from error
+        yield BadRow(line + 1, "", f"{cause}; the rest of the file was not read")
+    if not line:
+        raise InputError("has no records")
+
+
+def _parse(pieces: Iterator[str], suffix: str, is_field: Callable[[str], bool]) -> Iterator[Row | BadRow]:
+    top: list[str] = []
+    filled: list[str] = []
+    while len(filled) < 2 and (piece := next(pieces, "")):
+        top.append(piece)
+        if not piece.isspace():
+            filled.append(piece)
+    if not filled:
+        return
+    first, second = [*filled, ""][:2]
+    if "\0" in first:
+        raise InputError("is not UTF-8 text; quus reads JSON Lines, JSON, CSV and TSV saved as UTF-8, plain or gzipped")
+    looks_like_json = first.lstrip().startswith(("{", "[")) or second.startswith('{"')
+    whole = chain(top, pieces)
+    if suffix in TABLE_SUFFIXES or not (suffix in _JSON_SUFFIXES or looks_like_json):
+        yield from read_table(whole, is_field)
+    elif is_document(first, second if first.endswith(("\n", "\r")) else ""):
+        yield from read_document(whole)
+    else:
+        yield from read_lines(whole)

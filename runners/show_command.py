@@ -1,0 +1,59 @@
+"""`quus show`: print the chosen audits."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from rich.text import Text
+
+from .auditing import Options, audit_files
+from .errors import UsageError
+from .listing import listing
+from .reading import checked_inputs
+from .reporting import Reporter
+from .terminal import PlainConsole, as_text, visible
+
+
+def run_show(
+    paths: Sequence[str],
+    options: Options,
+    *,
+    ids: Sequence[str],
+    verdicts: Sequence[str],
+    reasons: Sequence[str],
+    limit: int | None,
+) -> int:
+    checked_inputs(paths)
+    console = PlainConsole()
+    first_ids: list[str] = []
+    unseen_ids = set(ids)
+    passed_over: Counter[str] = Counter()
+    shown = 0
+
+    def wanted(id: Any) -> bool:
+        text = as_text(id)
+        if len(first_ids) < 3:
+            first_ids.append(text)
+        unseen_ids.discard(text)
+        return not ids or text in ids
+
+    # Options that change an audit would otherwise be ignored without a word.
+    keep_stored = not (options.fields or options.thinking or options.strict)
+    with Reporter() as reporter:
+        for audit in audit_files(paths, options, reporter, keep_stored=keep_stored, wanted=wanted):
+            if (verdicts and audit.verdict not in verdicts) or (reasons and audit.reason not in reasons):
+                passed_over[f"{audit.verdict} ({audit.reason})" if audit.reason else audit.verdict] += 1
+                continue
+            console.print(Text("\n").join(listing(audit, console.width)), soft_wrap=True)
+            shown += 1
+            if shown == limit:
+                break
+
+    if unseen_ids and first_ids and shown != limit:
+        missing = " or ".join(f'"{id}"' for id in sorted(unseen_ids))
+        raise UsageError(f"no record has the id {missing}; the first ids are {', '.join(first_ids)}")
+    if passed_over and not shown:
+        found = ", ".join(f"{times:,} {outcome}" for outcome, times in passed_over.most_common())
+        print(visible(f"No record matches. Found instead: {found}."), file=sys.stderr)
+    return 2 if reporter.failed else 0

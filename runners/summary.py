@@ -1,0 +1,143 @@
+"""Count audits by model and task, and print EM with its split."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..verifier import Audit
+from .terminal import as_text, visible
+
+_UNVERIFIED = ("false_step", "undecided", "incomplete")
+_RIGHT = ("verified", "consistent", *_UNVERIFIED)
+_WRONG = ("wrong_answer", "no_answer", "truncated")
+_SHORTEST_LABEL = 12
+
+
+@dataclass(slots=True)
+class Tally:
+    """Outcomes, each a verdict or, for `unverified` and `wrong`, its reason."""
+
+    graded: Counter[str] = field(default_factory=Counter)
+    without_gold: Counter[str] = field(default_factory=Counter)
+    invalid: Counter[str] = field(default_factory=Counter)
+    formal: bool = False
+    """Whether any problem had a formal statement, without which nothing can be `verified`."""
+
+    def add(self, audit: Audit) -> None:
+        if audit.verdict == "invalid":
+            self.invalid[as_text(audit.reason)] += 1
+            return
+        outcome = audit.verdict if audit.verdict in ("verified", "consistent") else str(audit.reason)
+        (self.without_gold if audit.correct is None else self.graded)[outcome] += 1
+        self.formal |= audit.task != "math" or audit.verdict == "verified" or audit.reason == "other_method"
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.total = Tally()
+        self.models: defaultdict[str, Tally] = defaultdict(Tally)
+        self.groups: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
+
+    def add(self, audit: Audit) -> None:
+        self.total.add(audit)
+        model = "(no model)" if audit.model is None else as_text(audit.model)
+        self.models[model].add(audit)
+        self.groups[model, as_text(audit.task)].add(audit)
+
+    def print(self, console: Console) -> None:
+        total = self.total
+        console.print(self._headline(), style="bold")
+        if total.graded:
+            answers = {"EM": _RIGHT} | {outcome: (outcome,) for outcome in _WRONG}
+            steps = {outcome: (outcome,) for outcome in _RIGHT}
+            self._print_table(console, "Final answers", lambda tally: tally.graded, answers, "graded")
+            self._print_table(console, "EM, split by the steps", lambda tally: tally.graded, steps)
+            if any(tally.graded and not tally.formal for tally in self.groups.values()):
+                console.print("n/a: no problem had a formal statement, so the best verdict is consistent.", style="dim")
+        if total.without_gold:
+            outcomes = ("consistent", *_UNVERIFIED, *(outcome for outcome in _WRONG if total.without_gold[outcome]))
+            steps = {outcome: (outcome,) for outcome in outcomes}
+            self._print_table(console, "No gold answer, so no EM", lambda tally: tally.without_gold, steps, "audited")
+        if total.graded["undecided"] or total.without_gold["undecided"]:
+            console.print("undecided: quus could not read or decide a step, which may well be sound.", style="dim")
+        if total.invalid:
+            self._print_invalid(console)
+
+    def _headline(self) -> str:
+        total = self.total
+        graded, right = total.graded.total(), sum(total.graded[outcome] for outcome in _RIGHT)
+        records = graded + total.without_gold.total() + total.invalid.total()
+        parts = [f"{records:,} record{'s' * (records != 1)}"]
+        if graded:
+            parts.append(f"EM {_percent(right, graded)} ({right:,} of {graded:,})")
+        if total.without_gold:
+            parts.append(f"{total.without_gold.total():,} with no gold answer")
+        if total.invalid:
+            parts.append(f"{total.invalid.total():,} invalid")
+        return ", ".join(parts)
+
+    def _print_table(
+        self,
+        console: Console,
+        title: str,
+        outcomes_of: Callable[[Tally], Counter[str]],
+        columns: Mapping[str, Sequence[str]],
+        size_heading: str | None = None,
+    ) -> None:
+        groups = {key: tally for key, tally in sorted(self.groups.items()) if outcomes_of(tally)}
+        tasks = {task for _, task in groups}
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        table.add_column("model" if len(tasks) == 1 else "model, task", overflow="fold", min_width=_SHORTEST_LABEL)
+        for heading in filter(None, (size_heading, *columns)):
+            table.add_column(heading.replace("_", "\n"), justify="right", no_wrap=True)
+
+        def cells(tally: Tally, show: Callable[[int, int], str]) -> list[str]:
+            counts = outcomes_of(tally)
+            return [
+                "n/a"
+                if heading == "verified" and not tally.formal
+                else show(sum(counts[outcome] for outcome in outcomes), counts.total())
+                for heading, outcomes in columns.items()
+            ]
+
+        def size(tally: Tally) -> list[str]:
+            return [f"{outcomes_of(tally).total():,}"] if size_heading else []
+
+        for label, tally in self._labelled(groups, by_task=len(tasks) > 1):
+            table.add_row(Text(visible(label)), *size(tally), *cells(tally, _percent))
+        if len({model for model, _ in groups}) > 1:
+            table.add_row("total", *size(self.total), *cells(self.total, _percent), style="bold")
+        table.add_row("count", *size(self.total), *cells(self.total, lambda part, _: f"{part:,}"), style="dim")
+        console.print()
+        console.print(visible(f"{title} (task: {min(tasks)})" if len(tasks) == 1 else title), style="bold")
+        console.print(table)
+
+    def _labelled(self, groups: Mapping[tuple[str, str], Tally], *, by_task: bool) -> Iterator[tuple[str, Tally]]:
+        for model, keys in groupby(groups, key=lambda key: key[0]):
+            yield model, self.models[model]
+            if by_task:
+                yield from ((f"  {task}", groups[model, task]) for _, task in keys)
+
+    def _print_invalid(self, console: Console) -> None:
+        console.print()
+        reasons = ", ".join(f"{times:,} {reason}" for reason, times in sorted(self.total.invalid.items()))
+        console.print(visible(f"Invalid, and in no rate: {reasons}"), style="bold")
+        for model, tally in sorted(self.models.items()):
+            if tally.invalid and len(self.models) > 1:
+                console.print(visible(f"  {model}: {tally.invalid.total():,}"))
+
+
+def _percent(part: int, whole: int) -> str:
+    """A share that never rounds to none or to all.
+
+    >>> _percent(1, 8), _percent(1, 5000), _percent(4999, 5000)
+    ('12.5%', '<0.1%', '>99.9%')
+    """
+    shown = f"{part / whole:.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(shown, shown) if 0 < part < whole else shown
