@@ -20,7 +20,7 @@ check: $(VENV)/.installed-dev links
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	cd .links && "$(BIN)/mypy" --config-file ../pyproject.toml -p quus
-	cd .links && "$(BIN)/lint-imports" --config ../pyproject.toml --no-cache
+	cd .links && "$(BIN)/lint-imports" --no-cache --no-logo ../pyproject.toml
 
 # Static checkers do not follow the package-dir mapping in pyproject.toml, so give them a real quus/ folder.
 links:

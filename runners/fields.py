@@ -123,9 +123,11 @@ class FieldMap:
         return set(self._sources(record))
 
     def arguments(self, record: Mapping[str, Any]) -> dict[str, Any]:
-        """Raises `InputError` where the record's names are ambiguous."""
+        """Raises `InputError` where the record's names are ambiguous, or it is not about a response at all."""
         sources = self._sources(record)
         found = {field: look_up(record, name) for field, name in sources.items()}
+        if found.get("response") == found.get("question") == "":
+            raise InputError("neither a question nor a response; is this a row of totals or notes?")
         guessed = "question" not in self._chosen and _plain(sources.get("question", "question")) != "question"
         if guessed and isinstance(found["question"], list | dict):
             # Chat messages or token ids under `prompt` are not the question, and no fault in the record.

@@ -1,7 +1,8 @@
 """Records from JSON Lines and from JSON documents, one at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from json import JSONDecodeError
 
 from . import exact_json
@@ -13,9 +14,10 @@ _LONGEST_TOKEN = 16
 _BLOCK = 1 << 16
 
 
-def is_document(first: str, second: str) -> bool:
-    """Whether a file with these first two non-blank lines is a JSON document rather than JSON Lines."""
-    first = first.strip()
+def is_document(lines: Iterable[str]) -> bool:
+    """Whether a file that begins with these non-blank lines is a JSON document rather than JSON Lines."""
+    from_bracket = dropwhile(lambda line: not line.lstrip().startswith(("{", "[")), lines)
+    first, second = next(from_bracket, "").strip(), next(from_bracket, "")
     if first.startswith("["):
         return first == "[" or first[1:].lstrip().startswith("{") or not second
     return first.startswith("{") and not first.endswith("}") and second[:1] not in ("", "{")
@@ -112,10 +114,11 @@ class _Buffer:
                 return self.text[self.position : self.position + 1]
 
     def take_damaged_record(self) -> str:
-        """Take all up to the next `{` that is indented as this record is, or else the rest of the file."""
-        opening = "\n" + self._gap.rpartition("\n")[2] + "{"
-        while (found := self.text.find(opening, self.position)) < 0:
+        """Take all up to the next bracket that is indented as this record is, or else the rest of the file."""
+        indent = self._gap.rpartition("\n")[2]
+        opening = re.compile(f"\n{re.escape(indent)}[{{[]")
+        while not (found := opening.search(self.text, self.position)):
             if not self.extend():
                 self.abandoned = True
                 return self.take(len(self.text))
-        return self.take(found)
+        return self.take(found.start())

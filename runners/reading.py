@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import stat
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +19,9 @@ from .table_files import read_table
 STANDARD_STREAM = "-"
 TABLE_SUFFIXES = (".csv", ".tsv")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_TELLING_LINES = 5
+# Inside a quoted CSV cell, the quote would be doubled.
+_JSON_RECORD = re.compile(r'\{"[^"]')
 _GZIP_MAGIC = b"\x1f\x8b"
 # A JSON array may be one line of any length, so lines are read in pieces.
 _PIECE_LENGTH = 1 << 20
@@ -77,20 +81,21 @@ def read_rows(file: io.BufferedReader, path: str, is_field: Callable[[str], bool
 def _parse(pieces: Iterator[str], suffix: str, is_field: Callable[[str], bool]) -> Iterator[Row | BadRow]:
     top: list[str] = []
     filled: list[str] = []
-    while len(filled) < 2 and (piece := next(pieces, "")):
+    for piece in pieces:
         top.append(piece)
         if not piece.isspace():
             filled.append(piece)
+        if len(filled) == _TELLING_LINES or len(piece) == _PIECE_LENGTH:
+            break
     if not filled:
         return
-    first, second = [*filled, ""][:2]
-    if "\0" in first:
+    if "\0" in filled[0]:
         raise InputError("is not UTF-8 text; quus reads JSON Lines, JSON, CSV and TSV saved as UTF-8, plain or gzipped")
-    looks_like_json = first.lstrip().startswith(("{", "[")) or second.startswith('{"')
+    looks_like_json = filled[0].lstrip().startswith(("{", "[")) or any(map(_JSON_RECORD.match, filled))
     whole = chain(top, pieces)
     if suffix in TABLE_SUFFIXES or not (suffix in _JSON_SUFFIXES or looks_like_json):
         yield from read_table(whole, is_field)
-    elif is_document(first, second if first.endswith(("\n", "\r")) else ""):
+    elif is_document(filled):
         yield from read_document(whole)
     else:
         yield from read_lines(whole)

@@ -23,3 +23,9 @@ def test_examples_in_docstrings(name):
     results = doctest.testmod(importlib.import_module(name))
     assert results.attempted > 0
     assert results.failed == 0
+
+
+def test_python_example_in_the_manual():
+    results = doctest.testfile(str(ROOT / "docs/records.md"), module_relative=False, encoding="utf-8")
+    assert results.attempted > 0
+    assert results.failed == 0
