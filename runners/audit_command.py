@@ -59,6 +59,8 @@ def _hint(summary: Summary, source: list[str]) -> tuple[str, str]:
     if found:
         finding = f"{found:,} {noun} has a false step." if found == 1 else f"{found:,} {noun}s have a false step."
         purpose, selection = f"To see {'it' if found == 1 else 'them'}", ["--reason", "false_step"]
+    elif not (summary.total.graded or summary.total.without_gold):
+        finding, purpose, selection = "No record was usable.", "To see why", ["--limit", "5"]
     else:
         finding, purpose, selection = f"No false step was found in any {noun}.", "To see the steps", ["--limit", "5"]
     saving = "" if source else ", add -o audits.jsonl, then"

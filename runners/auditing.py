@@ -1,7 +1,7 @@
 """From input files to audits: one for each record, in order."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from itertools import chain, count
 from typing import Any
 
@@ -102,6 +102,8 @@ class _FileAuditor:
             return None
         result = audit(**arguments, thinking=self._options.thinking, strict=self._options.strict)
         if result.verdict == "invalid":
+            # The unusable value is stored as it came, whatever its type, so that nothing is lost.
+            result = replace(result, **{name: value for name, value in arguments.items() if value is not None})
             self._reporter.error(self._name, why_invalid(result), row.line)
         return result
 

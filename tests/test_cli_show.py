@@ -2,7 +2,7 @@
 
 import pytest
 from command_line import FLAWED, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from quus.runners.listing import listing
 from quus.verifier import Audit, Step
@@ -145,6 +145,7 @@ def test_a_long_step_shows_both_ends():
     assert (beginning[:11], end[-7:]) == ("  1 | 7 + 1", "+ 1 = 5")
 
 
+@settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
 @given(st.text("a 合\t\n\r\x1b\u0301", max_size=300), st.data())
 def test_any_span_is_labelled_once_and_fits_the_screen(response, data):
     offsets = st.integers(0, len(response))

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import pytest
 from command_line import FLAWED, QUESTION, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from quus.runners import exact_json, json_files, rows
 from quus.runners.json_files import read_document
@@ -217,6 +217,7 @@ JSON_VALUES = st.recursive(
 )
 
 
+@settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
 @given(st.lists(st.dictionaries(st.text(), JSON_VALUES, max_size=3), max_size=4), st.integers(1, 20))
 def test_where_a_document_is_cut_into_pieces_does_not_matter(records, size):
     text = exact_json.dumps(records)

@@ -72,7 +72,9 @@ def test_field_takes_paths_and_keeps_what_it_displaces(shell):
 def test_a_response_that_is_not_text_is_told_its_parts(shell):
     result = shell.audit(json_lines({"response": {"choices": [{"text": SOUND}]}}))
     assert result.column("reason") == ["no_response"]
+    assert result.column("response") == [{"choices": [{"text": SOUND}]}]
     assert "choices.0.text" in result.err
+    assert "No record was usable" in result.err
 
 
 def test_an_empty_field_name_turns_a_field_off(shell):
