@@ -1,5 +1,6 @@
 """`quus audit`: audit files, store the audits, and print the summary."""
 
+import os
 import shlex
 import stat
 from collections.abc import Sequence
@@ -35,7 +36,7 @@ def run_audit(paths: Sequence[str], options: Options, output: str | None) -> int
     console = PlainConsole(stderr=to_stdout)
     summary.print(console)
     console.print()
-    if output and not to_stdout:
+    if output and not to_stdout and os.path.isfile(output):
         console.print(visible(f"Wrote {output}"), soft_wrap=True)
         source = [output]
     elif all(path != STANDARD_STREAM and stat.S_ISREG(status.st_mode) for path, status in inputs.items()):
