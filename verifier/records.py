@@ -70,7 +70,8 @@ class Audit:
         try:
             steps = tuple(Step(**{name: step[name] for name in _STEP_FIELDS if name in step}) for step in data["steps"])
             known = {name: data[name] for name in _AUDIT_FIELDS if name in data}
-            audit = cls(**known | {"steps": steps, "unmet": tuple(data["unmet"])})
+            known.update(steps=steps, unmet=tuple(data["unmet"]))
+            audit = cls(**known)
         except (KeyError, TypeError) as error:
             raise ValueError(f"not a whole audit: {error}") from error
         if audit.verdict not in get_args(Verdict):

@@ -1,0 +1,148 @@
+"""Reads an answer, stated or gold, into its parts."""
+
+import re
+from dataclasses import dataclass
+
+from .commitment import Commitment
+from .derivation import runs_of, statement_of
+from .lexer import FILLER, lex
+from .nodes import Statement, Unread, is_closed, is_value
+from .roles import Usage
+from .runs import Run
+
+_MAX_PARTS = 200
+_MARKUP = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|boxed|mbox|left|right|q?quad)|\\[()\[\],;! ]|[{}$*`_\"“”]")
+_LIST_GAP = re.compile(r"(?:[\s,;$*}]|\\[()\[\],; ]|\\q?quad|\\text\{|\\\\|&|\b(?:and|or)\b)*+")
+_AFTERTHOUGHT = re.compile(
+    r",? (?:which|because|since|as|where|after|when|if|given|with|using|not|rather than|instead of|out of|compared)\b"
+    r"| \((?=[a-z])|; ",
+    re.IGNORECASE,
+)
+_BOLD = re.compile(r"\*\*([^*\n]*[0-9][^*\n]*)\*\*")
+_COPULA = re.compile(r"\b(?:is|are|was|were|be|equals?|comes to|totals?|total of|get|gives)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$")
+_NEGATED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+){0,2}\W*$|\b(?:between|than)\W*$", re.IGNORECASE)
+_CIRCUMSTANCE = re.compile(
+    r"\b(?:in|for|after|on|over|during|from|at|by|per|every|within|with|all|each|the|these|those|of)\W*$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    """As written, without markup."""
+    parts: tuple[Statement, ...] = ()
+    """Empty where the answer is not mathematics."""
+    alternatives: bool = False
+    """The parts are joined by "or"."""
+    span: tuple[int, int] = (0, 0)
+
+
+def plain(text: str) -> str:
+    return " ".join(_MARKUP.sub(" ", text.replace(FILLER, "")).split()).strip(" .;")
+
+
+def read_gold(text: str) -> Answer:
+    """A bare value, LaTeX, a GSM8K solution or a worked solution that ends in a box."""
+    if "####" in text:
+        text = text.rpartition("####")[2]
+    text = text.strip()
+    is_latex = "\\" in text or not re.search(r"[A-Za-z]{2}", text)
+    if len(text) > 2 and text[0] == text[-1] == "$":
+        text, is_latex = text.strip("$"), True
+    answer = _listed(text, (0, len(text)), math=is_latex and not re.search(r"[0-9] [A-Za-z]$", text))
+    has_more = answer.parts and re.search(r"[^\W_]", plain(text[: answer.span[0]] + text[answer.span[1] :]))
+    return Answer(plain(text)) if has_more and not re.fullmatch(r"\W*\(.*\)\W*", text[answer.span[1] :]) else answer
+
+
+def read_answer(text: str, commitment: Commitment) -> Answer | None:
+    """None where the words commit to nothing after all."""
+    if commitment.kind == "sentence":
+        return _from_sentence(text, *commitment.spans[0])
+    answers = [_listed(text, span, math=commitment.kind == "box") for span in commitment.spans]
+    first, last = answers[0], answers[-1]
+    if commitment.kind == "marked" and len(re.findall("[a-z]{2,}", plain(text[commitment.spans[0][0] : first.span[0]]))) > 2:
+        return _from_sentence(text, *commitment.spans[0])
+    if len({answer.text for answer in answers}) == 1:
+        return last
+    joined = " or " if re.search(r"\bor\b", text[first.span[1] : last.span[0]]) else ", "
+    parts = tuple(part for answer in answers for part in answer.parts)
+    return Answer(joined.join(answer.text for answer in answers), parts, joined != ", ", (first.span[0], last.span[1]))
+
+
+def _runs(text: str, span: tuple[int, int], *, math: bool) -> list[Run]:
+    runs = runs_of(lex(text, *span, math=math), text, Usage(text[slice(*span)]))
+    return [run for run in runs if any(piece.kind not in ("OPEN", "CLOSE", "UNIT") for piece in run.pieces)]
+
+
+def _edges(run: Run) -> tuple[int, int]:
+    return run.pieces[0].start, run.pieces[-1].end
+
+
+def _listed(text: str, span: tuple[int, int], *, math: bool) -> Answer:
+    """The first run, and those that only commas, "and" and "or" join to it."""
+    runs = _runs(text, span, math=math)[:_MAX_PARTS]
+    whole = plain(text[slice(*span)])
+    if not runs:
+        return Answer(whole, span=span)
+    chosen = _joined_to(text, runs, 0)
+    if math and len(chosen) < len(runs) and not re.match(r"[\W_]*(?:text\W*)?(?:\(|for\b|where\b)", text[_edges(chosen[-1])[1] : span[1]]):
+        return Answer(whole, (Statement((Unread(*span, "several things stand in the box"),)),), span=span)
+    answer = _of_runs(text, chosen)
+    says_more = re.fullmatch(r"\(?[A-J]\)?[.:)]? .*|(?:yes|no|true|false)\b.*", whole, re.IGNORECASE)
+    return Answer(whole, answer.parts, answer.alternatives, answer.span) if says_more else answer
+
+
+def _joined_to(text: str, runs: list[Run], index: int) -> list[Run]:
+    def joins(earlier: Run, later: Run) -> bool:
+        gap = text[_edges(earlier)[1] : _edges(later)[0]]
+        return bool(_LIST_GAP.fullmatch(gap) and re.search(r"[,;&]|and|or|quad|\\\\", gap))
+
+    first = last = index
+    while first and joins(runs[first - 1], runs[first]):
+        first -= 1
+    while last + 1 < len(runs) and joins(runs[last], runs[last + 1]):
+        last += 1
+    return runs[first : last + 1]
+
+
+def _of_runs(text: str, runs: list[Run]) -> Answer:
+    span = _edges(runs[0])[0], _edges(runs[-1])[1]
+    written = " ".join(text[slice(*span)].replace(FILLER, "").split())
+    alternatives = len(runs) > 1 and re.search(r"\bor\b", written) is not None
+    return Answer(written, tuple(map(statement_of, runs)), alternatives, span)
+
+
+def _from_sentence(text: str, start: int, end: int) -> Answer | None:
+    """The value that a closing sentence concludes with. It is chosen without a look at the gold."""
+    sentence = plain(text[start:end])
+    runs = _runs(text, (start, end), math=False)[-_MAX_PARTS:]
+    runs = [run for run in runs if run.relations or any(piece.kind in ("NUMBER", "CLOCK", "CONSTANT") for piece in run.pieces) or len(run.pieces) > 2]
+    if not runs or re.match(r"(?:(?:so|thus|therefore|hence),? )?(?:yes|no)\b[,.!]?(?: |$)(?!\w+s\b)", sentence, re.IGNORECASE):
+        return Answer(sentence, span=(start, end))
+    if bold := [run for run in runs if any(b.start() <= _edges(run)[0] < b.end() for b in _BOLD.finditer(text, start, end))]:
+        candidates = bold
+    else:
+        cut = _AFTERTHOUGHT.search(text, _edges(runs[0])[1] - 1, end)
+        main = [run for run in runs if cut and _edges(run)[0] < cut.start()]
+        concluded = re.search(r"\b(?:so|thus|therefore|hence)\b", text[cut.start() : end]) if cut else None
+        leads_in = re.match(r"\W*(?:(?:so|thus|therefore|hence)\W+)?(?:after|if|when|since|as|with|given)\b", text[start:end], re.I)
+        candidates = runs if not main or concluded or leads_in or runs[-1].relations else main
+    run = max(reversed(candidates), key=lambda run: _prominence(text, start, run))
+    if _NEGATED.search(text, start, _edges(run)[0]):
+        return None
+    return _of_runs(text, _joined_to(text, runs, runs.index(run)) if not run.relations or _binds(run) else [run])
+
+
+def _binds(run: Run) -> bool:
+    return run.pieces[0].kind == "NAME"
+
+
+def _prominence(text: str, start: int, run: Run) -> int:
+    """The result of a calculation outranks what something "is", which outranks a circumstance such as "in 3 days"."""
+    before = text[max(start, _edges(run)[0] - 60) : _edges(run)[0]]
+    if run.relations or _COPULA.search(before.rstrip("$\\( *") + " "):
+        return 3
+    statement = statement_of(run)
+    if run.pieces[0].text.isalpha() and is_value(statement.sides[0]) and is_closed(statement.sides[0]):
+        return 0
+    return 1 if _CIRCUMSTANCE.search(before) else 2

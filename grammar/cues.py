@@ -1,0 +1,160 @@
+"""What the words around a statement say about it: its mood, and how it connects to what came before."""
+
+import re
+
+from .nodes import Mood, Statement
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_REACH = 240
+_CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|\n[^\n]*\w|\bthen\b|\bso\b")
+_ASKS = _cue(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? (?:if|that)|(?:show|prove) that)\b")
+_SUPPOSES = _cue(r"\b(?:if|suppose|supposing|assume|assuming|try|trying|imagine|were|unless|guess)\b")
+_QUESTION_MARK = re.compile(r"[^.!?\n:;=,]{0,30}\?")
+_NOT_TRUE = (
+    r"(?:(?:clearly|obviously|simply|definitely|also|still|again|always) )?"
+    r"(?:false|untrue|not (?:true|correct|right|possible|valid|satisfied|the case)|never true|impossible|absurd"
+    r"|incorrect|wrong|invalid|a contradiction)\b"
+)
+_DENIES = _cue(
+    r"(?:[\s\u200b,.;:()$*\]}{—–-]|\\[\])]|\\(?:quad|text|Rightarrow)|→|⇒)*+"
+    r"(?:(?:(?:but|and|however,?) )?(?:(?:which|this|that|it)(?: statement| equation| inequality)?(?: is|['’]s) |is )"
+    rf"{_NOT_TRUE}|(?:false|not true|impossible|(?:a )?contradiction|no)\W*?(?:[\n.)!}}]|$)|[✗❌✘]"
+    r"|(?:(?:which|this|that) )?(?:does not|doesn't|cannot|can't|fails to) (?:hold|work|be (?:true|right))"
+    r"|(?:which|this|that) (?:fails|contradicts|leads to a contradiction))"
+)
+_DENIED_BEFORE = _cue(r"\b(?:not true that|false that|not the case that|cannot have|can't have|impossible that)\W*$")
+_FLATLY_FALSE = _cue(r"\W*(?:which|this|that) is (?:false|not true)")
+_REJECTS = _cue(
+    r"\b(?:false|not (?:true|possible|valid|satisf\w+|a (?:valid )?(?:solution|root)|hold|work|equal|match)"
+    r"|impossible|contradict\w*|no (?:real )?solutions?|doesn't (?:hold|work|satisfy|match)|extraneous|inconsistent"
+    r"|invalid|never)\b|≠|\\neq?\b|[✗❌✘]"
+)
+_DERIVES = _cue(
+    r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin|expand|distribut|rearrang|isolat|factor|solv|mov(?:e|ing)"
+    r"|collect|cross-multipl|clear|cancel|reduc|rewrit|becomes?\b|both sides)|\\implies|\\Rightarrow|[⇒→⟹]|=>|->"
+)
+_CONCLUDES = _cue(r"\b(?:so|thus|hence|therefore|then|gives?|giving|yields?|get|find|means|have|us|we|which|this|that)\b")
+_REWRITES = _cue(
+    r"\b(?:simplif|expand|distribut|factor(?:s|ed|ing|i[sz]|\b)|combin|rewrit|multiply(?:ing)? (?:out|each|the)|foil"
+    r"|written as|becomes?\b|reduces?\b|complet\w+ the square)"
+)
+_BRANCHES = _cue(
+    r"\b(?:if|case|cases|suppose|assume|assuming|try|trying|test|testing|or|either|when|let(?!['’]s| me| us)|set|setting|similarly|other"
+    r"|another|second|third|next (?:equation|value|case|one)|alternative\w*|instead|otherwise|respectively|option"
+    r"|consider|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
+    r"|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
+)
+_NEW_CASE = _cue(
+    r"\b(?:if|cases?|suppose|assum\w+|try|trying|test|testing|when|similarly|likewise|another|alternative\w*|instead"
+    r"|otherwise|option|example|wait|however|new|next (?:value|one|term)|or)\b|\bfor\W{1,4}\w+ ?[=<>]"
+)
+_OF_SEVERAL = _cue(r"\b(?:equations|substitut\w*|from|into|using|with|first|original|previous|above)\b|\(\d\)")
+_ON_ONE = _cue(r"\b(?:simplif|expand|distribut|rearrang|combin\w+ like|both sides|isolat|factor|collect)")
+_EQUATES = _cue(r"\b(?:equation|equat(?:e|ing)|both sides|each side|solv\w+|equal to|setting|inequality)\b")
+_BECOMES = _cue(
+    r"[\W_]*(?:(?:which|this|that|it|the expression) )?(?:further |then )?(?:simplif\w+|reduces?|expands?|becomes|factors"
+    r"|evaluates|can be (?:re)?written|can be simplified|is equivalent)(?: further)?(?: to| as| into)?[\W_]*"
+)
+_WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?written as\W*$")
+_AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
+_ROUNDS = _cue(
+    r"\b(?:round\w*|nearest|whole|full|complete|integer|approx\w*|about|roughly|around|nearly|floor|ceiling|remainder"
+    r"|left ?over|at least|at most|fraction of|partial|can't|cannot|only|truncat\w*|ignor\w+|quotient|up to|maximum"
+    r"|minimum)\b"
+)
+_CORRECTS = _cue(
+    r"\b(?:wait|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted|wrote|spoke)"
+    r"|incorrect\w*|wrong|not (?:right|correct)|isn't (?:right|correct)|can't be right|correction|corrected|correcting"
+    r"|should (?:be|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat|count)\w*"
+    r"|let me (?:correct|fix))\b|\bno[,.:]"
+)
+
+
+def mood_of(text: str, start: int, end: int, floor: int) -> Mood:
+    """The mood of the statement at `start:end`. The words before it are read back to `floor`."""
+    before = text[max(floor, start - 100) : start]
+    if _DENIES.match(text, end, end + 120) or _DENIED_BEFORE.search(before[-40:]):
+        return "denied"
+    clause = _CLAUSE_END.split(before)[-1]
+    if _QUESTION_MARK.match(text, end) or _ASKS.search(clause):
+        return "asked"
+    return "supposed" if _SUPPOSES.search(clause) else "asserted"
+
+
+class Cues:
+    """Reads the words near statements, on demand."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def between(self, earlier: Statement, later: Statement) -> str:
+        return self._text[max(earlier.end, later.start - 2 * _REACH) : later.start]
+
+    def derives(self, earlier: Statement, later: Statement) -> bool:
+        """Whether the later statement is put forward as the earlier one, worked on."""
+        gap = self.between(earlier, later)
+        if self.branches(earlier, later) or len(gap) > _REACH:
+            return False
+        if _DERIVES.search(gap):
+            return True
+        rest = _CONCLUDES.sub("", re.sub(r"\\[a-z]+", "", gap))
+        return not re.search(r"[A-Za-z]{2}", rest) and not re.fullmatch(r"\W*,\W*", gap.replace("\\quad", ""))
+
+    def says_how(self, earlier: Statement, later: Statement) -> bool:
+        """Whether the words between two statements name an operation."""
+        return _DERIVES.search(self.between(earlier, later)) is not None
+
+    def branches(self, earlier: Statement, later: Statement) -> bool:
+        """Whether a new case, a new fact or a trial may begin between two statements."""
+        return later.start - earlier.end > 20 * _REACH or bool(_BRANCHES.search(self._text, earlier.end, later.start))
+
+    def changes_case(self, earlier: Statement, later: Statement) -> bool:
+        """Whether names may have taken new values, in words alone, between two statements."""
+        return later.start - earlier.end > 20 * _REACH or bool(_NEW_CASE.search(self._text, earlier.end, later.start))
+
+    def opens_case(self, statement: Statement) -> bool:
+        return _NEW_CASE.search(self._text, max(0, statement.start - _REACH), statement.start) is not None
+
+    def works_on_one_equation(self, earlier: Statement, later: Statement) -> bool:
+        """Whether the later equation is said to come from the earlier one alone."""
+        gap = self.between(earlier, later)
+        return _ON_ONE.search(gap) is not None and _OF_SEVERAL.search(gap) is None
+
+    def becomes(self, end: int, start: int) -> bool:
+        """Whether the words between two expressions say only that one turns into the other."""
+        return 0 <= start - end < 80 and _BECOMES.fullmatch(self._text, end, start) is not None
+
+    def restates_question(self, statement: Statement) -> bool:
+        return _WRITTEN_AS.search(self._text, max(0, statement.start - 60), statement.start) is not None
+
+    def affirms(self, end: int) -> bool:
+        return _AFFIRMS.match(self._text, end, end + 60) is not None
+
+    def equates(self, statement: Statement, floor: int) -> bool:
+        return _EQUATES.search(self._text, max(floor, statement.start - _REACH), statement.start) is not None
+
+    def rewrites(self, statement: Statement, floor: int) -> bool:
+        """Whether the statement is announced as an expansion, a factorisation or the like."""
+        return _REWRITES.search(self._text, max(floor, statement.start - _REACH), statement.start) is not None
+
+    def rounds(self, start: int, end: int) -> bool:
+        return _ROUNDS.search(self._text, max(0, start - _REACH // 2), end + _REACH) is not None
+
+    def rejects(self, end: int) -> bool:
+        """Whether the response soon says that something did not hold."""
+        return _REJECTS.search(self._text, end, end + _REACH) is not None
+
+    def rejects_at_once(self, end: int) -> bool:
+        return _REJECTS.search(self._text, end, end + 70) is not None
+
+    def calls_false(self, end: int) -> bool:
+        return _FLATLY_FALSE.match(self._text, end, end + 60) is not None
+
+    def correction_after(self, end: int, reach: int) -> int | None:
+        """Where the response next owns up to a slip."""
+        found = _CORRECTS.search(self._text, end, end + reach)
+        return found.start() if found else None

@@ -1,0 +1,157 @@
+"""Reads a text into its statements, and the numbers that it only mentions."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from lark import Token
+
+from .asides import lift_asides
+from .columns import read_columns
+from .cues import Cues, mood_of
+from .envelope import blanked
+from .lexer import lex
+from .limits import MAX_CHARACTERS, MAX_STATEMENTS, LimitError
+from .nodes import Either, Node, Previous, Statement, Sum, Unread, is_closed, is_value, literal
+from .parser import parse, parse_amount
+from .roles import Usage, assign_roles
+from .runs import Run, split_runs
+from .tables import read_tables
+from .tokens import INFIX, OPERATORS, SIGNS, Piece
+
+_LINE_EDGES = ("NEWLINE", "STOP")
+_COMPUTES = INFIX | {"FRACTION", "BINOMIAL", "ROOT", "FUNCTION", "SUPERSCRIPT", "FACTORIAL", "OPEN", "BEGIN_MATRIX"}
+_ARROW = re.compile(r"[\s$*\u200b]*(?:\\\))?\s*(?:[→⇒⟹⟶]|[-=]{1,2}>|\\(?:to|[rR]ightarrow|implies))[\s$*\u200b]*(?:\\\()?\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    text: str
+    statements: tuple[Statement, ...]
+    """In order: relations, and calculations that stand alone."""
+    mentions: tuple[Node, ...]
+    """In order: the values that stand in prose."""
+
+    @property
+    def cues(self) -> Cues:
+        return Cues(self.text)
+
+
+def read(text: str, *, context: str = "") -> Derivation:
+    """Read all the mathematics in a text. `context`, the question, helps to tell variables from units."""
+    if len(text) > MAX_CHARACTERS:
+        refusal = Unread(0, len(text), str(LimitError("MAX_CHARACTERS", MAX_CHARACTERS)))
+        return Derivation(text, (Statement((refusal,)),), ())
+    laid_out, blocks = read_columns(text)
+    rest, tabulated = read_tables(blanked(text, blocks))
+    statements = laid_out + tabulated
+    mentions: list[Node] = []
+    for run in runs_of(lex(rest), rest, Usage(f"{context}\n{rest}")):
+        if len(statements) >= MAX_STATEMENTS:
+            refusal = Unread(run.pieces[0].start, len(text), str(LimitError("MAX_STATEMENTS", MAX_STATEMENTS)))
+            statements.append(Statement((refusal,)))
+            break
+        if amount := parse_amount(run.pieces):
+            mentions.append(amount)
+        elif _is_mathematics(run):
+            statement = statement_of(run)
+            if not statement.relations and is_value(statement.sides[0]):
+                mentions.append(statement.sides[0])
+            else:
+                statements.append(statement)
+    statements.sort(key=lambda statement: statement.start)
+    return Derivation(text, _in_context(text, statements, mentions), tuple(mentions))
+
+
+def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
+    """The runs in the pieces, in its asides and in its calculator notes, in order."""
+    notes = [piece for piece in pieces if piece.kind == "ANNOTATION"]
+    streams = [_without_notes(pieces)] if notes else [pieces]
+    for note in notes:
+        streams.append(lex(text, note.start + 2, note.end - 2, math=True))
+    runs = [run for stream in streams for part in lift_asides(assign_roles(stream, usage)) for run in split_runs(part)]
+    return sorted(runs, key=lambda run: run.pieces[0].start)
+
+
+def _without_notes(pieces: list[Piece]) -> list[Piece]:
+    """GSM8K's `3*4 = <<3*4=12>>12` reads as `3*4 = 12`; with no `=` before it, the note's result meets the number."""
+    kept: list[Piece] = []
+    for piece, after in pairwise([*pieces, pieces[-1]]):
+        if piece.kind != "ANNOTATION":
+            kept.append(piece)
+        elif not any(each.kind == "RELATION" for each in kept[-2:]) and after.kind == "NUMBER" and not after.spaced:
+            result = re.search(r"=\s*([0-9]+(?:\.[0-9]+)?)\s*>>$", piece.text)
+            if result and result[1] != after.text:
+                kept.append(Piece("STOP", "", piece.start, piece.start))
+                kept.append(Piece("NUMBER", result[1], piece.start + result.start(1), piece.start + result.end(1)))
+                kept.append(Piece("RELATION", "=", piece.end - 2, piece.end))
+    return kept
+
+
+def _is_mathematics(run: Run) -> bool:
+    kinds = {piece.kind for piece in run.pieces}
+    if not kinds - INFIX - {"OPEN", "CLOSE", "COMMA", "ELLIPSIS", "CURRENCY", "UNIT"}:
+        return False
+    if run.relations or "RELATION" in kinds:
+        return True
+    if "NUMBER" not in kinds and "CLOCK" not in kinds:
+        return "NAME" in kinds and bool(kinds & _COMPUTES)
+    return bool(kinds & _COMPUTES) or len(run.pieces) > 1
+
+
+def statement_of(run: Run) -> Statement:
+    pieces, uncertain = run.pieces, run.uncertain
+    first = pieces[0]
+    continues = first.kind in INFIX and (first.kind not in SIGNS or (first.kind == "PLUS" and _spaced_sign(run)))
+    if continues:
+        pieces = [Piece("PREVIOUS", "", first.start, first.start), *pieces]
+        if first.kind in OPERATORS:
+            uncertain = uncertain | {0}
+    if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
+        pieces = pieces[:-1]
+    statement = parse([Token(piece.kind, piece.text, piece.start, end_pos=piece.end) for piece in pieces])
+    sides = statement.sides
+    if run.before.kind == "STOP" and run.before.text == "-" and statement.relations and not continues:
+        sides = (_after_dash(sides[0], sides[1]), *sides[1:])
+    return Statement(
+        sides,
+        statement.relations,
+        statement.modulus,
+        doubtful=frozenset(run.guessed | uncertain | {side - 1 for side in uncertain if side}),
+        displayed=run.before.kind in _LINE_EDGES and run.after.kind in (*_LINE_EDGES, "PERIOD"),
+        labelled=run.labelled,
+    )
+
+
+def _spaced_sign(run: Run) -> bool:
+    return run.relations > 0 or (len(run.pieces) > 1 and run.pieces[1].spaced)
+
+
+def _after_dash(side: Node, result: Node) -> Node:
+    """A line's opening dash is a bullet, or else a minus: `- 5 + 3 = -2`, or `- 5 = 15` in a running total."""
+    span = side.start, side.end
+    if literal(side) and literal(result):
+        return Either(*span, (side, Sum(*span, (Previous(side.start, side.start), side), ("+", "-"))))
+    if not (isinstance(result, Sum) and result.signs == ("-",)):
+        return side
+    terms, signs = (side.operands, side.signs) if isinstance(side, Sum) else ((side,), ("+",))
+    return Either(*span, (side, Sum(*span, terms, ("-", *signs[1:])))) if signs[0] == "+" else side
+
+
+def _in_context(text: str, statements: list[Statement], mentions: list[Node]) -> tuple[Statement, ...]:
+    """Give each statement its mood, and join a calculation to the value that an arrow points at."""
+    done: list[Statement] = []
+    starts = {mention.start: mention for mention in mentions}
+    floor = 0
+    for statement in statements:
+        last = statement.sides[-1]
+        if not is_value(last) and (arrow := _ARROW.match(text, last.end)):
+            result = starts.get(arrow.end()) or starts.get(arrow.end() - 1)
+            if result and is_closed(last):
+                statement = replace(statement, sides=(*statement.sides, result), relations=(*statement.relations, "="))
+        mood = mood_of(text, statement.start, statement.end, min(floor, statement.start))
+        if done and done[-1].mood == "supposed" and re.fullmatch(r"\W*and\W*", text[floor : statement.start][:20]):
+            mood = "supposed"
+        done.append(statement if mood == "asserted" else replace(statement, mood=mood))
+        floor = statement.end
+    return tuple(done)

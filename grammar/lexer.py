@@ -1,0 +1,362 @@
+"""Cuts text into pieces in one pass. It drops markup, and notes which pieces are in LaTeX mathematics."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from .numerals import NUMBER_WORDS, SPELLED
+from .parser import shared_parser
+from .tokens import Piece
+from .words import CLAUSE_WORDS, MATH_WORDS, OPERATOR_WORDS
+
+FILLER = "\u200b"
+"""Pads decoded escapes to their old length, so that offsets survive."""
+
+_LAYOUT = re.compile(
+    r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|nonumber|notag|hline|[,;:! ]|checkmark)"
+    r"|[`\"'‘’“”]|__+"
+)
+_WRAPPERS = re.compile(r"\\(?:boxed|fbox|math(?:bf|it|cal)|boldsymbol|bm|b?cancel|underline|(?:under|over)brace)")
+_TEXT = re.compile(r"\\(?:text(?:bf|it|rm|tt|normal)?|math(?:rm|sf)|mbox|operatorname)")
+_DROPPED = re.compile(r"\\(?:tag|label|[hv]?phantom|[hv]space|(?:text)?color)")
+_DECORATED = re.compile(r"\\(?:over(?:line|rightarrow)|vec|hat|bar|tilde|widehat|angle|triangle|mathbb)|[∠△]")
+_ARGUMENT = re.compile(r"[\s\u200b]*+\{((?:[^{}]|\{[^{}]{0,200}\}){0,300})\}")
+_DECORATED_NAME = re.compile(r"[\s\u200b]*(?:\{[^{}]{1,20}\}|[A-Za-z0-9]{1,4}\b)")
+_SUBSCRIPT = re.compile(r"_(?:\{(?:[^{}]|\{[^{}]{0,80}\}){1,120}\}|\u200b?\\[a-z]+(?:\{[^{}]{1,80}\})?|\w)|[₀-ₜᵢⱼ]+")
+_PROSE_SUBSCRIPT = re.compile(r"_[^\W_]+(?:_[^\W_]+)*")
+_SUBSCRIPT_NOISE = re.compile(r"\\(?:text|mathrm)|[\s{}\\\u200b]")
+_PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z])")
+_LINE_START = re.compile(
+    r"(?:[ \t\u200b]*+(?:>(?![ =]*[-\d])|#{1,6}(?=\s)|(?P<dash>[-–])(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
+    r"|\**\(?\d{1,3}[.)]\**(?=[ \t]+[^\s=+×*/]|[ \t]+\*\*)|\(?[a-hA-H]\)(?=\s+[^\s=+×*/])|[-=_*─—]{3,}+)){1,8}"
+)
+_PROSE_WORDS = re.compile(r"(?<![\\{\w])[A-Za-z]{3,} +[A-Za-z]{2,}|\. +[A-Z]")
+_WITHOUT_TEXT = re.compile(r"\\[a-z]+\s*\{[^{}]*\}")
+_NEXT_DOLLAR = re.compile(r"(?:\\.|[^$\\\n]|\n(?!\s*\n)){1,2000}+\$")
+_SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
+_MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
+_ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
+_OPERAND_BEFORE = re.compile(r"[\w)\]}]")
+_OPERAND_AFTER = re.compile(r"[\w(\[{-]")
+_SIMPLE_KINDS = {"\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
+_SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
+_SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
+_HANDLED = frozenset({"MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND", "NEWLINE"})
+_HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION"}
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """One pattern that cuts out the next lexeme, and one that names its terminal."""
+    terminals = sorted(shared_parser().terminals, key=lambda terminal: -terminal.priority)
+    spellings = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+    numbers = "|".join(spelling for name, spelling in spellings.items() if name.endswith("NUMBER"))
+    spoken = "|".join(spelling for name, spelling in spellings.items() if name.startswith(("SPOKEN", "VERB")))
+    letter = r"[^\W\d_α-ωΑ-Ω²³¹¼-¾º⁰-₟⅐-⅞ᵢⱼℝ]"
+    lexeme = (
+        rf"([^\S\n]*+\u200b*+(?:[^\S\n]\u200b*+)*+)(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|({numbers}))|("
+        rf"(?=[A-Za-z]+ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
+        rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
+        rf"(?:{spoken})\b)"
+        rf"|{letter}++(?:(?:['’]|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
+        rf"|\\sqrt\[|\\not ?=|\\[A-Za-z]++|\\[^\n]|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}"
+        r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
+        r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
+    )
+    terminal = "|".join(f"(?P<{name}>{spelling})" for name, spelling in spellings.items())
+    return re.compile(lexeme), re.compile(terminal)
+
+
+@lru_cache(maxsize=20_000)
+def _kind_of(lexeme: str) -> str:
+    if lexeme in _SIMPLE_KINDS:
+        return _SIMPLE_KINDS[lexeme]
+    if terminal := _patterns()[1].fullmatch(lexeme.replace("\\not =", "\\not=")):
+        return terminal.lastgroup or "UNKNOWN"
+    for kind, pattern in (("LAYOUT", _LAYOUT), ("WRAPPER", _WRAPPERS), ("TEXT", _TEXT), ("DROPPED", _DROPPED)):
+        if pattern.fullmatch(lexeme):
+            return kind
+    if _DECORATED.fullmatch(lexeme):
+        return "DECORATED"
+    if lexeme[0].isalpha():
+        if len(lexeme) == 1 and lexeme.isascii():
+            return "LETTER"
+        if lexeme[-1].isdigit():
+            return "STOP"  # Step 3
+        return "SPELLED" if lexeme.lower().partition("-")[0] in NUMBER_WORDS else "WORD"
+    if lexeme.startswith("<<"):
+        return "ANNOTATION"
+    # A symbol that no rule knows stays in its run, so that the run is not read as if it were two.
+    foreign = lexeme[0] == "\\" or (len(lexeme) == 1 and unicodedata.category(lexeme) in ("Sm", "Nd", "No"))
+    return "UNKNOWN" if foreign else "STOP"
+
+
+def lex(text: str, start: int = 0, end: int | None = None, *, math: bool = False) -> list[Piece]:
+    """The pieces of `text[start:end]`. With `math`, all of it is LaTeX mathematics."""
+    lexer = _Lexer(text, math)
+    lexer.scan(start, len(text) if end is None else end, line_start=not math)
+    return lexer.pieces
+
+
+class _Lexer:
+    def __init__(self, text: str, math: bool) -> None:
+        self.text = text
+        self.pieces: list[Piece] = []
+        self.math = self.stretches = int(math)
+        self.outer_math = self.math
+        self.closing_dollar = -1
+        self.braces: list[bool] = []  # for each open brace, whether it is only markup
+        self.environments: list[str] = []
+        self.bold = False
+        self.spaced = True
+        self.end = 0
+
+    def scan(self, position: int, end: int, *, line_start: bool) -> None:
+        text, pieces, match_at = self.text, self.pieces, _patterns()[0].match
+        outer_end, self.end = self.end, end
+        if line_start:
+            position = self._line_start(position)
+        while found := match_at(text, position, end):
+            group = found.lastindex or 0
+            start, position = found.span(group)
+            lexeme, gap = found[group], found[1]
+            if gap:
+                self.spaced = self.spaced or gap[0] != FILLER
+                if gap[-1] == FILLER:
+                    start -= len(gap) - len(gap.rstrip(FILLER))
+            kind = _kind_of(lexeme) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
+            if kind in _HANDLED or (self.math and kind == "WORD"):
+                position = self._handle(kind, lexeme, start, position)
+            else:
+                pieces.append(Piece(kind, lexeme, start, position, self.math, self.spaced))
+                self.spaced = False
+        self.end = outer_end
+
+    def _emit(self, kind: str, text: str, start: int, end: int) -> int:
+        self.pieces.append(Piece(kind, text, start, end, self.math, self.spaced))
+        self.spaced = False
+        return end
+
+    def _handle(self, kind: str, lexeme: str, start: int, end: int) -> int:
+        """Deal with a lexeme that needs more than its terminal, and return where to go on."""
+        text = self.text
+        match kind:
+            case "NEWLINE":
+                return self._newline(start, end)
+            case "MARKUP":
+                return self._markup(lexeme, start, end)
+            case "LETTER" | "GREEK":
+                return self._name(kind, lexeme, start, end)
+            case "TEXT" if argument := _ARGUMENT.match(text, end, self.end):
+                return self._text(start, argument)
+            case "WORD":
+                return self._word_in_math(lexeme, start, end)
+            case "SPELLED":
+                spelled = SPELLED.match(text, end - len(lexeme), self.end)
+                if spelled and spelled.end() >= end:
+                    return self._emit("NUMBER", spelled[0], start, spelled.end())
+                return self._emit("WORD", lexeme, start, end)
+            case "FRACTION":
+                self._emit(kind, lexeme, start, end)
+                if short := _SHORT_FRACTION.match(text, end, self.end):  # \frac38
+                    for group in filter(short.group, (1, 2)):
+                        end = self._emit("NUMBER", short[group], *short.span(group))
+            case "WRAPPER" if brace := re.compile(r"\s*\{").match(text, end, self.end):
+                self.braces.append(True)
+                return brace.end()
+            case "DROPPED" if argument := _ARGUMENT.match(text, end, self.end):
+                return argument.end()
+            case "DECORATED" if name := _DECORATED_NAME.match(text, end, self.end):
+                spelling = lexeme.lstrip("\\") + " " + _SUBSCRIPT_NOISE.sub("", name[0])
+                if spelling == "mathbb R":
+                    return self._emit("CONSTANT", "ℝ", start, name.end())
+                return self._name("NAME", spelling, start, name.end())
+            case "DECORATED":
+                self._emit("UNKNOWN", lexeme, start, end)
+            case "AMPERSAND":
+                self._ampersand(start, end)
+            case "ANNOTATION":
+                self._emit(kind, lexeme, end - len(lexeme), end)
+            case "LAYOUT" if lexeme in ("\\left", "\\right") and text[end : end + 1] == ".":
+                return end + 1
+            case "LAYOUT" if lexeme in ("\\ ", "\\,", "\\;"):
+                self.spaced = True
+        return end
+
+    def _newline(self, start: int, end: int) -> int:
+        self.bold = False
+        if self.environments:
+            self.spaced = True
+            return end
+        last = self.pieces[-1] if self.pieces else None
+        if last and last.kind == "NEWLINE" and last.text == "\n" and self.closing_dollar < start:
+            self.math, self.braces = self.outer_math, []  # An unclosed \[ ends with its paragraph.
+        self._emit("NEWLINE", "\n", start, end)
+        self.spaced = True
+        return end if self.math else self._line_start(end)
+
+    def _line_start(self, position: int) -> int:
+        """Pass over bullets, list numbers and heading marks."""
+        marks = _LINE_START.match(self.text, position, self.end)
+        if marks is None:
+            return position
+        self.bold = marks[0].count("**") % 2 == 1
+        self._emit("STOP", "-" if marks["dash"] else "", marks.end(), marks.end())
+        self.spaced = True
+        return marks.end()
+
+    def _enter_math(self) -> None:
+        self.stretches += 1
+        self.math = self.stretches
+
+    def _markup(self, lexeme: str, start: int, end: int) -> int:
+        match lexeme:
+            case "{":
+                self.braces.append(False)
+                self._emit("OPEN", lexeme, start, end)
+            case "}":
+                if not (self.braces and self.braces.pop()):
+                    self._emit("CLOSE", lexeme, start, end)
+                elif note := self.text.startswith(("_", "^"), end) and re.compile(r"[_^]\{\s*\\text").match(self.text, end):
+                    argument = _ARGUMENT.match(self.text, note.start() + 1, self.end)  # under an \underbrace
+                    return argument.end() if argument else end
+            case "\\(":
+                self._enter_math()
+            case "\\)":
+                self.math = self.outer_math
+            case "\\[" | "\\]" | "$$":
+                opens = lexeme == "\\[" or (lexeme == "$$" and self.math == self.outer_math)
+                self._emit("NEWLINE", lexeme, start, end)
+                self.math, self.environments = self.outer_math, []
+                if opens:
+                    self._enter_math()
+            case "$":
+                self._dollar(start, end)
+            case "**":
+                self._stars(start, end)
+            case "\\\\":
+                in_matrix = self.environments and self.environments[-1] in _MATRICES
+                self._emit("NEXT_ROW" if in_matrix else "NEWLINE", lexeme, start, end)
+                if gap := re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]").match(self.text, end, self.end):
+                    return gap.end()
+            case _ if argument := _ARGUMENT.match(self.text, end, self.end):
+                environment = self._begin if lexeme == "\\begin" else self._finish
+                return environment(argument[1], start, argument.end())
+        return end
+
+    def _dollar(self, start: int, end: int) -> None:
+        if end == self.closing_dollar:
+            self.math = self.outer_math
+        elif not self.math and (closing := self._closing_dollar(end)):
+            self.closing_dollar = closing
+            self._enter_math()
+        else:
+            self._emit("CURRENCY", "$", start, end)
+
+    def _closing_dollar(self, after: int) -> int | None:
+        """Where the mathematics that a `$` opens would end; None if the `$` is money."""
+        text = self.text
+        inside = _NEXT_DOLLAR.match(text, after, self.end)
+        if inside and inside[0].startswith("\\boxed{") and inside[0].count("{") > inside[0].count("}"):
+            inside = _NEXT_DOLLAR.match(text, inside.end(), self.end)
+        if inside is None or text[inside.end() : inside.end() + 1].isdigit() or text.startswith("<<", after):
+            return None
+        content = text[after : inside.end() - 1]
+        money_like = content.lstrip()[:1].isdigit() or text[after - 2 : after - 1].isdigit()
+        if money_like and (content[-1].isspace() != content[0].isspace() or text.startswith("<<", inside.end())):
+            return None
+        return None if _PROSE_WORDS.search(_WITHOUT_TEXT.sub("", content)) and money_like else inside.end()
+
+    def _stars(self, start: int, end: int) -> None:
+        """`**` is a power between operands, and otherwise Markdown."""
+        text = self.text
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if before == after == " ":
+            is_power = not self.bold
+        else:
+            is_power = bool(_OPERAND_BEFORE.match(before) and _OPERAND_AFTER.match(after))
+            is_power = is_power and not (self.bold and not after.isdigit())
+        if is_power:
+            self._emit("POWER", "**", start, end)
+        else:
+            self.bold = not self.bold
+
+    def _begin(self, name: str, start: int, end: int) -> int:
+        last = self.pieces[-1] if self.pieces else None
+        if name == "array" and (columns := _ARRAY_COLUMNS.match(self.text, end, self.end)):
+            end = columns.end()
+            name = "matrix" if last and last.kind == "OPEN" and last.text in "([" else name
+        if not self.math:
+            self._enter_math()
+            self.environments.append("")
+        self.environments.append(name)
+        if name in _MATRICES:
+            return self._emit("BEGIN_MATRIX", name, start, end)
+        if last and last.text == "\\{":
+            self.pieces.pop()
+        if name in ("cases", "array") and self.pieces and self.pieces[-1].kind == "RELATION":
+            self._emit("WORDED", "cases", start, end)  # A piecewise definition; its pieces are read one by one.
+        return self._emit("NEWLINE", "\\\\", start, end)
+
+    def _finish(self, name: str, start: int, end: int) -> int:
+        if self.environments and self.environments.pop() in _MATRICES:
+            if self.pieces[-1].kind == "NEXT_ROW":
+                self.pieces.pop()
+            self._emit("END_MATRIX", name, start, end)
+        else:
+            self._emit("NEWLINE", "\\\\", start, end)
+        if self.environments == [""]:
+            self.math, self.environments = self.outer_math, []
+        return end
+
+    def _ampersand(self, start: int, end: int) -> None:
+        environment = self.environments[-1] if self.environments else ""
+        if environment in _MATRICES:
+            self._emit("NEXT_CELL", "&", start, end)
+        elif not self.math:
+            self._emit("WORD", "and", start, end)
+        elif environment == "cases":
+            self._emit("STOP", "&", start, end)
+        else:
+            self._emit("ALIGN", "&", start, end)
+
+    def _name(self, kind: str, text: str, start: int, end: int) -> int:
+        subscript = None if self.math else _PROSE_SUBSCRIPT.match(self.text, end, self.end)
+        if subscript := subscript or _SUBSCRIPT.match(self.text, end, self.end):
+            index = unicodedata.normalize("NFKC", _SUBSCRIPT_NOISE.sub("", subscript[0]))
+            kind, text, end = "NAME", f"{text}_{index.removeprefix('_')}", subscript.end()
+        if self.text[start - 1 : start] != "'" and (primes := _PRIMES.match(self.text, end, self.end)):
+            kind, text, end = "NAME", text + primes[0], primes.end()
+        return self._emit(kind if kind == "LETTER" else "NAME", text.lstrip("\\"), start, end)
+
+    def _word_in_math(self, word: str, start: int, end: int) -> int:
+        if word.isupper() and word.isascii():
+            return self._name("NAME", word, start, end)  # the segment AB
+        if word.lower() in MATH_WORDS or not word.isascii() or not word.isalpha():
+            return self._emit("WORD", word, start, end)
+        if len(word) > 3 and re.search("[aeiou]", word) and word != "".join(sorted(word)):
+            return self._emit("WORD", word, start, end)
+        for index, letter in enumerate(word[:-1], end - len(word)):
+            self._emit("NAME", letter, index, index + 1)
+        return self._name("NAME", word[-1], end - 1, end)
+
+    def _text(self, start: int, argument: re.Match[str]) -> int:
+        """`\\text{...}` is one name or label where it reads as one, and otherwise prose."""
+        content = argument[1].strip()
+        words = content.lower().split()
+        edges = {words[0], words[-1]} if words else set()
+        is_phrase = len(words) > 1 and content[0].isalpha() and not re.search(r"[=:<>≈+×]|[,.;]$", content)
+        is_phrase = is_phrase and not edges & (CLAUSE_WORDS | OPERATOR_WORDS) and not edges & {"of", "remainder"}
+        if _SUBSCRIPT.match(self.text, argument.end(), self.end) and not content.startswith("log"):
+            return self._name("NAME", content, start, argument.end())
+        math, self.math = self.math, 0
+        self.spaced = True
+        first = len(self.pieces)
+        if is_phrase:
+            self._emit("WORD", content.replace(FILLER, ""), start, argument.end())
+        else:
+            self.scan(*argument.span(1), line_start=False)
+        if len(self.pieces) > first:
+            self.pieces[first].start, self.pieces[-1].end = start, argument.end()
+        self.math = math
+        return argument.end()

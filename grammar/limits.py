@@ -1,0 +1,23 @@
+"""Bounds on what is read. They count things, never time, so a verdict repeats on any machine."""
+
+MAX_CHARACTERS = 1_000_000
+"""Of a response. Past it the answer is still graded, but no step is read."""
+
+MAX_TOKENS = 100_000
+"""In one run of mathematics."""
+
+MAX_STATEMENTS = 20_000
+"""In one response."""
+
+MAX_NESTING = 60
+"""Levels of brackets, signs and powers. It keeps every walk over a tree within Python's stack."""
+
+MAX_DIGITS = 120_000
+"""In one number, written or computed."""
+
+
+class LimitError(Exception):
+    """Work was refused because it would pass the named limit."""
+
+    def __init__(self, name: str, value: int) -> None:
+        super().__init__(f"past the limit {name} ({value:,})")

@@ -1,0 +1,190 @@
+"""The syntax trees. Every node has a span into the untouched response; spans take no part in equality."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    start: int = field(compare=False, repr=False)
+    end: int = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Node):
+    value: Fraction
+    text: str = field(compare=False)
+    places: int = field(default=0, compare=False)
+    """The last digit shown is worth 10 ** -places."""
+    unfinished: bool = False
+    """Digits were left off, as in 3.14..."""
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Node):
+    text: str
+    worded: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Previous(Node):
+    """The unwritten left operand of a running total: `+ 5 = 17`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unread(Node):
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Compound(Node):
+    operands: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sum(Compound):
+    signs: tuple[str, ...]
+    """One of `+ - ± ∓` for each operand. Sums are flat, so that a long one is not deep."""
+
+
+@dataclass(frozen=True, slots=True)
+class Product(Compound):
+    operators: tuple[str, ...]
+    """One of `* / mod` for each operand, applied from the left; the first is `*`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quotient(Compound):
+    """A fraction written as one thing: `3/4` or `\\frac{3}{4}`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Power(Compound):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Compound):
+    function: str
+
+
+@dataclass(frozen=True, slots=True)
+class Percent(Compound):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity(Compound):
+    """A value with a unit or a label: `$5`, `3 apples`, `60 miles/hour`."""
+
+    unit: str
+
+
+@dataclass(frozen=True, slots=True)
+class Group(Compound):
+    """One expression in brackets."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Compound):
+    """A tuple, vector, interval or set."""
+
+    brackets: str
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix(Compound):
+    """Entries row by row."""
+
+    columns: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ratio(Compound):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Remainder(Compound):
+    """A quotient and what is left: `89 R 6`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Either(Compound):
+    """Notation with two readings, such as `1/2x`. The usual one is first."""
+
+
+Mood = Literal["asserted", "denied", "asked", "supposed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A chain of sides joined by relations, or a lone expression."""
+
+    sides: tuple[Node, ...]
+    relations: tuple[str, ...] = ()
+    modulus: Node | None = None
+    doubtful: frozenset[int] = frozenset()
+    """The links that may have been cut out of something larger, or joined by a guess. They are never refuted."""
+    mood: Mood = "asserted"
+    displayed: bool = False
+    """It stands on a line of its own."""
+    labelled: bool = False
+    """Its first number belongs to the words before it, as in `Cost of 6 suits = ...`."""
+    continues: bool = False
+    """Its first side is the last side of the statement before it."""
+
+    @property
+    def start(self) -> int:
+        return self.sides[0].start
+
+    @property
+    def end(self) -> int:
+        return self.sides[-1].end
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and all below it, left to right. Of two readings, only the usual one."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        if isinstance(node, Compound):
+            stack.extend(node.operands[:1] if isinstance(node, Either) else node.operands[::-1])
+
+
+def core(node: Node) -> Node:
+    """The node without its brackets and units."""
+    while isinstance(node, Group | Quantity | Either):
+        node = node.operands[0]
+    return node
+
+
+def literal(node: Node) -> Number | None:
+    """The number that a node consists of, if it has only a sign, unit or percent mark besides."""
+    node = core(node)
+    while isinstance(node, Percent | Sum) and len(node.operands) == 1:
+        node = core(node.operands[0])
+    return node if isinstance(node, Number) else None
+
+
+def is_value(node: Node) -> bool:
+    """Whether a node states a number (`-3`, `$2.50`, `3/4`, `2 hours 5 minutes`) and computes nothing."""
+    node = core(node)
+    while isinstance(node, Percent | Sum) and len(node.operands) == 1:
+        node = core(node.operands[0])
+    if isinstance(node, Quotient):
+        return all(literal(part) is not None for part in node.operands)
+    return isinstance(node, Number) or (isinstance(node, Call) and node.function in ("measures", "clock"))
+
+
+def is_atomic(node: Node) -> bool:
+    """Whether a node is just a value or a name."""
+    return is_value(node) or isinstance(core(node), Name)
+
+
+def is_closed(node: Node) -> bool:
+    """Whether a node is made of numbers alone."""
+    return not any(isinstance(each, Name | Unread) for each in walk(node))

@@ -1,0 +1,108 @@
+"""Writes a tree in plain notation that reads back as the same tree. It shows how a step was understood."""
+
+from .nodes import (
+    Call,
+    Either,
+    Group,
+    Listing,
+    Matrix,
+    Name,
+    Node,
+    Number,
+    Percent,
+    Power,
+    Previous,
+    Product,
+    Quantity,
+    Quotient,
+    Ratio,
+    Remainder,
+    Sum,
+)
+
+_SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
+_CONSTANTS = {"pi": "π", "infinity": "∞", "reals": "ℝ", "...": "..."}
+
+
+def write(node: Node) -> str:
+    match node:
+        case Number():
+            return node.text.replace("{,}", ",").replace("\\,", ",").replace("\\!", "")
+        case Name():
+            return node.text
+        case Sum(operands=(only,)):
+            return node.signs[0] + _operand(only, _SIGNED)
+        case Sum():
+            rest = (f" {sign} {_operand(term, _PRODUCT)}" for sign, term in _after_first(node.signs, node.operands))
+            return node.signs[0].strip("+") + _operand(node.operands[0], _PRODUCT) + "".join(rest)
+        case Product():
+            rest = (f" {op} {_operand(part, _SIGNED)}" for op, part in _after_first(node.operators, node.operands))
+            return _operand(node.operands[0], _SIGNED) + "".join(rest)
+        case Quotient():
+            return "/".join(_operand(part, _ATOM) for part in node.operands)
+        case Power():
+            return "^".join(_operand(part, _ATOM) for part in node.operands)
+        case Quantity(unit="$"):
+            return "$" + _operand(node.operands[0], _POWER)
+        case Quantity():
+            return _operand(node.operands[0], _SIGNED) + ("" if node.unit[0] in "°/" else " ") + node.unit
+        case Percent():
+            return _operand(node.operands[0], _ATOM) + "%"
+        case Group():
+            return f"({write(node.operands[0])})"
+        case Either():
+            return write(node.operands[0])
+        case Listing():
+            return node.brackets[0] + _listed(node.operands) + node.brackets[1]
+        case Matrix():
+            starts = range(0, len(node.operands), node.columns)
+            return "[" + ", ".join(f"[{_listed(node.operands[at : at + node.columns])}]" for at in starts) + "]"
+        case Ratio():
+            return " : ".join(map(write, node.operands))
+        case Remainder():
+            return " R ".join(map(write, node.operands))
+        case Call():
+            return _call(node)
+    return "(the last result)" if isinstance(node, Previous) else "(unread)"
+
+
+def _call(node: Call) -> str:
+    function, operands = node.function, node.operands
+    if not operands:
+        return _CONSTANTS.get(function, f"{function}()")
+    if function == "root" and write(operands[1]) == "2":
+        return f"sqrt({write(operands[0])})"
+    if function == "factorial":
+        return _operand(operands[0], _ATOM) + "!"
+    if function == "clock":
+        return f"{write(operands[0])}:{write(operands[1]).zfill(2)}"
+    if function in ("measures", "union"):
+        return (" ∪ " if function == "union" else " ").join(map(write, operands))
+    return f"{function}({_listed(operands)})"
+
+
+def _after_first(marks: tuple[str, ...], operands: tuple[Node, ...]) -> "zip[tuple[str, Node]]":
+    return zip(marks[1:], operands[1:], strict=True)
+
+
+def _listed(nodes: tuple[Node, ...]) -> str:
+    return ", ".join(map(write, nodes))
+
+
+def _operand(node: Node, at_least: int) -> str:
+    return write(node) if _binding(node) >= at_least else f"({write(node)})"
+
+
+def _binding(node: Node) -> int:
+    match node:
+        case Either():
+            return _binding(node.operands[0])
+        case Sum():
+            return _SIGNED if len(node.operands) == 1 else _SUM
+        case Product():
+            return _PRODUCT
+        case Quotient() | Quantity():
+            return _SIGNED
+        case Number():
+            return _SIGNED if "/" in node.text else _ATOM
+    return _POWER if isinstance(node, Power) else _ATOM

@@ -1,0 +1,273 @@
+"""Settles the pieces whose role depends on their neighbours: letters, stars, bars, colons and spoken operators."""
+
+import re
+from dataclasses import replace
+
+from .tokens import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS_OPERAND, Piece
+from .words import ARTICLES, CLAUSE_WORDS, SHORT_WORDS, UNIT_LETTERS
+
+EDGE = Piece("STOP", "", -1, -1)
+_BEFORE_OPERATOR = ENDS_OPERAND | {"WORD"}
+_VALUE_NEXT = STARTS_OPERAND | {"LETTER", "SPOKEN_ROOT", "BAR"}
+_SPOKEN = {"PLUS": "PLUS", "MINUS": "MINUS", "TIMES": "TIMES", "DIVIDE": "DIVIDE", "POWER": "POWER"}
+_SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
+_USUAL_VARIABLES = frozenset("abckmnxyz")
+_NAMED_FUNCTIONS = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
+_SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "STOP", "FRACTION", "DIVIDE"})
+
+
+class Usage:
+    """How a text uses its letters. The `m` of `5 m` is a unit unless `m` also stands alone in a calculation."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._known: dict[str, bool] = {}
+
+    def is_variable(self, letter: str) -> bool:
+        if letter not in self._known:
+            name = re.escape(letter)
+            alone = rf"(?<![\w\\'{{/])(?<!\d ){name} ?(?:[-+=^<>]\W?[\w(\\]|\*|\\\)|\\cdot|\\times)"
+            alone += rf"|(?:[-+=*] |[+=*$]|\\\( ?|for |[Ll]et ){name}(?![\w('’.]| \(| [a-z]{{3}})"
+            self._known[letter] = len(self._known) < 200 and re.search(alone, self._text) is not None
+        return self._known[letter]
+
+
+def assign_roles(pieces: list[Piece], usage: Usage) -> list[Piece]:
+    """The pieces with their final terminals, and without the line breaks that fall inside a calculation."""
+    return _Roles(pieces, usage).assign()
+
+
+class _Roles:
+    def __init__(self, pieces: list[Piece], usage: Usage) -> None:
+        self.pieces = [*pieces, EDGE, EDGE, EDGE]
+        self.usage = usage
+        self.done = [EDGE, EDGE]
+        self.index = 0
+        self.open_bars = 0
+
+    def assign(self) -> list[Piece]:
+        pieces, done = self.pieces, self.done
+        while self.index < len(pieces) - 3:
+            piece = pieces[self.index]
+            self.index += 1
+            kind = piece.kind
+            if kind in _SETTLED or (kind == "WORD" and len(piece.text) > 5):
+                done.append(piece)
+            elif role := self._role(piece, done[-1], pieces[self.index]):
+                piece.kind = role
+                done.append(piece)
+        return done[2:]
+
+    def _role(self, piece: Piece, before: Piece, after: Piece) -> str | None:
+        """The terminal for a piece, or None to drop it."""
+        between = before.kind in ENDS_OPERAND and after.kind in _VALUE_NEXT | SIGNS
+        match piece.kind:
+            case "WORD":
+                return self._short_word(piece, before, after)
+            case "NEWLINE":
+                return self._line_break(before)
+            case "LETTER":
+                return self._letter(piece, before, after)
+            case "NAME":
+                return self._name(piece, after)
+            case "TIMES" if piece.text == "*" and not piece.math:
+                return self._star(piece, before, after)
+            case "MINUS" if not piece.math and not piece.spaced and not after.spaced and _is_hyphen(before, after):
+                return None
+            case "SLASH" if not piece.spaced and not after.spaced:
+                return "TIGHT_SLASH"
+            case "COLON" if between and (piece.math or (piece.spaced == after.spaced and before.kind == "NUMBER")):
+                return "RATIO"
+            case "PERCENT" if between and piece.spaced and piece.text == "%" and after.kind == "NUMBER":
+                return "MOD"
+            case "FACTORIAL":
+                return self._bang(piece, before, after)
+            case "PERIOD" if before.kind == "WORD" and after.kind in ("PLUS", "RELATION", "SLASH", "DIVIDE"):
+                return None  # 3 lbs. + 2 lbs.
+            case "BAR":
+                return self._bar(before)
+            case "CURRENCY" if not piece.spaced and before.kind == "NUMBER" and after.kind != "NUMBER":
+                return "WORD"  # 200$
+            case "TILDE":
+                return self._tilde(piece, before, after)
+            case "AT":
+                return "TIMES" if before.kind in _BEFORE_OPERATOR and after.kind in STARTS_AMOUNT else "STOP"
+            case "ALIGN":
+                return "STOP" if between and after.kind not in SIGNS else None
+            case "ELLIPSIS" if not piece.math and before.kind not in INFIX | {"COMMA"} and after.kind not in OPERATORS:
+                return "STOP"
+            case "UNDERSCORE" if before.kind not in ENDS_OPERAND | {"FUNCTION", "UNKNOWN"} or after.spaced:
+                return None  # _emphasis_
+            case "MOD" | "FUNCTION" if piece.text.isalpha() and after.kind not in _VALUE_NEXT | {"UNDERSCORE", "POWER"}:
+                return "WORD"
+            case "SUPERSCRIPT" | "PERCENT" if piece.text.isalpha() and before.kind not in ENDS_OPERAND:
+                return "WORD"
+            case "SPOKEN_ROOT":
+                return "ROOT" if after.kind in _VALUE_NEXT else "WORD"
+            case kind if kind.startswith("SPOKEN_") and kind != "SPOKEN_RESULT":
+                return self._spoken(piece, before, after)
+        return piece.kind
+
+    def _line_break(self, before: Piece) -> str | None:
+        self.open_bars = 0
+        lines = 1
+        while self.pieces[self.index].kind in ("NEWLINE", "ALIGN") or self.pieces[self.index].text == "\\quad":
+            self.index += 1
+            lines += 1
+        after = self.pieces[self.index]
+        if after.kind == "RELATION" and before.kind in _BEFORE_OPERATOR and (lines < 5 or after.math):
+            return None
+        if after.kind in OPERATORS and before.kind in ENDS_OPERAND and after.math and after.math == before.math:
+            return None if after.kind != "MINUS" or self.pieces[self.index - 1].text == "\\quad" else "NEWLINE"
+        dangling = before.kind in INFIX and before.text not in ("*", "-", "–") and not before.text[0].isalpha()
+        if dangling and after.kind in _VALUE_NEXT | SIGNS:
+            after.spaced = True
+            return None
+        return "NEWLINE"
+
+    def _short_word(self, piece: Piece, before: Piece, after: Piece) -> str | None:
+        word = piece.text
+        if after.kind == "OPEN" and not after.spaced and word in _NAMED_FUNCTIONS:
+            return "FUNCTION"
+        in_calculation = before.kind in INFIX or after.kind in INFIX or (before.kind == "NUMBER" and not piece.spaced)
+        if len(word) > 3 or not in_calculation or not word.isascii() or not word.isalpha():
+            return "WORD"
+        if word.isupper():
+            return "WORD" if before.kind == "NUMBER" and piece.spaced or word.lower() in SHORT_WORDS else "NAME"
+        letters = word.islower() and word not in SHORT_WORDS and (len(word) == 2 or word in ("xyz", "abc", "lwh"))
+        if not letters or piece.end - piece.start != len(word):
+            return "WORD"
+        for offset, letter in enumerate(word):
+            at = piece.start + offset
+            self.done.append(Piece("NAME", letter, at, at + 1, 0, piece.spaced and not offset))
+        return None
+
+    def _letter(self, piece: Piece, before: Piece, after: Piece) -> str:
+        letter = piece.text
+        if letter in "xX" and self._is_times(piece, before, after):
+            return "TIMES"
+        if letter in "Rr" and before.kind == "NUMBER" and after.kind == "NUMBER":
+            return "REMAINDER"
+        if not piece.math:
+            if letter in "aAI" and _is_article(piece, before, after):
+                return "WORD"
+            if after.kind == "PERIOD" and not self.pieces[self.index + 1].spaced:
+                return "WORD"  # i.e., a.m.
+            if after.kind == "MINUS" and not after.spaced and self.pieces[self.index + 1].kind == "WORD":
+                return "WORD" if len(self.pieces[self.index + 1].text) > 3 else "NAME"  # x-axis
+            per_unit = before.kind == "TIGHT_SLASH" and self.done[-2].kind == "WORD"
+            in_text = piece.end - piece.start > 6
+            follows_number = before.kind == "NUMBER" or (in_text and before.kind in ENDS_OPERAND)
+            if (follows_number or per_unit) and (in_text or self._is_unit(piece, after)):
+                return "WORD"
+        if after.kind == "NUMBER" and not after.spaced and after.text.isdecimal() and len(after.text) < 3:
+            piece.text, piece.end = f"{letter}_{after.text}", after.end  # x1
+            self.index += 1
+        return self._name(piece, self.pieces[self.index])
+
+    def _is_unit(self, piece: Piece, after: Piece) -> bool:
+        algebraic = not piece.spaced and (after.kind in ("POWER", "OPEN") or after.text == "*")
+        return piece.text in UNIT_LETTERS and not algebraic and not self.usage.is_variable(piece.text)
+
+    def _is_times(self, piece: Piece, before: Piece, after: Piece) -> bool:
+        labelled = before.kind == "WORD" and before.text.lower() not in CLAUSE_WORDS | ARTICLES
+        if before.kind not in ENDS_OPERAND and not labelled:
+            return False
+        if after.kind in ("NUMBER", "CURRENCY"):
+            return piece.spaced or before.kind != "WORD"
+        spaced = piece.spaced and after.spaced and not piece.math
+        if after.kind == "OPEN":
+            return spaced or not (piece.math or self.usage.is_variable(piece.text))
+        if after.kind in ("FRACTION", "CONSTANT", "ROOT", "LETTER"):
+            return spaced and not labelled
+        worded = after.kind == "WORD" and after.text.lower() not in CLAUSE_WORDS
+        return spaced and worded and not self.usage.is_variable(piece.text)
+
+    def _name(self, piece: Piece, after: Piece) -> str:
+        """Before a bracket, a name is a function unless the text also computes with it."""
+        if after.text != "(" or after.spaced or piece.text in _USUAL_VARIABLES:
+            return "NAME"
+        is_function = piece.text in "fg" or "'" in piece.text or not self.usage.is_variable(piece.text)
+        return "FUNCTION" if is_function and "_" not in piece.text else "NAME"
+
+    def _star(self, piece: Piece, before: Piece, after: Piece) -> str | None:
+        """A lone star is Markdown emphasis when it clings to a word on one side only."""
+        if piece.spaced == after.spaced and before.kind in _BEFORE_OPERATOR:
+            return "TIMES" if after.kind in _VALUE_NEXT | SIGNS | {"WORD", "UNKNOWN"} else None
+        return "TIMES" if before.kind in ENDS_OPERAND and after.kind in _VALUE_NEXT else None
+
+    def _bang(self, piece: Piece, before: Piece, after: Piece) -> str:
+        if piece.spaced or before.kind not in ENDS_OPERAND:
+            return "STOP"
+        return "FACTORIAL" if piece.math or after.kind in INFIX | {"CLOSE"} or not after.spaced else "EXCLAMATION"
+
+    def _bar(self, before: Piece) -> str:
+        if self.open_bars and before.kind in _BEFORE_OPERATOR:
+            self.open_bars -= 1
+            return "CLOSE"
+        self.open_bars += 1
+        return "OPEN"
+
+    def _tilde(self, piece: Piece, before: Piece, after: Piece) -> str | None:
+        if piece.math or after.kind not in STARTS_AMOUNT:
+            return None
+        if before.kind == "RELATION":
+            before.text = "≈" if before.text == "=" else before.text
+        elif before.kind in ENDS_OPERAND and piece.spaced == after.spaced:
+            piece.text = "≈"
+            return "RELATION"
+        return None
+
+    def _spoken(self, piece: Piece, before: Piece, after: Piece) -> str:
+        kind = _SPOKEN[piece.kind.removeprefix("SPOKEN_")]
+        ahead = self.index
+        while ahead < self.index + 3 and self.pieces[ahead].text in ARTICLES | {"another", "extra", "additional"}:
+            ahead += 1
+        value = self.pieces[ahead]
+        value_next = value.kind in (STARTS_AMOUNT if ahead > self.index else _VALUE_NEXT | SIGNS)
+        if value.kind == "LETTER" and value.text == "a" and self.pieces[ahead + 1].kind == "WORD":
+            value_next = False
+        if piece.text == "negative":
+            return "MINUS" if after.kind == "NUMBER" and before.kind != "NUMBER" else "WORD"
+        if kind == "RELATION":
+            value_next = value_next or after.kind == "SPOKEN_MINUS"
+        if not value_next:
+            return "WORD"
+        if before.kind == "COMMA" and kind == "REMAINDER":
+            self.done.pop()
+            return kind if self.done[-1].kind == "NUMBER" else self._restored(before)
+        if kind == "RELATION" and before.kind == "WORD":
+            return "SPOKEN_RESULT"  # "the cost of 3 apples equals 6" is prose unless a calculation precedes it
+        if piece.text in ("over", "out of") or kind == "REMAINDER":
+            return kind if before.kind in ("NUMBER", "CLOSE") else "WORD"
+        if kind == "RELATION":
+            return kind if before.kind in ENDS_OPERAND else "SPOKEN_RESULT"
+        return kind if self._amount_before() else "WORD"
+
+    def _restored(self, comma: Piece) -> str:
+        self.done.append(replace(comma))
+        return "WORD"
+
+    def _amount_before(self) -> bool:
+        """Whether an operand, with at most a short label, comes just before."""
+        for piece in self.done[:-6:-1]:
+            if piece.kind != "WORD" or piece.text.lower() in CLAUSE_WORDS:
+                return piece.kind in ENDS_OPERAND
+        return False
+
+
+def _is_hyphen(before: Piece, after: Piece) -> bool:
+    """30-minute, under-12: but not 30-x."""
+    if after.kind == "WORD":
+        return len(after.text) > 2 and before.kind in ("NUMBER", "WORD")
+    return before.kind == "WORD" and len(before.text) == 1 and after.kind == "SPOKEN_RESULT"
+
+
+def _is_article(piece: Piece, before: Piece, after: Piece) -> bool:
+    if piece.text == "I":
+        return after.kind not in INFIX and before.kind not in INFIX
+    if not after.spaced or (not piece.spaced and before.kind == "NUMBER"):
+        return False
+    if after.kind in ("NUMBER", "CURRENCY"):
+        return True
+    return after.kind == "WORD" and after.text.lower() not in CLAUSE_WORDS and after.text not in ("by", "in", "to")

@@ -1,0 +1,475 @@
+"""Splits pieces into prose and maximal runs of mathematics, and says where a run's edge is uncertain."""
+
+from dataclasses import dataclass, field
+
+from .numerals import MULTIPLIERS, SCALES
+from .roles import EDGE
+from .tokens import (
+    CLOSERS,
+    ENDS_OPERAND,
+    INFIX,
+    OPENERS,
+    OPERATORS,
+    POSTFIX,
+    SIGNS,
+    STARTS_AMOUNT,
+    STARTS_OPERAND,
+    Piece,
+)
+from .units import is_measure, is_smaller_measure
+from .words import ARTICLES, CLAUSE_WORDS, FILLERS, FUNCTION_NOUNS, OPERATOR_WORDS, PREPOSITIONS, ROUGHLY
+
+_PROSE = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
+_MAX_LABEL_WORDS = 9
+_JOINS = {"add": ("and", "to", "with"), "sum": ("and",), "mul": ("by", "and", "with"), "pro": ("and",)}
+_JOINS |= {"sub": ("from",), "div": ("by",), "dif": ("and",)}
+_TAKES_AN_OPERAND = frozenset({"of", "than", "by", "from", "per", "over", "off"}) | OPERATOR_WORDS
+_CALCULATES = (OPERATORS - {"RATIO", "REMAINDER"}) | {"JOIN", "ROOT", "SUPERSCRIPT", "FACTORIAL", "FRACTION", "BINOMIAL"}
+
+
+@dataclass(slots=True)
+class Run:
+    pieces: list[Piece] = field(default_factory=list)
+    uncertain: set[int] = field(default_factory=set)
+    """The sides, counted from 0, that may be only part of what was meant."""
+    guessed: set[int] = field(default_factory=set)
+    """The links whose relation is a loose word."""
+    relations: int = 0
+    depth: int = 0
+    side_start: int = 0
+    before: Piece = field(default_factory=lambda: EDGE)
+    after: Piece = field(default_factory=lambda: EDGE)
+    labelled: bool = False
+
+
+def split_runs(pieces: list[Piece]) -> list[Run]:
+    return _Splitter(pieces).split()
+
+
+class _Splitter:
+    def __init__(self, pieces: list[Piece]) -> None:
+        self.pieces = [EDGE, *pieces, EDGE, EDGE, EDGE]
+        self.runs: list[Run] = []
+        self.run = Run()
+        self.index = 1
+
+    def split(self) -> list[Run]:
+        pieces = self.pieces
+        while self.index < len(pieces) - 2:
+            piece = pieces[self.index]
+            kind = piece.kind
+            if kind in _PROSE:
+                self._phrase()
+                continue
+            if kind in STARTS_OPERAND:
+                self._operand(piece)
+            elif kind in INFIX:
+                self._infix(piece)
+            elif self._continues(piece):
+                self._add(piece)
+            elif self.run.pieces:
+                self._close(uncertain=self._cuts_a_number(self.index) or kind == "ASIDE")
+            self.index += 1
+        return self.runs
+
+    @property
+    def _last(self) -> Piece:
+        return self.run.pieces[-1] if self.run.pieces else EDGE
+
+    def _continues(self, piece: Piece) -> bool:
+        if piece.kind in POSTFIX:
+            return bool(self.run.pieces)
+        if piece.kind == "COMMA" and not self.run.depth and self._last.kind in ENDS_OPERAND:
+            return self._joins_list(piece)
+        inner = piece.kind in CLOSERS or piece.kind in ("COMMA", "NEXT_ROW", "NEXT_CELL")
+        return self.run.depth > 0 and (inner or (piece.math > 0 and piece.kind in ("ARROW", "COLON")))
+
+    def _joins_list(self, comma: Piece) -> bool:
+        """The commas of "the sum of 3, 4 and 5"."""
+        after = self.pieces[self.index + 1]
+        listing = self.run.pieces[0].kind == "VERB" and not self.run.relations and after.kind in STARTS_AMOUNT
+        if listing := listing and all(each.text != "and" for each in self.run.pieces[-4:]):
+            comma.kind = "JOIN"
+        return listing and self.run.pieces[0].text[:3].lower() in ("add", "sum", "pro")
+
+    def _cuts_a_number(self, index: int) -> bool:
+        """A comma or a point between digits, as in 2,5 or 1.000.000."""
+        before, mark, after = self.pieces[index - 1 : index + 2]
+        tight = not mark.spaced and not after.spaced
+        return mark.kind in ("COMMA", "PERIOD") and tight and before.kind == after.kind == "NUMBER"
+
+    def _add(self, piece: Piece, at: int | None = None) -> None:
+        run = self.run
+        if not run.pieces:
+            self._open(self.index if at is None else at, piece)
+        run.pieces.append(piece)
+        if piece.kind in OPENERS:
+            run.depth += 1
+        elif piece.kind in CLOSERS:
+            run.depth -= 1
+        elif piece.kind == "RELATION" and not run.depth:
+            run.relations += 1
+            run.side_start = len(run.pieces)
+
+    def _open(self, at: int, first: Piece) -> None:
+        """Judge the left edge of a new run from the words before it."""
+        run, pieces = self.run, self.pieces
+        run.before = before = pieces[at - 1]
+        if before.kind not in _PROSE:
+            if before.kind in ENDS_OPERAND | {"ASIDE"} or (at > 1 and self._cuts_a_number(at - 1)):
+                run.uncertain.add(0)
+            return
+        start = at
+        while pieces[start - 1].kind == "WORD" and at - start < 5 and not _ends_phrase(pieces[start - 1]):
+            start -= 1
+        words = [piece.text.lower() for piece in pieces[start:at]]
+        run.labelled = bool(words)
+        while words and words[-1] in ARTICLES:
+            words.pop()
+        if first.kind in ("WORDED", "VERB") or not words:
+            return
+        after_number = pieces[start - 1].kind in ENDS_OPERAND
+        is_argument = words[-1] == "of" and len(words) > 1 and words[-2] in FUNCTION_NOUNS
+        is_operand = after_number and words[-1] in _TAKES_AN_OPERAND and words[-3:-2] not in (["a"], ["an"])
+        if is_argument or is_operand or words[-1] in OPERATOR_WORDS:
+            run.uncertain.add(0)
+
+    def _close(self, *, uncertain: bool = False) -> None:
+        run = self.run
+        pieces = run.pieces
+        while pieces and (pieces[-1].text in ("-", "–", "(") or pieces[-1].kind == "JOIN") and not pieces[-1].math:
+            pieces.pop()
+        if pieces and pieces[0].kind == "VERB" and not any(piece.kind == "JOIN" for piece in pieces):
+            run.labelled = True
+            del pieces[0]
+        if pieces:
+            if uncertain:
+                run.uncertain.add(run.relations)
+            run.after = self.pieces[self.index]
+            self.runs.append(run)
+        self.run = Run()
+
+    def _operand(self, piece: Piece) -> None:
+        last = self._last
+        if last.kind in ENDS_OPERAND and not self._juxtaposed(last, piece):
+            if self._extends_measure(self.index):
+                self._add(Piece("AND_MEASURE", "", piece.start, piece.start))
+            else:
+                self._close(uncertain=last.kind != "UNIT" or piece.kind == "OPEN")
+        self._add(piece)
+
+    def _juxtaposed(self, last: Piece, piece: Piece) -> bool:
+        if last.kind in ("UNIT", "WORDED", "EXCLAMATION") and (piece.spaced or piece.kind != "OPEN"):
+            return self.run.depth > 0 and piece.math > 0
+        if last.kind == "NUMBER" and last.text.lower() in MULTIPLIERS:
+            return piece.kind != "CURRENCY"
+        if piece.math and piece.math == last.math:
+            return piece.kind != "CURRENCY"
+        if not piece.spaced:
+            return not (piece.math and last.math)
+        if piece.kind in ("NUMBER", "CURRENCY", "CLOCK") or piece.math or last.math:
+            return False
+        if piece.kind == "OPEN" and last.kind == "NUMBER":
+            self.run.uncertain.add(self.run.relations)
+        return True
+
+    def _extends_measure(self, index: int) -> bool:
+        """The 30 minutes of "2 hours 30 minutes"."""
+        number, unit = self.pieces[index : index + 2]
+        return self._last.kind == "UNIT" and number.kind == "NUMBER" and is_smaller_measure(unit.text, self._last.text)
+
+    def _infix(self, piece: Piece) -> None:
+        run, last = self.run, self._last
+        if run.pieces and run.pieces[0].kind == "VERB" and piece.kind != "RELATION" and not run.relations:
+            if not any(each.kind == "JOIN" for each in run.pieces):
+                run.before = run.pieces.pop(0)
+            elif piece.kind != "TIGHT_SLASH":
+                run.uncertain.add(0)
+        if piece.kind == "RELATION" and piece.text[0].isalpha() and "than" in piece.text:
+            run.guessed.add(run.relations)
+        if piece.kind in ("RATIO", "REMAINDER") and last.kind not in ENDS_OPERAND:
+            self._close()
+            return
+        self._add(piece)
+
+    def _phrase(self) -> None:
+        """Words are a label after an operand, a name where an operand is due, and otherwise prose."""
+        pieces, start = self.pieces, self.index
+        stop = start + 1
+        while pieces[stop].kind in _PROSE:
+            stop += 1
+        last = self._last
+        if last.kind in ENDS_OPERAND:
+            if self._spoken_result(start, stop) or self._spoken_operator(start, stop) or self._label(start, stop):
+                return
+        elif last is not EDGE and (self._per_unit(start) or self._filler(start, stop) or self._inner_name(start)):
+            return
+        if self.run.pieces:
+            self._close()
+        self.index = stop
+        if not self._continued_result(start, stop):
+            self._lead(start, stop)
+
+    def _spoken_result(self, start: int, stop: int) -> bool:
+        """The "is" of "7 plus 5 apples is about 12"."""
+        pieces, run = self.pieces, self.run
+        at = start
+        while at < stop and not _ends_phrase(pieces[at]):
+            at += 1
+        relation = _result_relation(pieces, at, stop) if at - start < 5 and at < stop else None
+        side = run.pieces[run.side_start :]
+        if relation is None or run.depth or run.relations or not _is_calculation(side, labelled=at > start):
+            return False
+        if at > start:
+            self._add(_joined("UNIT", pieces[start:at]))
+        self._add_result(relation, stop)
+        return True
+
+    def _continued_result(self, start: int, stop: int) -> bool:
+        """The ", which is" of "3 × 4, which is 12" takes up the run that the comma closed."""
+        pieces = self.pieces
+        if not self.runs or self.runs[-1].after is not pieces[start - 1] or pieces[start - 1].kind != "COMMA":
+            return False
+        run = self.runs[-1]
+        relation = _result_relation(pieces, start, stop)
+        refers_back = pieces[start].text in ("which", "that") or pieces[start].text.startswith(("we ", "total", "giv"))
+        if relation is None or not refers_back or run.depth:
+            return False
+        if not _is_calculation(run.pieces[run.side_start :], labelled=True):
+            return False
+        self.run = self.runs.pop()
+        self._add_result(relation, stop)
+        return True
+
+    def _add_result(self, relation: Piece, stop: int) -> None:
+        run, pieces = self.run, self.pieces
+        side = run.pieces[run.side_start :]
+        ahead = stop + 1 + (pieces[stop].kind != "NUMBER")
+        plain_result = pieces[ahead].kind not in INFIX
+        only_fraction = all(each.kind in ("TIGHT_SLASH", "FRACTION") for each in side if each.kind in _CALCULATES)
+        spoken_of = run.labelled and not run.relations and run.before.text in PREPOSITIONS
+        if only_fraction or not plain_result or spoken_of or "than" in relation.text:
+            run.guessed.add(run.relations)
+        self._add(relation)
+        self.index = stop
+
+    def _spoken_operator(self, start: int, stop: int) -> bool:
+        """The "of the" of "25% of the 80", the "from" of "subtract 3 from 10", the "and" of "1 hour and 5 minutes"."""
+        pieces, run, last = self.pieces, self.run, self._last
+        if pieces[stop].kind not in STARTS_OPERAND | {"MINUS"}:
+            return False
+        at = stop - 1
+        while at > start and pieces[at].text in FILLERS and pieces[at].text != "of":
+            at -= 1
+        word, kind = pieces[at].text, None
+        if word == "of" and at == start and _is_share(run.pieces) and pieces[stop].kind != "MINUS":
+            kind = "OF"
+        elif run.pieces[0].kind == "VERB" and not run.relations and pieces[stop].kind in STARTS_AMOUNT | {"MINUS"}:
+            simple = at - start < 4 and not any(map(_ends_phrase, pieces[start:at]))
+            joined = any(each.kind == "JOIN" and each.text != "," for each in run.pieces)
+            kind = "JOIN" if simple and not joined and word in _JOINS[run.pieces[0].text[:3].lower()] else None
+        elif word == "and" and at == start + 1 and last.kind == "NUMBER" and pieces[stop].kind == "NUMBER":
+            kind = "AND_MEASURE" if is_smaller_measure(pieces[stop + 1].text, pieces[start].text) else None
+        if kind is None:
+            return False
+        if at > start:
+            self._add(_joined("UNIT", pieces[start:at]))
+        self._add(_joined(kind, pieces[at : at + 1]))
+        self.index = stop
+        return True
+
+    def _label(self, start: int, stop: int) -> bool:
+        pieces, run = self.pieces, self.run
+        at = start
+        while at < stop and not _ends_phrase(pieces[at]):
+            at += 1
+        words = {piece.text for piece in pieces[start:at]}
+        following = pieces[stop]
+        goes_on = following.kind in INFIX | CLOSERS | {"SUPERSCRIPT", "ASIDE"} or following.kind == "COMMA"
+        if at == stop and goes_on and stop - start <= _MAX_LABEL_WORDS and not _starts_negative(pieces, stop):
+            if words & OPERATOR_WORDS and following.kind in OPERATORS:
+                run.uncertain.add(run.relations)
+            self.index = self._add_unit(start, stop)
+            if pieces[self.index].kind == "ASIDE" and pieces[self.index + 1].kind in INFIX:
+                self.index += 1
+            return True
+        if at > start and pieces[start].text not in PREPOSITIONS - {"per"}:
+            self._add(_joined("UNIT", pieces[start : min(at, start + 3)]))
+            if at == stop == start + 1 and (following.kind == "OPEN" or self._extends_measure(stop)):
+                return self._after_unit(stop)
+        compares = at == stop and following.kind in STARTS_OPERAND and (words & OPERATOR_WORDS or words == {"of"})
+        self._close(uncertain=bool(compares) and at - start < 4)
+        return False
+
+    def _after_unit(self, index: int) -> bool:
+        """After a unit comes a smaller one, or a bracket that explains the number: 12 eggs (3 × 4) + 5."""
+        pieces, self.index = self.pieces, index
+        if pieces[index].kind == "OPEN":
+            close = next((at for at in range(index, min(index + 30, len(pieces))) if pieces[at].kind == "CLOSE"), 0)
+            if close and pieces[close + 1].kind in INFIX and pieces[index].spaced:
+                self.runs.extend(split_runs(pieces[index + 1 : close]))
+                self.index = close + 1
+            else:
+                self._close()
+        return True
+
+    def _add_unit(self, start: int, stop: int) -> int:
+        """Add a label with the power that follows it, as in cm², and return where to go on."""
+        pieces = self.pieces
+        unit = _joined("UNIT", pieces[start:stop])
+        if unit.text not in SCALES:
+            raised = [piece.text for piece in pieces[stop : stop + 4]]
+            length = 1 if raised[0] in ("²", "³") else 0
+            if raised[0] == "^":
+                length = 2 if raised[1] in ("2", "3") else 4 if "".join(raised[1:]) in ("{2}", "{3}") else 0
+            if length:
+                unit.text += "^3" if {"³", "3"} & set(raised[:length]) else "^2"
+                stop += length
+                unit.end = pieces[stop - 1].end
+        self._add(unit)
+        return stop
+
+    def _per_unit(self, start: int) -> bool:
+        """The "/hour" of "$10/hour" belongs to the unit."""
+        run, word = self.run, self.pieces[start]
+        if len(run.pieces) < 2 or run.pieces[-1].kind not in ("SLASH", "TIGHT_SLASH") or _ends_phrase(word):
+            return False
+        owner, slash = run.pieces[-2:]
+        priced = len(run.pieces) > 2 and run.pieces[-3].kind == "CURRENCY"
+        tight = slash.kind == "TIGHT_SLASH" and (owner.kind == "UNIT" or priced or word.text.islower())
+        if owner.kind not in ("UNIT", "NUMBER") or not (tight or is_measure(word.text)):
+            return False
+        run.pieces.pop()
+        word.text = "/" + word.text
+        if owner.kind == "UNIT":
+            word.text, word.start = run.pieces.pop().text + word.text, owner.start
+        return True  # The words are read again, now as a label.
+
+    def _filler(self, start: int, stop: int) -> bool:
+        pieces, last = self.pieces, self._last
+        words = {word for piece in pieces[start:stop] for word in piece.text.lower().split()}
+        if pieces[stop].kind not in STARTS_AMOUNT or not words <= FILLERS or last.kind not in INFIX:
+            return False
+        if words & ROUGHLY and last.text == "=":
+            last.text = "≈"
+        self.index = stop
+        return True
+
+    def _inner_name(self, start: int) -> bool:
+        """A worded operand after an operator. It may hold numbers: "Cost of 6 suits"."""
+        pieces, last = self.pieces, self._last
+        stop = start
+        while pieces[stop].kind in _PROSE | {"NUMBER", "NAME", "PERCENT", "CURRENCY"}:
+            if pieces[stop].kind in _PROSE and _ends_phrase(pieces[stop]):
+                break
+            stop += 1
+        is_dash = last.text in ("-", "–") and not last.math and last.spaced
+        if stop == start or last.kind == "VERB" or (is_dash and self._is_remark(start, stop)):
+            return False
+        if pieces[stop - 1].kind != "WORD" and pieces[stop].kind in OPERATORS - SIGNS:
+            self.run.uncertain.add(self.run.relations)
+        name = _joined("WORDED", pieces[start:stop])
+        if stop == start + 1 and pieces[stop].text == "(" and not pieces[stop].spaced:
+            name.kind = "FUNCTION"
+        self._add(name)
+        self.index = stop
+        return True
+
+    def _is_remark(self, start: int, stop: int) -> bool:
+        """After a dash, words that end the calculation are a remark when all before them is numbers."""
+        if self.pieces[stop].kind in INFIX | CLOSERS:
+            return False
+        return not any(piece.kind in ("WORDED", "NAME") for piece in self.run.pieces[-50:])
+
+    def _lead(self, start: int, stop: int) -> None:
+        """Prose that ends where a run begins may give that run its first name, or its verb."""
+        pieces = self.pieces
+        following = pieces[stop]
+        at = stop
+        while at > start and not _ends_phrase(pieces[at - 1]):
+            at -= 1
+        if following.kind in STARTS_AMOUNT:
+            verb = pieces[at - 1] if at > start else EDGE
+            if verb.kind == "VERB" and all(piece.text in FILLERS for piece in pieces[at:stop]):
+                self._add(verb, at - 1)
+            return
+        qualified = following.kind == "NAME" and following.text.isupper() and pieces[stop + 1].kind == "RELATION"
+        if qualified and at < stop and not following.math and pieces[stop - 1].text in PREPOSITIONS:
+            stop += 1  # Cost of A = ...
+        elif following.kind not in INFIX or _starts_negative(pieces, stop):
+            return
+        if at == stop or pieces[stop - 1].text in PREPOSITIONS:
+            return
+        self.index = stop
+        if following.kind == "MINUS" and not following.math and self._is_heading_dash(stop):
+            self.index += 1
+            self.run.uncertain.add(0)
+        else:
+            self._add(_joined("WORDED", pieces[at:stop]), at)
+
+    def _is_heading_dash(self, dash: int) -> bool:
+        """In "Monday - 5 × 3 = 15" the dash is punctuation: a whole calculation follows it."""
+        kinds = set()
+        for piece in self.pieces[dash + 1 : dash + 40]:
+            if piece.kind in ("RELATION", "NEWLINE", "PERIOD", "STOP", "COMMA", "COLON"):
+                return bool(kinds & OPERATORS) or piece.kind != "RELATION"
+            kinds.add(piece.kind)
+        return False
+
+
+def _ends_phrase(piece: Piece) -> bool:
+    return piece.kind != "WORD" or piece.text.lower() in CLAUSE_WORDS
+
+
+def _joined(kind: str, pieces: list[Piece]) -> Piece:
+    text = " ".join([piece.text for piece in pieces])
+    if kind == "WORDED":
+        text = " ".join(word for word in text.lower().split() if word not in ARTICLES) or text
+    return Piece(kind, text, pieces[0].start, pieces[-1].end, pieces[0].math, pieces[0].spaced)
+
+
+def _starts_negative(pieces: list[Piece], at: int) -> bool:
+    """A sign that clings to what follows it, or opens LaTeX mathematics, and so subtracts from nothing."""
+    sign = pieces[at]
+    if sign.kind not in SIGNS or not sign.spaced:
+        return False
+    if sign.math:
+        return pieces[at - 1].end - pieces[at - 1].start == len(pieces[at - 1].text) and not pieces[at - 1].math
+    return sign.kind != "PLUS" and not pieces[at + 1].spaced
+
+
+def _is_share(pieces: list[Piece]) -> bool:
+    """Whether a run ends in something that "of" multiplies: a percentage, a fraction or a small decimal."""
+    last = pieces[-1]
+    if last.kind in ("PERCENT", "CLOSE"):
+        return True
+    if last.kind != "NUMBER":
+        return False
+    slashed = len(pieces) > 1 and pieces[-2].kind == "TIGHT_SLASH"
+    spelled = last.text.lower().endswith(("half", "third", "thirds", "th", "ths", "quarter", "quarters"))
+    return slashed or spelled or last.text.startswith(("0.", ".")) or not last.text[-1].isascii()
+
+
+def _is_calculation(side: list[Piece], *, labelled: bool) -> bool:
+    kinds = [piece.kind for piece in side]
+    if "NAME" in kinds or "WORDED" in kinds or "UNKNOWN" in kinds:
+        return False
+    if len(side) > 1 and side[0].text.lower() in MULTIPLIERS and kinds[1] == "NUMBER":
+        return True
+    calculating = _CALCULATES.intersection(kinds[1:] if kinds[:1] == ["MINUS"] else kinds)
+    return bool(calculating - {"TIGHT_SLASH", "FRACTION"} if labelled else calculating)
+
+
+def _result_relation(pieces: list[Piece], start: int, stop: int) -> Piece | None:
+    """The relation that the words `start:stop` say, if they say one and a value follows."""
+    at = start + (pieces[start].text in ("which", "that"))
+    negative = pieces[stop].kind == "MINUS" and pieces[stop + 1].kind in STARTS_AMOUNT
+    if at == stop or pieces[at].kind != "SPOKEN_RESULT" or not (pieces[stop].kind in STARTS_AMOUNT or negative):
+        return None
+    words = {piece.text for piece in pieces[at + 1 : stop]}
+    if not words <= FILLERS | {"indeed", "still", "also", "simply"}:
+        return None
+    relation = _joined("RELATION", pieces[at : at + 1])
+    if words & ROUGHLY:
+        relation.text = "≈"
+    return relation

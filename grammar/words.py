@@ -1,0 +1,75 @@
+"""What the reader knows of English."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+CLAUSE_WORDS = _words(
+    """so then thus hence therefore since because but however while whereas if when where which that who or and
+    is are was were be been being has have had having gives give get gets got means implies becomes yields
+    he she it they we you i there this these those will would can could must should may might shall does do did
+    let lets let's suppose assume given now next finally first also as not we'll we're it's that's there's
+    solve solving calculate compute find evaluate simplify simplifying substitute substituting using use check
+    verify note recall know say equation expression formula indeed again here consider plug plugging"""
+)
+"""These end a label or a name: what follows belongs to another phrase."""
+
+ARTICLES = _words("the a an his her their its our my your")
+
+PREPOSITIONS = _words("of for in on at to from by with after before per into than over about between during")
+
+ROUGHLY = _words("about approximately approx roughly around nearly almost")
+
+FILLERS = ARTICLES | ROUGHLY | _words("another additional extra only just exactly original initial remaining total of")
+"""These may stand between an operator and its number."""
+
+OPERATOR_WORDS = _words("times than twice half plus minus multiplied divided squared doubled tripled halved off")
+"""In a label, these hint at arithmetic that the symbols leave out."""
+
+FUNCTION_NOUNS = _words(
+    """square squares cube root remainder digit digits half third quarter fraction percent percentage factorial
+    reciprocal inverse negative opposite floor ceiling part log logarithm probability average mean median
+    magnitude modulus degree derivative factor factors divisor divisors multiple complement supplement exponent
+    power coefficient numerator denominator sine cosine tangent double conjugate"""
+)
+"""After "the remainder of", an expression is an argument and not the whole side."""
+
+SHORT_WORDS = _words(
+    """am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we vs ie eg st nd rd th
+    mr ms dr tv pm cm mm km kg mg ml lb oz ft yd mi hr sq qt pt gb mb kb rs yr mo wk"""
+)
+"""Two letters that are not a product of two variables."""
+
+MATH_WORDS = SHORT_WORDS - _words("an as at be by do he hi me my no oh ok so up us we st nd rd th vs ie eg mr dr") | (
+    _words("and the for not per age sum tax day old new net mph kph hrs lbs min sec yes men car box gas pay fee tip")
+)
+"""Short words that stay words inside LaTeX mathematics, where `xy` is a product."""
+
+UNIT_LETTERS = _words("m g s h L l K k M C F N J W V")
+
+_RELATIONS = {
+    "≈": "≈ ≅ ≃ \\approx \\simeq ~=",
+    "≡": "≡ \\equiv",
+    "≠": "≠ != =/= \\neq \\ne \\not=",
+    "<": "< \\lt",
+    "≤": "≤ ⩽ <= \\le \\leq \\leqslant",
+    ">": "> \\gt",
+    "≥": "≥ ⩾ >= \\ge \\geq \\geqslant",
+    "∈": "∈ \\in",
+    "∣": "\\mid",
+    "=": "= == ＝ :=",
+}
+_RELATION_OF = {spelling: relation for relation, spellings in _RELATIONS.items() for spelling in spellings.split()}
+
+
+def relation_of(spelling: str) -> str:
+    """The one symbol for a relation, however it was written or said."""
+    if spelling in _RELATION_OF:
+        return _RELATION_OF[spelling]
+    if "than" in spelling:
+        below = "less" in spelling or "smaller" in spelling
+        return "<≤>≥"[(0 if below else 2) + ("equal" in spelling)]
+    if "not" in spelling or "n't" in spelling:
+        return "≠"
+    return "≈" if "approx" in spelling else "="

@@ -1,0 +1,86 @@
+"""Turns a checked statement into facts. After a slip the response's own value is kept, so it is reported once."""
+
+from fractions import Fraction
+
+from ..grammar.limits import LimitError
+from ..grammar.nodes import Percent, Statement
+from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, of_atom, unknowns
+from .arrays import Array, Value
+from .context import Context
+from .equations import difference
+from .evaluation import Reading
+from .facts import Fact, lone_unknown
+from .findings import Judged, Side
+from .shorthand import ROUNDINGS
+from .substitution import paired_names
+
+_MAX_GIVENS = 20
+_ORDERS = ("=", "<", "≤", ">", "≥", "≠")
+
+
+def learn_question(context: Context) -> None:
+    for statement in context.question.statements[:_MAX_GIVENS]:
+        values = [context.value(side) for side in statement.sides]
+        for index, relation in enumerate(statement.relations):
+            if relation in _ORDERS and index not in statement.doubtful and not statement.modulus:
+                _add(values[index], relation, values[index + 1], None, context)
+
+
+def learn(statement: Statement, sides: list[Side], judged: list[Judged], context: Context) -> None:
+    if statement.modulus:
+        return
+    if not set(statement.relations) <= set("=≈"):
+        for each in judged:
+            if each.relation in _ORDERS:
+                _add(each.sides[0].value, each.relation, each.sides[1].value, statement, context)
+        return
+    flawed = any(each.finding.status == "refuted" for each in judged)
+    last = len(sides) - 1
+    while last > 1 and judged[last - 1].finding.rule in (*ROUNDINGS, "correspondence", "unit_conversion", "percent"):
+        last -= 1
+    for each in judged:
+        if each.finding.rule == "substitution" and each.finding.status == "assumed":
+            _learn_values_put_in(each, context)
+    for index, side in reversed(list(enumerate(sides[:last]))):
+        exact = not flawed and (index == 0 or side.names) and (index or judged[0].finding.rule != "label")
+        if (exact or index == 0) and (fact := _add(side.value, "=", sides[last].value, statement, context)):
+            fact.flawed = flawed
+            fact.evaluated = sides[-1].is_value or sides[-1].lone_name is not None
+            fact.computed = any(each.finding.status in ("proved", "refuted") for each in judged)
+            fact.aliases = frozenset(_amounts(sides, context) if not flawed else ())
+    name, value = sides[0].lone_name, sides[-1].value
+    if name and isinstance(value, Array):
+        context.scope.names[name.text] = value
+
+
+def _learn_values_put_in(judged: Judged, context: Context) -> None:
+    """`l × w = 3 × 4` says what l and w are, if nothing else has."""
+    for name, node in paired_names(judged.sides[0].node, judged.sides[1].node) or ():
+        if not name.worded and not context.facts.about(Atom(name.text)):
+            _add(of_atom(Atom(name.text)), "=", context.value(node), judged.statement, context)
+
+
+def _amounts(sides: list[Side], context: Context) -> list[Fraction]:
+    values = [side.value for side in sides]
+    values += [context.value(side.node, Reading(bare_percent=True)) for side in sides if side.has(Percent)]
+    return [value for value in values if isinstance(value, Fraction)]
+
+
+def _add(left: Value | None, relation: str, right: Value | None, source: Statement | None, context: Context) -> Fact | None:
+    if isinstance(left, Array) and isinstance(right, Array) and left.fits(right) and relation == "=":
+        for pair in zip(left.entries, right.entries, strict=True):
+            _add(pair[0], relation, pair[1], source, context)
+        return None
+    try:
+        gap = difference(left, right, context)
+    except (UndefinedError, UnsupportedError, LimitError):
+        return None
+    if gap is None:
+        return None
+    name = None
+    if relation == "=" and isinstance(left, Scalar) and isinstance(right, Scalar):
+        name = lone_unknown(left) or (None if unknowns(left) else lone_unknown(right))
+        name = None if name in unknowns(left) & unknowns(right) else name
+    fact = Fact(gap, relation, source, name)
+    context.facts.add(fact)
+    return fact

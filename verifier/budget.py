@@ -1,0 +1,48 @@
+"""Bounds on the work of checking. Work is counted before it is done, so no timer or signal is needed."""
+
+from fractions import Fraction
+
+from ..grammar.limits import MAX_DIGITS, LimitError
+
+MAX_TERMS = 2_000
+"""In one expanded polynomial."""
+
+MAX_DEGREE = 5_000
+"""Of a variable in a polynomial."""
+
+MAX_WORK = 400_000
+"""For one response. A unit is about one product of two short terms."""
+
+MAX_SOLVER_CALLS = 40
+"""Of z3 and sympy together, for one response."""
+
+MAX_BITS = MAX_DIGITS * 3322 // 1000 + 1
+
+
+class Budget:
+    """What one response may still spend."""
+
+    def __init__(self) -> None:
+        self._work = 0
+        self._solver_calls = 0
+
+    def spend(self, work: int) -> None:
+        if self._work + work > MAX_WORK:
+            raise LimitError("MAX_WORK", MAX_WORK)
+        self._work += work
+
+    def allow_bits(self, size: int) -> None:
+        """Pay for a number of that size. Reducing a fraction takes quadratic time."""
+        if size > MAX_BITS:
+            raise LimitError("MAX_DIGITS", MAX_DIGITS)
+        if size > 2000:
+            self.spend(size * size // 2_000_000)
+
+    def call_solver(self) -> None:
+        if self._solver_calls >= MAX_SOLVER_CALLS:
+            raise LimitError("MAX_SOLVER_CALLS", MAX_SOLVER_CALLS)
+        self._solver_calls += 1
+
+
+def bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())

@@ -1,0 +1,129 @@
+"""What the rules may consult while one response is checked."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from ..grammar.cues import Cues
+from ..grammar.derivation import Derivation
+from ..grammar.limits import LimitError
+from ..grammar.nodes import Node, Statement, is_closed, is_value, literal, walk
+from .algebra import Atom, spell, Scalar, UndefinedError, UnsupportedError, degree, proportional, subtract, unknowns
+from .arrays import Value
+from .evaluation import USUAL, Reading, Scope, evaluate
+from .facts import Facts
+from .findings import Judged
+from .question import Question
+
+_IMAGINARY = re.compile(r"complex|imaginary|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}", re.IGNORECASE)
+_EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
+
+
+@dataclass
+class Context:
+    derivation: Derivation
+    question: Question
+    strict: bool
+    scope: Scope = field(default_factory=Scope)
+    seen: set[Fraction] = field(default_factory=set)
+    """The values that the statements so far have stated."""
+    judged: list[Judged] = field(default_factory=list)
+    position: int = 0
+    """Of the statement being checked."""
+
+    def __post_init__(self) -> None:
+        self.cues = Cues(self.derivation.text)
+        self.facts = Facts(self.scope.budget)
+        self._bodies: dict[str, str] = {}
+
+    @cached_property
+    def all_text(self) -> str:
+        return f"{self.question.text}\n{self.derivation.text}"
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"[a-z]+", self.all_text.lower()))
+
+    @cached_property
+    def mentioned(self) -> frozenset[Fraction]:
+        """The numbers that stand in the response's prose."""
+        return frozenset(number.value for mention in self.derivation.mentions if (number := literal(mention)))
+
+    @cached_property
+    def later_values(self) -> frozenset[Fraction]:
+        """The numbers that the response's relations end on or work with."""
+        sides = (side for statement in self.derivation.statements if statement.relations for side in statement.sides)
+        values = (self.value(part) for side in sides for part in walk(side) if part is side or is_value(part))
+        return frozenset(value for value in values if isinstance(value, Fraction))
+
+    @property
+    def floor(self) -> int:
+        """Where the statement before this one ends."""
+        return self.derivation.statements[self.position - 1].end if self.position else 0
+
+    def upcoming(self, count: int) -> tuple[Statement, ...]:
+        return self.derivation.statements[self.position + 1 : self.position + 1 + count]
+
+    def follows_directly(self, source: Statement) -> bool:
+        """Whether no other equation with unknowns stands between the source and the statement being checked."""
+        for statement in self.derivation.statements[max(0, self.position - 8) : self.position][::-1]:
+            if statement is source:
+                return True
+            if statement.relations and not all(map(is_closed, statement.sides)):
+                return False
+        return False
+
+    def slipped_since(self, source: Statement) -> bool:
+        return any(each.start >= source.start and each.finding.status == "refuted" for each in self.judged[-50:])
+
+    def is_solved_next(self, statement: Statement, gap: Scalar) -> bool:
+        """Whether what follows treats `gap = 0` as an equation: by rearranging it, or by giving its solution."""
+        budget = self.scope.budget
+        for later in self.upcoming(3):
+            left, right = self.value(later.sides[0]), self.value(later.sides[-1])
+            if not later.relations or not isinstance(left, Scalar) or not isinstance(right, Scalar):
+                continue
+            following = subtract(left, right, budget)
+            if proportional(following, gap) and later.sides[0] not in statement.sides and unknowns(following):
+                return True
+            if unknowns(following) == unknowns(gap) and degree(following) == 1 and not unknowns(right):
+                return True
+        return False
+
+    def value_before(self, statement: Statement) -> Value | None:
+        """What a running total stood at: the last result, or a number in prose since then."""
+        mentions = self.derivation.mentions
+        at = bisect_left(mentions, statement.start, key=lambda mention: mention.start)
+        if at and (not self.judged or mentions[at - 1].start >= self.judged[-1].end):
+            return self.value(mentions[at - 1])
+        return self.judged[-1].sides[-1].value if self.judged else None
+
+    def quotes_question(self, statement: Statement) -> bool:
+        """Whether a statement stands in the question, spacing aside."""
+        if not 3 < statement.end - statement.start < 2000:
+            return False
+        return "".join(self.derivation.text[statement.start : statement.end].split()) in self.question.squeezed
+
+    def define(self, function: str, parameters: tuple[Atom, ...], body: Scalar) -> None:
+        """A function that is given two different bodies is piecewise, or renamed, and has none."""
+        text = spell(body, exact=True)
+        if self._bodies.setdefault(function, text) == text and not any(atom.arguments for atom in unknowns(body)):
+            self.scope.functions[function] = parameters, body
+
+    def notice_constants(self, names: set[str]) -> None:
+        """Take `i` and `e` for the constants where the text speaks of such things and never solves for them."""
+
+        def is_constant(name: str, sign: re.Pattern[str]) -> bool:
+            solved_for = rf"(?<![\w\\^{{+*-])(?<![-+*] ){name}\s*=\s*-?\d"
+            return name in names and bool(sign.search(self.all_text)) and not re.search(solved_for, self.all_text)
+
+        self.scope.use_constants(imaginary=is_constant("i", _IMAGINARY), euler=is_constant("e", _EULER))
+
+    def value(self, node: Node, reading: Reading = USUAL) -> Value | None:
+        """The value under a reading, or None if that reading gives none."""
+        try:
+            return evaluate(node, self.scope, reading)
+        except (UndefinedError, UnsupportedError, LimitError):
+            return None

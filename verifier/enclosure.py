@@ -1,0 +1,111 @@
+"""Rigorous rational bounds on irrational values, by interval arithmetic. Part of the kernel.
+
+Bounds can show that two values differ, and which is larger. They can never show that two are equal.
+"""
+
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from .algebra import Atom, Formula, Polynomial, Scalar
+from .budget import bits
+
+Bounds = tuple[Fraction, Fraction]
+ENCLOSED_FUNCTIONS = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
+_PRECISION_BITS = 256
+_LARGEST = 10**4  # Of an exponent or an angle: larger ones cost precision and time.
+
+
+class _NotRealError(Exception):
+    pass
+
+
+@cache
+def _intervals() -> Any:
+    """A context of our own: mpmath's shared one has a precision that any caller may change."""
+    from mpmath.ctx_iv import MPIntervalContext
+
+    context = MPIntervalContext()
+    context.prec = _PRECISION_BITS
+    return context
+
+
+def enclose(value: Scalar) -> Bounds | None:
+    """Bounds on a real value; None if it has unknowns, is not real, or cannot be bounded."""
+    if not isinstance(value, Formula):
+        return value, value
+    try:
+        return _bounds(_interval(value))
+    except _NotRealError:
+        return None
+
+
+def _bounds(interval: Any) -> Bounds:
+    ends = []
+    for negative, mantissa, exponent, size in interval._mpi_:
+        if size < 0 or abs(exponent) > 500_000:  # mpmath marks infinity and NaN with a negative size.
+            raise _NotRealError
+        ends.append(Fraction(-int(mantissa) if negative else int(mantissa)) * Fraction(2) ** exponent)
+    return ends[0], ends[1]
+
+
+def _interval(value: Scalar) -> Any:
+    if isinstance(value, Formula):
+        return _divided(_polynomial(value.top), _polynomial(value.bottom))
+    if bits(value) > 100_000:
+        raise _NotRealError
+    return _intervals().mpf(value.numerator) / value.denominator
+
+
+def _divided(top: Any, bottom: Any) -> Any:
+    if 0 in bottom:
+        raise _NotRealError
+    return top / bottom
+
+
+def _polynomial(polynomial: Polynomial) -> Any:
+    known = {atom: _atom(atom) for atom in {atom for monomial in polynomial for atom, _ in monomial}}
+    total = _intervals().mpf(0)
+    for monomial, coefficient in sorted(polynomial.items()):
+        term = _interval(coefficient)
+        for atom, exponent in monomial:
+            term *= known[atom] ** exponent
+        total += term
+    return total
+
+
+def _positive(interval: Any) -> Any:
+    if _bounds(interval)[0] <= 0:
+        raise _NotRealError
+    return interval
+
+
+def _moderate(interval: Any) -> Any:
+    if max(map(abs, _bounds(interval))) > _LARGEST:
+        raise _NotRealError
+    return interval
+
+
+def _atom(atom: Atom) -> Any:
+    iv = _intervals()
+    if atom.function in ("pi", "euler"):
+        return +iv.pi if atom.function == "pi" else +iv.e
+    if atom.function not in (*ENCLOSED_FUNCTIONS, "power", "log", "abs"):
+        raise _NotRealError
+    x, *rest = map(_interval, atom.arguments)
+    match atom.function:
+        case "power":
+            return iv.exp(_moderate(rest[0] * iv.log(_positive(x))))
+        case "log":
+            return _divided(iv.log(_positive(x)), iv.log(_positive(rest[0])))
+        case "abs":
+            return abs(x)
+        case "arctan":
+            return iv.atan2(x, 1)
+        case "arcsin" | "arccos":
+            side = iv.mpf(0) if atom.arguments[0] in (1, -1) else iv.sqrt(_positive(1 - x * x))
+            return iv.atan2(x, side) if atom.function == "arcsin" else iv.pi / 2 - iv.atan2(x, side)
+    sine, cosine = iv.sin(_moderate(x)), iv.cos(x)
+    ratios = {"sin": (sine, 1), "cos": (cosine, 1), "tan": (sine, cosine), "cot": (cosine, sine)}
+    top, bottom = (ratios | {"sec": (1, cosine), "csc": (1, sine)})[atom.function or ""]
+    return _divided(top, iv.mpf(bottom))

@@ -1,0 +1,143 @@
+"""Judges an expression that stands without a relation. A calculation is never dropped: it must be accounted for."""
+
+from bisect import bisect_left
+from fractions import Fraction
+
+from ..grammar.nodes import Node, Product, Quotient, Statement, Sum, is_value, walk
+from .algebra import Scalar, is_rational_function, subtract, unknowns
+from .arithmetic import judge_arithmetic
+from .arrays import Value
+from .context import Context
+from .entailment import identical
+from .findings import Finding, Judged, Link, Side, assumed, proved, undecided
+from .functions import substitute
+from .kernel import FAILS, HOLDS, decide
+
+_REACH = 300
+"""Characters within which a number may be the result of a calculation before it."""
+
+
+def judge_expression(statement: Statement, side: Side, context: Context) -> Judged:
+    def judged(finding: Finding, *sides: Side) -> Judged:
+        return Judged(statement, sides or (side,), finding)
+
+    before = context.judged[-1] if context.judged else None
+    earlier = before.sides[-1] if before and before.statement.end <= statement.start else None
+    if side.node in context.question.parts:
+        return judged(assumed("given"))
+    if earlier and (finding := _rewriting(earlier, side, statement, context)):
+        return judged(finding, earlier, side)
+    if finding := _form_of_question(side, statement, context):
+        return judged(finding)
+    if side.names or not isinstance(side.value, Scalar) or not _calculates(side):
+        return judged(assumed("expression"))
+    for other in _numbers_nearby(statement, context):
+        link = Link(statement, 0, side, "=", other)
+        if other.value is not None and (finding := judge_arithmetic(link, context)).status == "proved":
+            finding.rule = "stated_result" if finding.rule == "arithmetic" else finding.rule
+            return judged(finding, side, other)
+        if context.cues.becomes(statement.end, other.node.start) and finding.status == "refuted":
+            return judged(finding, side, other)
+    if _is_taken_up(side, context) or _is_part_of(side, earlier):
+        return judged(assumed("goal"))
+    return judged(undecided("no_result", "a calculation whose result is not stated, or not stated rightly"))
+
+
+def _calculates(side: Side) -> bool:
+    """`3 + 4` is a calculation; `2√3`, `2^10` and `1 + π` are ways to write a number."""
+    operations = (part for part in side.parts if isinstance(part, Sum | Product | Quotient) and len(part.operands) > 1)
+    return isinstance(side.value, Fraction) and any(not is_value(part) for part in operations)
+
+
+def _same(first: Value | None, second: Value | None, context: Context) -> bool:
+    return first is not None and second is not None and decide(first, "=", second, context.scope.budget) is HOLDS
+
+
+def _rewriting(earlier: Side, side: Side, statement: Statement, context: Context) -> Finding | None:
+    """One expression after another, as on successive lines."""
+    before = context.judged[-1]
+    if not isinstance(earlier.value, Scalar) or not isinstance(side.value, Scalar) or earlier.is_value:
+        return None
+    if earlier.node == side.node or earlier.is_worded or side.is_worded:
+        return None
+    if _same(earlier.value, side.value, context):
+        return proved("rewriting")
+    if before.statement.relations or unknowns(earlier.value) != unknowns(side.value) or _is_part_of(side, earlier):
+        return None
+    said = context.cues.becomes(earlier.node.end, side.node.start) and not statement.doubtful
+    if said and not before.statement.doubtful and (finding := _difference(earlier.value, side.value, context)):
+        return finding
+    on_lines = statement.displayed and before.statement.displayed and context.cues.derives(before.statement, statement)
+    if on_lines and side.names and not _recurs(side, context):
+        return undecided("not_entailed", "it differs from the expression before it")
+    return None
+
+
+def _difference(expected: Scalar, found: Scalar, context: Context) -> Finding | None:
+    budget = context.scope.budget
+    gap = subtract(expected, found, budget)
+    if not unknowns(gap):
+        return Finding("refuted", "rewriting", expected, found) if decide(expected, "=", found, budget) is FAILS else None
+    if context.facts.bearing_on(unknowns(gap)) or not is_rational_function(gap):
+        return None
+    values = identical(gap, budget).counterexample
+    if values is None:
+        return None
+    return Finding("refuted", "rewriting", expected, found, values)
+
+
+def _form_of_question(side: Side, statement: Statement, context: Context) -> Finding | None:
+    """An expression that equals the one the question asks for, or is said to."""
+    asked = context.question.expression
+    goal = context.value(asked) if asked else None
+    if not isinstance(goal, Scalar) or not isinstance(side.value, Scalar):
+        return None
+    if _same(goal, side.value, context):
+        return proved("rewriting")
+    if context.cues.restates_question(statement) and not statement.doubtful:
+        if unknowns(side.value) - unknowns(goal):
+            return _with_later_definitions(goal, side.value, context)
+        return _difference(goal, side.value, context)
+    return None
+
+
+def _with_later_definitions(goal: Scalar, value: Scalar, context: Context) -> Finding | None:
+    """`This can be written as A - B, where A = ... and B = ...`."""
+    wanted = {atom.key: atom for atom in unknowns(value) - unknowns(goal)}
+    values = {}
+    for later in context.upcoming(len(wanted)):
+        name, defined = Side(later.sides[0]).lone_name, context.value(later.sides[-1])
+        if name and name.text in wanted and later.relations == ("=",) and isinstance(defined, Scalar):
+            values[wanted[name.text]] = defined
+    if len(values) < len(wanted):
+        return None
+    found = substitute(value, values, context.scope.budget)
+    return proved("rewriting") if _same(goal, found, context) else _difference(goal, found, context)
+
+
+def _numbers_nearby(statement: Statement, context: Context) -> list[Side]:
+    """The next few numbers in prose, and one that stands just before: `40260 (671 × 60)`."""
+    mentions = context.derivation.mentions
+    at = bisect_left(mentions, statement.end, key=lambda mention: mention.start)
+    nodes = [node for node in mentions[at : at + 3] if node.start - statement.end < _REACH]
+    nodes += [node for node in mentions[max(0, at - 1) : at] if statement.start - node.end < 40]
+    sides = [Side(node) for node in nodes]
+    for side in sides:
+        side.value = context.value(side.node)
+    return sides
+
+
+def _is_taken_up(side: Side, context: Context) -> bool:
+    """Whether a later statement, or the prose, comes to the same value or works on a part."""
+    if side.value in context.mentioned or side.value in context.later_values:
+        return True
+    return any(side.node in later.sides for later in context.upcoming(3))
+
+
+def _is_part_of(side: Side, whole: Side | None) -> bool:
+    return whole is not None and len(whole.parts) < 200 and side.node in whole.parts
+
+
+def _recurs(side: Side, context: Context) -> bool:
+    sides: list[Node] = [each for later in context.upcoming(2) for each in later.sides if each.end - each.start < 2000]
+    return any(side.node == part for each in sides for part in walk(each))

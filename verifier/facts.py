@@ -1,0 +1,155 @@
+"""The equations and inequalities stated so far, and what they fix.
+
+A response changes its mind, tries cases and reuses letters, so facts may conflict. The newer one wins.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ..grammar.nodes import Statement
+from .algebra import (
+    UNIT,
+    ZERO,
+    Atom,
+    Formula,
+    Scalar,
+    UndefinedError,
+    UnsupportedError,
+    divide,
+    is_zero,
+    negate,
+    of_atom,
+    parts,
+    quotient,
+    unknowns,
+)
+from .budget import Budget
+from .entailment import Condition
+from .functions import substitute
+from .kernel import FAILS, decide
+
+_MAX_FACTS = 24
+"""Consulted for one claim: the newest that bear on it."""
+
+
+@dataclass(slots=True, eq=False)
+class Fact:
+    """`value relation 0`."""
+
+    value: Scalar
+    relation: str
+    statement: Statement | None
+    """None for a fact of the question."""
+    name: Atom | None = None
+    """The name that it binds, if it has the form `name = ...`."""
+    evaluated: bool = True
+    """Its last side is a number, not a calculation still to be done."""
+    computed: bool = False
+    aliases: frozenset[Fraction] = frozenset()
+    """The same amount rounded, as a percentage or in another unit."""
+    flawed: bool = False
+    unknowns: frozenset[Atom] = field(init=False)
+    order: int = 0
+
+    def __post_init__(self) -> None:
+        self.unknowns = frozenset(unknowns(self.value))
+
+
+@dataclass(slots=True)
+class Knowledge:
+    """Facts that agree with each other, solved as far as substitution goes."""
+
+    values: dict[Atom, Scalar] = field(default_factory=dict)
+    conditions: list[Condition] = field(default_factory=list)
+    """What is left, in the unknowns that have no value."""
+    used: list[Fact] = field(default_factory=list)
+    overruled: list[Fact] = field(default_factory=list)
+
+
+class Facts:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._about: dict[Atom, list[Fact]] = defaultdict(list)
+        self.all: list[Fact] = []
+
+    def add(self, fact: Fact) -> None:
+        if fact.unknowns:
+            fact.order = self.all[-1].order + 1 if self.all else 0
+            self.all.append(fact)
+            for atom in fact.unknowns:
+                self._about[atom].append(fact)
+
+    def withdraw_from(self, first: Fact) -> None:
+        """Forget a fact, and all that came after it."""
+        while self.all and self.all[-1].order >= first.order:
+            for atom in self.all.pop().unknowns:
+                self._about[atom].pop()
+
+    def about(self, atom: Atom) -> list[Fact]:
+        """The recent facts that hold an unknown, newest first."""
+        return self._about[atom][: -_MAX_FACTS - 1 : -1]
+
+    def bearing_on(self, atoms: Iterable[Atom]) -> list[Fact]:
+        found: set[Fact] = set()
+        reached = set(atoms)
+        waiting = sorted(reached)
+        while waiting and len(found) < 4 * _MAX_FACTS:
+            for fact in self.about(waiting.pop(0)):
+                found.add(fact)
+                waiting += sorted(fact.unknowns - reached)
+                reached |= fact.unknowns
+        return sorted(found, key=lambda fact: -fact.order)[:_MAX_FACTS]
+
+    def knowledge(self, facts: Iterable[Fact]) -> Knowledge:
+        """Solve the facts in order, passing over each that contradicts those before it."""
+        known = Knowledge()
+        for fact in facts:
+            try:
+                agrees = self._learn(fact, known)
+            except (UndefinedError, UnsupportedError):
+                agrees = False
+            (known.used if agrees else known.overruled).append(fact)
+        return known
+
+    def _learn(self, fact: Fact, known: Knowledge) -> bool:
+        budget = self._budget
+        values, waiting = known.values, [*known.conditions, Condition(fact.value, fact.relation)]
+        left: list[Condition] = []
+        while waiting:
+            condition = waiting.pop()
+            value = substitute(condition.value, values, budget)
+            if not unknowns(value) or is_zero(value):
+                if decide(value, condition.relation, ZERO, budget) is FAILS:
+                    return False
+            elif condition.relation == "=" and (solution := solve(value, fact.name, budget)):
+                values = {atom: substitute(each, solution, budget) for atom, each in values.items()} | solution
+                waiting, left = waiting + left, []
+            else:
+                left.append(Condition(value, condition.relation))
+        known.values, known.conditions = values, left[::-1]
+        return True
+
+
+def solve(value: Scalar, preferred: Atom | None, budget: Budget) -> dict[Atom, Scalar] | None:
+    """Solve `value = 0` for an unknown whose coefficient has no unknowns, so that no division can be by zero."""
+    top, bottom = parts(value)
+    for atom in sorted(unknowns(value), key=lambda atom: (atom != preferred, atom)):
+        with_it = {tuple(p for p in m if p[0] != atom): c for m, c in top.items() if (atom, 1) in m}
+        coefficient, rest = quotient(with_it, UNIT), quotient({m: c for m, c in top.items() if (atom, 1) not in m}, UNIT)
+        if not with_it or atom in unknowns(rest):
+            continue
+        # y = 1/x arrives as (xy - 1)/x: the coefficient is the denominator, which is not zero.
+        if not unknowns(coefficient) or (with_it == bottom and atom not in unknowns(coefficient)):
+            return {atom: divide(negate(rest), coefficient, budget)}
+    return None
+
+
+def lone_unknown(value: object) -> Atom | None:
+    """The unknown that a value consists of."""
+    if isinstance(value, Formula) and len(value.top) == 1 and value.bottom == UNIT:
+        for atom in unknowns(value):
+            if value.top == of_atom(atom).top:
+                return atom
+    return None

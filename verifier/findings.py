@@ -1,0 +1,136 @@
+"""What the rules work on, a link of a statement, and what they return."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ..grammar.nodes import Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
+from ..grammar.numerals import write_decimal
+from ..grammar.printer import write
+from .algebra import Atom, Formula, Scalar, spell
+from .arrays import Array, Members, Value
+from .budget import bits
+from .enclosure import enclose
+from .records import Status, Step
+
+_MAX_SHOWN = 400
+
+
+class Side:
+    """A side of a statement, with what one walk over it finds."""
+
+    __slots__ = ("is_value", "names", "node", "numbers", "parts", "units", "unread", "value")
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.parts = parts = [node] if type(node) is Number else list(walk(node))
+        self.numbers = [part for part in parts if type(part) is Number]
+        self.names = [part for part in parts if type(part) is Name]
+        self.units = [part.unit for part in parts if type(part) is Quantity]
+        self.unread = node.why if isinstance(node, Unread) else None
+        self.is_value = len(self.numbers) < 4 and not self.names and is_value(node)
+        self.value: Value | None = None
+        """In the usual reading; None where there is none."""
+
+    def has(self, kind: type[Node]) -> bool:
+        return any(type(part) is kind for part in self.parts)
+
+    @property
+    def lone_name(self) -> Name | None:
+        inner = core(self.node)
+        return inner if isinstance(inner, Name) else None
+
+    @property
+    def is_worded(self) -> bool:
+        return any(name.worded for name in self.names)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    statement: Statement
+    index: int
+    left: Side
+    relation: str
+    right: Side
+
+    @property
+    def doubtful(self) -> bool:
+        return self.index in self.statement.doubtful
+
+    @property
+    def is_last(self) -> bool:
+        return self.index == len(self.statement.relations) - 1
+
+
+@dataclass(slots=True)
+class Finding:
+    status: Status
+    rule: str
+    expected: Value | str | None = None
+    found: Value | str | None = None
+    counterexample: Mapping[Atom, Scalar] | None = None
+    note: str | None = None
+
+
+def proved(rule: str) -> Finding:
+    return Finding("proved", rule)
+
+
+def assumed(rule: str) -> Finding:
+    return Finding("assumed", rule)
+
+
+def undecided(rule: str, note: str) -> Finding:
+    return Finding("undecided", rule, note=note)
+
+
+@dataclass(slots=True)
+class Judged:
+    """A link or a lone expression, with the finding on it."""
+
+    statement: Statement
+    sides: tuple[Side, ...]
+    finding: Finding
+    relation: str = "="
+    start: int = field(init=False)
+    end: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.start = min(self.sides[0].node.start, self.sides[-1].node.start)
+        self.end = max(self.sides[0].node.end, self.sides[-1].node.end)
+
+    def step(self) -> Step:
+        finding, modulus = self.finding, self.statement.modulus
+        read = f" {self.relation} ".join([write(side.node) for side in self.sides])
+        values = finding.counterexample
+        return Step(
+            self.start,
+            max(self.end, modulus.end) if modulus and self.end == self.statement.end else self.end,
+            finding.status,
+            finding.rule,
+            _shortened(f"{read} (mod {write(modulus)})" if modulus else read),
+            None if finding.expected is None else show(finding.expected),
+            None if finding.found is None else show(finding.found),
+            {atom.key: show(value) for atom, value in sorted(values.items())} if values else None,
+            finding.note,
+        )
+
+
+def show(value: Value | str) -> str:
+    """A value for a reader: exact, and with a few decimals beside it where those help."""
+    if isinstance(value, str):
+        return _shortened(value)
+    if isinstance(value, Members):
+        return _shortened("{" + ", ".join(map(spell, value.entries)) + "}")
+    if isinstance(value, Array):
+        rows = [", ".join(map(spell, row)) for row in ([value.entries] if value.is_vector else value.rows)]
+        return _shortened(f"({'; '.join(rows)})")
+    text = spell(value)
+    bounds = enclose(value) if isinstance(value, Formula) or "/" in text else None
+    if bounds and Fraction(1, 1000) < abs(bounds[0]) < 10**12 and bits(bounds[0]) < 2000:
+        text += f" (about {write_decimal(round(bounds[0], 4), 4)})"
+    return _shortened(text)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MAX_SHOWN else f"{text[: _MAX_SHOWN // 2]} … {text[-_MAX_SHOWN // 2 :]}"

@@ -1,0 +1,69 @@
+"""Asks sympy whether a formula with roots, logarithms or trigonometry is zero.
+
+The expression is built from our own values; no text reaches sympy. It is asked only after numbers
+have failed to tell the sides apart, and only about small formulas, since it cannot be interrupted.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+from .algebra import Atom, Formula, Polynomial, Scalar
+from .budget import Budget, bits
+
+MAX_SYMPY_SIZE = 60
+"""Terms and powers in a formula that is handed to sympy."""
+
+_NAMES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "abs": "Abs", "ceil": "ceiling", "power": "Pow"}
+_NAMES |= {name: name for name in ("sin", "cos", "tan", "cot", "sec", "csc", "log", "floor", "factorial", "binomial")}
+_CONSTANTS = {"pi": "pi", "euler": "E", "imaginary": "I"}
+
+
+def simplifies_to_zero(value: Scalar, budget: Budget) -> bool:
+    """True only if sympy shows it, for all real values of the unknowns."""
+    if _size(value) > MAX_SYMPY_SIZE:
+        return False
+    budget.call_solver()
+    import sympy
+
+    def convert(value: Scalar) -> Any:
+        if not isinstance(value, Formula):
+            return sympy.Rational(value.numerator, value.denominator)
+        return polynomial(value.top) / polynomial(value.bottom)
+
+    def polynomial(terms: Polynomial) -> Any:
+        return sympy.Add(*(convert(c) * sympy.Mul(*(atom(a) ** n for a, n in m)) for m, c in terms.items()))
+
+    def atom(each: Atom) -> Any:
+        if each.function in _CONSTANTS:
+            return getattr(sympy, _CONSTANTS[each.function])
+        if each.function in _NAMES:
+            return getattr(sympy, _NAMES[each.function])(*map(convert, each.arguments))
+        return sympy.Symbol(each.key, real=True)
+
+    try:
+        expression = sympy.expand(convert(value))
+        if expression == 0 or sympy.simplify(expression) == 0:
+            return True
+        return bool(sympy.expand(sympy.sqrtdenest(sympy.expand_trig(expression))) == 0)
+    except (ArithmeticError, NotImplementedError, TypeError, ValueError, sympy.PolynomialError):
+        return False
+
+
+def _size(value: Scalar, *, exponent: bool = False) -> int:
+    """A measure of how much sympy could make of a value: it expands powers and multiple angles."""
+    if not isinstance(value, Formula):
+        return _number_size(value, exponent)
+    size = 0
+    for monomial, coefficient in (*value.top.items(), *value.bottom.items()):
+        is_angle = any(atom.function == "pi" for atom, _ in monomial)
+        size += 1 + _number_size(coefficient, exponent and not is_angle)
+        for atom, power in monomial:
+            grows = atom.function not in ("log", "abs")
+            first_is_base = atom.function == "power"
+            inner = (_size(each, exponent=grows and not (first_is_base and not at)) for at, each in enumerate(atom.arguments))
+            size += power * (1 + sum(inner)) if atom.arguments else power - 1
+    return size
+
+
+def _number_size(number: Fraction, exponent: bool) -> int:
+    return abs(number.numerator) + number.denominator - 2 if exponent and number else bits(number) // 8

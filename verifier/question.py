@@ -1,0 +1,66 @@
+"""What a free-form question offers the checker: its numbers, its equations, and any expression that it asks for."""
+
+import re
+from fractions import Fraction
+from functools import cached_property
+
+from ..grammar.derivation import Derivation, read
+from ..grammar.nodes import Node, Number, Statement, Unread, is_value, walk
+from ..grammar.scanning import numbers_in
+
+_ASKS_FOR_VALUE = re.compile(
+    r"\b(?:simplify|expand|calculate|compute|evaluate|multiplication|product|arithmetic|factori?[sz]?e?|work out"
+    r"|what is|what's|find|value|result|solve|sum|add|multiply|subtract|divide)\b[^.?!\d]{0,60}$|^\W*$",
+    re.IGNORECASE,
+)
+_PART_OF_VALUE = re.compile(
+    r"\b(?:digits?|remainder|factors|divisors?|coefficient|degree|root|prime|largest|smallest|greatest|least|minimum"
+    r"|maximum|derivative|integral|number of|base|modulo|when|if|where|given)\b",
+    re.IGNORECASE,
+)
+_SYMBOLS = re.compile(r"[=<>^*+×÷\\²√]|\d ?[-/] ?\d|\d (?:plus|minus|times|divided) ")
+_OWN_OPERATOR = re.compile(r"\b(?:operation|operator)\b|\bdefined?\b.{0,80}[*×]|[*×].{0,80}\bdefined\b", re.IGNORECASE)
+
+
+class Question:
+    def __init__(self, text: str | None) -> None:
+        self.text = text or ""
+
+    @cached_property
+    def numbers(self) -> frozenset[Fraction]:
+        return frozenset(numbers_in(self.text))
+
+    @cached_property
+    def squeezed(self) -> str:
+        return "".join(self.text.split())
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        return self._derivation.statements if _SYMBOLS.search(self.text) else ()
+
+    @cached_property
+    def _derivation(self) -> Derivation:
+        return read(self.text)
+
+    @cached_property
+    def expression(self) -> Node | None:
+        """The expression that the question asks to have worked out, if it asks just that."""
+        if not self.statements:
+            return None
+        statement = self.statements[0]
+        side, *rest = statement.sides
+        if isinstance(side, Unread) or is_value(side) or not all(isinstance(each, Unread) for each in rest):
+            return None
+        before, after = self.text[: side.start], re.split(r"[.?\n]", self.text[statement.end :], maxsplit=1)[0]
+        asks = _ASKS_FOR_VALUE.search(before) and not _PART_OF_VALUE.search(before + " " + after)
+        return side if asks and not re.search(r"\d", before + after) and not statement.doubtful else None
+
+    @cached_property
+    def parts(self) -> frozenset[Node]:
+        """Every expression that the question contains."""
+        sides = (side for statement in self.statements for side in statement.sides if side.end - side.start < 2000)
+        return frozenset(part for side in sides for part in walk(side) if not isinstance(part, Number))
+
+    @cached_property
+    def defines_an_operator(self) -> bool:
+        return _OWN_OPERATOR.search(self.text[:5000]) is not None

@@ -1,0 +1,55 @@
+"""A slip is retracted when the response says that it slipped and then gives the right value."""
+
+from bisect import bisect_left
+from fractions import Fraction
+
+from ..grammar.nodes import Statement
+from .context import Context
+from .equations import unknowns_of
+from .findings import Judged
+
+_SOON = 400
+"""Characters within which an admission is taken to be about a slip, and a number to be its mending."""
+
+
+def forget_what_is_taken_back(statement: Statement, context: Context) -> None:
+    """After "wait, that is wrong", the response no longer stands on its last slip."""
+    for fact in context.facts.all[-6:]:
+        if fact.flawed and fact.statement:
+            admission = context.cues.correction_after(fact.statement.end, _SOON)
+            if admission is not None and admission < statement.start:
+                context.facts.withdraw_from(fact)
+                return
+
+
+def mark_retractions(context: Context) -> None:
+    for index, slip in enumerate(context.judged):
+        if slip.finding.status == "refuted" and _is_mended(slip, context.judged[index + 1 : index + 200], context):
+            slip.finding.status = "retracted"
+
+
+def _is_mended(slip: Judged, later: list[Judged], context: Context) -> bool:
+    cues, expected = context.cues, slip.finding.expected
+    later = [each for each in later if each.statement is not slip.statement]
+    for redone in later:
+        if redone.finding.status == "proved" and _redoes(redone, slip) and len(redone.sides) == 2:
+            start = max(slip.end, redone.start - _SOON)
+            if cues.correction_after(start, redone.end + _SOON // 2 - start) is not None:
+                return True
+    admission = cues.correction_after(slip.end, _SOON)
+    if admission is None:
+        return False
+    soon = [each for each in later if admission <= each.start <= admission + _SOON]
+    unknowns = unknowns_of(slip.sides[0].value) | unknowns_of(slip.sides[-1].value)
+    if unknowns and not isinstance(expected, Fraction) or slip.finding.counterexample:
+        return any(each.finding.status == "proved" and unknowns_of(each.sides[0].value) & unknowns for each in soon)
+    mentions = context.derivation.mentions
+    at = bisect_left(mentions, admission, key=lambda mention: mention.start)
+    values = [context.value(mention) for mention in mentions[at : at + 3] if mention.start <= admission + _SOON]
+    values += [each.sides[-1].value for each in soon if each.finding.status in ("proved", "assumed")]
+    return isinstance(expected, Fraction) and expected in values
+
+
+def _redoes(redone: Judged, slip: Judged) -> bool:
+    calculation = slip.sides[0] if not slip.sides[0].is_value else slip.sides[-1]
+    return not calculation.lone_name and redone.sides[0].node == calculation.node and redone.relation != "≠"

@@ -1,0 +1,213 @@
+"""What people write for short, and nobody counts as an error. `--strict` turns every rule here off.
+
+Each rule takes a link that is false as it stands, and says whether its own convention makes it true.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+from ..grammar.nodes import Call, Compound, Node, Number, Percent, Product, Quotient, Remainder, Sum, core, literal
+from ..grammar.units import Measure, measure_of, measures_named
+from .algebra import Formula, Scalar
+from .arrays import Value
+from .context import Context
+from .enclosure import enclose
+from .evaluation import USUAL, Reading
+from .findings import Link, Side
+from .kernel import HOLDS, decide
+
+_WITH_UNITS = Reading(units=True)
+_BARE_PERCENT = Reading(bare_percent=True)
+
+
+def _equal(first: Value | None, second: Value | None, context: Context) -> bool:
+    return first is not None and second is not None and decide(first, "=", second, context.scope.budget) is HOLDS
+
+
+def measures(side: Side) -> list[Measure]:
+    return [measure for unit in side.units if (measure := measure_of(unit))]
+
+
+def shown(side: Side) -> tuple[Fraction, Number] | None:
+    """The signed number that a side consists of, without its unit or percent mark."""
+    number = literal(side.node)
+    if number is None:
+        return None
+    minuses = sum(part.signs == ("-",) for part in side.parts if isinstance(part, Sum))
+    return (-number.value if minuses % 2 else number.value), number
+
+
+def in_terms_of(calculation: Side, result: Side, context: Context, *, loosely: bool) -> list[Scalar]:
+    """The values that a calculation may have, in the unit or percentage of its result."""
+    readings = [USUAL, Reading(other=True)] if any(isinstance(part, Call) for part in calculation.parts) else [USUAL]
+    if loosely and context.scope.rounded:
+        readings.append(Reading(unrounded=True))
+    values = [] if mixes_units(calculation, result) else [context.value(calculation.node, each) for each in readings]
+    numbers = [value for value in values if isinstance(value, Scalar)]
+    if result.has(Percent) or (loosely and calculation.has(Percent)):
+        hundredfold = [_scaled(value, Fraction(100)) for value in numbers]
+        numbers = hundredfold + (numbers if loosely and _may_drop_percent(calculation, result) else [])
+        numbers = numbers if result.has(Percent) or _may_drop_percent(calculation, result) else numbers[len(hundredfold) :]
+    if (wanted := measures(result)) and measures(calculation):
+        scaled = context.value(calculation.node, _WITH_UNITS)
+        numbers += [_scaled(scaled, 1 / math.prod(each.size for each in wanted))] if isinstance(scaled, Scalar) else []
+    return numbers
+
+
+def _scaled(value: Scalar, factor: Fraction | int) -> Scalar:
+    if isinstance(value, Formula):
+        return Formula({monomial: c * factor for monomial, c in value.top.items()}, value.bottom)
+    return value * factor
+
+
+def within(value: Scalar, target: Fraction, below: Fraction, above: Fraction) -> bool:
+    bounds = enclose(value)
+    return bounds is not None and target - below <= bounds[0] and bounds[1] <= target + above
+
+
+def mixes_units(left: Side, right: Side) -> bool:
+    """Whether the bare numbers cannot be meant: `2 hours + 30 minutes`, or `2 hours = 2 minutes`."""
+    if len(left.units) + len(right.units) < 2:
+        return False
+    inner = core(left.node)
+    if left.is_value and right.is_value:
+        sides = [left, right]
+    elif isinstance(inner, Sum):
+        sides = [side for side in map(Side, inner.operands) if side.is_value]
+    else:
+        return False
+    found = {each[-1] for side in sides if (each := measures(side)) and each[-1].dimension != "count"}
+    return len({measure.dimension for measure in found}) < len(found)
+
+
+def _may_drop_percent(left: Side, right: Side) -> bool:
+    """A percent mark may be mere decoration where the calculation already works in hundredths."""
+    if left.is_value and right.is_value:
+        return left.has(Percent) != right.has(Percent) and not left.has(Quotient)
+    hundreds = any(number.value == 100 for number in left.numbers + right.numbers if number is not literal(right.node))
+    return hundreds or not (left.has(Product) or left.has(Quotient)) or (right.has(Percent) and not left.has(Quotient))
+
+
+def percent(link: Link, context: Context) -> bool:
+    """`0.2 * 100 = 20%`: the percent mark is a unit, not a factor."""
+    left, right = link.left, link.right
+    if not (left.has(Percent) or right.has(Percent)) or not _may_drop_percent(left, right):
+        return False
+    lefts, rights = ([side.value, context.value(side.node, _BARE_PERCENT)] for side in (left, right))
+    if not any(number.value == 100 for number in left.numbers) and left.has(Product) and not right.has(Percent):
+        return False  # 20% × 50 = 1000 is a slip.
+    return any(_equal(first, second, context) for first in lefts for second in rights)
+
+
+def percent_change(link: Link, context: Context) -> bool:
+    """`50 + 10% = 55`, as on a calculator."""
+    return link.left.has(Percent) and _equal(
+        context.value(link.left.node, Reading(percent_change=True)), link.right.value, context
+    )
+
+
+def unit_conversion(link: Link, context: Context) -> bool:
+    """`1 foot = 12 inches`; and `3 × 40 = 2 hours`, where the text speaks of minutes."""
+    left, right = link.left, link.right
+    if not left.units and not right.units:
+        return False
+    first, second = (context.value(side.node, _WITH_UNITS) for side in (left, right))
+    on_left, on_right = measures(left), measures(right)
+    if bool(on_left) == bool(on_right) or not isinstance(first, Fraction) or not isinstance(second, Fraction):
+        return _equal(first, second, context)
+    written = on_left or on_right
+    sizes = {each.size for each in measures_named(context.words) if each.dimension == written[-1].dimension}
+    sizes |= {each.size for each in written} | ({Fraction(1)} if written[-1].dimension == "count" else set())
+    return any(first == second * size if on_left else first * size == second for size in sizes)
+
+
+def _near(link: Link, context: Context, accepts: Callable[[Scalar, Fraction, Fraction], bool], *, whole: bool) -> bool:
+    """Whether one side is a number that `accepts(value, number, worth of its last digit)` for the other."""
+    calculation, result = link.left, link.right
+    if shown(result) is None or (shown(calculation) and link.index == 0 and not calculation.units and whole):
+        calculation, result = result, calculation
+    if (written := shown(result)) is None or (written[1].places <= 0 and "e" not in written[1].text.lower()) != whole:
+        return False
+    number, unit = written[0], Fraction(10) ** -written[1].places
+    if calculation is link.right and (whole or calculation.is_value):
+        return False
+    values = in_terms_of(calculation, result, context, loosely=True)
+    return any(accepts(value, number, unit) for value in values)
+
+
+def rounding(link: Link, context: Context) -> bool:
+    """`2.50/3 = 0.83`: rounded to the decimals shown."""
+    return _near(link, context, lambda value, number, unit: within(value, number, unit / 2, unit / 2), whole=False)
+
+
+def truncation(link: Link, context: Context) -> bool:
+    """`2/3 = 0.66`: a decimal that never ends is cut off."""
+
+    def cut_off(value: Scalar, number: Fraction, unit: Fraction) -> bool:
+        endless = isinstance(value, Formula) or 10**6 % value.denominator != 0
+        return endless and within(value, number, *((unit, Fraction(0)) if number < 0 else (Fraction(0), unit)))
+
+    return _near(link, context, cut_off, whole=False)
+
+
+def whole_number(link: Link, context: Context) -> bool:
+    """`50/12 = 5 buses`, where the words nearby speak of rounding or of whole things."""
+
+    def neighbour(value: Scalar, number: Fraction, unit: Fraction) -> bool:
+        return value not in (number - 1, number + 1) and within(value, number, unit, unit)
+
+    return _near(link, context, neighbour, whole=True) and context.cues.rounds(link.left.node.start, link.right.node.end)
+
+
+def carried_precision(link: Link, context: Context) -> bool:
+    """`3.33 × 3 = 10`, where an earlier step rounded 10/3 to 3.33."""
+    if not context.scope.rounded:
+        return False
+    left, right = (context.value(side.node, Reading(unrounded=True)) for side in (link.left, link.right))
+    return _equal(left, link.right.value, context) or _equal(left, right, context)
+
+
+def running_total(link: Link, context: Context) -> bool:
+    """`3 + 4 = 7 * 2 = 14`: the right side takes the left side's result and goes on."""
+    first = link.right.node
+    if link.is_last or link.left.is_value or link.right.is_value:
+        return False
+    while isinstance(first, Sum | Product | Quotient) and len(first.operands) > 1:
+        first = first.operands[0]
+        restates = isinstance(link.left.node, Compound) and link.left.node.operands[0] == first
+        if Side(first).is_value and not restates and _equal(link.left.value, context.value(first), context):
+            return True
+    return False
+
+
+def division_of(node: Node, context: Context) -> tuple[Fraction, Fraction] | None:
+    """The dividend and the divisor, if the node is a division."""
+    node = core(node)
+    if isinstance(node, Quotient) or (isinstance(node, Product) and node.operators[-1] == "/"):
+        whole, divisor = context.value(node), context.value(node.operands[-1])
+        if isinstance(whole, Fraction) and isinstance(divisor, Fraction) and divisor > 0:
+            return whole * divisor, divisor
+    return None
+
+
+def remainder(link: Link, context: Context) -> bool:
+    """`629/7 = 89 R 6`."""
+    result, division = link.right.node, division_of(link.left.node, context)
+    if not isinstance(result, Remainder) or division is None:
+        return False
+    return tuple(context.value(part) for part in result.operands) == divmod(*division)
+
+
+ROUNDINGS = ("rounding", "truncation", "whole_number", "approximation")
+SHORTHANDS: tuple[Callable[[Link, Context], bool], ...] = (
+    remainder,
+    percent,
+    percent_change,
+    unit_conversion,
+    rounding,
+    truncation,
+    carried_precision,
+    running_total,
+    whole_number,
+)

@@ -1,0 +1,147 @@
+"""Checks a derivation statement by statement, each in the context of those before it."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from ..grammar.derivation import Derivation
+from ..grammar.limits import LimitError
+from ..grammar.nodes import Call, Either, Listing, Name, Previous, Remainder, Statement, core
+from .algebra import Atom, Scalar, UndefinedError, UnsupportedError
+from .arithmetic import judge_arithmetic
+from .arrays import Array
+from .bindings import learn, learn_question
+from .context import Context
+from .equations import judge_equation, unknowns_of
+from .evaluation import evaluate
+from .expressions import judge_expression
+from .findings import Finding, Judged, Link, Side, assumed, undecided
+from .moods import in_mood
+from .question import Question
+from .retraction import forget_what_is_taken_back, mark_retractions
+
+
+def check_steps(derivation: Derivation, question: Question, *, strict: bool) -> Context:
+    """The context after the last statement. Its `judged` has a finding on every link."""
+    context = Context(derivation, question, strict)
+    statements = [(statement, [Side(node) for node in statement.sides]) for statement in derivation.statements]
+    names = {name.text for _, sides in statements for side in sides for name in side.names if not name.worded}
+    if names or question.statements:
+        context.notice_constants(names)
+        learn_question(context)
+    for context.position, (statement, sides) in enumerate(statements):
+        forget_what_is_taken_back(statement, context)
+        _check(statement, sides, context)
+    mark_retractions(context)
+    return context
+
+
+def _check(statement: Statement, sides: list[Side], context: Context) -> None:
+    if isinstance(statement.sides[0], Previous) and context.judged and statement.relations:
+        statement, sides = _continued(statement, sides, context)
+    elif sides[0].has(Either) or sides[0].has(Previous):
+        context.scope.previous = context.value_before(statement)
+    signature = _signature(statement)
+    if signature:
+        context.scope.functions.pop(signature[0], None)
+    troubles = [_evaluate(side, context) for side in sides]
+    judged: list[Judged] = []
+    if not statement.relations:
+        judged.append(_expression(statement, sides[0], troubles[0], context))
+    for index, relation in enumerate(statement.relations):
+        link = Link(statement, index, sides[index], relation, sides[index + 1])
+        finding = _link(link, troubles[index], troubles[index + 1], context)
+        judged.append(Judged(statement, (link.left, link.right), in_mood(finding, link, context), relation))
+    context.judged += judged
+    context.seen.update(side.value for side in sides if isinstance(side.value, Fraction))
+    if statement.relations and statement.mood != "denied" and any(unknowns_of(side.value) for side in sides):
+        learn(statement, sides, judged, context)
+        if signature and isinstance(sides[-1].value, Scalar):
+            context.define(*signature, sides[-1].value)
+
+
+def _continued(statement: Statement, sides: list[Side], context: Context) -> tuple[Statement, list[Side]]:
+    """A line that opens with `=` goes on from the last side of the statement before it."""
+    before = context.judged[-1]
+    last = before.sides[-1]
+    interrupted = context.derivation.text[before.end : statement.start]
+    doubtful = statement.doubtful | ({0} if any(map(str.isdigit, interrupted[:400])) or last.is_value else set())
+    continued = replace(statement, sides=(last.node, *statement.sides[1:]), doubtful=doubtful, continues=True)
+    return continued, [Side(last.node), *sides[1:]]
+
+
+def _signature(statement: Statement) -> tuple[str, tuple[Atom, ...]] | None:
+    """The function and the parameters of `f(x, y) = ...`."""
+    head = statement.sides[0]
+    if not isinstance(head, Call) or len(head.function) > 1 or set(statement.relations) != {"="}:
+        return None
+    parameters = tuple(Atom(name.text) for name in head.operands if isinstance(name, Name) and not name.worded)
+    body = {name.text for name in Side(statement.sides[-1]).names}
+    defines = len(set(parameters)) == len(head.operands) > 0 and body >= {atom.key for atom in parameters}
+    return (head.function, parameters) if defines else None
+
+
+def _evaluate(side: Side, context: Context) -> Exception | None:
+    """Give the side its value, or return why it has none."""
+    try:
+        side.value = evaluate(side.node, context.scope)
+    except (UndefinedError, UnsupportedError, LimitError) as trouble:
+        return trouble
+    return None
+
+
+def _undecided(side: Side, trouble: Exception) -> Finding:
+    if isinstance(trouble, LimitError) or (side.unread or "").startswith("past the limit"):
+        return undecided("limit", str(trouble))
+    return undecided("unread" if side.unread else "unsupported", str(trouble))
+
+
+def _is_description(side: Side) -> bool:
+    """An interval, or a set or tuple that is only displayed, claims nothing by itself."""
+    inner = core(side.node)
+    return isinstance(inner, Listing) or (isinstance(inner, Call) and inner.function in ("union", "infinity", "reals"))
+
+
+def _expression(statement: Statement, side: Side, trouble: Exception | None, context: Context) -> Judged:
+    try:
+        if trouble is None:
+            return judge_expression(statement, side, context)
+    except (UndefinedError, UnsupportedError, LimitError) as later_trouble:
+        trouble = later_trouble
+    described = _is_description(side) or side.node in context.question.parts or context.quotes_question(statement)
+    harmless = described and not isinstance(trouble, LimitError)
+    return Judged(statement, (side,), assumed("expression") if harmless else _undecided(side, trouble))
+
+
+def _link(link: Link, on_left: Exception | None, on_right: Exception | None, context: Context) -> Finding:
+    left, right = link.left, link.right
+    if isinstance(right.node, Remainder) and not left.names and on_left is None:
+        on_right = None
+    if isinstance(on_left, UndefinedError) and right.is_value and not left.names and not link.doubtful:
+        return Finding("refuted", "arithmetic", f"no value: {on_left}", right.value)
+    if trouble := on_left or on_right:
+        if context.quotes_question(link.statement):
+            return assumed("given")
+        if left.lone_name and _is_description(right) and not isinstance(trouble, LimitError):
+            return assumed("condition")
+        return _undecided(left if on_left else right, trouble)
+    try:
+        if unknowns_of(left.value) or unknowns_of(right.value) or _binds_array(link):
+            return judge_equation(link, context)
+        if left.names or right.names:
+            return _with_fixed_names(link, context)
+        return judge_arithmetic(link, context)
+    except (UndefinedError, UnsupportedError, LimitError) as later_trouble:
+        return _undecided(left, later_trouble)
+
+
+def _binds_array(link: Link) -> bool:
+    return link.index == 0 and link.left.lone_name is not None and isinstance(link.left.value, Array)
+
+
+def _with_fixed_names(link: Link, context: Context) -> Finding:
+    """Names that cancel, or stand for constants, leave plain arithmetic; but a vector may have been renamed."""
+    finding = judge_arithmetic(link, context)
+    constants = all(name.text in "ie" for name in link.left.names + link.right.names)
+    if finding.status == "refuted" and not constants and link.index == 0 and not link.statement.continues:
+        return undecided("conflict", "it contradicts what was said before")
+    return finding
