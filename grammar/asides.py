@@ -21,6 +21,10 @@ def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
             opened.clear()
         elif kind == "CLOSE" and opened:
             at = opened.pop()
+            if main[at].text == "|" and _is_size_of_set(main[at + 1 : at + 20]):
+                text = "".join(each.text for each in main[at:])
+                main[at:] = [Piece("NAME", text, main[at].start, piece.end, piece.math, main[at].spaced)]
+                continue
             if main[at].text not in ("(", "[") or len(opened) > MAX_NESTING or len(main) - at > 200:
                 continue
             inside, after = main[at + 1 : -1], pieces[index + 1] if index + 1 < len(pieces) else EDGE
@@ -37,6 +41,11 @@ def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
                 if computes or kinds == {"NUMBER"}:
                     main.append(Piece("ASIDE", "", opening.start, piece.end))
     return [main[1:], *lifted]
+
+
+def _is_size_of_set(pieces: list[Piece]) -> bool:
+    """|A ∪ B| is a name."""
+    return any(piece.kind == "UNION" or piece.text in ("\\cap", "∩") for piece in pieces)
 
 
 def _is_named_event(before: Piece, opening: Piece, kinds: set[str]) -> bool:

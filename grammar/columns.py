@@ -11,7 +11,8 @@ from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number
 
 _RULE = re.compile(r"[ \t\u200b]*+[+=]?[ \t]*(?:[-_─—–‾=━]{2,}+[ \t]*)++[\u200b\r]*+")
-_ANY_RULE = re.compile(r"[-_─—–‾=━]{2}")
+_TWO_ROWS = re.compile(r"\n[ \t\u200b]*+[-+−–×xX*]?[ \t]*+\$?[0-9][0-9,. ]*+(?:[(←<#A-Za-z][^\n]{0,60}|[-+×])?\u200b?\r?\n[ \t]*+[-+=_─—–‾━×x0-9]")
+_ADDS = re.compile(r"\b(?:add|adding|sum|summing)\b[^\n]*:\s*\Z", re.IGNORECASE)
 _ROW = re.compile(
     r"[ \t\u200b]*+(?P<operator>[-+−–×xX*=]?)[ \t]*+\$?(?P<digits>[0-9][0-9,]*+(?: [0-9](?![0-9]))*+(?:\.[0-9]++)?)"
     r"[ \t]*+(?P<trailing>[-+×x](?=\s*$))?(?P<remark>(?:[(←<#A-Za-z].*)?)[\s\u200b]*"
@@ -37,13 +38,13 @@ _Line = _Row | Span | None
 def read_columns(text: str) -> tuple[list[Statement], list[Span]]:
     """The statements that columns make, and the spans that they take up."""
     blocks: list[list[_Line]] = []
-    if _ANY_RULE.search(text):
+    if _TWO_ROWS.search(text):
         lines = (_line(text, *found.span()) for found in re.finditer(r"^.*$", text, re.MULTILINE))
         blocks += [list(block) for is_part, block in groupby(lines, key=lambda line: line is not None) if is_part]
     statements, spans = [], []
     for block in blocks:
-        if found := _statements(block):
-            first, last = (line.span if isinstance(line, _Row) else line for line in (block[0], block[-1]))
+        first, last = (line.span if isinstance(line, _Row) else line for line in (block[0], block[-1]))
+        if found := _statements(block) or _unruled(block, text):
             statements += found
             spans += [(first[0], last[1])] if first and last else []
     for array in _ARRAY.finditer(text) if "\\hline" in text and "\\end" in text else ():
@@ -96,6 +97,21 @@ def _statements(block: list[_Line]) -> list[Statement]:
         statements.append(_claim(_total(operands), group[0], guessed=len(groups) > 2 or len(group) > 1))
         operands = group
     return statements
+
+
+def _unruled(block: list[_Line], text: str) -> list[Statement]:
+    """A column with no rule under it: one that ends in `= total`, or that the line before says to add."""
+    rows = [line for line in block if isinstance(line, _Row) and not line.remark]
+    if len(rows) < max(len(block), 3) or any(row.operator == "*" for row in rows):
+        return []
+    if text[slice(*rows[-1].span)].lstrip().startswith("="):
+        return [_claim(_total(rows[:-1]), rows[-1])]
+    start = rows[0].span[0]
+    if not _ADDS.search(text, max(0, start - 200), start) or any(row.operator == "-" for row in rows):
+        return []
+    if sum(row.number.value for row in rows[:-1]) == rows[-1].number.value:
+        return [_claim(_total(rows[:-1]), rows[-1])]
+    return [Statement((_total(rows),), displayed=True)]
 
 
 def _without_carries(rows: list[_Row], result: _Row) -> list[_Row]:

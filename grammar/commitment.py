@@ -22,7 +22,7 @@ _SKIPPED = re.compile(r"(?:[\s:*_#\u200b]|\\\[|\$\$)*+")
 _SENTENCE_END = re.compile(r"(?<!\b[ap]\.m)(?<!\\right)[.!?](?=[\s*\"]|\Z)(?<!\.\.)|\n")
 _DISPLAY_END = re.compile(r"\\\]|\$\$")
 _HEDGE = re.compile(
-    r"\b(?:either|might|maybe|perhaps|possibly|could be|may be|not (?:sure|certain)|unsure|guess|somewhere"
+    r"\b(?:either|might|maybe|perhaps|possibly|could be|may be|not (?:sure|certain)|unsure|(?:I|my|best|wild) guess|somewhere"
     r"|(?:cannot|can't|can not|unable to) (?:tell|decide|determine|say|choose)|don't know|do not know)\b",
     re.IGNORECASE,
 )

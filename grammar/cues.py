@@ -46,7 +46,7 @@ _BRANCHES = _cue(
     r"\b(?:if|case|cases|suppose|assume|assuming|try|trying|test|testing|or|either|when|let(?!['’]s| me| us)|set|setting|similarly|other"
     r"|another|second|third|next (?:equation|value|case|one)|alternative\w*|instead|otherwise|respectively|option"
     r"|consider|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
-    r"|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
+    r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|part|one)|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
 )
 _NEW_CASE = _cue(
     r"\b(?:if|cases?|suppose|assum\w+|try|trying|test|testing|when|similarly|likewise|another|alternative\w*|instead"

@@ -12,7 +12,7 @@ from .cues import Cues, mood_of
 from .envelope import blanked
 from .lexer import lex
 from .limits import MAX_CHARACTERS, MAX_STATEMENTS, LimitError
-from .nodes import Either, Node, Previous, Statement, Sum, Unread, is_closed, is_value, literal
+from .nodes import Call, Either, Name, Number, Quantity, walk, Node, Previous, Statement, Sum, Unread, is_closed, is_value, literal
 from .parser import parse, parse_amount
 from .roles import Usage, assign_roles
 from .runs import Run, split_runs
@@ -105,7 +105,7 @@ def statement_of(run: Run) -> Statement:
     continues = first.kind in INFIX and (first.kind not in SIGNS or (first.kind == "PLUS" and _spaced_sign(run)))
     if continues:
         pieces = [Piece("PREVIOUS", "", first.start, first.start), *pieces]
-        if first.kind in OPERATORS:
+        if run.before.kind not in (*_LINE_EDGES, "COLON", "PERIOD", "ARROW"):
             uncertain = uncertain | {0}
     if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
         pieces = pieces[:-1]
@@ -113,6 +113,8 @@ def statement_of(run: Run) -> Statement:
     sides = statement.sides
     if run.before.kind == "STOP" and run.before.text == "-" and statement.relations and not continues:
         sides = (_after_dash(sides[0], sides[1]), *sides[1:])
+    elif run.before.kind in _LINE_EDGES and first.kind == "MINUS" and statement.relations == ("=",):
+        sides = (_subtracted(*sides), sides[1])
     return Statement(
         sides,
         statement.relations,
@@ -132,10 +134,22 @@ def _after_dash(side: Node, result: Node) -> Node:
     span = side.start, side.end
     if literal(side) and literal(result):
         return Either(*span, (side, Sum(*span, (Previous(side.start, side.start), side), ("+", "-"))))
-    if not (isinstance(result, Sum) and result.signs == ("-",)):
+    negative = any(isinstance(part, Sum) and part.signs == ("-",) for part in (*walk(result), *walk(side)))
+    if not negative and is_closed(side):
         return side
     terms, signs = (side.operands, side.signs) if isinstance(side, Sum) else ((side,), ("+",))
-    return Either(*span, (side, Sum(*span, terms, ("-", *signs[1:])))) if signs[0] == "+" else side
+    if any(isinstance(part, Name) and part.worded for part in walk(side)) or isinstance(side, Name | Unread | Call):
+        return side
+    return Either(*span, (side, Sum(*span, terms, ("-" if signs[0] == "+" else "+", *signs[1:]))))
+
+
+def _subtracted(side: Node, result: Node) -> Node:
+    """A line such as `-5 = 15` is a step of a running total."""
+    first, second = literal(side), literal(result)
+    if not (isinstance(side, Sum) and isinstance(side.operands[0], Number | Quantity) and first and second) or first == second:
+        return side
+    span = side.start, side.end
+    return Either(*span, (Sum(*span, (Previous(side.start, side.start), side.operands[0]), ("+", "-")), side))
 
 
 def _in_context(text: str, statements: list[Statement], mentions: list[Node]) -> tuple[Statement, ...]:

@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 from .numerals import NUMBER_WORDS, SPELLED
 from .parser import shared_parser
 from .tokens import Piece
-from .words import CLAUSE_WORDS, MATH_WORDS, OPERATOR_WORDS
+from .words import CONNECTIVES, MATH_WORDS, OPERATOR_WORDS
 
 FILLER = "\u200b"
 """Pads decoded escapes to their old length, so that offsets survive."""
 
 _LAYOUT = re.compile(
-    r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|nonumber|notag|hline|[,;:! ]|checkmark)"
+    r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|mathop|nonumber|notag|hline|[,;:! ]|checkmark)"
     r"|[`\"'‘’“”]|__+"
 )
 _WRAPPERS = re.compile(r"\\(?:boxed|fbox|math(?:bf|it|cal)|boldsymbol|bm|b?cancel|underline|(?:under|over)brace)")
@@ -27,13 +27,16 @@ _PROSE_SUBSCRIPT = re.compile(r"_[^\W_]+(?:_[^\W_]+)*")
 _SUBSCRIPT_NOISE = re.compile(r"\\(?:text|mathrm)|[\s{}\\\u200b]")
 _PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z])")
 _LINE_START = re.compile(
-    r"(?:[ \t\u200b]*+(?:>(?![ =]*[-\d])|#{1,6}(?=\s)|(?P<dash>[-–])(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
-    r"|\**\(?\d{1,3}[.)]\**(?=[ \t]+[^\s=+×*/]|[ \t]+\*\*)|\(?[a-hA-H]\)(?=\s+[^\s=+×*/])|[-=_*─—]{3,}+)){1,8}"
+    r"(?P<dash>[ \t\u200b]*+[-–](?=\s))?(?:[ \t\u200b]*+(?:>(?![ =]*[-\d])|#{1,6}(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
+    r"|\**\(?\d{1,3}[.)]\**(?=[ \t]+[^\s=+×*/]|[ \t]+\*\*)|\(?[a-hA-H]\)(?=\s+[^\s=+×*/])|([-=_*─—])\2{2,}+(?![\w$]))){0,8}"
 )
 _PROSE_WORDS = re.compile(r"(?<![\\{\w])[A-Za-z]{3,} +[A-Za-z]{2,}|\. +[A-Z]")
 _WITHOUT_TEXT = re.compile(r"\\[a-z]+\s*\{[^{}]*\}")
 _NEXT_DOLLAR = re.compile(r"(?:\\.|[^$\\\n]|\n(?!\s*\n)){1,2000}+\$")
 _SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
+_PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]|:[0-9])*(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
+_NOT_AT_EDGE_OF_PHRASE = CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
+_INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
@@ -58,7 +61,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         rf"(?=[A-Za-z]+ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
         rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
         rf"(?:{spoken})\b)"
-        rf"|{letter}++(?:(?:['’]|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
+        rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’&]|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
         rf"|\\sqrt\[|\\not ?=|\\[A-Za-z]++|\\[^\n]|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}"
         r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
         r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
@@ -179,6 +182,8 @@ class _Lexer:
                 self._emit(kind, lexeme, end - len(lexeme), end)
             case "LAYOUT" if lexeme in ("\\left", "\\right") and text[end : end + 1] == ".":
                 return end + 1
+            case "LAYOUT" if lexeme == "'" and self.math:
+                self._emit("UNKNOWN", lexeme, start, end)  # a derivative
             case "LAYOUT" if lexeme in ("\\ ", "\\,", "\\;"):
                 self.spaced = True
         return end
@@ -198,10 +203,10 @@ class _Lexer:
     def _line_start(self, position: int) -> int:
         """Pass over bullets, list numbers and heading marks."""
         marks = _LINE_START.match(self.text, position, self.end)
-        if marks is None:
+        if marks is None or not marks[0]:
             return position
         self.bold = marks[0].count("**") % 2 == 1
-        self._emit("STOP", "-" if marks["dash"] else "", marks.end(), marks.end())
+        self._emit("STOP", "-" if marks["dash"] == marks[0] else "", marks.end(), marks.end())
         self.spaced = True
         return marks.end()
 
@@ -325,6 +330,8 @@ class _Lexer:
         if subscript := subscript or _SUBSCRIPT.match(self.text, end, self.end):
             index = unicodedata.normalize("NFKC", _SUBSCRIPT_NOISE.sub("", subscript[0]))
             kind, text, end = "NAME", f"{text}_{index.removeprefix('_')}", subscript.end()
+        if text in "fgh" and (inverse := _INVERSE.match(self.text, end, self.end)):
+            return self._emit("FUNCTION", f"{text}⁻¹", start, inverse.end())
         if self.text[start - 1 : start] != "'" and (primes := _PRIMES.match(self.text, end, self.end)):
             kind, text, end = "NAME", text + primes[0], primes.end()
         return self._emit(kind if kind == "LETTER" else "NAME", text.lstrip("\\"), start, end)
@@ -345,15 +352,14 @@ class _Lexer:
         content = argument[1].strip()
         words = content.lower().split()
         edges = {words[0], words[-1]} if words else set()
-        is_phrase = len(words) > 1 and content[0].isalpha() and not re.search(r"[=:<>≈+×]|[,.;]$", content)
-        is_phrase = is_phrase and not edges & (CLAUSE_WORDS | OPERATOR_WORDS) and not edges & {"of", "remainder"}
+        is_phrase = _PHRASE.fullmatch(content) and edges.isdisjoint(_NOT_AT_EDGE_OF_PHRASE)
         if _SUBSCRIPT.match(self.text, argument.end(), self.end) and not content.startswith("log"):
             return self._name("NAME", content, start, argument.end())
         math, self.math = self.math, 0
         self.spaced = True
         first = len(self.pieces)
-        if is_phrase:
-            self._emit("WORD", content.replace(FILLER, ""), start, argument.end())
+        if is_phrase and not (content == "\\$" and (not self.pieces or self.pieces[-1].kind != "NUMBER")):
+            self._emit("WORD", content.replace(FILLER, "").replace("\\", ""), start, argument.end())
         else:
             self.scan(*argument.span(1), line_start=False)
         if len(self.pieces) > first:

@@ -176,7 +176,7 @@ def is_value(node: Node) -> bool:
     while isinstance(node, Percent | Sum) and len(node.operands) == 1:
         node = core(node.operands[0])
     if isinstance(node, Quotient):
-        return all(literal(part) is not None for part in node.operands)
+        return all(isinstance(part.operands[0] if isinstance(part, Sum) and len(part.operands) == 1 else part, Number) for part in node.operands)
     return isinstance(node, Number) or (isinstance(node, Call) and node.function in ("measures", "clock"))
 
 

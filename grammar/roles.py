@@ -23,6 +23,11 @@ class Usage:
         self._text = text
         self._known: dict[str, bool] = {}
 
+    def is_applied(self, letter: str) -> bool:
+        if (key := f"{letter}(") not in self._known:
+            self._known[key] = key in self._text
+        return self._known[key]
+
     def is_variable(self, letter: str) -> bool:
         if letter not in self._known:
             name = re.escape(letter)
@@ -82,6 +87,9 @@ class _Roles:
                 return "MOD"
             case "FACTORIAL":
                 return self._bang(piece, before, after)
+            case "MOD" if before.text == "(" and self.done[-2].kind in ENDS_OPERAND and after.kind in _VALUE_NEXT:
+                self.done.insert(-1, replace(before, kind="MODULUS"))  # (mod 5)
+                return None
             case "PERIOD" if before.kind == "WORD" and after.kind in ("PLUS", "RELATION", "SLASH", "DIVIDE"):
                 return None  # 3 lbs. + 2 lbs.
             case "BAR":
@@ -151,10 +159,11 @@ class _Roles:
         if not piece.math:
             if letter in "aAI" and _is_article(piece, before, after):
                 return "WORD"
-            if after.kind == "PERIOD" and not self.pieces[self.index + 1].spaced:
-                return "WORD"  # i.e., a.m.
-            if after.kind == "MINUS" and not after.spaced and self.pieces[self.index + 1].kind == "WORD":
-                return "WORD" if len(self.pieces[self.index + 1].text) > 3 else "NAME"  # x-axis
+            following = self.pieces[self.index + 1]
+            if after.kind == "PERIOD" and following.kind == "LETTER" and not following.spaced:
+                return "WORD"  # i.e.
+            if after.kind == "MINUS" and not after.spaced and following.kind == "WORD" and len(following.text) > 3:
+                return "WORD"  # x-axis
             per_unit = before.kind == "TIGHT_SLASH" and self.done[-2].kind == "WORD"
             in_text = piece.end - piece.start > 6
             follows_number = before.kind == "NUMBER" or (in_text and before.kind in ENDS_OPERAND)
@@ -185,6 +194,8 @@ class _Roles:
 
     def _name(self, piece: Piece, after: Piece) -> str:
         """Before a bracket, a name is a function unless the text also computes with it."""
+        if piece.text in ("f", "g") and after.kind == "POWER" and self.usage.is_applied(piece.text):
+            return "FUNCTION"
         if after.text != "(" or after.spaced or piece.text in _USUAL_VARIABLES:
             return "NAME"
         is_function = piece.text in "fg" or "'" in piece.text or not self.usage.is_variable(piece.text)
@@ -238,6 +249,8 @@ class _Roles:
             return kind if self.done[-1].kind == "NUMBER" else self._restored(before)
         if kind == "RELATION" and before.kind == "WORD":
             return "SPOKEN_RESULT"  # "the cost of 3 apples equals 6" is prose unless a calculation precedes it
+        if piece.text == "out of" and before.kind == value.kind == "NUMBER":
+            return "TIGHT_SLASH"
         if piece.text in ("over", "out of") or kind == "REMAINDER":
             return kind if before.kind in ("NUMBER", "CLOSE") else "WORD"
         if kind == "RELATION":

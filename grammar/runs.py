@@ -1,5 +1,6 @@
 """Splits pieces into prose and maximal runs of mathematics, and says where a run's edge is uncertain."""
 
+import re
 from dataclasses import dataclass, field
 
 from .numerals import MULTIPLIERS, SCALES
@@ -17,7 +18,7 @@ from .tokens import (
     Piece,
 )
 from .units import is_measure, is_smaller_measure
-from .words import ARTICLES, CLAUSE_WORDS, FILLERS, FUNCTION_NOUNS, OPERATOR_WORDS, PREPOSITIONS, ROUGHLY
+from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, FILLERS, FUNCTION_NOUNS, OPERATOR_WORDS, PREPOSITIONS, ROUGHLY
 
 _PROSE = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
 _MAX_LABEL_WORDS = 9
@@ -40,6 +41,8 @@ class Run:
     before: Piece = field(default_factory=lambda: EDGE)
     after: Piece = field(default_factory=lambda: EDGE)
     labelled: bool = False
+    lead: str = ""
+    """The words of the same phrase that come before it."""
 
 
 def split_runs(pieces: list[Piece]) -> list[Run]:
@@ -122,8 +125,8 @@ class _Splitter:
         start = at
         while pieces[start - 1].kind == "WORD" and at - start < 5 and not _ends_phrase(pieces[start - 1]):
             start -= 1
-        words = [piece.text.lower() for piece in pieces[start:at]]
-        run.labelled = bool(words)
+        words = [word for piece in pieces[start:at] for word in piece.text.lower().split()]
+        run.labelled, run.lead = bool(words), " ".join(words)
         while words and words[-1] in ARTICLES:
             words.pop()
         if first.kind in ("WORDED", "VERB") or not words:
@@ -190,6 +193,10 @@ class _Splitter:
         if piece.kind in ("RATIO", "REMAINDER") and last.kind not in ENDS_OPERAND:
             self._close()
             return
+        if piece.kind == "MINUS" and run.relations and last.kind in ENDS_OPERAND and _starts_negative(self.pieces, self.index):
+            following = self.pieces[self.index + 2 : self.index + 4]
+            if [each.kind for each in following] == ["RELATION", "NAME"]:
+                run.uncertain.add(run.relations)  # Two lines run together: "-14 = x + 2 -16 = x"
         self._add(piece)
 
     def _phrase(self) -> None:
@@ -200,7 +207,9 @@ class _Splitter:
             stop += 1
         last = self._last
         if last.kind in ENDS_OPERAND:
-            if self._spoken_result(start, stop) or self._spoken_operator(start, stop) or self._label(start, stop):
+            if self._spoken_result(start, stop) or self._spoken_operator(start, stop):
+                return
+            if self._share_of_name(start, stop) or self._label(start, stop):
                 return
         elif last is not EDGE and (self._per_unit(start) or self._filler(start, stop) or self._inner_name(start)):
             return
@@ -247,8 +256,11 @@ class _Splitter:
         ahead = stop + 1 + (pieces[stop].kind != "NUMBER")
         plain_result = pieces[ahead].kind not in INFIX
         only_fraction = all(each.kind in ("TIGHT_SLASH", "FRACTION") for each in side if each.kind in _CALCULATES)
-        spoken_of = run.labelled and not run.relations and run.before.text in PREPOSITIONS
-        if only_fraction or not plain_result or spoken_of or "than" in relation.text:
+        listed = run.before.text == "and" and self.runs and self.runs[-1].after is run.before and not self.runs[-1].relations
+        spoken_of = not run.relations and (listed or run.before.text.rpartition(" ")[2] in PREPOSITIONS)
+        spoken_of = spoken_of and not re.search(r"(?:value|result|total|sum) of$", run.lead)
+        is_range = [(each.kind, each.spaced) for each in side[1:]] == [("MINUS", False), ("NUMBER", False), ("UNIT", True)]
+        if only_fraction or is_range or not plain_result or spoken_of or "than" in relation.text:
             run.guessed.add(run.relations)
         self._add(relation)
         self.index = stop
@@ -275,6 +287,21 @@ class _Splitter:
         if at > start:
             self._add(_joined("UNIT", pieces[start:at]))
         self._add(_joined(kind, pieces[at : at + 1]))
+        self.index = stop
+        return True
+
+    def _share_of_name(self, start: int, stop: int) -> bool:
+        """In "1/3 of the total = 27 ÷ 3" the fraction multiplies a name."""
+        pieces = self.pieces
+        words = pieces[start + 1 : stop]
+        if pieces[start].text != "of" or not words or pieces[stop].kind != "RELATION" or any(map(_ends_name, words)):
+            return False
+        if self._last.kind == "CLOSE" and not self._last.math or not _is_share(self.run.pieces):
+            return False
+        if any(piece.kind in OPERATORS - {"TIGHT_SLASH"} for piece in self.run.pieces[self.run.side_start :]):
+            return False
+        self._add(_joined("OF", pieces[start : start + 1]))
+        self._add(_joined("WORDED", words))
         self.index = stop
         return True
 
@@ -348,6 +375,10 @@ class _Splitter:
     def _filler(self, start: int, stop: int) -> bool:
         pieces, last = self.pieces, self._last
         words = {word for piece in pieces[start:stop] for word in piece.text.lower().split()}
+        bracket = [piece.kind for piece in pieces[stop : stop + 5] if piece.kind not in ("CURRENCY", "WORD", "PERCENT")]
+        if bracket[:3] == ["OPEN", "NUMBER", "CLOSE"] and pieces[stop].spaced and last.kind in INFIX and stop - start < 9:
+            self.index = stop  # Age now (37) - age then (23)
+            return True
         if pieces[stop].kind not in STARTS_AMOUNT or not words <= FILLERS or last.kind not in INFIX:
             return False
         if words & ROUGHLY and last.text == "=":
@@ -360,7 +391,7 @@ class _Splitter:
         pieces, last = self.pieces, self._last
         stop = start
         while pieces[stop].kind in _PROSE | {"NUMBER", "NAME", "PERCENT", "CURRENCY"}:
-            if pieces[stop].kind in _PROSE and _ends_phrase(pieces[stop]):
+            if pieces[stop].kind in _PROSE and _ends_name(pieces[stop]):
                 break
             stop += 1
         is_dash = last.text in ("-", "–") and not last.math and last.spaced
@@ -388,6 +419,10 @@ class _Splitter:
         at = stop
         while at > start and not _ends_phrase(pieces[at - 1]):
             at -= 1
+        if following.kind == "RELATION" and (at == stop or pieces[stop - 1].text in PREPOSITIONS):
+            at = stop
+            while at > start and not _ends_name(pieces[at - 1]):
+                at -= 1
         if following.kind in STARTS_AMOUNT:
             verb = pieces[at - 1] if at > start else EDGE
             if verb.kind == "VERB" and all(piece.text in FILLERS for piece in pieces[at:stop]):
@@ -398,7 +433,7 @@ class _Splitter:
             stop += 1  # Cost of A = ...
         elif following.kind not in INFIX or _starts_negative(pieces, stop):
             return
-        if at == stop or pieces[stop - 1].text in PREPOSITIONS:
+        if at == stop or (pieces[stop - 1].text in PREPOSITIONS and following.kind != "RELATION"):
             return
         self.index = stop
         if following.kind == "MINUS" and not following.math and self._is_heading_dash(stop):
@@ -419,6 +454,10 @@ class _Splitter:
 
 def _ends_phrase(piece: Piece) -> bool:
     return piece.kind != "WORD" or piece.text.lower() in CLAUSE_WORDS
+
+
+def _ends_name(piece: Piece) -> bool:
+    return piece.text.lower() in CONNECTIVES or (piece.kind != "WORD" and piece.text not in ("was", "will be", "makes"))
 
 
 def _joined(kind: str, pieces: list[Piece]) -> Piece:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from .limits import MAX_DIGITS
 from .numerals import SCALES, SPELLED, read_number, whole
 
-_NUMERAL = re.compile(r"(?:[0-9]{1,3}(?:(?:,|\{,\})[0-9]{3})++(?![0-9])|[0-9]++)(?:\.[0-9]++)?|\.[0-9]++|[¼-¾⅐-⅞]")
+_NUMERAL = re.compile(r"(?:[0-9]{1,3}(?:(?:,|\{,\}|,\\!|\\,| )[0-9]{3})++(?![0-9])|[0-9]++)(?:\.[0-9]++)?|\.[0-9]++|[¼-¾⅐-⅞]")
 _FRACTION = re.compile(r"(?:([0-9]{1,9}) ?)??(?:(?<![0-9])([0-9]{1,9})/([0-9]{1,9})|\\[dt]?frac\{([0-9]{1,9})\}\{([0-9]{1,9})\})")
 _WORD = re.compile(r"[a-z]+")
 _COUNTS = {"dozen": 12, "pair": 2, "couple": 2, "both": 2, "single": 1, "quadruple": 4, "score": 20, "decade": 10}
@@ -25,13 +25,15 @@ def numbers_in(text: str) -> Iterator[Fraction]:
             scale = _WORD.match(text, numeral.end() + 1)
             if scale and scale[0] in SCALES:
                 yield value * SCALES[scale[0]]
-            yield from (Fraction(whole(part)) for part in numeral[0].split(",") if part.isdecimal() and "," in numeral[0])
+            yield from (Fraction(whole(part)) for part in re.split("[, ]", numeral[0]) if part.isdecimal())
     for found in _FRACTION.finditer(text) if "/" in text or "frac" in text else ():
         top, bottom = (int(part) for part in found.groups()[1:] if part)
         if bottom:
             yield from (Fraction(top, bottom), int(found[1] or 0) + Fraction(top, bottom))
     lower = text.lower()
     words = set(_WORD.findall(lower))
+    if " and a half" in lower:
+        yield Fraction(3, 2)
     yield from (Fraction(_COUNTS[word]) for word in {word.removesuffix("s") for word in words} & _COUNTS.keys())
     for word in words & _SPELLED_FIRST:
         for place in re.finditer(rf"\b{word}\b", lower):

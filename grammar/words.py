@@ -5,15 +5,19 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-CLAUSE_WORDS = _words(
-    """so then thus hence therefore since because but however while whereas if when where which that who or and
-    is are was were be been being has have had having gives give get gets got means implies becomes yields
-    he she it they we you i there this these those will would can could must should may might shall does do did
-    let lets let's suppose assume given now next finally first also as not we'll we're it's that's there's
-    solve solving calculate compute find evaluate simplify simplifying substitute substituting using use check
-    verify note recall know say equation expression formula indeed again here consider plug plugging"""
+CONNECTIVES = _words(
+    """so then thus hence therefore since because but however while whereas if where which or and is are gives means
+    implies becomes yields we you i there this it let lets let's suppose assume now finally also we'll we're it's
+    that's there's solve solving calculate compute find evaluate simplify simplifying substitute substituting
+    verify recall equation expression formula indeed here consider plug plugging"""
 )
-"""These end a label or a name: what follows belongs to another phrase."""
+"""No name holds one of these: what follows belongs to another phrase."""
+
+CLAUSE_WORDS = CONNECTIVES | _words(
+    """when that who was were be been being has have had having give get gets got he she they these those will
+    would could must should might shall does do did as not using know say again given"""
+)
+"""These end a label too. A name may hold them, as in "Money she has left"."""
 
 ARTICLES = _words("the a an his her their its our my your")
 

@@ -31,8 +31,10 @@ def judge_arithmetic(link: Link, context: Context) -> Finding:
         return _divides(link)
     outcome = _as_written(link, context)
     if outcome is HOLDS:
+        _carry_rounding(link, context)
         return proved("arithmetic" if link.relation in "=≈" else "comparison")
-    if _holds_otherwise(link, context):
+    otherwise = _in_other_readings(link, context)
+    if otherwise is HOLDS:
         return proved("other_reading")
     if link.relation in "=≈" and (rule := _convention(link, context)):
         if rule in ROUNDINGS and (written := shown(right)) and isinstance(left.value, Scalar):
@@ -43,9 +45,12 @@ def judge_arithmetic(link: Link, context: Context) -> Finding:
         expected = spell(division[0] / division[1]) if context.strict else f"{spell(Fraction(whole))} R {spell(rest)}"
         found = " R ".join(spell(value) for part in right.node.operands if isinstance(value := context.value(part), Scalar))
         return Finding("refuted", "remainder", expected, found)
+    if isinstance(left.value, Members) and left.has(Sum) and right.value is not None:
+        if decide(right.value, "∈", left.value, context.scope.budget) is HOLDS:
+            return proved("root")
     if excuse := _not_a_calculation(link, context):
         return excuse
-    if outcome is UNKNOWN:
+    if UNKNOWN in (outcome, otherwise):
         return undecided("unsupported", "the two sides could not be compared")
     return _doubt(link, context) or _refutation(link, context)
 
@@ -63,25 +68,35 @@ def _as_written(link: Link, context: Context) -> Outcome:
     return decide(first, relation, second, context.scope.budget)
 
 
-def _holds_otherwise(link: Link, context: Context) -> bool:
-    """Whether the link holds under the other reading of notation that has two."""
+def _carry_rounding(link: Link, context: Context) -> None:
+    """What is computed from a rounded number is rounded too."""
+    rounded, result = context.scope.rounded, link.right.value
+    if rounded and isinstance(result, Fraction) and result.denominator > 1 and link.right.is_value:
+        exact = context.value(link.left.node, Reading(unrounded=True))
+        if isinstance(exact, Scalar) and exact != result:
+            rounded[result] = exact
+
+
+def _in_other_readings(link: Link, context: Context) -> Outcome:
+    """The link under the other readings of notation that has two. `FAILS` where it has only one."""
     sides = link.left, link.right
     if not any(side.has(Either) or side.has(Call) or not isinstance(side.value, Scalar) or side.units for side in sides):
-        return False
+        return FAILS
     relation = "=" if link.relation == "≈" else link.relation
     if _tells_time(link):
         first, second = (context.value(side.node, Reading(other=True, units=True)) for side in sides)
         if relation != "=" or first is None or second is None:
-            return False
-        return congruent(first, second, Fraction(_HALF_DAY)) is HOLDS
+            return UNKNOWN
+        return HOLDS if congruent(first, second, Fraction(_HALF_DAY)) is HOLDS else UNKNOWN
     if mixes_units(*sides):
-        return False
+        return FAILS
     lefts, rights = ([side.value, context.value(side.node, Reading(other=True))] for side in sides)
     for side, values in zip(sides, (lefts, rights), strict=True):
         scales = all(unit == "$" or unit == "°" or (m := measure_of(unit)) is None or m.dimension == "count" for unit in side.units)
         values += [context.value(side.node, Reading(units=True))] if side.units and scales else []
     pairs = [(first, second) for first in lefts for second in rights if first is not None and second is not None]
-    return any(decide(first, relation, second, context.scope.budget) is HOLDS for first, second in pairs)
+    outcomes = {decide(a, relation, b, context.scope.budget) for a, b in pairs[1:] if isinstance(a, Scalar) == isinstance(b, Scalar)}
+    return HOLDS if HOLDS in outcomes else UNKNOWN if UNKNOWN in outcomes else FAILS
 
 
 def _tells_time(link: Link) -> bool:
@@ -131,6 +146,9 @@ def _not_a_calculation(link: Link, context: Context) -> Finding | None:
     same_units = left.units == right.units[-1:]
     if link.index == 0 and not left.has(Quotient) and link.statement.labelled and not link.doubtful:
         return assumed("label")
+    converts = not right.is_value and left.numbers[0] in right.numbers and (left.units or link.statement.labelled)
+    if link.index == 0 and converts and not left.has(Quotient):
+        return assumed("label")
     if link.doubtful and right.is_value:
         return None
     if left.units and not same_units and (link.index == 0 or (right.is_value and right.units)):
@@ -144,7 +162,7 @@ def _not_a_calculation(link: Link, context: Context) -> Finding | None:
 def _doubt(link: Link, context: Context) -> Finding | None:
     """Why a link that is false as read may still not be the response's mistake."""
     left, right = link.left, link.right
-    if link.doubtful or (left.has(Previous) and len(left.parts) > 1):
+    if link.doubtful or (isinstance(left.node, Either) and left.is_value):
         return undecided("fragment", "false as read, but it may be part of something said in words")
     if _tells_time(link) or any(isinstance(part, Call) and part.function == "clock" for part in left.parts + right.parts):
         return undecided("unsupported", "arithmetic on times of day")
@@ -159,7 +177,8 @@ def _doubt(link: Link, context: Context) -> Finding | None:
     if _changes_kind(left, right):
         return undecided("fragment", "the sides count different things")
     if isinstance(left.value, Members) or isinstance(right.value, Members):
-        return None if isinstance(left.value, Members) and isinstance(right.value, Members) else assumed("root")
+        signs = [sign for part in left.parts if isinstance(part, Sum) for sign in part.signs if sign in "±∓"]
+        return undecided("unsupported", "the signs may be chosen separately") if len(signs) > 1 else None
     return None
 
 

@@ -25,6 +25,8 @@ _EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
 class Context:
     derivation: Derivation
     question: Question
+    answer: tuple[int, int]
+    """The span of the stated answer."""
     strict: bool
     scope: Scope = field(default_factory=Scope)
     seen: set[Fraction] = field(default_factory=set)

@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from ..grammar.nodes import Node, Number, Previous, Product, Quotient, Statement, Sum, core
+from ..grammar.nodes import Either, Node, Number, Previous, Product, Quotient, Statement, Sum, core
 from .algebra import (
     ONE,
     ZERO,
@@ -33,6 +33,7 @@ from .arithmetic import judge_arithmetic
 from .arrays import Array, Members, Value
 from .context import Context
 from .entailment import Condition, entails, holds_at, identical, recheck, within_reach
+from .evaluation import Reading
 from .facts import Fact, Knowledge, lone_unknown, solve
 from .findings import Finding, Link, Side, assumed, proved, undecided
 from .functions import substitute
@@ -40,6 +41,7 @@ from .kernel import FAILS, HOLDS, decide
 from .substitution import paired_names
 
 _ORDERS = "<≤>≥"
+_FLIP = str.maketrans("<≤>≥", ">≥<≤")
 _ASKS_TO_SOLVE = re.compile(r"\b(?:solve|satisf\w+|value of|solution)", re.IGNORECASE)
 
 
@@ -60,6 +62,12 @@ def judge_equation(link: Link, context: Context) -> Finding:
         return _with_values_put_in(link, context)
     two_signs = any(isinstance(part, Sum) and {"±", "∓"} & set(part.signs) for part in right.parts)
     gap = difference(left.value, right.value, context) if two_signs or isinstance(right.value, Scalar) else None
+    if left.has(Either) or right.has(Either):
+        other = difference(*(context.value(side.node, Reading(other=True)) for side in (left, right)), context)
+        if other is not None and gap is not None and not is_zero(gap):
+            usual = _Equation(link, gap, context).judge()
+            second = usual if usual.status == "proved" else _Equation(link, other, context).judge()
+            return proved("other_reading") if second.status == "proved" != usual.status else usual
     return _of_shapes(link, context) if gap is None else _Equation(link, gap, context).judge()
 
 
@@ -173,6 +181,9 @@ class _Equation:
             ratio = proportional(rest, premise.value)
             if ratio and premise.relation == self.relation == "=":
                 return proved("entailment")
+            flipped = premise.relation.translate(_FLIP) if ratio and ratio < 0 else premise.relation
+            if ratio and flipped == self.relation and parts(rest)[1] == parts(premise.value)[1]:
+                return proved("entailment")
         if free and not is_rational_function(rest) and self.relation == "=" and not self.name:
             return proved("identity") if identical(rest, budget).outcome is HOLDS else None
         constrained = premises and free <= set().union(*(unknowns(each.value) for each in premises))
@@ -250,7 +261,8 @@ class _Equation:
             if finding.status == "refuted" and self._still_binds(binding, side, worded=name.worded):
                 finding.note = f"the value of {name.text}"
                 return finding
-            doubt = doubt if finding.status == "proved" else name.text
+            if finding.status != "proved" and not (name.worded and self._is_explained(side)):
+                doubt = name.text
         if doubt:
             return undecided("conflict", f"{doubt} had another value before")
         return assumed("substitution")
@@ -261,8 +273,11 @@ class _Equation:
             return False
         if binding.computed and not worded:
             return True
-        numbers = {number.value for number in used.numbers}
-        return not numbers <= self.context.question.numbers | self.context.seen | self.context.mentioned
+        return not self._is_explained(used)
+
+    def _is_explained(self, used: Side) -> bool:
+        context = self.context
+        return all(n.value in context.question.numbers or n.value in context.seen or n.value in context.mentioned for n in used.numbers)
 
     def _rewriting(self) -> Finding | None:
         """`(x + 1)^2 = x^2 + 1`, where the response says that it expands or carries on a chain."""
@@ -322,7 +337,7 @@ class _Equation:
             return None
         finding = self._compared(left, link.right if not link.right.names else _standing_for(right, link.right.node), rule)
         if finding.status == "refuted" and not (self.name and not link.right.names):
-            finding.counterexample = {atom: self.known.values[atom] for atom in self.unknowns}
+            finding.counterexample = {atom: self.known.values[atom] for atom in self.unknowns & self.known.values.keys()}
         return finding
 
     def _chained_value(self) -> Finding | None:

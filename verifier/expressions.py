@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from fractions import Fraction
 
-from ..grammar.nodes import Node, Product, Quotient, Statement, Sum, is_value, walk
+from ..grammar.nodes import Previous, is_atomic, Node, Product, Quotient, Statement, Sum, is_value, walk
 from .algebra import Scalar, is_rational_function, subtract, unknowns
 from .arithmetic import judge_arithmetic
 from .arrays import Value
@@ -15,6 +15,9 @@ from .kernel import FAILS, HOLDS, decide
 
 _REACH = 300
 """Characters within which a number may be the result of a calculation before it."""
+
+
+_NO_RESULT = "a calculation whose result is not stated, or not stated rightly"
 
 
 def judge_expression(statement: Statement, side: Side, context: Context) -> Judged:
@@ -29,24 +32,56 @@ def judge_expression(statement: Statement, side: Side, context: Context) -> Judg
         return judged(finding, earlier, side)
     if finding := _form_of_question(side, statement, context):
         return judged(finding)
-    if side.names or not isinstance(side.value, Scalar) or not _calculates(side):
+    if not _calculates(side) or context.answer[0] <= statement.start < context.answer[1]:
         return judged(assumed("expression"))
-    for other in _numbers_nearby(statement, context):
-        link = Link(statement, 0, side, "=", other)
-        if other.value is not None and (finding := judge_arithmetic(link, context)).status == "proved":
-            finding.rule = "stated_result" if finding.rule == "arithmetic" else finding.rule
-            return judged(finding, side, other)
-        if context.cues.becomes(statement.end, other.node.start) and finding.status == "refuted":
-            return judged(finding, side, other)
-    if _is_taken_up(side, context) or _is_part_of(side, earlier):
+    nearby = _numbers_nearby(statement, context)
+    if stated := _stated_result(statement, side, nearby, context):
+        return stated
+    if _is_taken_up(side, context) or _is_part_of(side, earlier) or _only_describes(statement, side, nearby, context):
         return judged(assumed("goal"))
-    return judged(undecided("no_result", "a calculation whose result is not stated, or not stated rightly"))
+    return judged(undecided("no_result", _NO_RESULT))
+
+
+def result_of_last_side(statement: Statement, sides: list[Side], context: Context) -> list[Judged]:
+    """`Total = 43 - 12` leaves a calculation to be done. Unless the name is used again, its result must be stated."""
+    side, following = sides[-1], context.upcoming(1)
+    if not _calculates(side) or statement.mood != "asserted" or context.answer[0] <= side.node.start < context.answer[1]:
+        return []
+    names = {name for each in sides for name in each.names}
+    later = (part for each in context.upcoming(12) for node in each.sides for part in walk(node))
+    if not names.isdisjoint(later) or (following and isinstance(following[0].sides[0], Previous)):
+        return []
+    if stated := _stated_result(statement, side, _numbers_nearby(statement, context), context):
+        return [stated]
+    if _is_taken_up(side, context) or side.node in context.question.parts:
+        return []
+    return [Judged(statement, (side,), undecided("no_result", _NO_RESULT))]
+
+
+def _stated_result(statement: Statement, side: Side, nearby: list[Side], context: Context) -> Judged | None:
+    for other in nearby:
+        finding = judge_arithmetic(Link(statement, 0, side, "=", other), context)
+        said = finding.status == "refuted" and context.cues.becomes(statement.end, other.node.start)
+        if finding.status == "proved" or said:
+            finding.rule = "stated_result" if finding.rule == "arithmetic" else finding.rule
+            return Judged(statement, (side, other), finding)
+    return None
+
+
+def _only_describes(statement: Statement, side: Side, nearby: list[Side], context: Context) -> bool:
+    """Whether a calculation in a sentence just describes an amount: no new number follows that could be its result."""
+    numbers = [number.value for number in side.numbers]
+    if any(run[: len(numbers)] == numbers for run in context.question.number_runs):
+        return True
+    known = all(number.value in context.question.numbers or number.value in context.seen for each in nearby for number in each.numbers)
+    distant = all(each.node.start > statement.end + 15 or each.node.end < statement.start - 15 for each in nearby)
+    return known and distant and not statement.displayed and bool(context.upcoming(1))
 
 
 def _calculates(side: Side) -> bool:
     """`3 + 4` is a calculation; `2√3`, `2^10` and `1 + π` are ways to write a number."""
     operations = (part for part in side.parts if isinstance(part, Sum | Product | Quotient) and len(part.operands) > 1)
-    return isinstance(side.value, Fraction) and any(not is_value(part) for part in operations)
+    return not side.names and isinstance(side.value, Fraction) and any(not is_value(part) for part in operations)
 
 
 def _same(first: Value | None, second: Value | None, context: Context) -> bool:
@@ -121,10 +156,11 @@ def _numbers_nearby(statement: Statement, context: Context) -> list[Side]:
     at = bisect_left(mentions, statement.end, key=lambda mention: mention.start)
     nodes = [node for node in mentions[at : at + 3] if node.start - statement.end < _REACH]
     nodes += [node for node in mentions[max(0, at - 1) : at] if statement.start - node.end < 40]
+    nodes += [each.sides[1] for each in context.upcoming(1) if len(each.sides) == 2 and all(map(is_atomic, each.sides))]
     sides = [Side(node) for node in nodes]
     for side in sides:
         side.value = context.value(side.node)
-    return sides
+    return [side for side in sides if isinstance(side.value, Fraction)]
 
 
 def _is_taken_up(side: Side, context: Context) -> bool:

@@ -6,19 +6,20 @@ numbers are grounded. This is no proof of the method: it only keeps unrelated ar
 
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
 from ..grammar.answers import Answer
 from ..grammar.limits import LimitError
-from ..grammar.nodes import Compound, Listing, Node, Percent, Remainder, core, is_value, walk
+from ..grammar.nodes import Previous, Compound, Listing, Node, Percent, Remainder, core, is_value, walk
 from ..grammar.units import measures_named
 from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, proportional
 from .arrays import Members, Value
 from .budget import bits
 from .context import Context
 from .equations import difference, unknowns_of
-from .evaluation import Reading
+from .evaluation import Reading, evaluate
 from .findings import Judged, Side
 from .kernel import HOLDS, decide
 
@@ -30,7 +31,7 @@ _COUNTS = frozenset(map(Fraction, range(13)))
 _ALWAYS = frozenset(map(Fraction, (0, 1, 2, 10, 100, "1/2")))
 _CONSTANTS = [
     (r"second|minute|hour|[0-9]:[0-9]|mph", (24, 60, 3600, 1440)),
-    (r"day|week|month|year|annual|daily", (7, 14, 24, 28, 29, 30, 31, 52, 365, 366)),
+    (r"\bday|week|month|year|annual|daily", (7, 14, 24, 28, 29, 30, 31, 52, 365, 366)),
     (r"angle|degree|°|circ|polygon|triangle", (90, 180, 360)),
     (r"cent|quarter|dime|nickel|penn", (5, 25, "0.25", "0.1", "0.05", "0.01")),
     (r"kilo|milli|gram|lit(?:er|re)|met(?:er|re)|k[gm]|ml|ton", (1000, 2000)),
@@ -98,6 +99,8 @@ class _Trail:
                     inputs = first if not (first.is_value and not last.is_value) else last
                     if not derived_side:
                         stray = self._stray(inputs)
+                        if stray is None and not self._is_anchored(inputs) or self._passes_through(judged):
+                            break
                     self._derive(judged, stray)
                     derived_side = True
                 else:
@@ -111,6 +114,33 @@ class _Trail:
             if not self._is_grounded(number.value):
                 return self.loose.get(number.value, number.value)
         return next((self.loose_names[a] for a in sorted(unknowns_of(side.value)) if a in self.loose_names), None)
+
+    def _is_anchored(self, side: Side) -> bool:
+        """Whether a side holds anything of this problem, and not only constants and small counts."""
+        numbers = [number.value for number in side.numbers]
+        if self.open_question or side.names or side.has(Previous) or not self.grounded or self.context.question.expression:
+            return True
+        return any(self._is_known(number) or number in self.context.mentioned or number > 12 for number in numbers)
+
+    def _passes_through(self, judged: Judged) -> bool:
+        """`24 - 24 + 7 = 7` returns one of its numbers, whatever that number is."""
+        first, result = judged.sides[0], judged.sides[-1].value
+        if not isinstance(result, Fraction) or all(number.value != result for number in first.numbers):
+            return False
+        if result not in self.answer_values or first.units or any(each.value == result for each in self.results):
+            return False
+        scope = replace(self.context.scope, rounded={result: result + 1})
+        try:
+            return evaluate(first.node, scope, Reading(unrounded=True)) == result + 1
+        except UndefinedError:
+            return False
+
+    def _is_known(self, value: Fraction) -> bool:
+        """Whether a number is grounded already, as it is or as a percentage, complement or reciprocal."""
+        if value in self.grounded:
+            return True
+        forms = (value * 100, value / 100, abs(1 - value), abs(1 - value) * 100, 100 - value, value - 100)
+        return value.denominator > 1 and 1 / value in self.grounded or any(form in self.grounded for form in forms if value.denominator > 1 or value > 12)
 
     def _posit(self, judged: Judged) -> None:
         atoms = unknowns_of(judged.sides[0].value) | unknowns_of(judged.sides[-1].value)
@@ -145,12 +175,9 @@ class _Trail:
             return True
         if bits(value) > 2000:
             return False
-        forms = (value * 100, value / 100, abs(1 - value), abs(1 - value) * 100, 100 - value, value - 100, 1 / value)
-        if any(form in grounded for form in forms) or self._is_rounded(value) or self._is_constant(value):
+        if self._is_known(value) or self._is_rounded(value) or self._is_constant(value) or value in _COUNTS:
             return True
-        if value in self.answer_values:
-            return False  # The answer itself may not be brought in as a count, or from nowhere.
-        if value in _COUNTS or self._is_digit_group(value) or self._is_done_in_head(value):
+        if self._is_digit_group(value) or self._is_done_in_head(value):
             grounded.add(value)
         return value in grounded
 
@@ -177,7 +204,7 @@ class _Trail:
     def _is_done_in_head(self, value: Fraction) -> bool:
         """One operation on grounded numbers, which the response did without writing it out."""
         grounded = self.grounded
-        helpers = grounded | _ALWAYS | {Fraction(each) for each in (3, 4, 7, 12, 24, 60)}
+        helpers = grounded | _ALWAYS | {Fraction(each) for each in (3, 4, 7, 12, 24, 60) if self._is_constant(Fraction(each))}
         self.context.scope.budget.spend(len(helpers) // 10)
         for each in helpers:
             if each and not grounded.isdisjoint((value - each, value + each, each - value, value / each, value * each, each / value)):

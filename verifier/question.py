@@ -62,5 +62,10 @@ class Question:
         return frozenset(part for side in sides for part in walk(side) if not isinstance(part, Number))
 
     @cached_property
+    def number_runs(self) -> list[list[Fraction]]:
+        """The numbers of each statement, in order: the `2 x 4` of a plank is no calculation."""
+        return [[part.value for part in walk(each.sides[0]) if isinstance(part, Number)] for each in self.statements]
+
+    @cached_property
     def defines_an_operator(self) -> bool:
         return _OWN_OPERATOR.search(self.text[:5000]) is not None

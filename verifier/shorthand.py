@@ -168,10 +168,26 @@ def carried_precision(link: Link, context: Context) -> bool:
     return _equal(left, link.right.value, context) or _equal(left, right, context)
 
 
+def rounded_operand(link: Link, context: Context) -> bool:
+    """`9 × 2/3 = 9 × 0.667`: one part is rounded and the rest is kept."""
+    if link.left.is_value or link.right.is_value or len(link.left.parts) + len(link.right.parts) > 60:
+        return False
+    found: dict[Fraction, Scalar] = {}
+    for exact, rough in ((link.left, link.right), (link.right, link.left)):
+        for number in (each for each in rough.numbers if each.places > 0 and each not in exact.numbers):
+            unit = Fraction(1, 10**number.places)
+            for value in (context.value(part) for part in exact.parts if isinstance(part, Compound)):
+                if isinstance(value, Scalar) and value != number.value and within(value, number.value, unit / 2, unit):
+                    found[number.value] = value
+    context.scope.rounded.update(found)
+    return bool(found) and carried_precision(link, context)
+
+
 def running_total(link: Link, context: Context) -> bool:
     """`3 + 4 = 7 * 2 = 14`: the right side takes the left side's result and goes on."""
     first = link.right.node
-    if link.is_last or link.left.is_value or link.right.is_value:
+    names_a_share = isinstance(first, Product) and isinstance(first.operands[0], Percent)  # 10 × 5% = 50% of $800
+    if (link.is_last and not names_a_share) or link.left.is_value or link.right.is_value:
         return False
     while isinstance(first, Sum | Product | Quotient) and len(first.operands) > 1:
         first = first.operands[0]
@@ -208,6 +224,7 @@ SHORTHANDS: tuple[Callable[[Link, Context], bool], ...] = (
     rounding,
     truncation,
     carried_precision,
+    rounded_operand,
     running_total,
     whole_number,
 )

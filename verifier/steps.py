@@ -13,16 +13,16 @@ from .bindings import learn, learn_question
 from .context import Context
 from .equations import judge_equation, unknowns_of
 from .evaluation import evaluate
-from .expressions import judge_expression
+from .expressions import judge_expression, result_of_last_side
 from .findings import Finding, Judged, Link, Side, assumed, undecided
 from .moods import in_mood
 from .question import Question
 from .retraction import forget_what_is_taken_back, mark_retractions
 
 
-def check_steps(derivation: Derivation, question: Question, *, strict: bool) -> Context:
+def check_steps(derivation: Derivation, question: Question, answer: tuple[int, int], *, strict: bool) -> Context:
     """The context after the last statement. Its `judged` has a finding on every link."""
-    context = Context(derivation, question, strict)
+    context = Context(derivation, question, answer, strict)
     statements = [(statement, [Side(node) for node in statement.sides]) for statement in derivation.statements]
     names = {name.text for _, sides in statements for side in sides for name in side.names if not name.worded}
     if names or question.statements:
@@ -51,6 +51,8 @@ def _check(statement: Statement, sides: list[Side], context: Context) -> None:
         link = Link(statement, index, sides[index], relation, sides[index + 1])
         finding = _link(link, troubles[index], troubles[index + 1], context)
         judged.append(Judged(statement, (link.left, link.right), in_mood(finding, link, context), relation))
+    if statement.relations and judged[-1].finding.status == "assumed":
+        judged += result_of_last_side(statement, sides, context)
     context.judged += judged
     context.seen.update(side.value for side in sides if isinstance(side.value, Fraction))
     if statement.relations and statement.mood != "denied" and any(unknowns_of(side.value) for side in sides):
@@ -61,7 +63,7 @@ def _check(statement: Statement, sides: list[Side], context: Context) -> None:
 
 def _continued(statement: Statement, sides: list[Side], context: Context) -> tuple[Statement, list[Side]]:
     """A line that opens with `=` goes on from the last side of the statement before it."""
-    before = context.judged[-1]
+    before = next((each for each in context.judged[:-6:-1] if each.statement.relations or each.statement.displayed), context.judged[-1])
     last = before.sides[-1]
     interrupted = context.derivation.text[before.end : statement.start]
     doubtful = statement.doubtful | ({0} if any(map(str.isdigit, interrupted[:400])) or last.is_value else set())
