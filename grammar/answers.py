@@ -7,9 +7,14 @@ from .commitment import Commitment
 from .derivation import runs_of, statement_of
 from .lexer import FILLER, lex
 from .nodes import Statement, Unread, is_closed, is_value
+from .numerals import read_number
 from .roles import Usage
 from .runs import Run
 
+ORDERED = re.compile(
+    r"\b(?:respectively|order(?! to| of op)|ordering|arrange|sort(?:ed)?|ascending|descending|sequence|(?:least|smallest) to)\b",
+    re.IGNORECASE,
+)
 _MAX_PARTS = 200
 _MARKUP = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|boxed|mbox|left|right|q?quad)|\\[()\[\],;! ]|[{}$*`_\"“”]")
 _LIST_GAP = re.compile(r"(?:[\s,;$*}]|\\[()\[\],; ]|\\q?quad|\\text\{|\\\\|&|\b(?:and|or)\b)*+")
@@ -19,8 +24,9 @@ _AFTERTHOUGHT = re.compile(
     re.IGNORECASE,
 )
 _BOLD = re.compile(r"\*\*([^*\n]*[0-9][^*\n]*)\*\*")
-_COPULA = re.compile(r"\b(?:is|are|was|were|be|equals?|comes to|totals?|total of|get|gives)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$")
+_COPULA = re.compile(r"\b(?:is|are|was|were|be|equals?|comes to|totals?|total of|get|gives|has|have)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$")
 _NEGATED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+){0,2}\W*$|\b(?:between|than)\W*$", re.IGNORECASE)
+_NUMBERED = re.compile(r"\b(?:day|week|month|year|stop|round|step|page|room|grade|level|number|team) $", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(
     r"\b(?:in|for|after|on|over|during|from|at|by|per|every|within|with|all|each|the|these|those|of)\W*$", re.IGNORECASE
 )
@@ -35,6 +41,8 @@ class Answer:
     alternatives: bool = False
     """The parts are joined by "or"."""
     span: tuple[int, int] = (0, 0)
+    ordered: bool = False
+    """The words around the parts say that their order counts."""
 
 
 def plain(text: str) -> str:
@@ -46,6 +54,8 @@ def read_gold(text: str) -> Answer:
     if "####" in text:
         text = text.rpartition("####")[2]
     text = text.strip()
+    if text.isascii() and text.isdecimal() and len(text) < 100:
+        return Answer(text, (Statement((read_number(text, 0, len(text)),)),), span=(0, len(text)))
     is_latex = "\\" in text or not re.search(r"[A-Za-z]{2}", text)
     if len(text) > 2 and text[0] == text[-1] == "$":
         text, is_latex = text.strip("$"), True
@@ -109,7 +119,8 @@ def _of_runs(text: str, runs: list[Run]) -> Answer:
     span = _edges(runs[0])[0], _edges(runs[-1])[1]
     written = " ".join(text[slice(*span)].replace(FILLER, "").split())
     alternatives = len(runs) > 1 and re.search(r"\bor\b", written) is not None
-    return Answer(written, tuple(map(statement_of, runs)), alternatives, span)
+    ordered = len(runs) > 1 and ORDERED.search(text, max(0, span[0] - 40), span[1] + 20) is not None
+    return Answer(written, tuple(map(statement_of, runs)), alternatives, span, ordered)
 
 
 def _from_sentence(text: str, start: int, end: int) -> Answer | None:
@@ -126,6 +137,7 @@ def _from_sentence(text: str, start: int, end: int) -> Answer | None:
         main = [run for run in runs if cut and _edges(run)[0] < cut.start()]
         concluded = re.search(r"\b(?:so|thus|therefore|hence)\b", text[cut.start() : end]) if cut else None
         leads_in = re.match(r"\W*(?:(?:so|thus|therefore|hence)\W+)?(?:after|if|when|since|as|with|given)\b", text[start:end], re.I)
+        main = main if any(_prominence(text, start, run) > 1 for run in main) else []
         candidates = runs if not main or concluded or leads_in or runs[-1].relations else main
     run = max(reversed(candidates), key=lambda run: _prominence(text, start, run))
     if _NEGATED.search(text, start, _edges(run)[0]):
@@ -144,5 +156,7 @@ def _prominence(text: str, start: int, run: Run) -> int:
         return 3
     statement = statement_of(run)
     if run.pieces[0].text.isalpha() and is_value(statement.sides[0]) and is_closed(statement.sides[0]):
+        return 0
+    if _NUMBERED.search(before):
         return 0
     return 1 if _CIRCUMSTANCE.search(before) else 2

@@ -8,6 +8,7 @@ from typing import Any
 
 from lark import Token, Transformer
 
+from .limits import MAX_NESTING, LimitError
 from .nodes import (
     Call,
     Either,
@@ -52,6 +53,8 @@ class _Function(Node):
     name: str
     base: Node | None
     exponent: Node | None
+    ranges_over: tuple[Node, ...] = ()
+    """The index and the bounds of a Σ or Π."""
 
 
 def _span(first: Any, last: Any) -> tuple[int, int]:
@@ -86,6 +89,8 @@ def _applied(function: _Function, arguments: list[Node]) -> Node:
         raise MalformedError(f"{function.name} has no argument")
     argument, exponent = _multiplied(arguments), function.exponent
     span = function.start, argument.end
+    if function.ranges_over:
+        return Call(*span, (*function.ranges_over, argument), function.name)
     if isinstance(argument, Power) and isinstance(argument.operands[0], Group | Listing) and exponent is None:
         argument, exponent = argument.operands
     operands = argument.operands if isinstance(argument, Group | Listing) else (argument,)
@@ -108,6 +113,10 @@ def _with_functions(items: list[Node]) -> list[Node]:
     while index < len(items):
         item = items[index]
         stop = index = index + 1
+        if isinstance(item, _Function) and item.ranges_over:
+            if len(items) > MAX_NESTING:
+                raise LimitError("MAX_NESTING", MAX_NESTING)
+            return [*factors, _applied(item, _with_functions(items[index:]))]
         if isinstance(item, _Function):
             while stop < len(items) and not isinstance(items[stop], _Function):
                 stop += 1
@@ -186,6 +195,12 @@ class Builder(Transformer[Token, Any]):
                 factors.append(factor)
                 operators.append("*" if kind in ("TIMES", "OF") else "mod" if kind == "MOD" else "/")
             before = kind
+        for at, factor in enumerate(factors[:-1]):
+            if isinstance(factor, Call) and factor.function in ("sum", "prod"):  # It reaches over the factors after it.
+                *heading, body = factor.operands
+                body = _multiplied([body, *factors[at + 1 :]], ["*", *operators[at + 1 :]])
+                factors[at:], operators[at + 1 :] = [Call(factor.start, body.end, (*heading, body), factor.function)], []
+                break
         return _multiplied(factors, operators)
 
     def quantity(self, items: list[Any]) -> Node:
@@ -232,6 +247,12 @@ class Builder(Transformer[Token, Any]):
         text = name.lstrip("\\")
         return _Function(*_span(name, written[-1]), _FUNCTION_SPELLINGS.get(text, text), base, exponent)
 
+    def iterated(self, items: list[Any]) -> Node:
+        if items[4] != "=":
+            raise MalformedError("a sum or product over a condition")
+        name = "sum" if items[0] in ("\\sum", "∑") else "prod"
+        return _Function(*_span(items[0], items[-1]), name, None, None, (self.name(items[3:4]), items[5], items[-1]))
+
     def power(self, items: list[Any]) -> Node:
         return Power(*_span(items[0], items[2]), (items[0], items[2]))
 
@@ -266,7 +287,7 @@ class Builder(Transformer[Token, Any]):
         return Number(*_span(items[0], items[2]), value, f"{digits.text}_{base.text}")
 
     def number(self, items: list[Any]) -> Node:
-        return read_number(str(items[0]), items[0].start_pos, items[0].end_pos)
+        return read_number(items[0].value, items[0].start_pos, items[0].end_pos)
 
     def clock(self, items: list[Any]) -> Node:
         parts = tuple(_integer(whole(part), items[0]) for part in items[0].split(":"))

@@ -45,7 +45,7 @@ _REWRITES = _cue(
 _BRANCHES = _cue(
     r"\b(?:if|case|cases|suppose|assume|assuming|try|trying|test|testing|or|either|when|let(?!['’]s| me| us)|set|setting|similarly|other"
     r"|another|second|third|next (?:equation|value|case|one)|alternative\w*|instead|otherwise|respectively|option"
-    r"|consider|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
+    r"|consider|plug\w*|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
     r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|part|one)|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
 )
 _NEW_CASE = _cue(
@@ -60,6 +60,8 @@ _BECOMES = _cue(
     r"|evaluates|can be (?:re)?written|can be simplified|is equivalent)(?: further)?(?: to| as| into)?[\W_]*"
 )
 _WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?written as\W*$")
+_RECALLS = _cue(r"\b(?:recall|identity)\b")
+_THEREFORE = _cue(r"\b(?:so|thus|hence|therefore|answer|solution)\b|\\boxed")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
 _ROUNDS = _cue(
     r"\b(?:round\w*|nearest|whole|full|complete|integer|approx\w*|about|roughly|around|nearly|floor|ceiling|remainder"
@@ -130,6 +132,13 @@ class Cues:
 
     def restates_question(self, statement: Statement) -> bool:
         return _WRITTEN_AS.search(self._text, max(0, statement.start - 60), statement.start) is not None
+
+    def recalls(self, statement: Statement, floor: int) -> bool:
+        """Whether the statement is cited as a known identity."""
+        return _RECALLS.search(self._text, max(floor, statement.start - 60), statement.start) is not None
+
+    def concludes(self, earlier: Statement, later: Statement) -> bool:
+        return _THEREFORE.search(self.between(earlier, later)[-40:]) is not None
 
     def affirms(self, end: int) -> bool:
         return _AFFIRMS.match(self._text, end, end + 60) is not None

@@ -17,11 +17,11 @@ from .parser import parse, parse_amount
 from .roles import Usage, assign_roles
 from .runs import Run, split_runs
 from .tables import read_tables
+from .words import CHANGES
 from .tokens import INFIX, OPERATORS, SIGNS, Piece
 
 _LINE_EDGES = ("NEWLINE", "STOP")
 _COMPUTES = INFIX | {"FRACTION", "BINOMIAL", "ROOT", "FUNCTION", "SUPERSCRIPT", "FACTORIAL", "OPEN", "BEGIN_MATRIX"}
-_ARROW = re.compile(r"[\s$*\u200b]*(?:\\\))?\s*(?:[→⇒⟹⟶]|[-=]{1,2}>|\\(?:to|[rR]ightarrow|implies))[\s$*\u200b]*(?:\\\()?\s*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ def read(text: str, *, context: str = "") -> Derivation:
     rest, tabulated = read_tables(blanked(text, blocks))
     statements = laid_out + tabulated
     mentions: list[Node] = []
-    for run in runs_of(lex(rest), rest, Usage(f"{context}\n{rest}")):
+    for run in runs_of(lex(rest, skim=True), rest, Usage(f"{context}\n{rest}")):
         if len(statements) >= MAX_STATEMENTS:
             refusal = Unread(run.pieces[0].start, len(text), str(LimitError("MAX_STATEMENTS", MAX_STATEMENTS)))
             statements.append(Statement((refusal,)))
@@ -60,7 +60,7 @@ def read(text: str, *, context: str = "") -> Derivation:
             else:
                 statements.append(statement)
     statements.sort(key=lambda statement: statement.start)
-    return Derivation(text, _in_context(text, statements, mentions), tuple(mentions))
+    return Derivation(text, _with_moods(text, statements), tuple(mentions))
 
 
 def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
@@ -101,11 +101,17 @@ def _is_mathematics(run: Run) -> bool:
 
 def statement_of(run: Run) -> Statement:
     pieces, uncertain = run.pieces, run.uncertain
+    if amount := parse_amount(pieces):
+        return Statement((amount,))
     first = pieces[0]
-    continues = first.kind in INFIX and (first.kind not in SIGNS or (first.kind == "PLUS" and _spaced_sign(run)))
+    steps_on = run.relations == 1 and any(piece.text == "→" for piece in pieces[1:4])
+    if steps_on and first.kind in ("NUMBER", "CURRENCY") and (change := CHANGES.get(run.lead.rpartition(" ")[2])):
+        pieces = [first := Piece(change, "", first.start, first.start), *pieces]
+    signed = first.kind in SIGNS and not steps_on and not (first.kind == "PLUS" and _spaced_sign(run))
+    continues = first.kind in INFIX and not signed
     if continues:
         pieces = [Piece("PREVIOUS", "", first.start, first.start), *pieces]
-        if run.before.kind not in (*_LINE_EDGES, "COLON", "PERIOD", "ARROW"):
+        if run.before.kind not in (*_LINE_EDGES, "COLON", "PERIOD", "ARROW") and not steps_on:
             uncertain = uncertain | {0}
     if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
         pieces = pieces[:-1]
@@ -113,7 +119,7 @@ def statement_of(run: Run) -> Statement:
     sides = statement.sides
     if run.before.kind == "STOP" and run.before.text == "-" and statement.relations and not continues:
         sides = (_after_dash(sides[0], sides[1]), *sides[1:])
-    elif run.before.kind in _LINE_EDGES and first.kind == "MINUS" and statement.relations == ("=",):
+    elif run.before.kind in _LINE_EDGES and first.kind == "MINUS" and statement.relations == ("=",) and not continues:
         sides = (_subtracted(*sides), sides[1])
     return Statement(
         sides,
@@ -121,18 +127,21 @@ def statement_of(run: Run) -> Statement:
         statement.modulus,
         doubtful=frozenset(run.guessed | uncertain | {side - 1 for side in uncertain if side}),
         displayed=run.before.kind in _LINE_EDGES and run.after.kind in (*_LINE_EDGES, "PERIOD"),
-        labelled=run.labelled,
+        labelled=run.labelled and not continues,
+        lead=run.before.text,
     )
 
 
 def _spaced_sign(run: Run) -> bool:
+    if any(piece.kind == "NAME" for piece in run.pieces):
+        return False
     return run.relations > 0 or (len(run.pieces) > 1 and run.pieces[1].spaced)
 
 
 def _after_dash(side: Node, result: Node) -> Node:
     """A line's opening dash is a bullet, or else a minus: `- 5 + 3 = -2`, or `- 5 = 15` in a running total."""
     span = side.start, side.end
-    if literal(side) and literal(result):
+    if literal(side) and literal(result) and not any(isinstance(part, Sum) for part in walk(side)):
         return Either(*span, (side, Sum(*span, (Previous(side.start, side.start), side), ("+", "-"))))
     negative = any(isinstance(part, Sum) and part.signs == ("-",) for part in (*walk(result), *walk(side)))
     if not negative and is_closed(side):
@@ -152,17 +161,11 @@ def _subtracted(side: Node, result: Node) -> Node:
     return Either(*span, (Sum(*span, (Previous(side.start, side.start), side.operands[0]), ("+", "-")), side))
 
 
-def _in_context(text: str, statements: list[Statement], mentions: list[Node]) -> tuple[Statement, ...]:
-    """Give each statement its mood, and join a calculation to the value that an arrow points at."""
+def _with_moods(text: str, statements: list[Statement]) -> tuple[Statement, ...]:
+    """Give each statement its mood."""
     done: list[Statement] = []
-    starts = {mention.start: mention for mention in mentions}
     floor = 0
     for statement in statements:
-        last = statement.sides[-1]
-        if not is_value(last) and (arrow := _ARROW.match(text, last.end)):
-            result = starts.get(arrow.end()) or starts.get(arrow.end() - 1)
-            if result and is_closed(last):
-                statement = replace(statement, sides=(*statement.sides, result), relations=(*statement.relations, "="))
         mood = mood_of(text, statement.start, statement.end, min(floor, statement.start))
         if done and done[-1].mood == "supposed" and re.fullmatch(r"\W*and\W*", text[floor : statement.start][:20]):
             mood = "supposed"

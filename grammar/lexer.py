@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from .numerals import NUMBER_WORDS, SPELLED
 from .parser import shared_parser
-from .tokens import Piece
+from .tokens import INFIX, Piece
 from .words import CONNECTIVES, MATH_WORDS, OPERATOR_WORDS
 
 FILLER = "\u200b"
@@ -37,6 +37,9 @@ _SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
 _PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]|:[0-9])*(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
 _NOT_AT_EDGE_OF_PHRASE = CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
 _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
+_FEET = re.compile(r"[0-9]' ?[0-9]{1,2}\"")
+_PLAIN_PROSE = re.compile(r"[ \t*]*+[A-Za-z]{2}[A-Za-z'’ ,.:*-]{0,400}[a-z]{2}[.:,]\**(?=\s)")
+_SPOKEN_NUMBER = re.compile(r" (?:plus|minus|times|divided|multiplied|equals|squared|(?:and|of|by|from) (?:" + "|".join(sorted(NUMBER_WORDS)) + r"))|[Tt]wice|[Hh]alf|\b[a-z] ?[-*]")
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
@@ -45,7 +48,7 @@ _SIMPLE_KINDS = {"\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@"
 _SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
 _SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
 _HANDLED = frozenset({"MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND", "NEWLINE"})
-_HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION"}
+_HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
 
 @cache
@@ -62,7 +65,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
         rf"(?:{spoken})\b)"
         rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’&]|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
-        rf"|\\sqrt\[|\\not ?=|\\[A-Za-z]++|\\[^\n]|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}"
+        rf"|\\sqrt\[|\\not ?=|\\[A-Za-z]++|\\[^\n]|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
         r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
         r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
     )
@@ -94,16 +97,16 @@ def _kind_of(lexeme: str) -> str:
     return "UNKNOWN" if foreign else "STOP"
 
 
-def lex(text: str, start: int = 0, end: int | None = None, *, math: bool = False) -> list[Piece]:
-    """The pieces of `text[start:end]`. With `math`, all of it is LaTeX mathematics."""
-    lexer = _Lexer(text, math)
+def lex(text: str, start: int = 0, end: int | None = None, *, math: bool = False, skim: bool = False) -> list[Piece]:
+    """The pieces of `text[start:end]`. With `math`, all of it is LaTeX; with `skim`, plain clauses are left out."""
+    lexer = _Lexer(text, math, skim)
     lexer.scan(start, len(text) if end is None else end, line_start=not math)
     return lexer.pieces
 
 
 class _Lexer:
-    def __init__(self, text: str, math: bool) -> None:
-        self.text = text
+    def __init__(self, text: str, math: bool, skim: bool) -> None:
+        self.text, self.skim = text, skim
         self.pieces: list[Piece] = []
         self.math = self.stretches = int(math)
         self.outer_math = self.math
@@ -176,12 +179,22 @@ class _Lexer:
                 return self._name("NAME", spelling, start, name.end())
             case "DECORATED":
                 self._emit("UNKNOWN", lexeme, start, end)
+            case "SUBSCRIPT":
+                self._emit("UNDERSCORE", "_", start, start)
+                self._emit("NUMBER", unicodedata.normalize("NFKC", lexeme), start, end)
+            case "PERIOD":
+                self._emit(kind, lexeme, start, end)
+                return self._past_plain_prose(end)
             case "AMPERSAND":
                 self._ampersand(start, end)
             case "ANNOTATION":
                 self._emit(kind, lexeme, end - len(lexeme), end)
             case "LAYOUT" if lexeme in ("\\left", "\\right") and text[end : end + 1] == ".":
                 return end + 1
+            case "LAYOUT" if lexeme == "'" and _FEET.match(text, start - 1):
+                self._emit("WORD", "feet", start, end)
+            case "LAYOUT" if lexeme == '"' and [piece.text for piece in self.pieces[-2:-1]] == ["feet"]:
+                self._emit("WORD", "inches", start, end)
             case "LAYOUT" if lexeme == "'" and self.math:
                 self._emit("UNKNOWN", lexeme, start, end)  # a derivative
             case "LAYOUT" if lexeme in ("\\ ", "\\,", "\\;"):
@@ -204,11 +217,20 @@ class _Lexer:
         """Pass over bullets, list numbers and heading marks."""
         marks = _LINE_START.match(self.text, position, self.end)
         if marks is None or not marks[0]:
-            return position
+            return self._past_plain_prose(position)
         self.bold = marks[0].count("**") % 2 == 1
         self._emit("STOP", "-" if marks["dash"] == marks[0] else "", marks.end(), marks.end())
         self.spaced = True
-        return marks.end()
+        return self._past_plain_prose(marks.end())
+
+    def _past_plain_prose(self, position: int) -> int:
+        """Most of a response is clauses with no mathematics. One match passes over them, where that is allowed."""
+        prose = None if self.math or not self.skim else _PLAIN_PROSE.match(self.text, position, self.end)
+        if prose is None or _SPOKEN_NUMBER.search(prose[0]) or any(each.kind in INFIX for each in self.pieces[-2:]):
+            return position
+        self.bold ^= prose[0].count("**") % 2 == 1
+        self.spaced = True
+        return self._emit("COLON", ":", prose.end(), prose.end())
 
     def _enter_math(self) -> None:
         self.stretches += 1

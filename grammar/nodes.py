@@ -133,6 +133,8 @@ class Statement:
     """It stands on a line of its own."""
     labelled: bool = False
     """Its first number belongs to the words before it, as in `Cost of 6 suits = ...`."""
+    lead: str = ""
+    """The word before it."""
     continues: bool = False
     """Its first side is the last side of the statement before it."""
 

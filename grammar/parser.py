@@ -56,6 +56,10 @@ def parse(tokens: Sequence[Token]) -> Statement:
 
 def parse_amount(pieces: Sequence[Piece]) -> Node | None:
     """A short cut for the commonest run in prose: one number, perhaps with a unit. None for any other run."""
+    if pieces[0].kind == "CURRENCY" and len(pieces) > 1 and pieces[1].kind == "NUMBER":
+        bare = parse_amount(pieces[1:2]) if len(pieces) == 2 or (len(pieces) == 3 and pieces[2].kind == "UNIT") else None
+        money = bare and Quantity(pieces[0].start, bare.end, (bare,), "$")
+        return money and (money if len(pieces) == 2 else Quantity(money.start, pieces[2].end, (money,), pieces[2].text))
     number, count = pieces[0], len(pieces)
     if number.kind != "NUMBER" or count > 2 or (count == 2 and pieces[1].kind != "UNIT") or len(number.text) > 9:
         return None

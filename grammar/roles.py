@@ -4,16 +4,17 @@ import re
 from dataclasses import replace
 
 from .tokens import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS_OPERAND, Piece
-from .words import ARTICLES, CLAUSE_WORDS, SHORT_WORDS, UNIT_LETTERS
+from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, SHORT_WORDS, UNIT_LETTERS
 
 EDGE = Piece("STOP", "", -1, -1)
 _BEFORE_OPERATOR = ENDS_OPERAND | {"WORD"}
 _VALUE_NEXT = STARTS_OPERAND | {"LETTER", "SPOKEN_ROOT", "BAR"}
 _SPOKEN = {"PLUS": "PLUS", "MINUS": "MINUS", "TIMES": "TIMES", "DIVIDE": "DIVIDE", "POWER": "POWER"}
 _SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
+_MONEY_SCALES = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
 _USUAL_VARIABLES = frozenset("abckmnxyz")
 _NAMED_FUNCTIONS = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
-_SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "STOP", "FRACTION", "DIVIDE"})
+_SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "FRACTION", "DIVIDE"})
 
 
 class Usage:
@@ -77,8 +78,8 @@ class _Roles:
                 return self._name(piece, after)
             case "TIMES" if piece.text == "*" and not piece.math:
                 return self._star(piece, before, after)
-            case "MINUS" if not piece.math and not piece.spaced and not after.spaced and _is_hyphen(before, after):
-                return None
+            case "MINUS" if not piece.math and not piece.spaced and not after.spaced:
+                return self._dash(before, after)
             case "SLASH" if not piece.spaced and not after.spaced:
                 return "TIGHT_SLASH"
             case "COLON" if between and (piece.math or (piece.spaced == after.spaced and before.kind == "NUMBER")):
@@ -92,6 +93,11 @@ class _Roles:
                 return None
             case "PERIOD" if before.kind == "WORD" and after.kind in ("PLUS", "RELATION", "SLASH", "DIVIDE"):
                 return None  # 3 lbs. + 2 lbs.
+            case "STOP" if piece.text == "#" and after.kind == "NUMBER" and before.kind in _BEFORE_OPERATOR:
+                ends_line = self.pieces[self.index + 1].kind in ("NEWLINE", "STOP")
+                if after.spaced and ends_line:  # total = a * b  # 646
+                    piece.text = "="
+                    return "RELATION"
             case "BAR":
                 return self._bar(before)
             case "CURRENCY" if not piece.spaced and before.kind == "NUMBER" and after.kind != "NUMBER":
@@ -104,10 +110,14 @@ class _Roles:
                 return "STOP" if between and after.kind not in SIGNS else None
             case "ELLIPSIS" if not piece.math and before.kind not in INFIX | {"COMMA"} and after.kind not in OPERATORS:
                 return "STOP"
-            case "UNDERSCORE" if before.kind not in ENDS_OPERAND | {"FUNCTION", "UNKNOWN"} or after.spaced:
+            case "UNDERSCORE" if before.kind not in ENDS_OPERAND | {"FUNCTION", "ITERATED", "UNKNOWN"} or after.spaced:
                 return None  # _emphasis_
             case "MOD" | "FUNCTION" if piece.text.isalpha() and after.kind not in _VALUE_NEXT | {"UNDERSCORE", "POWER"}:
                 return "WORD"
+            case "FUNCTION" if piece.text == "log" and after.kind == "NUMBER" and not after.spaced:
+                if self.pieces[self.index + 1].kind in ("OPEN", "NUMBER"):  # log2(8)
+                    self.done.append(replace(piece))
+                    return "UNDERSCORE"
             case "SUPERSCRIPT" | "PERCENT" if piece.text.isalpha() and before.kind not in ENDS_OPERAND:
                 return "WORD"
             case "SPOKEN_ROOT":
@@ -115,6 +125,27 @@ class _Roles:
             case kind if kind.startswith("SPOKEN_") and kind != "SPOKEN_RESULT":
                 return self._spoken(piece, before, after)
         return piece.kind
+
+    def _dash(self, before: Piece, after: Piece) -> str | None:
+        """A dash without spaces is a hyphen in `30-minute` and `3-for-2`, and a range in `pages 14-45`."""
+        following, result = self.pieces[self.index + 1 : self.index + 3]
+        if after.kind == "WORD":
+            return None if len(after.text) > 2 and before.kind in ("NUMBER", "WORD") else "MINUS"
+        if after.kind != "NUMBER" or following.kind in OPERATORS | {"CLOSE"}:
+            return "MINUS"
+        if before.kind == "WORD":
+            return "MINUS" if following.kind == "RELATION" or len(before.text) < 3 else None
+        ends = [int(each.text) for each in (before, after) if each.text.isdecimal() and len(each.text) < 6]
+        lead = self.done[-2]
+        describes = lead.text.lower() in ARTICLES and following.kind == "WORD"  # a 9-5 shift
+        if len(ends) < 2 or not (describes or (ends[0] < ends[1] and lead.kind in ("WORD", "SPOKEN_RESULT"))):
+            return "MINUS"
+        subtracts = result.kind == "MINUS" or result.text == str(ends[1] - ends[0]) or lead.text in CONNECTIVES
+        if following.kind in ("RELATION", "SPOKEN_RESULT") and subtracts:
+            return "MINUS"
+        before.kind, before.text, before.end = "WORD", f"{before.text}-{after.text}", after.end
+        self.index += 1
+        return None
 
     def _line_break(self, before: Piece) -> str | None:
         self.open_bars = 0
@@ -135,6 +166,8 @@ class _Roles:
 
     def _short_word(self, piece: Piece, before: Piece, after: Piece) -> str | None:
         word = piece.text
+        if before.kind == "NUMBER" and (role := self._after_number(piece, after)):
+            return role
         if after.kind == "OPEN" and not after.spaced and word in _NAMED_FUNCTIONS:
             return "FUNCTION"
         in_calculation = before.kind in INFIX or after.kind in INFIX or (before.kind == "NUMBER" and not piece.spaced)
@@ -150,8 +183,18 @@ class _Roles:
             self.done.append(Piece("NAME", letter, at, at + 1, 0, piece.spaced and not offset))
         return None
 
+    def _after_number(self, piece: Piece, after: Piece) -> str | None:
+        if piece.text in _MONEY_SCALES and self.done[-2].kind == "CURRENCY" and (not piece.spaced or piece.text == "bn"):
+            piece.text = _MONEY_SCALES[piece.text]
+            return "WORD"
+        if piece.text == "to" and after.kind == "NUMBER" and any(each.text == "ratio" for each in self.done[-10:]):
+            return "RATIO" if self.done[-2].text not in ("from", "of") else None
+        return None
+
     def _letter(self, piece: Piece, before: Piece, after: Piece) -> str:
         letter = piece.text
+        if before.kind == "NUMBER" and letter != "m" and (role := self._after_number(piece, after)):
+            return role
         if letter in "xX" and self._is_times(piece, before, after):
             return "TIMES"
         if letter in "Rr" and before.kind == "NUMBER" and after.kind == "NUMBER":
@@ -242,6 +285,8 @@ class _Roles:
             return "MINUS" if after.kind == "NUMBER" and before.kind != "NUMBER" else "WORD"
         if kind == "RELATION":
             value_next = value_next or after.kind == "SPOKEN_MINUS"
+        if kind == "TIMES" and value.kind == "OPEN" and self.pieces[ahead + 2].kind == "CLOSE":
+            value_next = False  # "goes into 34 four times (28)"
         if not value_next:
             return "WORD"
         if before.kind == "COMMA" and kind == "REMAINDER":
@@ -269,16 +314,9 @@ class _Roles:
         return False
 
 
-def _is_hyphen(before: Piece, after: Piece) -> bool:
-    """30-minute, under-12: but not 30-x."""
-    if after.kind == "WORD":
-        return len(after.text) > 2 and before.kind in ("NUMBER", "WORD")
-    return before.kind == "WORD" and len(before.text) == 1 and after.kind == "SPOKEN_RESULT"
-
-
 def _is_article(piece: Piece, before: Piece, after: Piece) -> bool:
     if piece.text == "I":
-        return after.kind not in INFIX and before.kind not in INFIX
+        return piece.spaced and after.kind not in INFIX | {"CLOSE"} and before.kind not in INFIX
     if not after.spaced or (not piece.spaced and before.kind == "NUMBER"):
         return False
     if after.kind in ("NUMBER", "CURRENCY"):

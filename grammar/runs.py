@@ -18,12 +18,19 @@ from .tokens import (
     Piece,
 )
 from .units import is_measure, is_smaller_measure
-from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, FILLERS, FUNCTION_NOUNS, OPERATOR_WORDS, PREPOSITIONS, ROUGHLY
+from .words import ARTICLES, CHANGES, CLAUSE_WORDS, CONNECTIVES, FILLERS, FUNCTION_NOUNS, OPERATOR_WORDS, PREPOSITIONS, ROUGHLY
 
 _PROSE = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
 _MAX_LABEL_WORDS = 9
 _JOINS = {"add": ("and", "to", "with"), "sum": ("and",), "mul": ("by", "and", "with"), "pro": ("and",)}
 _JOINS |= {"sub": ("from",), "div": ("by",), "dif": ("and",)}
+_IDIOMS = re.compile(
+    r"(?P<multiply>(?:\S+ ){1,3}at|\S+s of)|(?:\S+ )?(?P<add>more than)|(?:\S+ )?(?P<subtract>(?:less|fewer) than|away from)"
+    r"|(?:\S+ )?(?P<divide>(?:shared|split|divided)(?: equally| evenly)? (?:among|between))|(?:\S+ )?(?P<elapsed>to|until)"
+)
+_AMOUNT_THEN_RESULT = re.compile(
+    r"(?:CURRENCY )?(?:NUMBER|CLOCK) (?:WORD ){0,2}(?:SPOKEN_RESULT|RELATION) (?:CURRENCY )?NUMBER(?! (?:TIMES|PLUS|MINUS|DIVIDE|\w*SLASH))"
+)
 _TAKES_AN_OPERAND = frozenset({"of", "than", "by", "from", "per", "over", "off"}) | OPERATOR_WORDS
 _CALCULATES = (OPERATORS - {"RATIO", "REMAINDER"}) | {"JOIN", "ROOT", "SUPERSCRIPT", "FACTORIAL", "FRACTION", "BINOMIAL"}
 
@@ -68,6 +75,8 @@ class _Splitter:
                 self._operand(piece)
             elif kind in INFIX:
                 self._infix(piece)
+            elif kind == "ARROW" and self._points_at_result():
+                self._add(Piece("RELATION", "→", piece.start, piece.end))
             elif self._continues(piece):
                 self._add(piece)
             elif self.run.pieces:
@@ -86,6 +95,20 @@ class _Splitter:
             return self._joins_list(piece)
         inner = piece.kind in CLOSERS or piece.kind in ("COMMA", "NEXT_ROW", "NEXT_CELL")
         return self.run.depth > 0 and (inner or (piece.math > 0 and piece.kind in ("ARROW", "COLON")))
+
+    def _points_at_result(self) -> bool:
+        """An arrow gives the result of a calculation, `3 × 4 → 12`, or of a step in a running total, `add 5 → 17`."""
+        run, side = self.run, self.run.pieces[self.run.side_start :]
+        ahead = self.index + 1 + (self.pieces[self.index + 1].kind in ("CURRENCY", "MINUS"))
+        if not side or run.depth or self.pieces[ahead].kind != "NUMBER" or side[-1].kind not in ENDS_OPERAND:
+            return False
+        following = next(piece for piece in self.pieces[ahead + 1 : ahead + 9] + [EDGE] if piece.kind != "WORD")
+        if following.kind in INFIX | STARTS_OPERAND and not following.spaced or following.kind in INFIX:
+            return False
+        if _is_calculation(side, labelled=True):
+            return True
+        lone = not run.relations and {piece.kind for piece in side} <= {"NUMBER", "CURRENCY", "UNIT", "MINUS", "VERB"}
+        return lone and (side[0].kind in ("MINUS", "VERB") or run.lead.rpartition(" ")[2] in CHANGES)
 
     def _joins_list(self, comma: Piece) -> bool:
         """The commas of "the sum of 3, 4 and 5"."""
@@ -143,8 +166,8 @@ class _Splitter:
         while pieces and (pieces[-1].text in ("-", "–", "(") or pieces[-1].kind == "JOIN") and not pieces[-1].math:
             pieces.pop()
         if pieces and pieces[0].kind == "VERB" and not any(piece.kind == "JOIN" for piece in pieces):
-            run.labelled = True
-            del pieces[0]
+            verb = pieces.pop(0)
+            run.labelled, run.lead = True, verb.text.lower().split()[0]
         if pieces:
             if uncertain:
                 run.uncertain.add(run.relations)
@@ -168,6 +191,8 @@ class _Splitter:
             return piece.kind != "CURRENCY"
         if piece.math and piece.math == last.math:
             return piece.kind != "CURRENCY"
+        if len(self.run.pieces) > 2 and self.run.pieces[-3].kind == "FUNCTION" and self.run.pieces[-2].kind == "UNDERSCORE":
+            return True  # log₃ 54
         if not piece.spaced:
             return not (piece.math and last.math)
         if piece.kind in ("NUMBER", "CURRENCY", "CLOCK") or piece.math or last.math:
@@ -190,6 +215,8 @@ class _Splitter:
                 run.uncertain.add(0)
         if piece.kind == "RELATION" and piece.text[0].isalpha() and "than" in piece.text:
             run.guessed.add(run.relations)
+        if not run.pieces and piece.kind == "RELATION" and self.pieces[self.index - 1].kind in _PROSE and piece.text not in "=≈":
+            return  # "the total is ≥ 5"
         if piece.kind in ("RATIO", "REMAINDER") and last.kind not in ENDS_OPERAND:
             self._close()
             return
@@ -227,12 +254,21 @@ class _Splitter:
             at += 1
         relation = _result_relation(pieces, at, stop) if at - start < 5 and at < stop else None
         side = run.pieces[run.side_start :]
-        if relation is None or run.depth or run.relations or not _is_calculation(side, labelled=at > start):
+        if relation is None or run.depth or run.relations or pieces[at - 1].text == "to":
+            return False
+        if not _is_calculation(side, labelled=at > start) and not self._converts(start, at, stop):
             return False
         if at > start:
             self._add(_joined("UNIT", pieces[start:at]))
         self._add_result(relation, stop)
         return True
+
+    def _converts(self, start: int, at: int, stop: int) -> bool:
+        """ "95 minutes is 1 hour and 35 minutes": one amount in two units."""
+        run, pieces = self.run, self.pieces
+        plain = at == start + 1 and not run.labelled and [piece.kind for piece in run.pieces] == ["NUMBER"]
+        units = pieces[start].text, pieces[stop + 1].text
+        return plain and pieces[stop].kind == "NUMBER" and (is_smaller_measure(*units) or is_smaller_measure(*units[::-1]))
 
     def _continued_result(self, start: int, stop: int) -> bool:
         """The ", which is" of "3 × 4, which is 12" takes up the run that the comma closed."""
@@ -255,7 +291,7 @@ class _Splitter:
         side = run.pieces[run.side_start :]
         ahead = stop + 1 + (pieces[stop].kind != "NUMBER")
         plain_result = pieces[ahead].kind not in INFIX
-        only_fraction = all(each.kind in ("TIGHT_SLASH", "FRACTION") for each in side if each.kind in _CALCULATES)
+        only_fraction = {"TIGHT_SLASH", "FRACTION"} >= ({each.kind for each in side} & _CALCULATES or {""})
         listed = run.before.text == "and" and self.runs and self.runs[-1].after is run.before and not self.runs[-1].relations
         spoken_of = not run.relations and (listed or run.before.text.rpartition(" ")[2] in PREPOSITIONS)
         spoken_of = spoken_of and not re.search(r"(?:value|result|total|sum) of$", run.lead)
@@ -283,10 +319,38 @@ class _Splitter:
         elif word == "and" and at == start + 1 and last.kind == "NUMBER" and pieces[stop].kind == "NUMBER":
             kind = "AND_MEASURE" if is_smaller_measure(pieces[stop + 1].text, pieces[start].text) else None
         if kind is None:
-            return False
+            return self._idiom(start, stop)
         if at > start:
             self._add(_joined("UNIT", pieces[start:at]))
         self._add(_joined(kind, pieces[at : at + 1]))
+        self.index = stop
+        return True
+
+    def _idiom(self, start: int, stop: int) -> bool:
+        """ "7 plants at $14 each come to $98", "10 fewer than 38 is 28". Such words compute only if a result follows."""
+        pieces, run = self.pieces, self.run
+        if run.relations or len(run.pieces) > 2 or stop - start > 5 or not _result_follows(pieces, stop):
+            return False
+        if run.pieces[0].kind not in ("NUMBER", "CURRENCY", "CLOCK") or any(map(_ends_name, pieces[start:stop])):
+            return False
+        words = " ".join(piece.text for piece in pieces[start:stop])
+        idiom = _IDIOMS.fullmatch(words)
+        verb = idiom and idiom.lastgroup
+        if verb is None or (verb == "elapsed") != (run.pieces[0].kind == pieces[stop].kind == "CLOCK"):
+            return False
+        if words.endswith(" at") and pieces[stop].kind != "CURRENCY":
+            return False
+        if (verb == "multiply" and not words.endswith(" at")) or (run.labelled and verb != "elapsed" and run.before.text in PREPOSITIONS):
+            run.guessed.add(0)
+        run.lead = ""
+        first = run.pieces[0]
+        run.pieces.insert(0, Piece("VERB", "subtract" if verb == "elapsed" else verb, first.start, first.start))
+        if verb == "elapsed":
+            run.before = EDGE
+            run.uncertain.clear()
+        if verb == "elapsed" and stop - start > 1:
+            self._add(_joined("UNIT", pieces[start : start + 1]))
+        self._add(_joined("JOIN", pieces[stop - 1 : stop]))
         self.index = stop
         return True
 
@@ -475,6 +539,12 @@ def _starts_negative(pieces: list[Piece], at: int) -> bool:
     if sign.math:
         return pieces[at - 1].end - pieces[at - 1].start == len(pieces[at - 1].text) and not pieces[at - 1].math
     return sign.kind != "PLUS" and not pieces[at + 1].spaced
+
+
+def _result_follows(pieces: list[Piece], at: int) -> bool:
+    """Whether an amount, a short label, a word like "is" and a plain amount come next."""
+    kinds = " ".join(piece.kind for piece in pieces[at : at + 10])
+    return _AMOUNT_THEN_RESULT.match(kinds) is not None
 
 
 def _is_share(pieces: list[Piece]) -> bool:

@@ -5,7 +5,7 @@ has no terms. The converse holds only where every atom is a variable.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 from ..grammar.limits import LimitError
@@ -21,15 +21,19 @@ class UnsupportedError(Exception):
     """The expression may have a value, but the kernel has no rule for it."""
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Atom:
-    """A variable, or an application that cannot be worked out further, such as √2 or sin(x)."""
+class Atom(str):
+    """A variable, or an application that cannot be worked out further, such as √2 or sin(x). Its text identifies it."""
 
-    key: str
-    function: str | None = field(default=None, compare=False)
-    arguments: tuple["Scalar", ...] = field(default=(), compare=False)
-    square: Fraction | None = field(default=None, compare=False)
+    function: str | None = None
+    arguments: tuple["Scalar", ...] = ()
+    square: Fraction | None = None
     """The atom's square, where that is rational."""
+
+
+def application(text: str, function: str | None, *arguments: "Scalar", square: Fraction | None = None) -> "Formula":
+    atom = Atom(text)
+    atom.function, atom.arguments, atom.square = function, arguments, square
+    return of_atom(atom)
 
 
 Monomial = tuple[tuple[Atom, int], ...]
@@ -60,7 +64,7 @@ def parts(value: Scalar) -> tuple[Polynomial, Polynomial]:
 def quotient(top: Polynomial, bottom: Polynomial) -> Scalar:
     if not bottom:
         raise UndefinedError("division by zero")
-    if len(bottom) > 1 or () not in bottom:
+    if len(bottom) > 1 or () not in bottom or (bottom is UNIT and len(top) > 1):
         return Formula(top, bottom)
     divisor = bottom[()]
     if top.keys() <= {()}:
@@ -112,7 +116,7 @@ def add(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
             budget.allow_bits(bits(first) + bits(second))
         return first + second
     (a, b), (c, d) = parts(first), parts(second)
-    if b == d:
+    if b is d or b == d:
         return quotient(_plus(a, c, budget), b)
     return quotient(_plus(_times(a, d, budget), _times(c, b, budget), budget), _times(b, d, budget))
 
@@ -131,6 +135,8 @@ def multiply(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
     if type(first) is Fraction and type(second) is Fraction:
         budget.allow_bits(bits(first) + bits(second))
         return first * second
+    if first is ONE or second is ONE:
+        return second if first is ONE else first
     (a, b), (c, d) = parts(first), parts(second)
     return quotient(_times(a, c, budget), _times(b, d, budget))
 
@@ -173,12 +179,10 @@ def atoms(value: Scalar) -> set[Atom]:
 
 def unknowns(value: Scalar) -> set[Atom]:
     """The variables, and the applications of undefined functions, that a value depends on."""
-    found = set()
-    for atom in atoms(value):
-        if atom.function is None:
-            found.add(atom)
-        else:
-            found.update(*map(unknowns, atom.arguments))
+    found = atoms(value)
+    for atom in [atom for atom in found if atom.function]:
+        found.remove(atom)
+        found.update(*map(unknowns, atom.arguments))
     return found
 
 
@@ -216,7 +220,7 @@ def spell(value: Scalar, *, exact: bool = False) -> str:
 def _spell_terms(terms: Iterable[tuple[Monomial, Fraction]], exact: bool) -> str:
     text = ""
     for monomial, coefficient in sorted(terms, key=lambda term: (-sum(power for _, power in term[0]), term[0])):
-        factors = [atom.key if power == 1 else f"{atom.key}^{power}" for atom, power in monomial]
+        factors = [str(atom) if power == 1 else f"{atom}^{power}" for atom, power in monomial]
         if abs(coefficient) != 1 or not factors:
             factors.insert(0, spell(abs(coefficient), exact=exact))
         text += (" - " if coefficient < 0 else " + ") + "*".join(factors)

@@ -4,13 +4,14 @@ import re
 from fractions import Fraction
 
 from ..grammar.nodes import Call, Either, Number, Percent, Previous, Product, Quotient, Remainder, Sum, core
+from ..grammar.printer import write
 from ..grammar.units import measure_of
 from .algebra import Formula, Scalar, spell
 from .arrays import Members, Value
 from .context import Context
 from .enclosure import enclose
 from .evaluation import Reading
-from .findings import Finding, Link, Side, assumed, proved, undecided
+from .findings import FRAGMENT, Finding, Link, Side, assumed, proved, undecided
 from .kernel import FAILS, HOLDS, UNKNOWN, Outcome, congruent, decide
 from .shorthand import ROUNDINGS, SHORTHANDS, division_of, in_terms_of, measures, mixes_units, shown, within
 
@@ -19,6 +20,7 @@ _BASE_NAMES = {"binary": 2, "octal": 8} | {
     name: base for base, name in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)
 }
 _MODULUS = re.compile(r"(?:mod(?:ulo)?|remainder[^.]{0,80}? divided by)[\s{$\\(]*(\d{1,9})|(units?|ones|last) digit")
+_OF_DAY = re.compile(r"(?:[ap]\.?m|o'clock)\b", re.IGNORECASE)
 _HALF_DAY = 12 * 3600
 _CLOSE = Fraction(1, 100)
 
@@ -87,7 +89,8 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
         first, second = (context.value(side.node, Reading(other=True, units=True)) for side in sides)
         if relation != "=" or first is None or second is None:
             return UNKNOWN
-        return HOLDS if congruent(first, second, Fraction(_HALF_DAY)) is HOLDS else UNKNOWN
+        outcome = congruent(first, second, Fraction(_HALF_DAY))
+        return outcome if outcome is HOLDS or _is_sum_of_times(link) else UNKNOWN
     if mixes_units(*sides):
         return FAILS
     lefts, rights = ([side.value, context.value(side.node, Reading(other=True))] for side in sides)
@@ -102,9 +105,16 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
 def _tells_time(link: Link) -> bool:
     sides = link.left, link.right
     clock = any(isinstance(part, Call) and part.function == "clock" for side in sides for part in side.parts)
-    return (clock and any(side.units for side in sides)) or any(
-        unit.lower().split()[0] in ("am", "pm", "a", "p", "o'clock") for side in sides for unit in side.units
-    )
+    in_hours = any(_OF_DAY.match(unit) for side in sides for unit in side.units)
+    return in_hours or (clock and any(side.units or side.has(Sum) for side in sides))
+
+
+def _is_sum_of_times(link: Link) -> bool:
+    """Whether every term is a time of day or a length of time, so that nothing is left to guess."""
+    left = core(link.left.node)
+    terms = [Side(node) for node in (*(left.operands if isinstance(left, Sum) else (left,)), link.right.node)]
+    timed = (term.has(Call) or [each.dimension for each in measures(term)] == ["time"] for term in terms if term.is_value)
+    return sum(timed) == len(terms) > 2 and any(term.units for term in terms)
 
 
 def _convention(link: Link, context: Context) -> str | None:
@@ -142,7 +152,10 @@ def _not_a_calculation(link: Link, context: Context) -> Finding | None:
     convertible = first and second and right.is_value and first[-1].dimension == second[-1].dimension
     if convertible and not (link.index == 0 and link.statement.labelled and first[-1] == second[-1]):
         working_time = first[-1].dimension == "time" and first[-1].size >= 86400 and first[-1] != second[-1]
-        return assumed("correspondence") if working_time and left.value == 1 else None
+        to_scale = not context.words.isdisjoint(("scale", "map", "blueprint", "drawing", "represents"))
+        return assumed("correspondence") if (working_time and left.value == 1) or to_scale else None
+    if first and first[-1].dimension == "count" and right.is_value and not second and not link.statement.labelled:
+        return None  # 5 dozen = 50 muffins
     same_units = left.units == right.units[-1:]
     if link.index == 0 and not left.has(Quotient) and link.statement.labelled and not link.doubtful:
         return assumed("label")
@@ -162,10 +175,14 @@ def _not_a_calculation(link: Link, context: Context) -> Finding | None:
 def _doubt(link: Link, context: Context) -> Finding | None:
     """Why a link that is false as read may still not be the response's mistake."""
     left, right = link.left, link.right
-    if link.doubtful or (isinstance(left.node, Either) and left.is_value):
-        return undecided("fragment", "false as read, but it may be part of something said in words")
-    if _tells_time(link) or any(isinstance(part, Call) and part.function == "clock" for part in left.parts + right.parts):
-        return undecided("unsupported", "arithmetic on times of day")
+    if link.doubtful or (isinstance(left.node, Either) and left.is_value and left.units == right.units):
+        return undecided("fragment", FRAGMENT)
+    if _tells_time(link):
+        return None
+    if any(isinstance(part, Call) and part.function == "clock" for part in left.parts + right.parts):
+        return undecided("unsupported", "it may be a time of day or a ratio")
+    if link.relation == "≈" and not left.is_value and not right.is_value:
+        return undecided("imprecise", "an estimate, with no precision to hold it to")
     if link.index == 0 and left.is_value and _may_be_pairing(link):
         return undecided("fragment", "two different values are equated, with no calculation")
     if context.question.defines_an_operator and left.has(Product):
@@ -249,8 +266,15 @@ def _refutation(link: Link, context: Context) -> Finding:
     if link.relation not in "=≈":
         sides = " and ".join(spell(value) for value in (expected, found) if isinstance(value, Scalar))
         return Finding("refuted", "comparison", f"left {link.relation} right", sides or "they are equal")
+    if _tells_time(link):
+        seconds = context.value(left.node, Reading(other=True, units=True))
+        hours, minutes = divmod(int(seconds) % _HALF_DAY // 60, 60) if isinstance(seconds, Fraction) else (0, 0)
+        is_clock = isinstance(core(right.node), Call) and not measures(right)
+        return Finding("refuted", "arithmetic", f"{hours or 12}:{minutes:02}" if is_clock else f"{hours} h {minutes} min", write(right.node))
     if left.is_value and not right.is_value and link.index == 0:
         expected, found = found, expected
+    elif left.is_value and (scale := measures(left)) and scale[-1].dimension == "count" and not measures(right):
+        expected = context.value(left.node, Reading(units=True))
     elif (written := shown(right)) and (values := in_terms_of(left, right, context, loosely=False)):
         with_hundred = right.has(Percent) and any(n.value == 100 for n in left.numbers) and not left.has(Percent)
         expected, found = left.value if with_hundred else values[0], written[0]

@@ -1,10 +1,12 @@
 """Tuples, vectors, matrices and finite sets of exact values. Part of the kernel."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import reduce
 
-from .algebra import ZERO, Scalar, UnsupportedError, add, multiply, negate, subtract
+from .algebra import ZERO, Atom, Formula, unknowns, Scalar, UnsupportedError, add, multiply, negate, subtract
 from .budget import Budget
+from .functions import substitute
 
 _MAX_DETERMINANT = 6
 
@@ -37,6 +39,25 @@ class Members:
 
 
 Value = Scalar | Array | Members
+
+
+def unknowns_of(value: Value | None) -> set[Atom]:
+    if isinstance(value, Array | Members):
+        return {atom for entry in value.entries for atom in unknowns(entry)}
+    return unknowns(value) if isinstance(value, Formula) else set()
+
+
+def substitute_value(value: Value, values: Mapping[Atom, Scalar], budget: Budget) -> Value:
+    if isinstance(value, Array | Members):
+        return replace(value, entries=tuple(substitute(entry, values, budget) for entry in value.entries))
+    return substitute(value, values, budget)
+
+
+def difference(left: Value | None, right: Value | None, budget: Budget) -> Scalar | None:
+    """What is zero when the sides are equal. For `x = a ± b` that is a product of two differences."""
+    if isinstance(left, Scalar) and isinstance(right, Members) and len(right.entries) == 2:
+        return multiply(subtract(left, right.entries[0], budget), subtract(left, right.entries[1], budget), budget)
+    return subtract(left, right, budget) if isinstance(left, Scalar) and isinstance(right, Scalar) else None
 
 
 def add_values(first: Value, second: Value, budget: Budget) -> Value:

@@ -3,11 +3,10 @@
 from fractions import Fraction
 
 from ..grammar.limits import LimitError
-from ..grammar.nodes import Percent, Statement
+from ..grammar.nodes import Call, Name, Percent, Statement
 from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, of_atom, unknowns
-from .arrays import Array, Value
+from .arrays import Array, Value, difference
 from .context import Context
-from .equations import difference
 from .evaluation import Reading
 from .facts import Fact, lone_unknown
 from .findings import Judged, Side
@@ -18,9 +17,22 @@ _MAX_GIVENS = 20
 _ORDERS = ("=", "<", "≤", ">", "≥", "≠")
 
 
+def signature(statement: Statement) -> tuple[str, tuple[Atom, ...]] | None:
+    """The function and the parameters of `f(x, y) = ...`."""
+    head = statement.sides[0]
+    if not isinstance(head, Call) or len(head.function) > 1 or set(statement.relations) != {"="}:
+        return None
+    parameters = tuple(Atom(name.text) for name in head.operands if isinstance(name, Name) and not name.worded)
+    body = {name.text for name in Side(statement.sides[-1]).names}
+    defines = len(set(parameters)) == len(head.operands) > 0 and body.issuperset(parameters)
+    return (head.function, parameters) if defines else None
+
+
 def learn_question(context: Context) -> None:
     for statement in context.question.statements[:_MAX_GIVENS]:
         values = [context.value(side) for side in statement.sides]
+        if (defined := signature(statement)) and isinstance(values[-1], Scalar) and not context.question.is_piecewise:
+            context.define(*defined, values[-1])
         for index, relation in enumerate(statement.relations):
             if relation in _ORDERS and index not in statement.doubtful and not statement.modulus:
                 _add(values[index], relation, values[index + 1], None, context)
@@ -29,6 +41,8 @@ def learn_question(context: Context) -> None:
 def learn(statement: Statement, sides: list[Side], judged: list[Judged], context: Context) -> None:
     if statement.modulus:
         return
+    if judged[0].finding.rule == "label":
+        sides, judged = sides[1:], judged[1:]
     if not set(statement.relations) <= set("=≈"):
         for each in judged:
             if each.relation in _ORDERS:
@@ -42,7 +56,7 @@ def learn(statement: Statement, sides: list[Side], judged: list[Judged], context
         if each.finding.rule == "substitution" and each.finding.status == "assumed":
             _learn_values_put_in(each, context)
     for index, side in reversed(list(enumerate(sides[:last]))):
-        exact = not flawed and (index == 0 or side.names) and (index or judged[0].finding.rule != "label")
+        exact = not flawed and (index == 0 or side.names)
         if (exact or index == 0) and (fact := _add(side.value, "=", sides[last].value, statement, context)):
             fact.flawed = flawed
             fact.evaluated = sides[-1].is_value or sides[-1].lone_name is not None
@@ -72,7 +86,7 @@ def _add(left: Value | None, relation: str, right: Value | None, source: Stateme
             _add(pair[0], relation, pair[1], source, context)
         return None
     try:
-        gap = difference(left, right, context)
+        gap = difference(left, right, context.scope.budget)
     except (UndefinedError, UnsupportedError, LimitError):
         return None
     if gap is None:

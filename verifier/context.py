@@ -17,7 +17,7 @@ from .facts import Facts
 from .findings import Judged
 from .question import Question
 
-_IMAGINARY = re.compile(r"complex|imaginary|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}", re.IGNORECASE)
+_IMAGINARY = re.compile(r"complex|imaginary|conjugate|modulus|\d ?[-+] ?\d*i\b(?! ?[-+*=])|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}", re.IGNORECASE)
 _EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
 
 
@@ -32,6 +32,7 @@ class Context:
     seen: set[Fraction] = field(default_factory=set)
     """The values that the statements so far have stated."""
     judged: list[Judged] = field(default_factory=list)
+    congruences: list[tuple[Scalar, Fraction]] = field(default_factory=list)
     position: int = 0
     """Of the statement being checked."""
 
@@ -52,6 +53,11 @@ class Context:
     def mentioned(self) -> frozenset[Fraction]:
         """The numbers that stand in the response's prose."""
         return frozenset(number.value for mention in self.derivation.mentions if (number := literal(mention)))
+
+    def mentioned_before(self, statement: Statement) -> set[Fraction]:
+        mentions = self.derivation.mentions
+        at = bisect_left(mentions, statement.start, key=lambda mention: mention.start)
+        return {number.value for mention in mentions[max(0, at - 200) : at] if (number := literal(mention))}
 
     @cached_property
     def later_values(self) -> frozenset[Fraction]:
@@ -98,8 +104,10 @@ class Context:
         """What a running total stood at: the last result, or a number in prose since then."""
         mentions = self.derivation.mentions
         at = bisect_left(mentions, statement.start, key=lambda mention: mention.start)
-        if at and (not self.judged or mentions[at - 1].start >= self.judged[-1].end):
-            return self.value(mentions[at - 1])
+        for mention in reversed(mentions[max(0, at - 3) : at]):
+            numbers_the_line = self.derivation.text.startswith(":", mention.end)  # Stop 2: +15 → 34
+            if not numbers_the_line and (not self.judged or mention.start >= self.judged[-1].end):
+                return self.value(mention)
         return self.judged[-1].sides[-1].value if self.judged else None
 
     def quotes_question(self, statement: Statement) -> bool:

@@ -1,6 +1,6 @@
 """From a syntax tree to an exact value. Part of the kernel."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -202,7 +202,7 @@ class _Evaluator:
         function, budget = node.function, self.budget
         if function == "pi":
             return PI
-        if not node.operands or function in ("union", "lim") or function.startswith("inverse "):
+        if not node.operands or function in ("union",) or function.startswith("inverse "):
             raise UnsupportedError(f"no rule for {function}")
         if function in ("abs", "det") and len(node.operands) == 1:
             inside = self.value(node.operands[0])
@@ -213,6 +213,8 @@ class _Evaluator:
             if isinstance(inside, Members):
                 raise UnsupportedError("the size of a set")
             return apply(function, (inside,), budget) if function == "abs" else opaque(function, (inside,), known=False)
+        if function in ("sum", "prod"):
+            return self._iterated(node)
         if function == "measures":
             return self._measures(node)
         return self._applied(node, self.scalars(node.operands))
@@ -226,7 +228,7 @@ class _Evaluator:
         match function, arguments:
             case "root", (radicand, index):
                 return power(radicand, divide(ONE, index, budget), budget)
-            case "clock", (hours, minutes) if other:
+            case "clock", (hours, minutes) if other or not minutes:
                 return add(multiply(hours, Fraction(3600), budget), multiply(minutes, Fraction(60), budget), budget)
             case "clock", (top, bottom):
                 return divide(top, bottom, budget)
@@ -249,6 +251,21 @@ class _Evaluator:
         if function in KNOWN_FUNCTIONS:
             return apply(function, arguments, budget)
         return opaque(function, arguments, known=False)
+
+    def _iterated(self, node: Call) -> Scalar:
+        """A finite Σ or Π, term by term."""
+        index, *bounds, body = node.operands
+        first, last = self.scalars(tuple(bounds))
+        whole = isinstance(first, Fraction) and isinstance(last, Fraction) and first.denominator == last.denominator == 1
+        if not (whole and isinstance(index, Name) and isinstance(first, Fraction) and isinstance(last, Fraction)):
+            raise UnsupportedError("a sum or product without whole-number bounds")
+        self.budget.spend(max(int(last - first), 0) * 3 * sum(1 for _ in walk(body)))
+        combine, total = (add, ZERO) if node.function == "sum" else (multiply, ONE)
+        result: Scalar = total
+        for value in range(int(first), int(last) + 1):
+            scope = replace(self.scope, names=self.scope.names | {index.text: Fraction(value)})
+            result = combine(result, scalar(_Evaluator(scope, self.reading).value(body)), self.budget)
+        return result
 
     def _measures(self, node: Call) -> Scalar:
         """`2 hours 30 minutes`, in its first unit unless units are being applied."""

@@ -59,19 +59,32 @@ def result_of_last_side(statement: Statement, sides: list[Side], context: Contex
 
 
 def _stated_result(statement: Statement, side: Side, nearby: list[Side], context: Context) -> Judged | None:
+    slip = None
     for other in nearby:
         finding = judge_arithmetic(Link(statement, 0, side, "=", other), context)
-        said = finding.status == "refuted" and context.cues.becomes(statement.end, other.node.start)
-        if finding.status == "proved" or said:
-            finding.rule = "stated_result" if finding.rule == "arithmetic" else finding.rule
+        finding.rule = "stated_result" if finding.rule == "arithmetic" else finding.rule
+        if finding.status == "proved":
             return Judged(statement, (side, other), finding)
-    return None
+        if finding.status == "refuted" and _is_said_to_be(statement, side, other, context):
+            slip = slip or Judged(statement, (side, other), finding)
+    return slip
+
+
+def _is_said_to_be(statement: Statement, side: Side, number: Side, context: Context) -> bool:
+    """`3 × 4, which simplifies to 13`, and `$122 (12 × $11)`; but `4 pieces (2 × 3)` may give a size."""
+    text = context.derivation.text
+    if number.node.end > statement.start:
+        return context.cues.becomes(statement.end, number.node.start)
+    bracketed = text[number.node.end : statement.start].strip(" *") == "(" and text.startswith(")", statement.end)
+    may_be_size = set(number.units) - {"$"} and "$" not in side.units and not side.has(Sum)
+    explains_another = number.numbers[0] in side.numbers or side.value in context.mentioned  # divisible by 3 (3 × 9)
+    return bracketed and not explains_another and not may_be_size and " " in text[statement.start : statement.end] and not side.has(Previous)
 
 
 def _only_describes(statement: Statement, side: Side, nearby: list[Side], context: Context) -> bool:
     """Whether a calculation in a sentence just describes an amount: no new number follows that could be its result."""
     numbers = [number.value for number in side.numbers]
-    if any(run[: len(numbers)] == numbers for run in context.question.number_runs):
+    if any(run[at : at + len(numbers)] == numbers for run in context.question.number_runs for at in range(min(len(run), 3))):
         return True
     known = all(number.value in context.question.numbers or number.value in context.seen for each in nearby for number in each.numbers)
     distant = all(each.node.start > statement.end + 15 or each.node.end < statement.start - 15 for each in nearby)
@@ -138,7 +151,7 @@ def _form_of_question(side: Side, statement: Statement, context: Context) -> Fin
 
 def _with_later_definitions(goal: Scalar, value: Scalar, context: Context) -> Finding | None:
     """`This can be written as A - B, where A = ... and B = ...`."""
-    wanted = {atom.key: atom for atom in unknowns(value) - unknowns(goal)}
+    wanted = {str(atom): atom for atom in unknowns(value) - unknowns(goal)}
     values = {}
     for later in context.upcoming(len(wanted)):
         name, defined = Side(later.sides[0]).lone_name, context.value(later.sides[-1])

@@ -7,12 +7,14 @@ from fractions import Fraction
 from ..grammar.nodes import Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
 from ..grammar.numerals import write_decimal
 from ..grammar.printer import write
+from ..grammar.words import PREPOSITIONS
 from .algebra import Atom, Formula, Scalar, spell
 from .arrays import Array, Members, Value
 from .budget import bits
 from .enclosure import enclose
 from .records import Status, Step
 
+FRAGMENT = "false as read, but it may be part of something said in words"
 _MAX_SHOWN = 400
 
 
@@ -56,6 +58,14 @@ class Link:
     @property
     def doubtful(self) -> bool:
         return self.index in self.statement.doubtful
+
+    @property
+    def is_caption(self) -> bool:
+        """Whether the left side is a number within a caption: `Change from $10 = 10 - x`, `30-minute shows = x/2`."""
+        left = self.left
+        if not left.is_value or self.right.lone_name:
+            return False
+        return self.statement.labelled and self.statement.lead in PREPOSITIONS - {"to"} or any(" " in unit for unit in left.units)
 
     @property
     def is_last(self) -> bool:
@@ -111,7 +121,7 @@ class Judged:
             _shortened(f"{read} (mod {write(modulus)})" if modulus else read),
             None if finding.expected is None else show(finding.expected),
             None if finding.found is None else show(finding.found),
-            {atom.key: show(value) for atom, value in sorted(values.items())} if values else None,
+            {str(atom): show(value) for atom, value in sorted(values.items())} if values else None,
             finding.note,
         )
 

@@ -16,6 +16,8 @@ from .algebra import (
     UndefinedError,
     UnsupportedError,
     add,
+    application,
+    proportional,
     atoms,
     divide,
     multiply,
@@ -31,9 +33,12 @@ from .enclosure import ENCLOSED_FUNCTIONS, enclose
 MAX_ATOM_LENGTH = 4_000
 """Characters in the text of one unevaluated application."""
 
-PI = of_atom(Atom("π", "pi"))
-EULER = of_atom(Atom("ℯ", "euler"))
-IMAGINARY = of_atom(Atom("ⅈ", "imaginary", square=Fraction(-1)))
+PI = application("π", "pi")
+EULER = application("ℯ", "euler")
+IMAGINARY = application("ⅈ", "imaginary", square=Fraction(-1))
+_SQUARED_SINES = {0: ZERO, 30: Fraction(1, 4), 45: Fraction(1, 2), 60: Fraction(3, 4), 90: ONE}
+_TRIGONOMETRIC_RATIOS = {"sin": ("sin", "1"), "cos": ("cos", "1"), "tan": ("sin", "cos"), "cot": ("cos", "sin")}
+_TRIGONOMETRIC_RATIOS |= {"sec": ("1", "cos"), "csc": ("1", "sin")}
 _SMALL_PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, n))]
 
 
@@ -42,7 +47,7 @@ def opaque(function: str, arguments: tuple[Scalar, ...], *, known: bool = True) 
     key = f"{function}({', '.join(spell(argument, exact=True) for argument in arguments)})"
     if len(key) > MAX_ATOM_LENGTH:
         raise LimitError("MAX_ATOM_LENGTH", MAX_ATOM_LENGTH)
-    return of_atom(Atom(key, function if known else None, arguments))
+    return application(key, function if known else None, *arguments)
 
 
 def power(base: Scalar, exponent: Scalar, budget: Budget) -> Scalar:
@@ -102,7 +107,7 @@ def _root(value: Fraction, degree: int, budget: Budget) -> Scalar:
 
 def _radical(number: int) -> Formula:
     value = Fraction(number)
-    return of_atom(Atom(f"√{spell(value)}", "power", (value, Fraction(1, 2)), value))
+    return application(f"√{spell(value)}", "power", value, Fraction(1, 2), square=value)
 
 
 def _factorial(budget: Budget, n: int) -> int:
@@ -154,12 +159,32 @@ def apply(function: str, arguments: tuple[Scalar, ...], budget: Budget) -> Scala
         raise UnsupportedError(f"{function} of {count} arguments")
     if function == "power":
         return power(arguments[0], arguments[1], budget)
+    if (exact := _of_special_angle(function, arguments[0], budget)) is not None:
+        return exact
     numbers = [argument for argument in arguments if not isinstance(argument, Formula)]
     if len(numbers) == count:
         exact = _of_numbers(function, numbers, budget)
     else:
         exact = _of_irrational(function, arguments[0]) if count == 1 and not unknowns(arguments[0]) else None
     return opaque(function, arguments) if exact is None else exact
+
+
+def _of_special_angle(function: str, angle: Scalar, budget: Budget) -> Scalar | None:
+    """A trigonometric function at a multiple of 30° or 45°."""
+    if function not in _TRIGONOMETRIC_RATIOS or (isinstance(angle, Formula) and angle.bottom != UNIT):
+        return None
+    half_turns = proportional(angle, PI) if angle else ZERO
+    if half_turns is None or (half_turns * 180 % 30 and half_turns * 180 % 45):
+        return None
+
+    def sine(degrees: int) -> Scalar:
+        size = _root(_SQUARED_SINES[min(degrees % 180, -degrees % 180)], 2, budget)
+        return size if degrees % 360 < 180 else negate(size)
+
+    degrees = int(half_turns * 180 % 360)
+    values = {"sin": sine(degrees), "cos": sine(degrees + 90), "1": ONE}
+    top, bottom = _TRIGONOMETRIC_RATIOS[function]
+    return divide(values[top], values[bottom], budget)
 
 
 def _of_numbers(function: str, numbers: list[Fraction], budget: Budget) -> Fraction | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from ..grammar.answers import Answer, plain
+from ..grammar.answers import ORDERED, Answer, plain
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Call, Compound, Sum, Group, Listing, Name, Node, Number, Percent, Quantity, Statement, core, literal, walk
 from ..grammar.numerals import SCALES, read_number
@@ -20,7 +20,6 @@ from .regions import same_region
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 _CHOICE = re.compile(r"(?:(?:[Oo]ption|[Cc]hoice) )?(?:\(? ?([A-J]) ?\)?|\(([a-j])\))(?:$|(?<=\))|[.:)](?: |$))")
 _CHOICE_IN_SENTENCE = re.compile(r"\(([A-J])\)|(?:[Oo]ption|[Cc]hoice|is|be) ([A-J])\b(?! [a-z])")
-_ORDERED = re.compile(r"\brespectively\b|\bin (?:that )?order\b")
 
 
 def same_answer(stated: Answer, gold: Answer, question: str) -> bool:
@@ -49,7 +48,7 @@ def _folded(text: str) -> str:
 
 def _ends_with(sentence: str, words: str) -> bool:
     """ "The tallest is Maria" answers "Maria"; "It is not Maria" and "Omar or Maria" do not."""
-    return bool(words) and re.search(rf"\b(?:is|are|was|be|on|the) {re.escape(words)}$", sentence) is not None and (
+    return bool(words) and re.search(rf"\b(?:is|are|was|be|on|the|has|have) {re.escape(words)}$", sentence) is not None and (
         not re.search(r"\b(?:not|or|never)\b|n't", sentence)
     )
 
@@ -87,7 +86,7 @@ class _Comparison:
         ours, theirs = self._members(stated), self._members(gold)
         if len(theirs) == 1 and len(ours) > 1:
             return False
-        ordered = any(self._is_tuple(answer) for answer in (stated, gold)) or bool(_ORDERED.search(self.question))
+        ordered = any(self._is_tuple(answer) for answer in (stated, gold)) or stated.ordered or bool(ORDERED.search(self.question))
         named = all(_name_of(part) for part in (*ours, *theirs))
         return _matched(ours, theirs, self._same_statement, ordered=ordered and not named)
 
@@ -151,8 +150,10 @@ class _Comparison:
         if isinstance(ours, Listing) and isinstance(theirs, Listing) and "{}" in (ours.brackets, theirs.brackets):
             lists = [[Statement((each,)) for each in listing.operands] for listing in (ours, theirs)]
             return ours.brackets == theirs.brackets and _matched(*lists, self._same_statement, ordered=False)
-        if isinstance(theirs, Call) and theirs.function in ("clock", "infinity") or _infinite(gold):
-            return _without_units(stated) == _without_units(gold)
+        if _infinite(gold):
+            return ours == theirs
+        if (time := _time_of_day(gold)) and (other := _time_of_day(stated)):
+            return time[0] == other[0] and (time[1] == other[1] or None in (time[1], other[1]))
         pairs = self._readings(stated, gold)
         return any(self._equal(evaluate(stated, self.scope, a), evaluate(gold, self.scope, b)) for a, b in pairs)
 
@@ -185,8 +186,15 @@ def _infinite(node: Node) -> bool:
     return any(isinstance(part, Call) and part.function == "infinity" for part in walk(node))
 
 
-def _without_units(node: Node) -> Node:
-    return core(node)
+def _time_of_day(node: Node) -> tuple[Fraction, bool | None] | None:
+    """The minutes on a twelve-hour dial, and whether it is after noon, if that is said."""
+    half = re.match(r"([ap])\.?m\b", node.unit.lower()) if isinstance(node, Quantity) else None
+    inner = core(node)
+    is_clock = isinstance(inner, Call) and inner.function == "clock"
+    if not is_clock and not (half and isinstance(inner, Number)):
+        return None
+    hours, minutes = [*(part.value for part in walk(inner) if isinstance(part, Number)), Fraction(0)][:2]
+    return hours % 12 * 60 + minutes, half[1] == "p" if half else (hours > 12) or None
 
 
 def _name_of(statement: Statement) -> str | None:

@@ -38,15 +38,26 @@ def simplifies_to_zero(value: Scalar, budget: Budget) -> bool:
             return getattr(sympy, _CONSTANTS[each.function])
         if each.function in _NAMES:
             return getattr(sympy, _NAMES[each.function])(*map(convert, each.arguments))
-        return sympy.Symbol(each.key, real=True)
+        return sympy.Symbol(str(each), real=True)
 
     try:
-        expression = sympy.expand(convert(value))
-        if expression == 0 or sympy.simplify(expression) == 0:
-            return True
-        return bool(sympy.expand(sympy.sqrtdenest(sympy.expand_trig(expression))) == 0)
+        # Fixed rewritings, not simplify(), whose search can take seconds on a short formula.
+        expression = sympy.expand(polynomial(value.top) if isinstance(value, Formula) else convert(value))
+        if expression.has(sympy.log):
+            expression = sympy.expand_log(expression, factor=True)
+            expression = expression.replace(sympy.log, lambda x: _log_of_primes(sympy, x))
+        if expression.has(sympy.functions.elementary.trigonometric.TrigonometricFunction):
+            expression = expression.rewrite(sympy.exp) if expression.free_symbols else sympy.fu(expression)
+        expression = sympy.expand(sympy.numer(sympy.together(sympy.powdenest(sympy.sqrtdenest(expression)))))
+        return bool(expression == 0 or sympy.powsimp(expression) == 0)
     except (ArithmeticError, NotImplementedError, TypeError, ValueError, sympy.PolynomialError):
         return False
+
+
+def _log_of_primes(sympy: Any, value: Any) -> Any:
+    if not (value.is_Rational and value > 0 and max(value.p, value.q) < 10**12):
+        return sympy.log(value)
+    return sympy.Add(*(count * sympy.log(prime) for prime, count in sympy.factorrat(value).items()))
 
 
 def _size(value: Scalar, *, exponent: bool = False) -> int:

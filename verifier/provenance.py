@@ -15,12 +15,12 @@ from ..grammar.limits import LimitError
 from ..grammar.nodes import Previous, Compound, Listing, Node, Percent, Remainder, core, is_value, walk
 from ..grammar.units import measures_named
 from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, proportional
-from .arrays import Members, Value
+from .arrays import Value, difference, unknowns_of
 from .budget import bits
 from .context import Context
-from .equations import difference, unknowns_of
 from .evaluation import Reading, evaluate
 from .findings import Judged, Side
+from .shorthand import measures
 from .kernel import HOLDS, decide
 
 NO_WORK = "No step works the answer out."
@@ -79,6 +79,8 @@ class _Trail:
         self.context, self.answer = context, answer
         self.grounded: set[Fraction] = set(context.question.numbers)
         self.open_question = not context.question.text.strip()
+        self.grounded.update([part for each in self.grounded if each.denominator > 1 for part in (each - each % 1, each % 1)])
+        self.unopened: list[Side] = []
         self.results: list[Side] = []
         self.derived: list[Judged] = []
         self.loose: dict[Fraction, Fraction] = {}
@@ -96,7 +98,8 @@ class _Trail:
                 if status == "retracted":
                     break
                 if status in _DERIVED and _does_work(judged):
-                    inputs = first if not (first.is_value and not last.is_value) else last
+                    spells_out = first.is_value and not last.is_value and self._stray(first) is not None
+                    inputs = last if spells_out else first
                     if not derived_side:
                         stray = self._stray(inputs)
                         if stray is None and not self._is_anchored(inputs) or self._passes_through(judged):
@@ -111,7 +114,7 @@ class _Trail:
     def _stray(self, side: Side) -> Fraction | None:
         """A number of the side, or behind one of its unknowns, that is not grounded."""
         for number in side.numbers:
-            if not self._is_grounded(number.value):
+            if not self._is_grounded(number.value) and "_" not in number.text:
                 return self.loose.get(number.value, number.value)
         return next((self.loose_names[a] for a in sorted(unknowns_of(side.value)) if a in self.loose_names), None)
 
@@ -120,7 +123,7 @@ class _Trail:
         numbers = [number.value for number in side.numbers]
         if self.open_question or side.names or side.has(Previous) or not self.grounded or self.context.question.expression:
             return True
-        return any(self._is_known(number) or number in self.context.mentioned or number > 12 for number in numbers)
+        return any(number > 12 or self._is_known(number) or number in self.context.mentioned for number in numbers)
 
     def _passes_through(self, judged: Judged) -> bool:
         """`24 - 24 + 7 = 7` returns one of its numbers, whatever that number is."""
@@ -154,6 +157,7 @@ class _Trail:
     def _derive(self, judged: Judged, stray: Fraction | None) -> None:
         values = {value for side in judged.sides for value in self._values(side)}
         if stray is not None:
+            self.unopened = [side for side in self.unopened if side not in judged.sides]
             self.loose.update({value: stray for value in values if value not in self.loose})
             return
         self.grounded |= values
@@ -162,12 +166,18 @@ class _Trail:
         self.results += [first, last] if first.is_value and not last.is_value or last.lone_name else [last]
 
     def _values(self, side: Side) -> list[Fraction]:
-        values: list[Value | None] = [side.value, *(number.value for number in side.numbers)]
-        if side.units or side.has(Percent):
+        values: list[Value | None] = [side.value, *(number.value for number in side.numbers if number.value is not side.value)]
+        if side.has(Percent) or any(measure.size != 1 for measure in measures(side)):
             values += [self.context.value(side.node, Reading(units=True, bare_percent=True))]
         if len(side.numbers) > 2 and len(side.parts) < _MAX_PARTS:
-            values += [self.context.value(part) for part in side.parts[1:] if isinstance(part, Compound)]
-        return [abs(value) for value in values if isinstance(value, Fraction)]
+            self.unopened.append(side)
+        return [value if value.numerator >= 0 else -value for value in values if isinstance(value, Fraction)]
+
+    def _open_calculations(self) -> None:
+        """Ground the partial results within earlier calculations. Seldom needed, so done on demand."""
+        while self.unopened:
+            values = (self.context.value(part) for part in self.unopened.pop().parts[1:] if isinstance(part, Compound))
+            self.grounded.update(abs(value) for value in values if isinstance(value, Fraction))
 
     def _is_grounded(self, value: Fraction) -> bool:
         grounded = self.grounded
@@ -175,7 +185,8 @@ class _Trail:
             return True
         if bits(value) > 2000:
             return False
-        if self._is_known(value) or self._is_rounded(value) or self._is_constant(value) or value in _COUNTS:
+        self._open_calculations()
+        if value in _COUNTS or self._is_known(value) or self._is_rounded(value) or self._is_constant(value):
             return True
         if self._is_digit_group(value) or self._is_done_in_head(value):
             grounded.add(value)
@@ -251,8 +262,8 @@ class _Trail:
 
     def _is_derived_equation(self, sides: tuple[Node, ...]) -> bool:
         context = self.context
-        gap = difference(context.value(sides[0]), context.value(sides[-1]), context)
-        gaps = (difference(each.sides[0].value, each.sides[-1].value, context) for each in self.derived[-50:])
+        gap = difference(context.value(sides[0]), context.value(sides[-1]), context.scope.budget)
+        gaps = (difference(each.sides[0].value, each.sides[-1].value, context.scope.budget) for each in self.derived[-50:])
         return gap is not None and any(other is not None and proportional(gap, other) for other in gaps)
 
 

@@ -18,6 +18,8 @@ _PART_OF_VALUE = re.compile(
     r"|maximum|derivative|integral|number of|base|modulo|when|if|where|given)\b",
     re.IGNORECASE,
 )
+_OPENS_WITH_TASK = re.compile(r"\D{0,300}?(?:\\[a-z]|[\d.,]+[\s)}]*(?:[-+*/×÷^x(²\\] ?[-\d(a-z]|[a-z]\b|plus|minus|times|divided))")
+_PIECEWISE = re.compile(r"cases|array|\b(?:if|when|for)\W{1,6}\w\W{0,3}(?:[<>≤≥]|\\[lg]e|is (?:even|odd))")
 _SYMBOLS = re.compile(r"[=<>^*+×÷\\²√]|\d ?[-/] ?\d|\d (?:plus|minus|times|divided) ")
 _OWN_OPERATOR = re.compile(r"\b(?:operation|operator)\b|\bdefined?\b.{0,80}[*×]|[*×].{0,80}\bdefined\b", re.IGNORECASE)
 
@@ -45,7 +47,7 @@ class Question:
     @cached_property
     def expression(self) -> Node | None:
         """The expression that the question asks to have worked out, if it asks just that."""
-        if not self.statements:
+        if not _OPENS_WITH_TASK.match(self.text) or not self.statements:
             return None
         statement = self.statements[0]
         side, *rest = statement.sides
@@ -65,6 +67,10 @@ class Question:
     def number_runs(self) -> list[list[Fraction]]:
         """The numbers of each statement, in order: the `2 x 4` of a plank is no calculation."""
         return [[part.value for part in walk(each.sides[0]) if isinstance(part, Number)] for each in self.statements]
+
+    @cached_property
+    def is_piecewise(self) -> bool:
+        return _PIECEWISE.search(self.text) is not None
 
     @cached_property
     def defines_an_operator(self) -> bool:

@@ -28,7 +28,10 @@ def same_region(stated: Answer, gold: Answer, scope: Scope) -> bool | None:
     """None unless one of the two is plainly a region, and both can be read as one."""
     if not (_is_plainly_region(stated) or _is_plainly_region(gold)):
         return None
-    first, second = _region(stated, scope), _region(gold, scope)
+    try:
+        first, second = _region(stated, scope), _region(gold, scope)
+    except UnsupportedError:
+        return None
     if first is None or second is None:
         return None
     if first.name and second.name and first.name != second.name:

@@ -3,9 +3,12 @@
 from bisect import bisect_left
 from fractions import Fraction
 
+from ..grammar.limits import LimitError
+from .algebra import UndefinedError, UnsupportedError
 from ..grammar.nodes import Statement
 from .context import Context
-from .equations import unknowns_of
+from .arrays import unknowns_of
+from .kernel import HOLDS, decide
 from .findings import Judged
 
 _SOON = 400
@@ -42,12 +45,23 @@ def _is_mended(slip: Judged, later: list[Judged], context: Context) -> bool:
     soon = [each for each in later if admission <= each.start <= admission + _SOON]
     unknowns = unknowns_of(slip.sides[0].value) | unknowns_of(slip.sides[-1].value)
     if unknowns and not isinstance(expected, Fraction) or slip.finding.counterexample:
-        return any(each.finding.status == "proved" and unknowns_of(each.sides[0].value) & unknowns for each in soon)
+        return any(each.finding.status == "proved" and unknowns_of(each.sides[0].value) & unknowns or _same_value(each, slip, context) for each in soon)
     mentions = context.derivation.mentions
     at = bisect_left(mentions, admission, key=lambda mention: mention.start)
     values = [context.value(mention) for mention in mentions[at : at + 3] if mention.start <= admission + _SOON]
     values += [each.sides[-1].value for each in soon if each.finding.status in ("proved", "assumed")]
     return isinstance(expected, Fraction) and expected in values
+
+
+def _same_value(redone: Judged, slip: Judged, context: Context) -> bool:
+    """Whether an expression is given anew that equals the one which was rewritten wrongly."""
+    wanted, given = slip.sides[0], redone.sides[-1]
+    if wanted.value is None or given.value is None or wanted.node == given.node or len(redone.sides) > 1:
+        return False
+    try:
+        return decide(wanted.value, "=", given.value, context.scope.budget) is HOLDS
+    except (UndefinedError, UnsupportedError, LimitError):
+        return False
 
 
 def _redoes(redone: Judged, slip: Judged) -> bool:

@@ -43,7 +43,7 @@ def in_terms_of(calculation: Side, result: Side, context: Context, *, loosely: b
     readings = [USUAL, Reading(other=True)] if any(isinstance(part, Call) for part in calculation.parts) else [USUAL]
     if loosely and context.scope.rounded:
         readings.append(Reading(unrounded=True))
-    values = [] if mixes_units(calculation, result) else [context.value(calculation.node, each) for each in readings]
+    values = [] if mixes_units(calculation, result) else [calculation.value, *(context.value(calculation.node, each) for each in readings[1:])]
     numbers = [value for value in values if isinstance(value, Scalar)]
     if result.has(Percent) or (loosely and calculation.has(Percent)):
         hundredfold = [_scaled(value, Fraction(100)) for value in numbers]
@@ -174,7 +174,7 @@ def rounded_operand(link: Link, context: Context) -> bool:
         return False
     found: dict[Fraction, Scalar] = {}
     for exact, rough in ((link.left, link.right), (link.right, link.left)):
-        for number in (each for each in rough.numbers if each.places > 0 and each not in exact.numbers):
+        for number in (each for each in rough.numbers if 0 < each.places < 30 and each not in exact.numbers):
             unit = Fraction(1, 10**number.places)
             for value in (context.value(part) for part in exact.parts if isinstance(part, Compound)):
                 if isinstance(value, Scalar) and value != number.value and within(value, number.value, unit / 2, unit):

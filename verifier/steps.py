@@ -5,13 +5,13 @@ from fractions import Fraction
 
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
-from ..grammar.nodes import Call, Either, Listing, Name, Previous, Remainder, Statement, core
+from ..grammar.nodes import Ratio, Call, Either, Listing, Name, Previous, Remainder, Statement, core
 from .algebra import Atom, Scalar, UndefinedError, UnsupportedError
 from .arithmetic import judge_arithmetic
-from .arrays import Array
-from .bindings import learn, learn_question
+from .arrays import Array, unknowns_of
+from .bindings import learn, learn_question, signature
 from .context import Context
-from .equations import judge_equation, unknowns_of
+from .equations import judge_equation
 from .evaluation import evaluate
 from .expressions import judge_expression, result_of_last_side
 from .findings import Finding, Judged, Link, Side, assumed, undecided
@@ -25,7 +25,7 @@ def check_steps(derivation: Derivation, question: Question, answer: tuple[int, i
     context = Context(derivation, question, answer, strict)
     statements = [(statement, [Side(node) for node in statement.sides]) for statement in derivation.statements]
     names = {name.text for _, sides in statements for side in sides for name in side.names if not name.worded}
-    if names or question.statements:
+    if names or any(side.has(Call) for _, sides in statements for side in sides):
         context.notice_constants(names)
         learn_question(context)
     for context.position, (statement, sides) in enumerate(statements):
@@ -40,9 +40,9 @@ def _check(statement: Statement, sides: list[Side], context: Context) -> None:
         statement, sides = _continued(statement, sides, context)
     elif sides[0].has(Either) or sides[0].has(Previous):
         context.scope.previous = context.value_before(statement)
-    signature = _signature(statement)
-    if signature:
-        context.scope.functions.pop(signature[0], None)
+    defined = signature(statement)
+    if defined:
+        context.scope.functions.pop(defined[0], None)
     troubles = [_evaluate(side, context) for side in sides]
     judged: list[Judged] = []
     if not statement.relations:
@@ -57,8 +57,8 @@ def _check(statement: Statement, sides: list[Side], context: Context) -> None:
     context.seen.update(side.value for side in sides if isinstance(side.value, Fraction))
     if statement.relations and statement.mood != "denied" and any(unknowns_of(side.value) for side in sides):
         learn(statement, sides, judged, context)
-        if signature and isinstance(sides[-1].value, Scalar):
-            context.define(*signature, sides[-1].value)
+        if defined and isinstance(sides[-1].value, Scalar):
+            context.define(*defined, sides[-1].value)
 
 
 def _continued(statement: Statement, sides: list[Side], context: Context) -> tuple[Statement, list[Side]]:
@@ -69,17 +69,6 @@ def _continued(statement: Statement, sides: list[Side], context: Context) -> tup
     doubtful = statement.doubtful | ({0} if any(map(str.isdigit, interrupted[:400])) or last.is_value else set())
     continued = replace(statement, sides=(last.node, *statement.sides[1:]), doubtful=doubtful, continues=True)
     return continued, [Side(last.node), *sides[1:]]
-
-
-def _signature(statement: Statement) -> tuple[str, tuple[Atom, ...]] | None:
-    """The function and the parameters of `f(x, y) = ...`."""
-    head = statement.sides[0]
-    if not isinstance(head, Call) or len(head.function) > 1 or set(statement.relations) != {"="}:
-        return None
-    parameters = tuple(Atom(name.text) for name in head.operands if isinstance(name, Name) and not name.worded)
-    body = {name.text for name in Side(statement.sides[-1]).names}
-    defines = len(set(parameters)) == len(head.operands) > 0 and body >= {atom.key for atom in parameters}
-    return (head.function, parameters) if defines else None
 
 
 def _evaluate(side: Side, context: Context) -> Exception | None:
@@ -118,7 +107,7 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
     left, right = link.left, link.right
     if isinstance(right.node, Remainder) and not left.names and on_left is None:
         on_right = None
-    if isinstance(on_left, UndefinedError) and right.is_value and not left.names and not link.doubtful:
+    if isinstance(on_left, UndefinedError) and right.is_value and not left.names and not link.doubtful and not left.has(Call) and not left.has(Ratio):
         return Finding("refuted", "arithmetic", f"no value: {on_left}", right.value)
     if trouble := on_left or on_right:
         if context.quotes_question(link.statement):

@@ -1,8 +1,48 @@
-"""Lines a formula up with the same formula after numbers were put in."""
+"""Checks a formula against the same formula with numbers put in: `A + B = 2 + (-89)`."""
 
 from ..grammar.nodes import Compound, Name, Node, Sum, core, is_closed
+from .algebra import Atom
+from .claims import Claim
+from .facts import Fact
+from .findings import Finding, Side, assumed, undecided
 
 Pairs = list[tuple[Name, Node]]
+
+
+def substitution(claim: Claim) -> Finding | None:
+    """Each number must be the value of the name whose place it takes, if that name has one."""
+    link = claim.link
+    pairs = None if claim.name or link.right.is_value else paired_names(link.left.node, link.right.node)
+    if not pairs:
+        return None
+    finding = assumed("substitution")
+    for name, node in pairs:
+        used, atom = Side(node), Atom(name.text)
+        used.value = claim.context.value(node)
+        expected, binding = claim.closed(claim.known.values.get(atom)), claim.binding(atom)
+        if expected is None or binding is None or used.value in binding.aliases:
+            continue
+        compared = claim.compare(expected, used, "substitution")
+        if compared.status == "refuted" and still_binds(claim, binding, used, worded=name.worded):
+            compared.note = f"the value of {name.text}"
+            return compared
+        if compared.status != "proved" and not (name.worded and _is_explained(claim, used)):
+            finding = undecided("conflict", f"{name.text} had another value before")
+    return finding
+
+
+def still_binds(claim: Claim, binding: Fact, used: Side, *, worded: bool) -> bool:
+    """Whether a name can only mean what it was last bound to. Names get reused for the next thing."""
+    if binding.statement is None or claim.cues.changes_case(binding.statement, claim.statement):
+        return False
+    return (binding.computed and not worded) or not _is_explained(claim, used)
+
+
+def _is_explained(claim: Claim, used: Side) -> bool:
+    """Whether the numbers have a source of their own, in the question or earlier in the response."""
+    context = claim.context
+    sources = context.question.numbers, context.seen, context.mentioned_before(claim.statement)
+    return all(any(number.value in source for source in sources) for number in used.numbers)
 
 
 def paired_names(formula: Node, filled: Node) -> Pairs | None:

@@ -1,0 +1,62 @@
+"""Refutes a false identity, `(x + 1)^2 = x^2 + 1`, once it is clear that it is no equation to be solved."""
+
+from ..grammar.nodes import Sum
+from .algebra import UNIT, Formula, Scalar, degree, is_rational_function, parts, spell, subtract, unknowns
+from .claims import Claim
+from .entailment import identical
+from .facts import lone_unknown
+from .findings import Finding, Side
+from .functions import substitute
+
+
+def rewriting(claim: Claim) -> Finding | None:
+    link, budget = claim.link, claim.budget
+    left, right = link.left.value, link.right.value
+    if not isinstance(left, Scalar) or not isinstance(right, Scalar) or claim.name or lone_unknown(left):
+        return None
+    if unknowns(left) != unknowns(right) or link.left.is_worded or link.right.is_worded:
+        return None
+    recalled = link.index == 0 and claim.cues.recalls(claim.statement, claim.context.floor)
+    if not recalled:
+        left, right = claim.put_in(left), claim.put_in(right)
+        if any(unknowns(each.value) & unknowns(left) for each in claim.known.conditions if each.relation == "="):
+            return None
+    # An unknown i may be the imaginary unit after all.
+    if not unknowns(left) or unknowns(left) != unknowns(right) or "i" in unknowns(left):
+        return None
+    if not _is_meant_for_all_values(claim, left, right, recalled=recalled):
+        return None
+    values = identical(subtract(left, right, budget), budget).counterexample
+    if values is None:
+        return None
+    text = spell(left)
+    note = f"the left side is {text}" if len(text) < 200 else None
+    return Finding("refuted", "identity", substitute(left, values, budget), substitute(right, values, budget), values, note)
+
+
+def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recalled: bool) -> bool:
+    link, context, cues = claim.link, claim.context, claim.cues
+    if not is_rational_function(claim.gap) or context.is_solved_next(claim.statement, claim.gap):
+        return False
+    if link.index > 0 or claim.statement.continues or context.question.expression:
+        return True
+    previous = claim.previous()
+    if previous and previous[0].relation == "=" and previous[0].unknowns >= claim.unknowns and not previous[0].name:
+        return False
+    changes_form = _is_expanded(link.left) != _is_expanded(link.right) or len(parts(left)[0]) == 1
+    if not changes_form or degree(left) != degree(right) or parts(left)[1] != parts(right)[1]:
+        return False
+    announced = cues.rewrites(claim.statement, context.floor) and not cues.equates(claim.statement, context.floor)
+    return announced or (recalled and degree(left) > 1) or _same_lead(left, right)
+
+
+def _is_expanded(side: Side) -> bool:
+    """Whether no sum stands inside a product, power or quotient."""
+    return not any(isinstance(part, Sum) and len(part.operands) > 1 for part in side.parts[1:])
+
+
+def _same_lead(left: Scalar, right: Scalar) -> bool:
+    """Polynomials of degree two or more whose highest terms agree are seldom an equation to solve."""
+    first, second = parts(left)[0], parts(right)[0]
+    differing = Formula({monomial: c for monomial, c in first.items() if second.get(monomial) != c}, UNIT)
+    return degree(left) > max(1, degree(differing))
