@@ -24,7 +24,7 @@ _AFTERTHOUGHT = re.compile(
     re.IGNORECASE,
 )
 _BOLD = re.compile(r"\*\*([^*\n]*[0-9][^*\n]*)\*\*")
-_COPULA = re.compile(r"\b(?:is|are|was|were|be|equals?|comes to|totals?|total of|get|gives|has|have)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$")
+_COPULA = re.compile(r"\b(?:is|that's|it's|are|was|were|be|equals?|comes to|totals?|total of|get|gives|has|have)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$")
 _NEGATED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+){0,2}\W*$|\b(?:between|than)\W*$", re.IGNORECASE)
 _NUMBERED = re.compile(r"\b(?:day|week|month|year|stop|round|step|page|room|grade|level|number|team) $", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(
@@ -152,6 +152,8 @@ def _binds(run: Run) -> bool:
 def _prominence(text: str, start: int, run: Run) -> int:
     """The result of a calculation outranks what something "is", which outranks a circumstance such as "in 3 days"."""
     before = text[max(start, _edges(run)[0] - 60) : _edges(run)[0]]
+    if re.search(r"[\w%] \($", before) and not run.relations:
+        return 0  # An aside.
     if run.relations or _COPULA.search(before.rstrip("$\\( *") + " "):
         return 3
     statement = statement_of(run)

@@ -30,7 +30,7 @@ def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
             inside, after = main[at + 1 : -1], pieces[index + 1] if index + 1 < len(pieces) else EDGE
             before, kinds = main[at - 1], {each.kind for each in inside}
             if _is_named_event(before, main[at], kinds):
-                before.kind, before.end = "NAME", piece.end
+                before.kind, before.end = "WORDED" if kinds & _WORDS else "NAME", piece.end
                 before.text += f"({' '.join(each.text for each in inside)})"
                 del main[at:]
             elif _is_aside(before, main[at], kinds, after):

@@ -123,6 +123,8 @@ def _with_functions(items: list[Node]) -> list[Node]:
                 first = items[index]
                 if isinstance(first.operands[0] if isinstance(first, Power) else first, Group | Listing):
                     break
+                if item.name in ("log", "ln") and isinstance(first, Number) and isinstance(items[stop % len(items)], Group):
+                    break  # log 2 (x - 1)
             item = _applied(item, items[index:stop])
         factors.append(item)
         index = stop
@@ -152,7 +154,10 @@ class Builder(Transformer[Token, Any]):
 
     def chain(self, items: list[Any]) -> Statement:
         *links, _, modulus = items
-        return Statement(tuple(links[::2]), tuple(relation_of(token) for token in links[1::2]), modulus)
+        sides, relations, last = links[::2], tuple(map(relation_of, links[1::2])), links[-1]
+        if "≡" in relations and modulus is None and isinstance(last, Product) and last.operators[-1] == "mod":
+            sides[-1], modulus = _multiplied(last.operands[:-1], last.operators[:-1]), last.operands[-1]
+        return Statement(tuple(sides), relations, modulus)
 
     def spoken(self, items: list[Any]) -> Node:
         verb, operands, span = items[0].lower()[:3], tuple(items[1::2]), _span(items[0], items[-1])

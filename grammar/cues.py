@@ -10,9 +10,9 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 
 _REACH = 240
-_CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|\n[^\n]*\w|\bthen\b|\bso\b")
+_CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|:\s*\n|\n[^\n]*\w|\bthen\b|\bso\b")
 _ASKS = _cue(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? (?:if|that)|(?:show|prove) that)\b")
-_SUPPOSES = _cue(r"\b(?:if|suppose|supposing|assume|assuming|try|trying|imagine|were|unless|guess)\b")
+_SUPPOSES = _cue(r"\b(?:if|suppose|supposing|assume|assuming|try|trying|imagine|unless)\b.{0,30}$")
 _QUESTION_MARK = re.compile(r"[^.!?\n:;=,]{0,30}\?")
 _NOT_TRUE = (
     r"(?:(?:clearly|obviously|simply|definitely|also|still|again|always) )?"
@@ -29,12 +29,12 @@ _DENIES = _cue(
 _DENIED_BEFORE = _cue(r"\b(?:not true that|false that|not the case that|cannot have|can't have|impossible that)\W*$")
 _FLATLY_FALSE = _cue(r"\W*(?:which|this|that) is (?:false|not true)")
 _REJECTS = _cue(
-    r"\b(?:false|not (?:true|possible|valid|satisf\w+|a (?:valid )?(?:solution|root)|hold|work|equal|match)"
+    r"\b(?:false|not (?:true|possible|valid|satisf\w+|a (?:valid|solution|root)|hold|work|equal|match)"
     r"|impossible|contradict\w*|no (?:real )?solutions?|doesn't (?:hold|work|satisfy|match)|extraneous|inconsistent"
     r"|invalid|never)\b|≠|\\neq?\b|[✗❌✘]"
 )
 _DERIVES = _cue(
-    r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin|expand|distribut|rearrang|isolat|factor|solv|mov(?:e|ing)"
+    r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin(?:e|ing)\b|expand|distribut|rearrang|isolat|factor|solv|mov(?:e|ing)"
     r"|collect|cross-multipl|clear|cancel|reduc|rewrit|becomes?\b|both sides)|\\implies|\\Rightarrow|[⇒→⟹]|=>|->"
 )
 _CONCLUDES = _cue(r"\b(?:so|thus|hence|therefore|then|gives?|giving|yields?|get|find|means|have|us|we|which|this|that)\b")
@@ -62,6 +62,8 @@ _BECOMES = _cue(
 _WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?written as\W*$")
 _RECALLS = _cue(r"\b(?:recall|identity)\b")
 _THEREFORE = _cue(r"\b(?:so|thus|hence|therefore|answer|solution)\b|\\boxed")
+_CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")
+_LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|two equations|options)\b")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
 _ROUNDS = _cue(
     r"\b(?:round\w*|nearest|whole|full|complete|integer|approx\w*|about|roughly|around|nearly|floor|ceiling|remainder"
@@ -71,7 +73,7 @@ _ROUNDS = _cue(
 _CORRECTS = _cue(
     r"\b(?:wait|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted|wrote|spoke)"
     r"|incorrect\w*|wrong|not (?:right|correct)|isn't (?:right|correct)|can't be right|correction|corrected|correcting"
-    r"|should (?:be|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat|count)\w*"
+    r"|should (?:be(?=\W{1,4}\d)|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat|count)\w*"
     r"|let me (?:correct|fix))\b|\bno[,.:]"
 )
 
@@ -103,6 +105,8 @@ class Cues:
             return False
         if _DERIVES.search(gap):
             return True
+        if _LISTS_CASES.search(self._text, max(0, earlier.start - _REACH // 2), earlier.start):
+            return False
         rest = _CONCLUDES.sub("", re.sub(r"\\[a-z]+", "", gap))
         return not re.search(r"[A-Za-z]{2}", rest) and not re.fullmatch(r"\W*,\W*", gap.replace("\\quad", ""))
 
@@ -139,6 +143,9 @@ class Cues:
 
     def concludes(self, earlier: Statement, later: Statement) -> bool:
         return _THEREFORE.search(self.between(earlier, later)[-40:]) is not None
+
+    def cites_question(self, statement: Statement) -> bool:
+        return _CITES.search(self._text, max(0, statement.start - 50), statement.start) is not None
 
     def affirms(self, end: int) -> bool:
         return _AFFIRMS.match(self._text, end, end + 60) is not None

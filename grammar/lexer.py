@@ -64,7 +64,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         rf"(?=[A-Za-z]+ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
         rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
         rf"(?:{spoken})\b)"
-        rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’&]|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
+        rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
         rf"|\\sqrt\[|\\not ?=|\\[A-Za-z]++|\\[^\n]|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
         r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
         r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
@@ -354,7 +354,7 @@ class _Lexer:
             kind, text, end = "NAME", f"{text}_{index.removeprefix('_')}", subscript.end()
         if text in "fgh" and (inverse := _INVERSE.match(self.text, end, self.end)):
             return self._emit("FUNCTION", f"{text}⁻¹", start, inverse.end())
-        if self.text[start - 1 : start] != "'" and (primes := _PRIMES.match(self.text, end, self.end)):
+        if (self.math or self.text[start - 1 : start] != "'") and (primes := _PRIMES.match(self.text, end, self.end)):
             kind, text, end = "NAME", text + primes[0], primes.end()
         return self._emit(kind if kind == "LETTER" else "NAME", text.lstrip("\\"), start, end)
 

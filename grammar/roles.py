@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from .tokens import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS_OPERAND, Piece
+from .units import is_measure
 from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, SHORT_WORDS, UNIT_LETTERS
 
 EDGE = Piece("STOP", "", -1, -1)
@@ -137,7 +138,8 @@ class _Roles:
             return "MINUS" if following.kind == "RELATION" or len(before.text) < 3 else None
         ends = [int(each.text) for each in (before, after) if each.text.isdecimal() and len(each.text) < 6]
         lead = self.done[-2]
-        describes = lead.text.lower() in ARTICLES and following.kind == "WORD"  # a 9-5 shift
+        listed = lead.kind in ("COMMA", "STOP") and len(ends) == 2 and ends[0] < ends[1]
+        describes = following.kind == "WORD" and (lead.text.lower() in ARTICLES or listed)  # a 9-5 shift
         if len(ends) < 2 or not (describes or (ends[0] < ends[1] and lead.kind in ("WORD", "SPOKEN_RESULT"))):
             return "MINUS"
         subtracts = result.kind == "MINUS" or result.text == str(ends[1] - ends[0]) or lead.text in CONNECTIVES
@@ -210,6 +212,8 @@ class _Roles:
             per_unit = before.kind == "TIGHT_SLASH" and self.done[-2].kind == "WORD"
             in_text = piece.end - piece.start > 6
             follows_number = before.kind == "NUMBER" or (in_text and before.kind in ENDS_OPERAND)
+            if per_unit and is_measure(self.done[-2].text) and is_measure(letter):
+                return "WORD"
             if (follows_number or per_unit) and (in_text or self._is_unit(piece, after)):
                 return "WORD"
         if after.kind == "NUMBER" and not after.spaced and after.text.isdecimal() and len(after.text) < 3:

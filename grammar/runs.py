@@ -213,6 +213,12 @@ class _Splitter:
                 run.before = run.pieces.pop(0)
             elif piece.kind != "TIGHT_SLASH":
                 run.uncertain.add(0)
+        if piece.text == "divided by" and run.lead.endswith("remainder of"):
+            piece.kind = "MOD"
+            run.uncertain.clear()
+            run.before = EDGE
+        elif piece.kind in ("TIMES", "DIVIDE") and piece.text[0].isalpha() and len(piece.text) > 1 and any(each.kind in SIGNS for each in run.pieces[run.side_start + 1 :][-20:]):
+            run.uncertain.add(run.relations)  # "a + b divided by 2" has no brackets to say which is meant.
         if piece.kind == "RELATION" and piece.text[0].isalpha() and "than" in piece.text:
             run.guessed.add(run.relations)
         if not run.pieces and piece.kind == "RELATION" and self.pieces[self.index - 1].kind in _PROSE and piece.text not in "=≈":
@@ -254,7 +260,7 @@ class _Splitter:
             at += 1
         relation = _result_relation(pieces, at, stop) if at - start < 5 and at < stop else None
         side = run.pieces[run.side_start :]
-        if relation is None or run.depth or run.relations or pieces[at - 1].text == "to":
+        if relation is None or run.depth or run.relations or pieces[at - 1].text == "to" or self._is_topic(stop):
             return False
         if not _is_calculation(side, labelled=at > start) and not self._converts(start, at, stop):
             return False
@@ -262,6 +268,13 @@ class _Splitter:
             self._add(_joined("UNIT", pieces[start:at]))
         self._add_result(relation, stop)
         return True
+
+    def _is_topic(self, stop: int) -> bool:
+        """In "the reciprocal of 4/9 is 9/4" and "31² is 600 more than 19²", "is" equates nothing with the run."""
+        run = self.run
+        listed = run.before.text == "and" and self.runs and self.runs[-1].after is run.before and not self.runs[-1].relations
+        compares = any(piece.text in ("than", "times") for piece in self.pieces[stop + 1 : stop + 4])
+        return bool(listed) or compares or 0 in run.uncertain
 
     def _converts(self, start: int, at: int, stop: int) -> bool:
         """ "95 minutes is 1 hour and 35 minutes": one amount in two units."""
@@ -292,8 +305,7 @@ class _Splitter:
         ahead = stop + 1 + (pieces[stop].kind != "NUMBER")
         plain_result = pieces[ahead].kind not in INFIX
         only_fraction = {"TIGHT_SLASH", "FRACTION"} >= ({each.kind for each in side} & _CALCULATES or {""})
-        listed = run.before.text == "and" and self.runs and self.runs[-1].after is run.before and not self.runs[-1].relations
-        spoken_of = not run.relations and (listed or run.before.text.rpartition(" ")[2] in PREPOSITIONS)
+        spoken_of = not run.relations and run.before.text.rpartition(" ")[2] in PREPOSITIONS
         spoken_of = spoken_of and not re.search(r"(?:value|result|total|sum) of$", run.lead)
         is_range = [(each.kind, each.spaced) for each in side[1:]] == [("MINUS", False), ("NUMBER", False), ("UNIT", True)]
         if only_fraction or is_range or not plain_result or spoken_of or "than" in relation.text:
@@ -427,7 +439,8 @@ class _Splitter:
             return False
         owner, slash = run.pieces[-2:]
         priced = len(run.pieces) > 2 and run.pieces[-3].kind == "CURRENCY"
-        tight = slash.kind == "TIGHT_SLASH" and (owner.kind == "UNIT" or priced or word.text.islower())
+        in_text = slash.math > 0 and not word.math and not slash.spaced
+        tight = (slash.kind == "TIGHT_SLASH" or in_text) and (owner.kind == "UNIT" or priced or word.text.islower())
         if owner.kind not in ("UNIT", "NUMBER") or not (tight or is_measure(word.text)):
             return False
         run.pieces.pop()

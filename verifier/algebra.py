@@ -214,7 +214,7 @@ def spell(value: Scalar, *, exact: bool = False) -> str:
     if not isinstance(value, Formula):
         return f"{value.numerator:#x}/{value.denominator:#x}" if exact and bits(value) > 9000 else write_number(value)
     top, bottom = (_spell_terms(polynomial.items(), exact) for polynomial in (value.top, value.bottom))
-    return top if value.bottom == UNIT else f"({top})/({bottom})"
+    return top if value.bottom == UNIT or not value.top else f"({top})/({bottom})"
 
 
 def _spell_terms(terms: Iterable[tuple[Monomial, Fraction]], exact: bool) -> str:

@@ -1,6 +1,7 @@
 """Judges a link between two sides that have no unknowns."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from ..grammar.nodes import Call, Either, Number, Percent, Previous, Product, Quotient, Remainder, Sum, core
@@ -10,7 +11,7 @@ from .algebra import Formula, Scalar, spell
 from .arrays import Members, Value
 from .context import Context
 from .enclosure import enclose
-from .evaluation import Reading
+from .evaluation import Reading, evaluate
 from .findings import FRAGMENT, Finding, Link, Side, assumed, proved, undecided
 from .kernel import FAILS, HOLDS, UNKNOWN, Outcome, congruent, decide
 from .shorthand import ROUNDINGS, SHORTHANDS, division_of, in_terms_of, measures, mixes_units, shown, within
@@ -27,7 +28,7 @@ _CLOSE = Fraction(1, 100)
 
 def judge_arithmetic(link: Link, context: Context) -> Finding:
     left, right = link.left, link.right
-    if link.statement.modulus or link.relation == "≡":
+    if link.statement.modulus or link.relation == "≡" or _ends_in_modulus(link, context):
         return _congruence(link, context)
     if link.relation == "∣":
         return _divides(link)
@@ -166,7 +167,7 @@ def _not_a_calculation(link: Link, context: Context) -> Finding | None:
         return None
     if left.units and not same_units and (link.index == 0 or (right.is_value and right.units)):
         return assumed("correspondence" if right.is_value else "label")
-    share = left.has(Percent) or left.has(Quotient)
+    share = left.has(Percent) or (left.has(Quotient) and link.statement.mood == "supposed")
     if link.index == 0 and share and right.units and isinstance(left.value, Fraction) and left.value <= 1:
         return assumed("correspondence") if isinstance(right.value, Fraction) and right.value > 1 else None
     return None
@@ -249,14 +250,25 @@ def _true_elsewhere(link: Link, context: Context) -> bool:
     left, right = link.left, link.right
     if link.relation != "=" or not isinstance(left.value, Fraction) or not isinstance(right.value, Fraction):
         return False
-    if not context.words.isdisjoint(("base", "binary", "octal")) and any(
-        _BASE_NAMES.get(name.lower(), name) not in ("10", "0", "1") for found in _BASE.findall(context.all_text) for name in found if name
-    ):
-        return True
+    if not context.words.isdisjoint(("base", "binary", "octal")):
+        names = {(number or word).lower() for number, word in _BASE.findall(context.all_text)}
+        if any(_true_in_base(link, _BASE_NAMES.get(name) or int(name), context) for name in names):
+            return True
     if context.words.isdisjoint(("mod", "modulo", "pmod", "bmod", "remainder", "digit")):
         return False
     moduli = {Fraction(digits or 10) for digits, _ in _MODULUS.findall(context.all_text)}
     return any(modulus > 1 and congruent(left.value, right.value, modulus) is HOLDS for modulus in moduli)
+
+
+def _true_in_base(link: Link, base: int, context: Context) -> bool:
+    """Whether the link holds with the numerals of one side, or of both, read in another base."""
+    numerals = [number for number in link.left.numbers + link.right.numbers if number.text.replace(".", "").isdecimal()]
+    if any(number.places for number in numerals) or not 2 <= base <= 36:
+        return base != 10
+    readable = [number for number in numerals if int(max(number.text)) < base and len(number.text) < 600]
+    scope = replace(context.scope, rounded={number.value: Fraction(int(number.text, base)) for number in readable})
+    lefts, rights = ({side.value, evaluate(side.node, scope, Reading(unrounded=True))} for side in (link.left, link.right))
+    return not lefts.isdisjoint(rights)
 
 
 def _refutation(link: Link, context: Context) -> Finding:
@@ -281,8 +293,17 @@ def _refutation(link: Link, context: Context) -> Finding:
     return Finding("refuted", "approximation" if link.relation == "≈" else "arithmetic", expected, found)
 
 
+def _ends_in_modulus(link: Link, context: Context) -> bool:
+    """`27 = 3 mod 8` is a congruence."""
+    node = link.right.node
+    is_mod = isinstance(node, Product) and node.operators[-1] == "mod"
+    return is_mod and link.relation == "=" and link.left.value != link.right.value and not link.left.has(Product)
+
+
 def _congruence(link: Link, context: Context) -> Finding:
     left, right, node = link.left.value, link.right.value, link.statement.modulus
+    if node is None and isinstance(link.right.node, Product) and link.right.node.operators[-1] == "mod":
+        node = link.right.node.operands[-1]
     modulus = context.value(node) if node else None
     if left is None or right is None or link.relation not in "=≡":
         return undecided("unsupported", "not a congruence between numbers")

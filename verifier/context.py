@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -10,10 +12,11 @@ from ..grammar.cues import Cues
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Node, Statement, is_closed, is_value, literal, walk
-from .algebra import Atom, spell, Scalar, UndefinedError, UnsupportedError, degree, proportional, subtract, unknowns
-from .arrays import Value
+from .algebra import Atom, spell, Scalar, UndefinedError, UnsupportedError, degree, proportional, is_zero, unknowns
+from .arrays import Value, difference
 from .evaluation import USUAL, Reading, Scope, evaluate
-from .facts import Facts
+from .facts import Facts, solve
+from .functions import substitute
 from .findings import Judged
 from .question import Question
 
@@ -67,6 +70,10 @@ class Context:
         return frozenset(value for value in values if isinstance(value, Fraction))
 
     @property
+    def statement(self) -> Statement:
+        return self.derivation.statements[self.position]
+
+    @property
     def floor(self) -> int:
         """Where the statement before this one ends."""
         return self.derivation.statements[self.position - 1].end if self.position else 0
@@ -86,19 +93,28 @@ class Context:
     def slipped_since(self, source: Statement) -> bool:
         return any(each.start >= source.start and each.finding.status == "refuted" for each in self.judged[-50:])
 
-    def is_solved_next(self, statement: Statement, gap: Scalar) -> bool:
-        """Whether what follows treats `gap = 0` as an equation: by rearranging it, or by giving its solution."""
+    def is_used_later(self, statement: Statement, gap: Scalar) -> bool:
+        """Whether what follows treats `gap = 0` as an equation: by rearranging it, or by giving a solution."""
         budget = self.scope.budget
-        for later in self.upcoming(3):
-            left, right = self.value(later.sides[0]), self.value(later.sides[-1])
-            if not later.relations or not isinstance(left, Scalar) or not isinstance(right, Scalar):
-                continue
-            following = subtract(left, right, budget)
-            if proportional(following, gap) and later.sides[0] not in statement.sides and unknowns(following):
+        for later, following in self._upcoming_equations(5):
+            if later.sides[0] not in statement.sides and proportional(following, gap):
                 return True
-            if unknowns(following) == unknowns(gap) and degree(following) == 1 and not unknowns(right):
-                return True
+            solution = solve(following, None, budget) if unknowns(following) <= unknowns(gap) else None
+            with suppress(UndefinedError, UnsupportedError):
+                if solution and is_zero(substitute(gap, solution, budget)):
+                    return True
         return False
+
+    def gives_a_value_next(self, atoms: set[Atom]) -> bool:
+        """Whether the response goes on to solve for the unknowns, rightly or not."""
+        equations = self._upcoming_equations(3)
+        return any(unknowns(gap) == atoms and degree(gap) == 1 and is_closed(each.sides[-1]) for each, gap in equations)
+
+    def _upcoming_equations(self, count: int) -> Iterator[tuple[Statement, Scalar]]:
+        for later in self.upcoming(count):
+            gap = difference(self.value(later.sides[0]), self.value(later.sides[-1]), self.scope.budget)
+            if later.relations and gap is not None and unknowns(gap):
+                yield later, gap
 
     def value_before(self, statement: Statement) -> Value | None:
         """What a running total stood at: the last result, or a number in prose since then."""

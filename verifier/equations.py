@@ -28,9 +28,11 @@ from .evaluation import Reading
 from .facts import Fact, lone_unknown, solve
 from .findings import FRAGMENT, Finding, Link, assumed, proved, undecided
 from .functions import substitute
+from .givens import miscopied
 from .inequalities import FLIPPED, ORDERS, inequality
 from .kernel import FAILS, HOLDS, decide
 from .rewriting import rewriting
+from .shorthand import measures
 from .solving import solving
 from .substitution import substitution
 
@@ -48,11 +50,13 @@ def judge_equation(link: Link, context: Context) -> Finding:
     if gap is None:
         return _of_shapes(link, context)
     finding = _judge(Claim(link, gap, context))
-    if finding.status != "proved" and (left.has(Either) or right.has(Either)):
-        first, second = (context.value(side.node, Reading(other=True)) for side in (left, right))
+    in_units = measures(left) and measures(right) and not context.strict and not left.lone_name
+    if finding.status != "proved" and (left.has(Either) or right.has(Either) or in_units):
+        reading = Reading(units=True) if in_units else Reading(other=True)
+        first, second = (context.value(side.node, reading) for side in (left, right))
         other = difference(first, second, budget)
         if other is not None and _judge(Claim(link, other, context)).status == "proved":
-            return proved("other_reading")
+            return proved("unit_conversion" if in_units else "other_reading")
     return finding
 
 
@@ -119,7 +123,7 @@ def _entailment(claim: Claim) -> Finding | None:
 def _root(claim: Claim) -> Finding | None:
     """One solution of an equation that has several: `x = 4` after `x² = 16`."""
     several = [fact for fact in claim.facts if fact.relation == "=" and _has_several_solutions(fact)]
-    solution = solve(claim.gap, claim.name, claim.budget) if several else None
+    solution = solve(claim.gap, claim.name, claim.budget) if several and not _solves_one_case(claim) else None
     others = {atom: value for atom, value in claim.known.values.items() if atom not in claim.unknowns}
     for fact in several:
         if solution and solution.keys() <= fact.unknowns:
@@ -131,6 +135,15 @@ def _root(claim: Claim) -> Finding | None:
                 # A number is shown to be a solution, if not the only one; a relation among unknowns is a choice.
                 return proved("root") if claim.name and len(fact.unknowns) == 1 else assumed("root")
     return None
+
+
+def _solves_one_case(claim: Claim) -> bool:
+    """`3x - 1 = 0`, so `x = 2`: the value answers to the line before it, not to an older equation."""
+    previous = claim.previous()
+    if not claim.name or previous is None or previous[0].name or _has_several_solutions(previous[0]):
+        return False
+    linear = [fact for fact in claim.facts[:4] if not fact.name and fact.relation == "=" and degree(fact.value) == 1]
+    return len(linear) == 1 and linear[0].unknowns == claim.unknowns and claim.cues.says_how(previous[1], claim.statement)
 
 
 def _has_several_solutions(fact: Fact) -> bool:
@@ -147,11 +160,12 @@ def _premise(claim: Claim) -> Finding:
         return undecided("fragment", "it may be part of something said in words")
     if trouble := _against_previous(claim):
         return trouble
-    goes_on = link.index > 0 or claim.statement.continues
-    if goes_on and left.names and not left.is_worded and not right.is_worded:
-        same_unknowns = unknowns_of(left.value) == unknowns_of(right.value)
-        if same_unknowns and not context.is_solved_next(claim.statement, claim.gap):
-            return undecided("not_entailed", "the two sides could not be shown equal")
+    if claim.statement.mood == "asserted" and not claim.name and not context.is_used_later(claim.statement, claim.gap):
+        if left.is_worded and len(left.numbers) > 1 and not right.names:
+            return undecided("fragment", "a calculation with words in it")
+        in_letters = not left.is_worded and not right.is_worded and not context.quotes_question(claim.statement)
+        if in_letters and unknowns_of(left.value) == unknowns_of(right.value):
+            return undecided("not_entailed", "its sides are not equal for all values, and it is never solved")
     return assumed("definition" if claim.name else "premise")
 
 
@@ -188,4 +202,4 @@ def _of_shapes(link: Link, context: Context) -> Finding:
     return undecided("unsupported", "the two sides could not be compared")
 
 
-_WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (_root, substitution, rewriting, solving, _premise)
+_WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (_root, substitution, rewriting, solving, miscopied, _premise)

@@ -17,6 +17,9 @@ from .algebra import (
     Scalar,
     UndefinedError,
     UnsupportedError,
+    atoms,
+    multiply,
+    subtract,
     divide,
     is_zero,
     negate,
@@ -128,20 +131,40 @@ class Facts:
                 waiting, left = waiting + left, []
             else:
                 left.append(Condition(value, condition.relation))
+                if condition.relation == "=" and (squared := _squared(value, budget)) is not None:
+                    left.append(Condition(squared, "="))
         known.values, known.conditions = values, left[::-1]
         return True
 
 
+def _squared(value: Scalar, budget: Budget) -> Scalar | None:
+    """From `c√u + r = 0` or `c|u| + r = 0`, what squaring both sides gives."""
+    special = [atom for atom in atoms(value) if atom.function and unknowns(of_atom(atom))]
+    if len(special) != 1 or not (special[0].function == "abs" or special[0].arguments[1:] == (Fraction(1, 2),)):
+        return None
+    atom, inside = special[0], special[0].arguments[0]
+    coefficient, rest = _split(value, atom)
+    if atom in atoms(rest) or atom.function not in ("abs", "power"):
+        return None
+    square = multiply(inside, inside, budget) if atom.function == "abs" else inside
+    return subtract(multiply(multiply(coefficient, coefficient, budget), square, budget), multiply(rest, rest, budget), budget)
+
+
+def _split(value: Scalar, atom: Atom) -> tuple[Scalar, Scalar]:
+    """The numerator as `coefficient × atom + rest`."""
+    top = parts(value)[0]
+    with_it = {tuple(p for p in monomial if p[0] != atom): c for monomial, c in top.items() if (atom, 1) in monomial}
+    return quotient(with_it, UNIT), quotient({m: c for m, c in top.items() if (atom, 1) not in m}, UNIT)
+
+
 def solve(value: Scalar, preferred: Atom | None, budget: Budget) -> dict[Atom, Scalar] | None:
     """Solve `value = 0` for an unknown whose coefficient has no unknowns, so that no division can be by zero."""
-    top, bottom = parts(value)
     for atom in sorted(unknowns(value), key=lambda atom: (atom != preferred, atom)):
-        with_it = {tuple(p for p in m if p[0] != atom): c for m, c in top.items() if (atom, 1) in m}
-        coefficient, rest = quotient(with_it, UNIT), quotient({m: c for m, c in top.items() if (atom, 1) not in m}, UNIT)
-        if not with_it or atom in unknowns(rest):
+        coefficient, rest = _split(value, atom)
+        if is_zero(coefficient) or atom in unknowns(rest):
             continue
         # y = 1/x arrives as (xy - 1)/x: the coefficient is the denominator, which is not zero.
-        if not unknowns(coefficient) or (with_it == bottom and atom not in unknowns(coefficient)):
+        if not unknowns(coefficient) or (parts(coefficient)[0] == parts(value)[1] and atom not in unknowns(coefficient)):
             return {atom: divide(negate(rest), coefficient, budget)}
     return None
 

@@ -44,8 +44,11 @@ def simplifies_to_zero(value: Scalar, budget: Budget) -> bool:
         # Fixed rewritings, not simplify(), whose search can take seconds on a short formula.
         expression = sympy.expand(polynomial(value.top) if isinstance(value, Formula) else convert(value))
         if expression.has(sympy.log):
-            expression = sympy.expand_log(expression, factor=True)
+            # Forced, since an identity need hold only where both of its sides are defined.
+            expression = sympy.expand_log(expression, force=True)
             expression = expression.replace(sympy.log, lambda x: _log_of_primes(sympy, x))
+        if expression.has(sympy.binomial, sympy.factorial):
+            expression = sympy.gammasimp(expression.rewrite(sympy.gamma))
         if expression.has(sympy.functions.elementary.trigonometric.TrigonometricFunction):
             expression = expression.rewrite(sympy.exp) if expression.free_symbols else sympy.fu(expression)
         expression = sympy.expand(sympy.numer(sympy.together(sympy.powdenest(sympy.sqrtdenest(expression)))))

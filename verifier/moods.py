@@ -25,6 +25,8 @@ def in_mood(finding: Finding, link: Link, context: Context) -> Finding:
         return finding if _is_used(link, context) and not cues.rejects(statement.end) else assumed("supposition")
     if link.is_last and _is_tested(link, context):
         return assumed("supposition")
+    if link.relation in "<≤>≥" and cues.rejects(statement.end):
+        return undecided("fragment", "false, but the response may be saying so")
     if link.is_last and link.right.is_value and cues.rejects_at_once(statement.end) and not _is_used(link, context):
         return undecided("fragment", "false, but the response may be saying so")
     return finding

@@ -7,6 +7,7 @@ from .entailment import identical
 from .facts import lone_unknown
 from .findings import Finding, Side
 from .functions import substitute
+from .shorthand import measures
 
 
 def rewriting(claim: Claim) -> Finding | None:
@@ -14,15 +15,15 @@ def rewriting(claim: Claim) -> Finding | None:
     left, right = link.left.value, link.right.value
     if not isinstance(left, Scalar) or not isinstance(right, Scalar) or claim.name or lone_unknown(left):
         return None
-    if unknowns(left) != unknowns(right) or link.left.is_worded or link.right.is_worded:
+    if unknowns(left) != unknowns(right) or link.left.is_worded or link.right.is_worded or measures(link.left):
         return None
     recalled = link.index == 0 and claim.cues.recalls(claim.statement, claim.context.floor)
     if not recalled:
         left, right = claim.put_in(left), claim.put_in(right)
         if any(unknowns(each.value) & unknowns(left) for each in claim.known.conditions if each.relation == "="):
             return None
-    # An unknown i may be the imaginary unit after all.
-    if not unknowns(left) or unknowns(left) != unknowns(right) or "i" in unknowns(left):
+    # An unknown i or I may be the imaginary unit or the identity matrix.
+    if not unknowns(left) or unknowns(left) != unknowns(right) or not unknowns(left).isdisjoint("iI"):
         return None
     if not _is_meant_for_all_values(claim, left, right, recalled=recalled):
         return None
@@ -36,18 +37,30 @@ def rewriting(claim: Claim) -> Finding | None:
 
 def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recalled: bool) -> bool:
     link, context, cues = claim.link, claim.context, claim.cues
-    if not is_rational_function(claim.gap) or context.is_solved_next(claim.statement, claim.gap):
+    if not is_rational_function(claim.gap) or context.is_used_later(claim.statement, claim.gap):
         return False
-    if link.index > 0 or claim.statement.continues or context.question.expression:
+    if context.quotes_question(claim.statement):
+        return False
+    if len(parts(left)[0]) == 1 and parts(left)[0].keys() == parts(right)[0].keys() and parts(left)[1] == parts(right)[1]:
+        # 4x - 2x = 8x: as an equation it would say only that x is 0.
+        return len(link.left.parts) > len(link.right.parts) and not cues.rejects(claim.statement.end)
+    is_polynomial = parts(left)[1] == parts(right)[1] == UNIT
+    expanded = _is_expanded(link.left), _is_expanded(link.right)
+    is_equation = cues.equates(claim.statement, context.floor)
+    if is_polynomial and _same_lead(left, right) and not all(expanded) and not (is_equation and link.index == 0):
+        return True
+    if link.index > 1 or claim.statement.continues or context.question.expression:
+        return True
+    if context.gives_a_value_next(claim.unknowns):
+        return False
+    if link.index == 1:
         return True
     previous = claim.previous()
-    if previous and previous[0].relation == "=" and previous[0].unknowns >= claim.unknowns and not previous[0].name:
+    solving = previous and previous[0].relation == "=" and previous[0].unknowns >= claim.unknowns and not previous[0].name
+    if is_polynomial and (solving or degree(left) != degree(right) or expanded[0] == expanded[1]):
         return False
-    changes_form = _is_expanded(link.left) != _is_expanded(link.right) or len(parts(left)[0]) == 1
-    if not changes_form or degree(left) != degree(right) or parts(left)[1] != parts(right)[1]:
-        return False
-    announced = cues.rewrites(claim.statement, context.floor) and not cues.equates(claim.statement, context.floor)
-    return announced or (recalled and degree(left) > 1) or _same_lead(left, right)
+    announced = cues.rewrites(claim.statement, context.floor) and not is_equation
+    return announced or (recalled and degree(left) > 1)
 
 
 def _is_expanded(side: Side) -> bool:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from ..grammar.nodes import Call, Compound, Node, Number, Percent, Product, Quotient, Remainder, Sum, core, literal
+from ..grammar.nodes import Call, Compound, Node, Number, Percent, Product, Quotient, Remainder, Sum, core, literal, walk
 from ..grammar.units import Measure, measure_of, measures_named
 from .algebra import Formula, Scalar
 from .arrays import Value
@@ -45,10 +45,10 @@ def in_terms_of(calculation: Side, result: Side, context: Context, *, loosely: b
         readings.append(Reading(unrounded=True))
     values = [] if mixes_units(calculation, result) else [calculation.value, *(context.value(calculation.node, each) for each in readings[1:])]
     numbers = [value for value in values if isinstance(value, Scalar)]
-    if result.has(Percent) or (loosely and calculation.has(Percent)):
-        hundredfold = [_scaled(value, Fraction(100)) for value in numbers]
-        numbers = hundredfold + (numbers if loosely and _may_drop_percent(calculation, result) else [])
-        numbers = numbers if result.has(Percent) or _may_drop_percent(calculation, result) else numbers[len(hundredfold) :]
+    if result.has(Percent) or calculation.has(Percent):
+        hundredfold = [_scaled(value, 100) for value in numbers]
+        strictly, decorated = (hundredfold, numbers) if result.has(Percent) else (numbers, hundredfold)
+        numbers = strictly + (decorated if loosely and _may_drop_percent(calculation, result, context) else [])
     if (wanted := measures(result)) and measures(calculation):
         scaled = context.value(calculation.node, _WITH_UNITS)
         numbers += [_scaled(scaled, 1 / math.prod(each.size for each in wanted))] if isinstance(scaled, Scalar) else []
@@ -81,22 +81,24 @@ def mixes_units(left: Side, right: Side) -> bool:
     return len({measure.dimension for measure in found}) < len(found)
 
 
-def _may_drop_percent(left: Side, right: Side) -> bool:
+def _may_drop_percent(left: Side, right: Side, context: Context) -> bool:
     """A percent mark may be mere decoration where the calculation already works in hundredths."""
+    earlier = (part for side in context.statement.sides if side.end <= left.node.start for part in walk(side))
+    if right.has(Percent) and any(isinstance(part, Number) and part.value == 100 for part in earlier):
+        return True
     if left.is_value and right.is_value:
         return left.has(Percent) != right.has(Percent) and not left.has(Quotient)
     hundreds = any(number.value == 100 for number in left.numbers + right.numbers if number is not literal(right.node))
-    return hundreds or not (left.has(Product) or left.has(Quotient)) or (right.has(Percent) and not left.has(Quotient))
+    # 20% × 50 = 1000 and 1/4 = 0.25% are slips.
+    return hundreds or not (left.has(Quotient) or (left.has(Product) and not right.has(Percent)))
 
 
 def percent(link: Link, context: Context) -> bool:
     """`0.2 * 100 = 20%`: the percent mark is a unit, not a factor."""
     left, right = link.left, link.right
-    if not (left.has(Percent) or right.has(Percent)) or not _may_drop_percent(left, right):
+    if not (left.has(Percent) or right.has(Percent)) or not _may_drop_percent(left, right, context):
         return False
     lefts, rights = ([side.value, context.value(side.node, _BARE_PERCENT)] for side in (left, right))
-    if not any(number.value == 100 for number in left.numbers) and left.has(Product) and not right.has(Percent):
-        return False  # 20% × 50 = 1000 is a slip.
     return any(_equal(first, second, context) for first in lefts for second in rights)
 
 

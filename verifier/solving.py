@@ -1,19 +1,17 @@
 """Refutes an equation that is put forward as following from what came before it, and does not."""
 
-import re
 from fractions import Fraction
 
 from ..grammar.nodes import Statement
-from .algebra import ZERO, degree, is_rational_function, multiply, numerator, of_atom, spell, unknowns
+from .algebra import ONE, ZERO, Scalar, degree, is_rational_function, multiply, numerator, of_atom, spell, unknowns
 from .claims import Claim
 from .entailment import Condition, entails, identical, recheck
 from .facts import Fact, solve
-from .findings import Finding, assumed, proved, undecided
+from .findings import Side, Finding, assumed, proved, undecided
 from .functions import substitute
 from .kernel import FAILS, HOLDS, decide
 from .substitution import still_binds
 
-_ASKS_TO_SOLVE = re.compile(r"\b(?:solve|satisf\w+|value of|solution)", re.IGNORECASE)
 _NOT_SHOWN = "it could not be shown to follow from the equation before it"
 
 
@@ -22,8 +20,10 @@ def solving(claim: Claim) -> Finding | None:
         return _chained_value(claim)
     previous = claim.previous()
     if previous is None:
-        return _miscopied(claim)
+        return None
     fact, source = previous
+    if fact.relation == "=" and not fact.name and (finding := _same_left_side(claim, source)):
+        return finding
     if fact.relation != "=" or (unknowns(claim.rest) and not is_rational_function(claim.gap)):
         return None
     if fact.name and fact.name == claim.name:
@@ -34,7 +34,21 @@ def solving(claim: Claim) -> Finding | None:
 
 
 def _is_next_line(claim: Claim, source: Statement) -> bool:
-    return claim.context.follows_directly(source) and claim.cues.derives(source, claim.statement)
+    certain = not source.doubtful and claim.context.follows_directly(source)
+    return certain and claim.cues.derives(source, claim.statement)
+
+
+def _same_left_side(claim: Claim, source: Statement) -> Finding | None:
+    """`xy = 1 - 3`, then `xy = -9`."""
+    link, before = claim.link, Side(source.sides[-1])
+    if source.sides[0] != link.left.node or before.names or before.is_value or link.right.names:
+        return None
+    if not link.right.is_value and not claim.cues.works_on_one_equation(source, claim.statement):
+        return None
+    expected = claim.context.value(before.node)
+    if not isinstance(expected, Scalar) or not _is_next_line(claim, source):
+        return None
+    return claim.compare(expected, link.right, "entailment")
 
 
 def _chained_value(claim: Claim) -> Finding | None:
@@ -121,9 +135,14 @@ def _counterexample(claim: Claim, fact: Fact) -> Finding:
     premises = [each for each in claim.known.conditions if unknowns(each.value) & unknowns(claim.rest)]
     free = (entails(premises, claimed, budget) if premises else identical(claim.rest, budget)).counterexample
     if free is not None:
-        values = {atom: substitute(claim.put_in(of_atom(atom)), free, budget) for atom in claim.unknowns}
+        solved = {atom: claim.put_in(of_atom(atom)) for atom in claim.unknowns}
+        free = {atom: ONE for value in solved.values() for atom in unknowns(value)} | dict(free)
+        values = {atom: substitute(value, free, budget) for atom, value in solved.items()}
         if recheck([before], Condition(claim.gap, "="), values, budget).outcome is FAILS:
             return Finding("refuted", "entailment", counterexample=values, note="this meets the equation before it")
+    if len(claim.unknowns) == 1 and entails([before], Condition(claim.gap, "≠"), budget).outcome is HOLDS:
+        expected, found = (f"{spell(numerator(value))} = 0" for value in (fact.value, claim.gap))
+        return Finding("refuted", "entailment", expected, found, note="the two have no solution in common")
     return undecided("not_entailed", _NOT_SHOWN)
 
 
@@ -139,14 +158,3 @@ def _from_system(claim: Claim, source: Statement) -> Finding | None:
         return None
     one_case = not claim.cues.changes_case(used[-1].statement or source, claim.statement)
     return finding if one_case and claim.cues.says_how(source, claim.statement) else None
-
-
-def _miscopied(claim: Claim) -> Finding | None:
-    """The response's first equation contradicts the only one in the question."""
-    question = claim.context.question
-    if claim.name or [fact.unknowns for fact in claim.facts] != [claim.unknowns]:
-        return None
-    only_one = sum(bool(each.relations) for each in question.statements) == 1
-    if not only_one or not _ASKS_TO_SOLVE.search(question.text) or claim.cues.opens_case(claim.statement):
-        return None
-    return claim.at_known_values("given")

@@ -1,6 +1,6 @@
 """Checks a formula against the same formula with numbers put in: `A + B = 2 + (-89)`."""
 
-from ..grammar.nodes import Compound, Name, Node, Sum, core, is_closed
+from ..grammar.nodes import Compound, Name, Node, Ratio, Sum, core, is_closed
 from .algebra import Atom
 from .claims import Claim
 from .facts import Fact
@@ -58,7 +58,7 @@ def _pair(formula: Node, filled: Node, pairs: Pairs) -> bool:
         return True
     if not isinstance(pattern, Compound) or not isinstance(instance, Compound):
         return pattern == instance
-    if type(pattern) is not type(instance) or len(pattern.operands) != len(instance.operands):
+    if type(pattern) is not type(instance) or isinstance(pattern, Ratio) or len(pattern.operands) != len(instance.operands):
         return False
     operands = instance.operands
     if isinstance(pattern, Sum) and isinstance(instance, Sum):

@@ -1,0 +1,43 @@
+"""Catches an equation of the question that the response copies wrongly."""
+
+import re
+
+from ..grammar.nodes import Statement
+from ..grammar.printer import write
+from .claims import Claim
+from .findings import Finding, undecided
+
+_ASKS_TO_SOLVE = re.compile(r"\b(?:solve|satisf\w+|value of|solution)", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?")
+
+
+def miscopied(claim: Claim) -> Finding | None:
+    """Called for a claim that the facts, the question's among them, do not entail."""
+    if claim.name or claim.link.index or claim.cues.opens_case(claim.statement):
+        return None
+    question = claim.context.question
+    equations = [each for each in question.statements if each.relations]
+    is_first = claim.previous() is None and len(equations) == 1 and _ASKS_TO_SOLVE.search(question.text)
+    if is_first and [fact.unknowns for fact in claim.facts] == [claim.unknowns]:
+        if finding := claim.at_known_values("given"):
+            return finding
+    if any(each.sides == claim.statement.sides for each in equations):
+        return None
+    for given in equations[:20]:
+        if _differs_in_one_number(given, claim.statement):
+            if is_first and claim.cues.cites_question(claim.statement):
+                return Finding("refuted", "given", _written(given), _written(claim.statement))
+            return undecided("conflict", "it differs in one number from an equation of the question")
+    return None
+
+
+def _written(statement: Statement) -> str:
+    return f" {statement.relations[0]} ".join(map(write, statement.sides))
+
+
+def _differs_in_one_number(given: Statement, copy: Statement) -> bool:
+    texts = _written(given), _written(copy)
+    if _NUMBER.sub("#", texts[0]) != _NUMBER.sub("#", texts[1]):
+        return False
+    pairs = list(zip(*map(_NUMBER.findall, texts), strict=True))
+    return len(pairs) > 1 and sum(first != second for first, second in pairs) == 1
