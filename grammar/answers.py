@@ -16,6 +16,7 @@ ORDERED = re.compile(
     re.IGNORECASE,
 )
 _MAX_PARTS = 200
+_INTEGER = re.compile("[0-9]{1,99}")
 _MARKUP = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|boxed|mbox|left|right|q?quad)|\\[()\[\],;! ]|[{}$*`_\"“”]")
 _LIST_GAP = re.compile(r"(?:[\s,;$*}]|\\[()\[\],; ]|\\q?quad|\\text\{|\\\\|&|\b(?:and|or)\b)*+")
 _AFTERTHOUGHT = re.compile(
@@ -54,8 +55,6 @@ def read_gold(text: str) -> Answer:
     if "####" in text:
         text = text.rpartition("####")[2]
     text = text.strip()
-    if text.isascii() and text.isdecimal() and len(text) < 100:
-        return Answer(text, (Statement((read_number(text, 0, len(text)),)),), span=(0, len(text)))
     is_latex = "\\" in text or not re.search(r"[A-Za-z]{2}", text)
     if len(text) > 2 and text[0] == text[-1] == "$":
         text, is_latex = text.strip("$"), True
@@ -90,6 +89,8 @@ def _edges(run: Run) -> tuple[int, int]:
 
 def _listed(text: str, span: tuple[int, int], *, math: bool) -> Answer:
     """The first run, and those that only commas, "and" and "or" join to it."""
+    if _INTEGER.fullmatch(text, *span):
+        return Answer(digits := text[slice(*span)], (Statement((read_number(digits, *span),)),), span=span)
     runs = _runs(text, span, math=math)[:_MAX_PARTS]
     whole = plain(text[slice(*span)])
     if not runs:

@@ -4,7 +4,7 @@ from .limits import MAX_NESTING
 from .roles import EDGE
 from .tokens import ENDS_OPERAND, INFIX, OPERATORS, Piece
 
-_PROSE_MARKS = frozenset({"RELATION", "PERIOD", "COLON", "ARROW", "STOP"})
+_PROSE_MARKS = frozenset({"RELATION", "PERIOD", "COLON", "ARROW", "STOP", "PROSE"})
 _WORDS = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
 
 

@@ -1,12 +1,10 @@
-"""Builds the nodes as the parser reduces: one method for each rule of `math.lark`."""
+"""Builds the nodes: one method for each rule of `math.lark`."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
-
-from lark import Token, Transformer
 
 from .limits import MAX_NESTING, LimitError
 from .nodes import (
@@ -31,6 +29,7 @@ from .nodes import (
     core,
 )
 from .numerals import read_number, whole
+from .tokens import Piece
 from .words import relation_of
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", "⁻⁺")
@@ -57,9 +56,8 @@ class _Function(Node):
     """The index and the bounds of a Σ or Π."""
 
 
-def _span(first: Any, last: Any) -> tuple[int, int]:
-    start = first.start if isinstance(first, Node) else first.start_pos
-    return start, last.end if isinstance(last, Node) else last.end_pos
+def _span(first: Node | Piece, last: Node | Piece) -> tuple[int, int]:
+    return first.start, last.end
 
 
 def _integer(value: int, at: Any) -> Number:
@@ -70,8 +68,8 @@ def _is_integer(node: Node) -> bool:
     return isinstance(node, Number) and node.text.isdecimal()
 
 
-def _sign(token: Token) -> str:
-    return "+" if token.type == "PLUS" else "-" if token.type == "MINUS" else _SIGNS[token]
+def _sign(piece: Piece) -> str:
+    return "+" if piece.kind == "PLUS" else "-" if piece.kind == "MINUS" else _SIGNS[piece.text]
 
 
 def _multiplied(factors: Sequence[Node], operators: Sequence[str] = ()) -> Node:
@@ -149,18 +147,18 @@ def _slashed(top: Node, bottom: Node) -> Node | None:
     return None
 
 
-class Builder(Transformer[Token, Any]):
-    """Lark calls these inline, so that a long sum costs no stack."""
+class Builder:
+    """Each method takes the items of its rule: pieces, nodes, and None for an optional part left out."""
 
     def chain(self, items: list[Any]) -> Statement:
         *links, _, modulus = items
-        sides, relations, last = links[::2], tuple(map(relation_of, links[1::2])), links[-1]
+        sides, relations, last = links[::2], tuple([relation_of(each.text) for each in links[1::2]]), links[-1]
         if "≡" in relations and modulus is None and isinstance(last, Product) and last.operators[-1] == "mod":
             sides[-1], modulus = _multiplied(last.operands[:-1], last.operators[:-1]), last.operands[-1]
         return Statement(tuple(sides), relations, modulus)
 
     def spoken(self, items: list[Any]) -> Node:
-        verb, operands, span = items[0].lower()[:3], tuple(items[1::2]), _span(items[0], items[-1])
+        verb, operands, span = items[0].text.lower()[:3], tuple(items[1::2]), _span(items[0], items[-1])
         if verb in ("add", "sum"):
             return Sum(*span, operands, ("+",) * len(operands))
         if verb in ("mul", "pro"):
@@ -191,8 +189,8 @@ class Builder(Transformer[Token, Any]):
         factors: list[Node] = [items[0]]
         operators = ["*"]
         before = ""
-        for token, factor in zip(items[1::2], items[2::2], strict=True):
-            kind = token.type
+        for piece, factor in zip(items[1::2], items[2::2], strict=True):
+            kind = piece.kind
             # 12 ÷ 3/4 divides by three quarters; 12/3/4 goes from the left.
             if kind == "TIGHT_SLASH" and before not in (kind, "MOD") and (fraction := _slashed(factors[-1], factor)):
                 factors[-1] = fraction
@@ -209,7 +207,7 @@ class Builder(Transformer[Token, Any]):
         return _multiplied(factors, operators)
 
     def quantity(self, items: list[Any]) -> Node:
-        unit = str(items[1]) if items[1].type == "UNIT" else "cents" if items[1] == "¢" else "°"
+        unit = items[1].text if items[1].kind == "UNIT" else "cents" if items[1].text == "¢" else "°"
         return Quantity(*_span(*items), (items[0],), unit)
 
     def measures(self, items: list[Any]) -> Node:
@@ -247,15 +245,15 @@ class Builder(Transformer[Token, Any]):
         name, _, base, *raised = items
         written = [item for item in items if item is not None]
         exponent = raised[-1] if isinstance(raised[-1], Node) else None
-        if exponent is None and written[-1] is not name and isinstance(written[-1], Token):
+        if exponent is None and written[-1] is not name and isinstance(written[-1], Piece):
             exponent = self._raised(written[-1])
-        text = name.lstrip("\\")
+        text = name.text.lstrip("\\")
         return _Function(*_span(name, written[-1]), _FUNCTION_SPELLINGS.get(text, text), base, exponent)
 
     def iterated(self, items: list[Any]) -> Node:
-        if items[4] != "=":
+        if items[4].text != "=":
             raise MalformedError("a sum or product over a condition")
-        name = "sum" if items[0] in ("\\sum", "∑") else "prod"
+        name = "sum" if items[0].text in ("\\sum", "∑") else "prod"
         return _Function(*_span(items[0], items[-1]), name, None, None, (self.name(items[3:4]), items[5], items[-1]))
 
     def power(self, items: list[Any]) -> Node:
@@ -267,12 +265,12 @@ class Builder(Transformer[Token, Any]):
     def superscript(self, items: list[Any]) -> Node:
         return Power(*_span(*items), (items[0], self._raised(items[1])))
 
-    def _raised(self, token: Token) -> Node:
-        span = _span(token, token)
-        if token == "ⁿ":
+    def _raised(self, piece: Piece) -> Node:
+        span, text = _span(piece, piece), piece.text
+        if text == "ⁿ":
             return Name(*span, "n")
-        number = read_number({"squared": "2", "cubed": "3"}.get(token) or token.translate(_SUPERSCRIPTS), *span)
-        return Sum(*span, (number,), ("-",)) if token[0] == "⁻" else number
+        number = read_number({"squared": "2", "cubed": "3"}.get(text) or text.translate(_SUPERSCRIPTS), *span)
+        return Sum(*span, (number,), ("-",)) if text[0] == "⁻" else number
 
     def factorial(self, items: list[Any]) -> Node:
         if isinstance(items[0], Call) and items[0].function == "factorial":
@@ -292,20 +290,20 @@ class Builder(Transformer[Token, Any]):
         return Number(*_span(items[0], items[2]), value, f"{digits.text}_{base.text}")
 
     def number(self, items: list[Any]) -> Node:
-        return read_number(items[0].value, items[0].start_pos, items[0].end_pos)
+        return read_number(items[0].text, items[0].start, items[0].end)
 
     def clock(self, items: list[Any]) -> Node:
-        parts = tuple(_integer(whole(part), items[0]) for part in items[0].split(":"))
+        parts = tuple(_integer(whole(part), items[0]) for part in items[0].text.split(":"))
         return Call(*_span(items[0], items[0]), parts, "clock")
 
     def name(self, items: list[Any]) -> Node:
-        return Name(items[0].start_pos, items[0].end_pos, str(items[0]))
+        return Name(items[0].start, items[0].end, items[0].text)
 
     def worded(self, items: list[Any]) -> Node:
-        return Name(items[0].start_pos, items[0].end_pos, str(items[0]), worded=True)
+        return Name(items[0].start, items[0].end, items[0].text, worded=True)
 
     def constant(self, items: list[Any]) -> Node:
-        span, name = _span(items[0], items[0]), _CONSTANTS.get(items[0].lstrip("\\"))
+        span, name = _span(items[0], items[0]), _CONSTANTS.get(items[0].text.lstrip("\\"))
         return Call(*span, (), name) if name else Listing(*span, (), "{}")
 
     def ellipsis(self, items: list[Any]) -> Node:
@@ -315,7 +313,7 @@ class Builder(Transformer[Token, Any]):
         return Previous(*_span(items[0], items[0]))
 
     def bracketed(self, items: list[Any]) -> Node:
-        opening, closing = (_BRACKETS.get(token, str(token)) for token in (items[0], items[-1]))
+        opening, closing = (_BRACKETS.get(piece.text, piece.text) for piece in (items[0], items[-1]))
         inside = tuple(item for item in items[1:-1] if isinstance(item, Node))
         span, pair = _span(items[0], items[-1]), opening + closing
         if len(inside) == 1:
@@ -340,7 +338,7 @@ class Builder(Transformer[Token, Any]):
         return Call(*_span(items[0], items[2]), (items[1], items[2]), "binomial")
 
     def root(self, items: list[Any]) -> Node:
-        return Call(*_span(*items), (_unwrapped(items[1]), _integer(3 if items[0] == "∛" else 2, items[0])), "root")
+        return Call(*_span(*items), (_unwrapped(items[1]), _integer(3 if items[0].text == "∛" else 2, items[0])), "root")
 
     def root_of_degree(self, items: list[Any]) -> Node:
         return Call(*_span(items[0], items[3]), (items[3], items[1]), "root")
@@ -353,4 +351,4 @@ class Builder(Transformer[Token, Any]):
         if len({len(row) for row in rows}) > 1:
             raise MalformedError("rows of different lengths")
         matrix = Matrix(*span, tuple(entry for row in rows for entry in row), len(rows[0]))
-        return Call(*span, (matrix,), "det") if "vmatrix" in items[0] else matrix
+        return Call(*span, (matrix,), "det") if "vmatrix" in items[0].text else matrix

@@ -2,18 +2,17 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
-
-from lark import Token
 
 from .asides import lift_asides
 from .columns import read_columns
-from .cues import Cues, mood_of
+from .cues import mood_of
 from .envelope import blanked
 from .lexer import lex
 from .limits import MAX_CHARACTERS, MAX_STATEMENTS, LimitError
 from .nodes import Call, Either, Name, Number, Quantity, walk, Node, Previous, Statement, Sum, Unread, is_closed, is_value, literal
-from .parser import parse, parse_amount
+from .parser import parse
 from .roles import Usage, assign_roles
 from .runs import Run, split_runs
 from .tables import read_tables
@@ -21,38 +20,46 @@ from .words import CHANGES
 from .tokens import INFIX, OPERATORS, SIGNS, Piece
 
 _LINE_EDGES = ("NEWLINE", "STOP")
+_AMOUNTS = {("NUMBER",), ("NUMBER", "UNIT"), ("CURRENCY", "NUMBER"), ("CURRENCY", "NUMBER", "UNIT")}
 _COMPUTES = INFIX | {"FRACTION", "BINOMIAL", "ROOT", "FUNCTION", "SUPERSCRIPT", "FACTORIAL", "OPEN", "BEGIN_MATRIX"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Derivation:
     text: str
     statements: tuple[Statement, ...]
     """In order: relations, and calculations that stand alone."""
-    mentions: tuple[Node, ...]
-    """In order: the values that stand in prose."""
+    _values: tuple[Run | Node, ...] = ()
+    _skimmed: tuple[Piece, ...] = ()
 
-    @property
-    def cues(self) -> Cues:
-        return Cues(self.text)
+    @cached_property
+    def mentions(self) -> tuple[Node, ...]:
+        """In order: the values that stand in prose. Few checks need them, so they are read on demand."""
+        values, usage = list(self._values), Usage("")
+        for prose in self._skimmed:
+            values += runs_of(lex(self.text, prose.start, prose.end), self.text, usage)
+        nodes = (parse(each.pieces).sides[0] if isinstance(each, Run) else each for each in values)
+        return tuple(sorted(filter(is_value, nodes), key=lambda node: node.start))
 
 
 def read(text: str, *, context: str = "") -> Derivation:
     """Read all the mathematics in a text. `context`, the question, helps to tell variables from units."""
     if len(text) > MAX_CHARACTERS:
         refusal = Unread(0, len(text), str(LimitError("MAX_CHARACTERS", MAX_CHARACTERS)))
-        return Derivation(text, (Statement((refusal,)),), ())
+        return Derivation(text, (Statement((refusal,)),))
     laid_out, blocks = read_columns(text)
     rest, tabulated = read_tables(blanked(text, blocks))
     statements = laid_out + tabulated
-    mentions: list[Node] = []
-    for run in runs_of(lex(rest, skim=True), rest, Usage(f"{context}\n{rest}")):
+    mentions: list[Run | Node] = []
+    pieces = lex(rest, skim=True)
+    for run in runs_of(pieces, rest, Usage(f"{context}\n{rest}")):
         if len(statements) >= MAX_STATEMENTS:
             refusal = Unread(run.pieces[0].start, len(text), str(LimitError("MAX_STATEMENTS", MAX_STATEMENTS)))
             statements.append(Statement((refusal,)))
             break
-        if amount := parse_amount(run.pieces):
-            mentions.append(amount)
+        kinds = tuple([piece.kind for piece in run.pieces[:4]])
+        if kinds in _AMOUNTS:
+            mentions.append(run)
         elif _is_mathematics(run):
             statement = statement_of(run)
             if not statement.relations and is_value(statement.sides[0]):
@@ -60,7 +67,7 @@ def read(text: str, *, context: str = "") -> Derivation:
             else:
                 statements.append(statement)
     statements.sort(key=lambda statement: statement.start)
-    return Derivation(text, _with_moods(text, statements), tuple(mentions))
+    return Derivation(text, _with_moods(text, statements), tuple(mentions), tuple([each for each in pieces if each.kind == "PROSE"]))
 
 
 def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
@@ -101,8 +108,6 @@ def _is_mathematics(run: Run) -> bool:
 
 def statement_of(run: Run) -> Statement:
     pieces, uncertain = run.pieces, run.uncertain
-    if amount := parse_amount(pieces):
-        return Statement((amount,))
     first = pieces[0]
     steps_on = run.relations == 1 and any(piece.text == "→" for piece in pieces[1:4])
     if steps_on and first.kind in ("NUMBER", "CURRENCY") and (change := CHANGES.get(run.lead.rpartition(" ")[2])):
@@ -111,11 +116,11 @@ def statement_of(run: Run) -> Statement:
     continues = first.kind in INFIX and not signed
     if continues:
         pieces = [Piece("PREVIOUS", "", first.start, first.start), *pieces]
-        if run.before.kind not in (*_LINE_EDGES, "COLON", "PERIOD", "ARROW") and not steps_on:
+        if run.before.kind not in (*_LINE_EDGES, "COLON", "PERIOD", "ARROW", "PROSE") and not steps_on:
             uncertain = uncertain | {0}
     if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
         pieces = pieces[:-1]
-    statement = parse([Token(piece.kind, piece.text, piece.start, end_pos=piece.end) for piece in pieces])
+    statement = parse(pieces)
     sides = statement.sides
     if run.before.kind == "STOP" and run.before.text == "-" and statement.relations and not continues:
         sides = (_after_dash(sides[0], sides[1]), *sides[1:])

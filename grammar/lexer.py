@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from .numerals import NUMBER_WORDS, SPELLED
 from .parser import shared_parser
+from .skimming import end_of_plain_prose
 from .tokens import INFIX, Piece
 from .words import CONNECTIVES, MATH_WORDS, OPERATOR_WORDS
 
@@ -37,9 +38,10 @@ _SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
 _PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]|:[0-9])*(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
 _NOT_AT_EDGE_OF_PHRASE = CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
 _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
+_BRACE = re.compile(r"\s*\{")
+_BRACE_NOTE = re.compile(r"[_^]\{\s*\\text")
+_ROW_GAP = re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]")
 _FEET = re.compile(r"[0-9]' ?[0-9]{1,2}\"")
-_PLAIN_PROSE = re.compile(r"[ \t*]*+[A-Za-z]{2}[A-Za-z'’ ,.:*-]{0,400}[a-z]{2}[.:,]\**(?=\s)")
-_SPOKEN_NUMBER = re.compile(r" (?:plus|minus|times|divided|multiplied|equals|squared|(?:and|of|by|from) (?:" + "|".join(sorted(NUMBER_WORDS)) + r"))|[Tt]wice|[Hh]alf|\b[a-z] ?[-*]")
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
@@ -47,7 +49,7 @@ _OPERAND_AFTER = re.compile(r"[\w(\[{-]")
 _SIMPLE_KINDS = {"\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
 _SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
 _SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
-_HANDLED = frozenset({"MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND", "NEWLINE"})
+_HANDLED = frozenset({"LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
 _HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
 
@@ -98,7 +100,7 @@ def _kind_of(lexeme: str) -> str:
 
 
 def lex(text: str, start: int = 0, end: int | None = None, *, math: bool = False, skim: bool = False) -> list[Piece]:
-    """The pieces of `text[start:end]`. With `math`, all of it is LaTeX; with `skim`, plain clauses are left out."""
+    """The pieces of `text[start:end]`. With `math`, all of it is LaTeX; with `skim`, plain clauses are one piece."""
     lexer = _Lexer(text, math, skim)
     lexer.scan(start, len(text) if end is None else end, line_start=not math)
     return lexer.pieces
@@ -131,7 +133,11 @@ class _Lexer:
                 if gap[-1] == FILLER:
                     start -= len(gap) - len(gap.rstrip(FILLER))
             kind = _kind_of(lexeme) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
-            if kind in _HANDLED or (self.math and kind == "WORD"):
+            if kind == "NEWLINE":
+                position = self._newline(start, position)
+            elif kind == "MARKUP":
+                position = self._markup(lexeme, start, position)
+            elif kind in _HANDLED or (self.math and kind == "WORD"):
                 position = self._handle(kind, lexeme, start, position)
             else:
                 pieces.append(Piece(kind, lexeme, start, position, self.math, self.spaced))
@@ -147,10 +153,6 @@ class _Lexer:
         """Deal with a lexeme that needs more than its terminal, and return where to go on."""
         text = self.text
         match kind:
-            case "NEWLINE":
-                return self._newline(start, end)
-            case "MARKUP":
-                return self._markup(lexeme, start, end)
             case "LETTER" | "GREEK":
                 return self._name(kind, lexeme, start, end)
             case "TEXT" if argument := _ARGUMENT.match(text, end, self.end):
@@ -167,7 +169,7 @@ class _Lexer:
                 if short := _SHORT_FRACTION.match(text, end, self.end):  # \frac38
                     for group in filter(short.group, (1, 2)):
                         end = self._emit("NUMBER", short[group], *short.span(group))
-            case "WRAPPER" if brace := re.compile(r"\s*\{").match(text, end, self.end):
+            case "WRAPPER" if brace := _BRACE.match(text, end, self.end):
                 self.braces.append(True)
                 return brace.end()
             case "DROPPED" if argument := _ARGUMENT.match(text, end, self.end):
@@ -207,9 +209,12 @@ class _Lexer:
             self.spaced = True
             return end
         last = self.pieces[-1] if self.pieces else None
-        if last and last.kind == "NEWLINE" and last.text == "\n" and self.closing_dollar < start:
+        if last is None or last.kind != "NEWLINE":
+            self._emit("NEWLINE", "\n", start, end)
+        elif last.text != "\n":
+            last.text = "\n"
+        elif self.closing_dollar < start:
             self.math, self.braces = self.outer_math, []  # An unclosed \[ ends with its paragraph.
-        self._emit("NEWLINE", "\n", start, end)
         self.spaced = True
         return end if self.math else self._line_start(end)
 
@@ -224,13 +229,14 @@ class _Lexer:
         return self._past_plain_prose(marks.end())
 
     def _past_plain_prose(self, position: int) -> int:
-        """Most of a response is clauses with no mathematics. One match passes over them, where that is allowed."""
-        prose = None if self.math or not self.skim else _PLAIN_PROSE.match(self.text, position, self.end)
-        if prose is None or _SPOKEN_NUMBER.search(prose[0]) or any(each.kind in INFIX for each in self.pieces[-2:]):
+        if self.math or not self.skim or not INFIX.isdisjoint([each.kind for each in self.pieces[-2:]]):
             return position
-        self.bold ^= prose[0].count("**") % 2 == 1
-        self.spaced = True
-        return self._emit("COLON", ":", prose.end(), prose.end())
+        end = end_of_plain_prose(self.text, position, self.end)
+        if end > position:
+            self.bold ^= self.text.count("**", position, end) % 2 == 1
+            self._emit("PROSE", "", position, end)
+            self.spaced = True
+        return end
 
     def _enter_math(self) -> None:
         self.stretches += 1
@@ -244,7 +250,7 @@ class _Lexer:
             case "}":
                 if not (self.braces and self.braces.pop()):
                     self._emit("CLOSE", lexeme, start, end)
-                elif note := self.text.startswith(("_", "^"), end) and re.compile(r"[_^]\{\s*\\text").match(self.text, end):
+                elif note := _BRACE_NOTE.match(self.text, end):
                     argument = _ARGUMENT.match(self.text, note.start() + 1, self.end)  # under an \underbrace
                     return argument.end() if argument else end
             case "\\(":
@@ -264,7 +270,7 @@ class _Lexer:
             case "\\\\":
                 in_matrix = self.environments and self.environments[-1] in _MATRICES
                 self._emit("NEXT_ROW" if in_matrix else "NEWLINE", lexeme, start, end)
-                if gap := re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]").match(self.text, end, self.end):
+                if gap := _ROW_GAP.match(self.text, end, self.end):
                     return gap.end()
             case _ if argument := _ARGUMENT.match(self.text, end, self.end):
                 environment = self._begin if lexeme == "\\begin" else self._finish

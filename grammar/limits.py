@@ -9,8 +9,8 @@ MAX_TOKENS = 100_000
 MAX_STATEMENTS = 20_000
 """In one response."""
 
-MAX_NESTING = 60
-"""Levels of brackets, signs and powers. It keeps every walk over a tree within Python's stack."""
+MAX_NESTING = 120
+"""Levels in one syntax tree; a bracket takes up to three. It keeps every walk within Python's stack."""
 
 MAX_DIGITS = 120_000
 """In one number, written or computed."""

@@ -1,6 +1,5 @@
 """The syntax trees. Every node has a span into the untouched response; spans take no part in equality."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
@@ -147,38 +146,40 @@ class Statement:
         return self.sides[-1].end
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Node) -> list[Node]:
     """The node and all below it, left to right. Of two readings, only the usual one."""
-    stack = [node]
+    found, stack = [], [node]
     while stack:
-        node = stack.pop()
-        yield node
+        found.append(node := stack.pop())
         if isinstance(node, Compound):
-            stack.extend(node.operands[:1] if isinstance(node, Either) else node.operands[::-1])
+            stack += node.operands[:1] if type(node) is Either else node.operands[::-1]
+    return found
 
 
 def core(node: Node) -> Node:
     """The node without its brackets and units."""
-    while isinstance(node, Group | Quantity | Either):
+    while isinstance(node, (Group, Quantity, Either)):
         node = node.operands[0]
     return node
 
 
 def literal(node: Node) -> Number | None:
     """The number that a node consists of, if it has only a sign, unit or percent mark besides."""
-    node = core(node)
-    while isinstance(node, Percent | Sum) and len(node.operands) == 1:
-        node = core(node.operands[0])
+    node = _unsigned(node)
     return node if isinstance(node, Number) else None
+
+
+def _unsigned(node: Node) -> Node:
+    while isinstance(node, (Group, Quantity, Either)) or (isinstance(node, (Percent, Sum)) and len(node.operands) == 1):
+        node = node.operands[0]
+    return node
 
 
 def is_value(node: Node) -> bool:
     """Whether a node states a number (`-3`, `$2.50`, `3/4`, `2 hours 5 minutes`) and computes nothing."""
-    node = core(node)
-    while isinstance(node, Percent | Sum) and len(node.operands) == 1:
-        node = core(node.operands[0])
+    node = _unsigned(node)
     if isinstance(node, Quotient):
-        return all(isinstance(part.operands[0] if isinstance(part, Sum) and len(part.operands) == 1 else part, Number) for part in node.operands)
+        return all(literal(part) and not isinstance(part, Quantity) for part in node.operands)
     return isinstance(node, Number) or (isinstance(node, Call) and node.function in ("measures", "clock"))
 
 

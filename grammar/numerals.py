@@ -4,6 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from .limits import MAX_DIGITS, LimitError
 from .nodes import Number
@@ -43,10 +44,15 @@ def whole(digits: str) -> int:
     return whole(digits[:-low]) * scale + whole(digits[-low:])
 
 
+@lru_cache(maxsize=4096)
+def _short_integer(digits: str) -> Fraction:
+    return Fraction(int(digits))
+
+
 def read_number(text: str, start: int, end: int) -> Number:
     """The number that a NUMBER token spells."""
     if text.isdecimal():
-        return Number(start, end, Fraction(whole(text)), text)
+        return Number(start, end, _short_integer(text) if len(text) < 7 else Fraction(whole(text)), text)
     if text[0].isalpha():
         return Number(start, end, _spelled(text.lower()), text)
     if mixed := _MIXED.fullmatch(text):

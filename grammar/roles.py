@@ -12,10 +12,11 @@ _BEFORE_OPERATOR = ENDS_OPERAND | {"WORD"}
 _VALUE_NEXT = STARTS_OPERAND | {"LETTER", "SPOKEN_ROOT", "BAR"}
 _SPOKEN = {"PLUS": "PLUS", "MINUS": "MINUS", "TIMES": "TIMES", "DIVIDE": "DIVIDE", "POWER": "POWER"}
 _SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
+_BEFORE_AMOUNT = ARTICLES | {"another", "extra", "additional"}
 _MONEY_SCALES = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
 _USUAL_VARIABLES = frozenset("abckmnxyz")
 _NAMED_FUNCTIONS = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
-_SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "FRACTION", "DIVIDE"})
+_SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "COMMA", "PROSE", "FRACTION", "DIVIDE"})
 
 
 class Usage:
@@ -58,7 +59,7 @@ class _Roles:
             piece = pieces[self.index]
             self.index += 1
             kind = piece.kind
-            if kind in _SETTLED or (kind == "WORD" and len(piece.text) > 5):
+            if kind in _SETTLED or (kind == "WORD" and len(piece.text) > 3 and piece.text not in _NAMED_FUNCTIONS):
                 done.append(piece)
             elif role := self._role(piece, done[-1], pieces[self.index]):
                 piece.kind = role
@@ -151,12 +152,10 @@ class _Roles:
 
     def _line_break(self, before: Piece) -> str | None:
         self.open_bars = 0
-        lines = 1
         while self.pieces[self.index].kind in ("NEWLINE", "ALIGN") or self.pieces[self.index].text == "\\quad":
             self.index += 1
-            lines += 1
         after = self.pieces[self.index]
-        if after.kind == "RELATION" and before.kind in _BEFORE_OPERATOR and (lines < 5 or after.math):
+        if after.kind == "RELATION" and before.kind in _BEFORE_OPERATOR:
             return None
         if after.kind in OPERATORS and before.kind in ENDS_OPERAND and after.math and after.math == before.math:
             return None if after.kind != "MINUS" or self.pieces[self.index - 1].text == "\\quad" else "NEWLINE"
@@ -279,11 +278,11 @@ class _Roles:
     def _spoken(self, piece: Piece, before: Piece, after: Piece) -> str:
         kind = _SPOKEN[piece.kind.removeprefix("SPOKEN_")]
         ahead = self.index
-        while ahead < self.index + 3 and self.pieces[ahead].text in ARTICLES | {"another", "extra", "additional"}:
+        while ahead < self.index + 3 and self.pieces[ahead].text in _BEFORE_AMOUNT and not self.pieces[ahead].math:
             ahead += 1
         value = self.pieces[ahead]
         value_next = value.kind in (STARTS_AMOUNT if ahead > self.index else _VALUE_NEXT | SIGNS)
-        if value.kind == "LETTER" and value.text == "a" and self.pieces[ahead + 1].kind == "WORD":
+        if value.kind == "LETTER" and value.text == "a" and not value.math and self.pieces[ahead + 1].kind == "WORD":
             value_next = False
         if piece.text == "negative":
             return "MINUS" if after.kind == "NUMBER" and before.kind != "NUMBER" else "WORD"

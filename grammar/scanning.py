@@ -5,27 +5,25 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from .limits import MAX_DIGITS
-from .numerals import SCALES, SPELLED, read_number, whole
+from .numerals import NUMBER_WORDS, SCALES, SPELLED, read_number, whole
 
-_NUMERAL = re.compile(r"(?:[0-9]{1,3}(?:(?:,|\{,\}|,\\!|\\,| )[0-9]{3})++(?![0-9])|[0-9]++)(?:\.[0-9]++)?|\.[0-9]++|[¼-¾⅐-⅞]")
+_NUMERAL = re.compile(r"(?=[0-9.¼-¾⅐-⅞])((?:[0-9]{1,3}(?:(?:,|\{,\}|,\\!|\\,| )[0-9]{3})++(?![0-9])|[0-9]++)(?:\.[0-9]++)?|\.[0-9]++|[¼-¾⅐-⅞])" rf"(?: ({'|'.join(SCALES)})\b)?")
 _FRACTION = re.compile(r"(?:([0-9]{1,9}) ?)??(?:(?<![0-9])([0-9]{1,9})/([0-9]{1,9})|\\[dt]?frac\{([0-9]{1,9})\}\{([0-9]{1,9})\})")
 _WORD = re.compile(r"[a-z]+")
 _COUNTS = {"dozen": 12, "pair": 2, "couple": 2, "both": 2, "single": 1, "quadruple": 4, "score": 20, "decade": 10}
 _COUNTS |= {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
 _COUNTS |= {"tenth": 10, "doubled": 2, "tripled": 3, "quadrupled": 4, "twin": 2, **SCALES}
-_SPELLED_FIRST = frozenset(re.findall(r"[a-z]{3,}", SPELLED.pattern))
+_COUNTS |= {f"{word}s": count for word, count in _COUNTS.items()}
 
 
 def numbers_in(text: str) -> Iterator[Fraction]:
     """Every number that the text holds, in digits or in words. A fraction yields its parts too."""
-    for numeral in _NUMERAL.finditer(text):
-        if len(numeral[0]) <= MAX_DIGITS:
-            value = read_number(numeral[0], 0, 0).value
-            yield value
-            scale = _WORD.match(text, numeral.end() + 1)
-            if scale and scale[0] in SCALES:
-                yield value * SCALES[scale[0]]
-            yield from (Fraction(whole(part)) for part in re.split("[, ]", numeral[0]) if part.isdecimal())
+    for numeral, scale in dict.fromkeys(_NUMERAL.findall(text)):
+        if len(numeral) <= MAX_DIGITS:
+            value = read_number(numeral, 0, 0).value
+            yield from (value, value * SCALES[scale]) if scale else (value,)
+            if not numeral.isdecimal():  # 100,200 may be two numbers
+                yield from (Fraction(whole(part)) for part in re.split("[, ]", numeral) if part.isdecimal())
     for found in _FRACTION.finditer(text) if "/" in text or "frac" in text else ():
         top, bottom = (int(part) for part in found.groups()[1:] if part)
         if bottom:
@@ -34,9 +32,9 @@ def numbers_in(text: str) -> Iterator[Fraction]:
     words = set(_WORD.findall(lower))
     if " and a half" in lower:
         yield Fraction(3, 2)
-    yield from (Fraction(_COUNTS[word]) for word in {word.removesuffix("s") for word in words} & _COUNTS.keys())
-    for word in words & _SPELLED_FIRST:
-        for place in re.finditer(rf"\b{word}\b", lower):
-            for spelled in (SPELLED.match(lower, place.start()), SPELLED.fullmatch(word)):
-                if spelled:
-                    yield read_number(spelled[0], 0, 0).value
+    yield from (Fraction(_COUNTS[word]) for word in words & _COUNTS.keys())
+    for word in words & NUMBER_WORDS:
+        yield read_number(word, 0, 0).value
+        for place in re.finditer(rf"{word}[- ]", lower):
+            if (spelled := SPELLED.match(lower, place.start())) and spelled[0] != word:
+                yield read_number(spelled[0], 0, 0).value

@@ -1,5 +1,6 @@
 """`quus audit`: audit files, store the audits, and print the summary."""
 
+import gc
 import os
 import shlex
 import stat
@@ -21,6 +22,8 @@ def run_audit(paths: Sequence[str], options: Options, output: str | None) -> int
     if output and format_suffix(output) in TABLE_SUFFIXES and output not in inputs:
         raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
     summary = Summary()
+    # Audits make many short-lived objects and few cycles; at the default rate the collector takes a tenth of the time.
+    gc.set_threshold(20_000, 20, 20)
     to_stdout = output in (STANDARD_STREAM, "/dev/stdout")
     destination = nullcontext() if output is None else open_output(STANDARD_STREAM if to_stdout else output, inputs)
     with destination as write:

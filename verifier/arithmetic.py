@@ -97,10 +97,15 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
     lefts, rights = ([side.value, context.value(side.node, Reading(other=True))] for side in sides)
     for side, values in zip(sides, (lefts, rights), strict=True):
         scales = all(unit == "$" or unit == "°" or (m := measure_of(unit)) is None or m.dimension == "count" for unit in side.units)
-        values += [context.value(side.node, Reading(units=True))] if side.units and scales else []
+        values += [context.value(side.node, Reading(units=True))] if side.units and scales and _may_be_scaled(side, link) else []
     pairs = [(first, second) for first in lefts for second in rights if first is not None and second is not None]
     outcomes = {decide(a, relation, b, context.scope.budget) for a, b in pairs[1:] if isinstance(a, Scalar) == isinstance(b, Scalar)}
     return HOLDS if HOLDS in outcomes else UNKNOWN if UNKNOWN in outcomes else FAILS
+
+
+def _may_be_scaled(side: Side, link: Link) -> bool:
+    """Degrees are turned into radians only to meet a side with π or an inverse function."""
+    return not {"°", "degrees"} & set(side.units) or link.left.has(Call) or link.right.has(Call)
 
 
 def _tells_time(link: Link) -> bool:

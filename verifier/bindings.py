@@ -95,6 +95,6 @@ def _add(left: Value | None, relation: str, right: Value | None, source: Stateme
     if relation == "=" and isinstance(left, Scalar) and isinstance(right, Scalar):
         name = lone_unknown(left) or (None if unknowns(left) else lone_unknown(right))
         name = None if name in unknowns(left) & unknowns(right) else name
-    fact = Fact(gap, relation, source, name)
+    fact = Fact(gap, relation, source, name, right if name and isinstance(right, Fraction) else None)
     context.facts.add(fact)
     return fact

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ..grammar.nodes import Either, Sum
 from .algebra import (
     ZERO,
+    Atom,
     Scalar,
     UndefinedError,
     UnsupportedError,
@@ -45,6 +46,9 @@ def judge_equation(link: Link, context: Context) -> Finding:
         return judge_congruence(link, context)
     if link.index == 0 and link.relation == "=" and link.is_caption:
         return assumed("label")
+    name = left.lone_name if link.index == 0 and link.relation == "=" and not link.statement.continues else None
+    if name and name not in right.names and not context.facts.about(Atom(name.text)) and lone_unknown(left.value):
+        return assumed("definition")
     two_signs = any(isinstance(part, Sum) and {"±", "∓"} & set(part.signs) for part in right.parts)
     gap = difference(left.value, right.value, budget) if two_signs or isinstance(right.value, Scalar) else None
     if gap is None:

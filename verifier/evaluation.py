@@ -98,9 +98,9 @@ class _Evaluator:
 
     def value(self, node: Node) -> Value:
         reading, budget = self.reading, self.budget
+        if type(node) is Number:
+            return self.scope.rounded.get(node.value, node.value) if reading.unrounded else node.value
         match node:
-            case Number():
-                return self.scope.rounded.get(node.value, node.value) if reading.unrounded else node.value
             case Product():
                 return self._product(node)
             case Sum():
@@ -165,7 +165,9 @@ class _Evaluator:
         result = self.value(node.operands[0])
         for operator, operand in zip(node.operators[1:], node.operands[1:], strict=True):
             factor = self.value(operand)
-            if operator == "*":
+            if type(result) is Fraction and type(factor) is Fraction and operator != "mod":
+                result = (multiply if operator == "*" else divide)(result, factor, self.budget)
+            elif operator == "*":
                 result = multiply_values(result, factor, self.budget, cross=self.reading.other)
             elif operator == "/":
                 result = self._divided(result, factor)
@@ -259,7 +261,7 @@ class _Evaluator:
         whole = isinstance(first, Fraction) and isinstance(last, Fraction) and first.denominator == last.denominator == 1
         if not (whole and isinstance(index, Name) and isinstance(first, Fraction) and isinstance(last, Fraction)):
             raise UnsupportedError("a sum or product without whole-number bounds")
-        self.budget.spend(max(int(last - first), 0) * 3 * sum(1 for _ in walk(body)))
+        self.budget.spend(max(int(last - first), 0) * 3 * len(walk(body)))
         combine, total = (add, ZERO) if node.function == "sum" else (multiply, ONE)
         result: Scalar = total
         for value in range(int(first), int(last) + 1):

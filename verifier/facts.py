@@ -47,6 +47,8 @@ class Fact:
     """None for a fact of the question."""
     name: Atom | None = None
     """The name that it binds, if it has the form `name = ...`."""
+    number: Fraction | None = None
+    """The name's value, if that is a number."""
     evaluated: bool = True
     """Its last side is a number, not a calculation still to be done."""
     computed: bool = False
@@ -118,6 +120,10 @@ class Facts:
 
     def _learn(self, fact: Fact, known: Knowledge) -> bool:
         budget = self._budget
+        if fact.name and fact.number is not None and not known.conditions and fact.name not in known.values:
+            if not any(isinstance(value, Formula) for value in known.values.values()):
+                known.values[fact.name] = fact.number  # The common case, `name = number`, needs no algebra.
+                return True
         values, waiting = known.values, [*known.conditions, Condition(fact.value, fact.relation)]
         left: list[Condition] = []
         while waiting:

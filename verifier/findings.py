@@ -21,21 +21,22 @@ _MAX_SHOWN = 400
 class Side:
     """A side of a statement, with what one walk over it finds."""
 
-    __slots__ = ("is_value", "names", "node", "numbers", "parts", "units", "unread", "value")
+    __slots__ = ("is_value", "kinds", "names", "node", "numbers", "parts", "units", "unread", "value")
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self.parts = parts = [node] if type(node) is Number else list(walk(node))
+        self.parts = parts = walk(node)
+        self.kinds = kinds = set(map(type, parts))
         self.numbers = [part for part in parts if type(part) is Number]
-        self.names = [part for part in parts if type(part) is Name]
-        self.units = [part.unit for part in parts if type(part) is Quantity]
+        self.names = [part for part in parts if type(part) is Name] if Name in kinds else []
+        self.units = [part.unit for part in parts if type(part) is Quantity] if Quantity in kinds else []
         self.unread = node.why if isinstance(node, Unread) else None
         self.is_value = len(self.numbers) < 4 and not self.names and is_value(node)
         self.value: Value | None = None
         """In the usual reading; None where there is none."""
 
     def has(self, kind: type[Node]) -> bool:
-        return any(type(part) is kind for part in self.parts)
+        return kind in self.kinds
 
     @property
     def lone_name(self) -> Name | None:

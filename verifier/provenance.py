@@ -155,12 +155,12 @@ class _Trail:
             self.loose_names[atom] = strays[0]
 
     def _derive(self, judged: Judged, stray: Fraction | None) -> None:
-        values = {value for side in judged.sides for value in self._values(side)}
+        values = [value for side in judged.sides for value in self._values(side)]
         if stray is not None:
             self.unopened = [side for side in self.unopened if side not in judged.sides]
             self.loose.update({value: stray for value in values if value not in self.loose})
             return
-        self.grounded |= values
+        self.grounded.update(values)
         self.derived.append(judged)
         first, last = judged.sides[0], judged.sides[-1]
         self.results += [first, last] if first.is_value and not last.is_value or last.lone_name else [last]
