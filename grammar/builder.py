@@ -24,13 +24,11 @@ from .nodes import (
     Quotient,
     Ratio,
     Remainder,
-    Statement,
     Sum,
     core,
 )
 from .numerals import read_number, whole
 from .tokens import Piece
-from .words import relation_of
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", "⁻⁺")
 _SIGNS = {"±": "±", "\\pm": "±", "+/-": "±", "∓": "∓", "\\mp": "∓"}
@@ -72,7 +70,7 @@ def _sign(piece: Piece) -> str:
     return "+" if piece.kind == "PLUS" else "-" if piece.kind == "MINUS" else _SIGNS[piece.text]
 
 
-def _multiplied(factors: Sequence[Node], operators: Sequence[str] = ()) -> Node:
+def multiplied(factors: Sequence[Node], operators: Sequence[str] = ()) -> Node:
     if len(factors) == 1:
         return factors[0]
     return Product(factors[0].start, factors[-1].end, tuple(factors), tuple(operators or "*" * len(factors)))
@@ -85,7 +83,7 @@ def _unwrapped(node: Node) -> Node:
 def _applied(function: _Function, arguments: list[Node]) -> Node:
     if not arguments:
         raise MalformedError(f"{function.name} has no argument")
-    argument, exponent = _multiplied(arguments), function.exponent
+    argument, exponent = multiplied(arguments), function.exponent
     span = function.start, argument.end
     if function.ranges_over:
         return Call(*span, (*function.ranges_over, argument), function.name)
@@ -143,19 +141,15 @@ def _slashed(top: Node, bottom: Node) -> Node | None:
         return Quantity(*span, (Quotient(top.start, bottom.operands[0].end, (top, bottom.operands[0])),), bottom.unit)
     if isinstance(bottom, Product) and isinstance(bottom.operands[0], Number):
         coefficient = Quotient(top.start, bottom.operands[0].end, (top, bottom.operands[0]))
-        return Either(*span, (_multiplied((coefficient, *bottom.operands[1:])), Quotient(*span, (top, bottom))))
+        return Either(*span, (multiplied((coefficient, *bottom.operands[1:])), Quotient(*span, (top, bottom))))
     return None
 
 
 class Builder:
     """Each method takes the items of its rule: pieces, nodes, and None for an optional part left out."""
 
-    def chain(self, items: list[Any]) -> Statement:
-        *links, _, modulus = items
-        sides, relations, last = links[::2], tuple([relation_of(each.text) for each in links[1::2]]), links[-1]
-        if "≡" in relations and modulus is None and isinstance(last, Product) and last.operators[-1] == "mod":
-            sides[-1], modulus = _multiplied(last.operands[:-1], last.operators[:-1]), last.operands[-1]
-        return Statement(tuple(sides), relations, modulus)
+    def link(self, items: list[Any]) -> tuple[Node, Node]:
+        return items[0], items[2]
 
     def spoken(self, items: list[Any]) -> Node:
         verb, operands, span = items[0].text.lower()[:3], tuple(items[1::2]), _span(items[0], items[-1])
@@ -201,10 +195,10 @@ class Builder:
         for at, factor in enumerate(factors[:-1]):
             if isinstance(factor, Call) and factor.function in ("sum", "prod"):  # It reaches over the factors after it.
                 *heading, body = factor.operands
-                body = _multiplied([body, *factors[at + 1 :]], ["*", *operators[at + 1 :]])
+                body = multiplied([body, *factors[at + 1 :]], ["*", *operators[at + 1 :]])
                 factors[at:], operators[at + 1 :] = [Call(factor.start, body.end, (*heading, body), factor.function)], []
                 break
-        return _multiplied(factors, operators)
+        return multiplied(factors, operators)
 
     def quantity(self, items: list[Any]) -> Node:
         unit = items[1].text if items[1].kind == "UNIT" else "cents" if items[1].text == "¢" else "°"
@@ -228,7 +222,7 @@ class Builder:
                 factors[-1] = joined
                 continue
             factors.append(item)
-        return _multiplied(factors)
+        return multiplied(factors)
 
     def _before_fraction(self, first: Node, fraction: Quotient) -> Node | None:
         """A mixed number, or a value with a unit such as miles over hours."""

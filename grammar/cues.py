@@ -11,6 +11,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 _REACH = 240
 _CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|:\s*\n|\n[^\n]*\w|\bthen\b|\bso\b")
+_NEW_LINE = re.compile(r"[:.\]]\**\n[\s\\[]*\Z")
 _ASKS = _cue(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? (?:if|that)|(?:show|prove) that)\b")
 _SUPPOSES = _cue(r"\b(?:if|suppose|supposing|assume|assuming|try|trying|imagine|unless)\b.{0,30}$")
 _QUESTION_MARK = re.compile(r"[^.!?\n:;=,]{0,30}\?")
@@ -80,13 +81,17 @@ _CORRECTS = _cue(
 
 def mood_of(text: str, start: int, end: int, floor: int) -> Mood:
     """The mood of the statement at `start:end`. The words before it are read back to `floor`."""
+    if _DENIES.match(text, end, end + 120):
+        return "denied"
+    if _QUESTION_MARK.match(text, end):
+        return "asked"
     before = text[max(floor, start - 100) : start]
-    if _DENIES.match(text, end, end + 120) or _DENIED_BEFORE.search(before[-40:]):
+    if _NEW_LINE.search(before):
+        return "asserted"
+    if _DENIED_BEFORE.search(before[-40:]):
         return "denied"
     clause = _CLAUSE_END.split(before)[-1]
-    if _QUESTION_MARK.match(text, end) or _ASKS.search(clause):
-        return "asked"
-    return "supposed" if _SUPPOSES.search(clause) else "asserted"
+    return "asked" if _ASKS.search(clause) else "supposed" if _SUPPOSES.search(clause) else "asserted"
 
 
 class Cues:

@@ -1,8 +1,8 @@
 """Reads a text into its statements, and the numbers that it only mentions."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property
+from bisect import bisect_left
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from .asides import lift_asides
@@ -20,6 +20,7 @@ from .words import CHANGES
 from .tokens import INFIX, OPERATORS, SIGNS, Piece
 
 _LINE_EDGES = ("NEWLINE", "STOP")
+_NO_OPERAND = INFIX | {"OPEN", "CLOSE", "COMMA", "ELLIPSIS", "CURRENCY", "UNIT"}
 _AMOUNTS = {("NUMBER",), ("NUMBER", "UNIT"), ("CURRENCY", "NUMBER"), ("CURRENCY", "NUMBER", "UNIT")}
 _COMPUTES = INFIX | {"FRACTION", "BINOMIAL", "ROOT", "FUNCTION", "SUPERSCRIPT", "FACTORIAL", "OPEN", "BEGIN_MATRIX"}
 
@@ -29,17 +30,24 @@ class Derivation:
     text: str
     statements: tuple[Statement, ...]
     """In order: relations, and calculations that stand alone."""
-    _values: tuple[Run | Node, ...] = ()
-    _skimmed: tuple[Piece, ...] = ()
+    _prose: tuple[Run | Piece, ...] = ()
+    """In order: runs that are only a value, and skimmed clauses."""
+    _read: dict[int, list[Node]] = field(default_factory=dict, compare=False, repr=False)
 
-    @cached_property
-    def mentions(self) -> tuple[Node, ...]:
-        """In order: the values that stand in prose. Few checks need them, so they are read on demand."""
-        values, usage = list(self._values), Usage("")
-        for prose in self._skimmed:
-            values += runs_of(lex(self.text, prose.start, prose.end), self.text, usage)
-        nodes = (parse(each.pieces).sides[0] if isinstance(each, Run) else each for each in values)
-        return tuple(sorted(filter(is_value, nodes), key=lambda node: node.start))
+    def mentions(self, start: int, end: int) -> list[Node]:
+        """In order, the values in prose that begin in a span. Few checks need them, so they are read on demand."""
+        first = bisect_left(self._prose, start, key=lambda piece: piece.end)
+        nodes: list[Node] = []
+        for index in range(first, bisect_left(self._prose, end, key=lambda piece: piece.start)):
+            if index not in self._read:
+                self._read[index] = _values_in(self.text, self._prose[index])
+            nodes += self._read[index]
+        return [node for node in nodes if start <= node.start < end]
+
+
+def _values_in(text: str, prose: Run | Piece) -> list[Node]:
+    runs = [prose] if isinstance(prose, Run) else runs_of(lex(text, prose.start, prose.end), text, Usage(""))
+    return [side for run in runs if is_value(side := parse(run.pieces).sides[0])]
 
 
 def read(text: str, *, context: str = "") -> Derivation:
@@ -50,8 +58,8 @@ def read(text: str, *, context: str = "") -> Derivation:
     laid_out, blocks = read_columns(text)
     rest, tabulated = read_tables(blanked(text, blocks))
     statements = laid_out + tabulated
-    mentions: list[Run | Node] = []
     pieces = lex(rest, skim=True)
+    mentions: list[Run | Piece] = [piece for piece in pieces if piece.kind == "PROSE"]
     for run in runs_of(pieces, rest, Usage(f"{context}\n{rest}")):
         if len(statements) >= MAX_STATEMENTS:
             refusal = Unread(run.pieces[0].start, len(text), str(LimitError("MAX_STATEMENTS", MAX_STATEMENTS)))
@@ -63,11 +71,11 @@ def read(text: str, *, context: str = "") -> Derivation:
         elif _is_mathematics(run):
             statement = statement_of(run)
             if not statement.relations and is_value(statement.sides[0]):
-                mentions.append(statement.sides[0])
+                mentions.append(run)
             else:
                 statements.append(statement)
     statements.sort(key=lambda statement: statement.start)
-    return Derivation(text, _with_moods(text, statements), tuple(mentions), tuple([each for each in pieces if each.kind == "PROSE"]))
+    return Derivation(text, _with_moods(text, statements), tuple(sorted(mentions, key=lambda each: each.start)))
 
 
 def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
@@ -97,7 +105,7 @@ def _without_notes(pieces: list[Piece]) -> list[Piece]:
 
 def _is_mathematics(run: Run) -> bool:
     kinds = {piece.kind for piece in run.pieces}
-    if not kinds - INFIX - {"OPEN", "CLOSE", "COMMA", "ELLIPSIS", "CURRENCY", "UNIT"}:
+    if kinds <= _NO_OPERAND:
         return False
     if run.relations or "RELATION" in kinds:
         return True

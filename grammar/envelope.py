@@ -8,15 +8,14 @@ from .lexer import FILLER
 Span = tuple[int, int]
 
 _THINKING_TAG = re.compile(
-    r"(?P<open><(?:think|thinking|thought|reasoning|scratchpad)>|<\|begin_of_thought\|>|\[THINK\])"
-    r"|</(?:think|thinking|thought|reasoning|scratchpad)>|<\|end_of_thought\|>|\[/THINK\]",
-    re.IGNORECASE,
+    r"[<\[](?:/?(?i:think|thinking|thought|reasoning|scratchpad)>|\|(?:begin|end)_of_thought\|>|/?THINK\])"
 )
 _END_OF_TURN = re.compile(r"<\|(?:im_end|endoftext|eot_id|end|im_start)\|>|</s>|<end_of_turn>|<eos>")
 _NEXT_QUESTION = re.compile(
     r"(?:^[ \t#*\[]*(?:(?:New|Next|Another) )?(?:Question|Q|Problem|Exercise|User|Human)(?: ?\d+)?[*\]]*:|(?<=\.)Human:)",
     re.MULTILINE,
 )
+_MAY_ASK = re.compile(r"Q|Problem|Exercise|User|Human")
 _ANSWERED = re.compile(r"####|\\boxed|\banswer\b(?: is|\W{0,3}:)|</answer>|^A:", re.IGNORECASE | re.MULTILINE)
 _JSON_START = re.compile(r"(?:^|```(?:json)?)\s*+(\{)\s*\"[^\"\n]{1,60}\"\s*:", re.MULTILINE)
 _JSON_PART = re.compile(
@@ -59,7 +58,7 @@ def unwrap(response: str) -> Envelope:
     thinking, reply_start, unfinished = _thinking(response)
     end = _run_on(response, reply_start)
     text, answer_field = response[:end], None
-    if wrapper := _JSON_START.search(text[reply_start:]):
+    if '"' in text and (wrapper := _JSON_START.search(text[reply_start:])):
         text, answer_field = _decoded(text, reply_start + wrapper.start(1))
     return Envelope(text, tuple(thinking), (reply_start, end), unfinished, answer_field)
 
@@ -67,8 +66,8 @@ def unwrap(response: str) -> Envelope:
 def _thinking(response: str) -> tuple[list[Span], int, bool]:
     spans: list[Span] = []
     opened, position = None, 0
-    for tag in _THINKING_TAG.finditer(response):
-        if tag["open"]:
+    for tag in _THINKING_TAG.finditer(response) if "<" in response or "THINK]" in response else ():
+        if "/" not in tag[0] and "end_of" not in tag[0]:
             if spans and _run_on(response[position : tag.start()], 0) < tag.start() - position:
                 break  # This thinking is about an invented next question.
             opened = tag.start() if opened is None else opened
@@ -89,7 +88,7 @@ def _run_on(response: str, start: int) -> int:
         if marker.start() > start:
             end = marker.start()
             break
-    if question := _NEXT_QUESTION.search(response, start, end):
+    if _MAY_ASK.search(response, start, end) and (question := _NEXT_QUESTION.search(response, start, end)):
         answered = _ANSWERED.search(response, start, end)
         if answered and answered.start() < question.start():
             return question.start()

@@ -41,6 +41,7 @@ _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
 _BRACE = re.compile(r"\s*\{")
 _BRACE_NOTE = re.compile(r"[_^]\{\s*\\text")
 _ROW_GAP = re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]")
+_PLAIN_LINE_START = re.compile(r" *+[\n\\]")
 _FEET = re.compile(r"[0-9]' ?[0-9]{1,2}\"")
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
@@ -62,12 +63,13 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     spoken = "|".join(spelling for name, spelling in spellings.items() if name.startswith(("SPOKEN", "VERB")))
     letter = r"[^\W\d_α-ωΑ-Ω²³¹¼-¾º⁰-₟⅐-⅞ᵢⱼℝ]"
     lexeme = (
-        rf"([^\S\n]*+\u200b*+(?:[^\S\n]\u200b*+)*+)(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|({numbers}))|("
+        rf"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+)(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|({numbers}))|("
+        r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|"
         rf"(?=[A-Za-z]+ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
         rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
         rf"(?:{spoken})\b)"
         rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
-        rf"|\\sqrt\[|\\not ?=|\\[A-Za-z]++|\\[^\n]|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
+        rf"|\\sqrt\[|\\not ?=|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
         r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
         r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
     )
@@ -128,10 +130,11 @@ class _Lexer:
             group = found.lastindex or 0
             start, position = found.span(group)
             lexeme, gap = found[group], found[1]
-            if gap:
+            if gap == " ":
+                self.spaced = True
+            elif gap:
                 self.spaced = self.spaced or gap[0] != FILLER
-                if gap[-1] == FILLER:
-                    start -= len(gap) - len(gap.rstrip(FILLER))
+                start -= len(gap) - len(gap.rstrip(FILLER))
             kind = _kind_of(lexeme) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
             if kind == "NEWLINE":
                 position = self._newline(start, position)
@@ -220,6 +223,8 @@ class _Lexer:
 
     def _line_start(self, position: int) -> int:
         """Pass over bullets, list numbers and heading marks."""
+        if _PLAIN_LINE_START.match(self.text, position):
+            return position
         marks = _LINE_START.match(self.text, position, self.end)
         if marks is None or not marks[0]:
             return self._past_plain_prose(position)
@@ -229,7 +234,7 @@ class _Lexer:
         return self._past_plain_prose(marks.end())
 
     def _past_plain_prose(self, position: int) -> int:
-        if self.math or not self.skim or not INFIX.isdisjoint([each.kind for each in self.pieces[-2:]]):
+        if self.math or not self.skim or self.text.startswith("\n", position) or not INFIX.isdisjoint([each.kind for each in self.pieces[-2:]]):
             return position
         end = end_of_plain_prose(self.text, position, self.end)
         if end > position:

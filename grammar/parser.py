@@ -8,9 +8,9 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
-from .builder import Builder, MalformedError
+from .builder import Builder, MalformedError, multiplied
 from .limits import MAX_NESTING, MAX_TOKENS, LimitError
-from .nodes import Compound, Node, Statement, Unread
+from .nodes import Compound, Node, Product, Statement, Unread
 from .tokens import CLOSERS, OPENERS, Piece
 from .words import relation_of
 
@@ -34,7 +34,7 @@ class _Terminals(Lexer):
 def load(*, strict: bool = False) -> Lark:
     """Build the parser. With `strict`, a conflict in the grammar is an error."""
     text = files(__package__).joinpath("math.lark").read_text(encoding="utf-8")
-    return Lark(text, start="chain", parser="lalr", lexer=_Terminals, strict=strict)
+    return Lark(text, start="link", parser="lalr", lexer=_Terminals, strict=strict)
 
 
 shared_parser = cache(load)
@@ -42,21 +42,26 @@ shared_parser = cache(load)
 
 def parse(pieces: Sequence[Piece]) -> Statement:
     """The statement that the pieces spell. A side that cannot be read is `Unread`; the others are kept."""
-    whole = _attempt(pieces)
-    if isinstance(whole, Statement):
-        return whole
-    cuts = _outer_relations(pieces)
-    if not cuts or len(pieces) > MAX_TOKENS or any(piece.kind == "MODULUS" for piece in pieces):
-        return Statement((whole,))
+    kinds = tuple([piece.kind for piece in pieces])
+    if len(pieces) > MAX_TOKENS:
+        return Statement((Unread(pieces[0].start, pieces[-1].end, str(LimitError("MAX_TOKENS", MAX_TOKENS))),))
+    cuts = _outer_relations(kinds) if "RELATION" in kinds else []
     sides: list[Node] = []
-    for before, after in zip([-1, *cuts], [*cuts, len(pieces)], strict=True):
-        if before + 1 == after:
-            edge = pieces[max(before, 0)]
+    modulus, start = None, 0
+    for stop in (*cuts, len(pieces)):
+        if start == stop:
+            edge = pieces[max(start - 1, 0)]
             sides.append(Unread(edge.start, edge.end, "a side is missing"))
         else:
-            side = _attempt(pieces[before + 1 : after])
-            sides.append(side.sides[0] if isinstance(side, Statement) else side)
-    return Statement(tuple(sides), tuple(relation_of(pieces[cut].text) for cut in cuts))
+            side, written = _side(pieces[start:stop], kinds[start:stop])
+            sides.append(side)
+            modulus = written or modulus
+        start = stop + 1
+    relations = tuple([relation_of(pieces[cut].text) for cut in cuts])
+    last = sides[-1]
+    if "≡" in relations and modulus is None and isinstance(last, Product) and last.operators[-1] == "mod":
+        sides[-1], modulus = multiplied(last.operands[:-1], last.operators[:-1]), last.operands[-1]
+    return Statement(tuple(sides), relations, modulus)
 
 
 def _plan(kinds: tuple[str, ...]) -> list[_Action] | int:
@@ -76,32 +81,29 @@ def _plan(kinds: tuple[str, ...]) -> list[_Action] | int:
     return actions[::-1]
 
 
-# The parse depends on the terminals alone, and most runs have one of a few shapes.
+# The parse depends on the terminals alone, and most sides have one of a few shapes.
 _remembered_plan = lru_cache(maxsize=8192)(_plan)
 
 
-def _attempt(pieces: Sequence[Piece]) -> Statement | Unread:
-    span = pieces[0].start, pieces[-1].end
-    if len(pieces) > MAX_TOKENS:
-        return Unread(*span, str(LimitError("MAX_TOKENS", MAX_TOKENS)))
-    kinds = tuple([piece.kind for piece in pieces])
+def _side(pieces: Sequence[Piece], kinds: tuple[str, ...]) -> tuple[Node, Node | None]:
+    """One side of a chain, and the modulus written after it."""
     plan = _remembered_plan(kinds) if len(kinds) <= _LONGEST_REMEMBERED else _plan(kinds)
-    if isinstance(plan, int):
-        return Unread(*span, f"no rule reads {pieces[plan].text[:30]!r} here" if plan < len(pieces) else "it stops short")
     stack: list[Any] = []
     try:
+        if isinstance(plan, int):
+            raise MalformedError(f"no rule reads {pieces[plan].text[:30]!r} here" if plan < len(pieces) else "it stops short")
         for action in plan:
             if isinstance(action, tuple):
                 build, count = action
                 stack[-count:] = [build(stack[-count:])]
             else:
                 stack.append(None if action is None else pieces[action])
+        side, modulus = (stack[0], None) if isinstance(stack[0], Node) else stack[0]
+        if len(pieces) > MAX_NESTING // 2 and _too_deep([side, modulus] if modulus else [side]):
+            raise LimitError("MAX_NESTING", MAX_NESTING)
     except (MalformedError, LimitError) as error:
-        return Unread(*span, str(error))
-    statement: Statement = stack[0]
-    if len(pieces) > MAX_NESTING and _too_deep([*statement.sides, *filter(None, [statement.modulus])]):
-        return Unread(*span, str(LimitError("MAX_NESTING", MAX_NESTING)))
-    return statement
+        return Unread(pieces[0].start, pieces[-1].end, str(error)), None
+    return side, modulus
 
 
 def _too_deep(level: list[Node]) -> bool:
@@ -112,10 +114,13 @@ def _too_deep(level: list[Node]) -> bool:
     return True
 
 
-def _outer_relations(pieces: Sequence[Piece]) -> list[int]:
+def _outer_relations(kinds: tuple[str, ...]) -> list[int]:
     cuts, depth = [], 0
-    for index, piece in enumerate(pieces):
-        depth += (piece.kind in OPENERS) - (piece.kind in CLOSERS)
-        if piece.kind == "RELATION" and depth == 0:
+    for index, kind in enumerate(kinds):
+        if kind in OPENERS:
+            depth += 1
+        elif kind in CLOSERS:
+            depth -= 1
+        elif kind == "RELATION" and depth == 0:
             cuts.append(index)
     return cuts

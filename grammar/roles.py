@@ -10,12 +10,14 @@ from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, SHORT_WORDS, UNIT_LETTER
 EDGE = Piece("STOP", "", -1, -1)
 _BEFORE_OPERATOR = ENDS_OPERAND | {"WORD"}
 _VALUE_NEXT = STARTS_OPERAND | {"LETTER", "SPOKEN_ROOT", "BAR"}
+_VALUE_OR_SIGN = _VALUE_NEXT | SIGNS
 _SPOKEN = {"PLUS": "PLUS", "MINUS": "MINUS", "TIMES": "TIMES", "DIVIDE": "DIVIDE", "POWER": "POWER"}
 _SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
 _BEFORE_AMOUNT = ARTICLES | {"another", "extra", "additional"}
 _MONEY_SCALES = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
 _USUAL_VARIABLES = frozenset("abckmnxyz")
 _NAMED_FUNCTIONS = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
+_SETTLED_IN_MATH = frozenset({"TIMES", "MINUS", "PERIOD"})
 _SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "COMMA", "PROSE", "FRACTION", "DIVIDE"})
 
 
@@ -59,7 +61,7 @@ class _Roles:
             piece = pieces[self.index]
             self.index += 1
             kind = piece.kind
-            if kind in _SETTLED or (kind == "WORD" and len(piece.text) > 3 and piece.text not in _NAMED_FUNCTIONS):
+            if kind in _SETTLED or (piece.math and kind in _SETTLED_IN_MATH) or (kind == "STOP" and piece.text != "#") or (kind == "WORD" and len(piece.text) > 3 and piece.text not in _NAMED_FUNCTIONS):
                 done.append(piece)
             elif role := self._role(piece, done[-1], pieces[self.index]):
                 piece.kind = role
@@ -68,7 +70,7 @@ class _Roles:
 
     def _role(self, piece: Piece, before: Piece, after: Piece) -> str | None:
         """The terminal for a piece, or None to drop it."""
-        between = before.kind in ENDS_OPERAND and after.kind in _VALUE_NEXT | SIGNS
+        between = before.kind in ENDS_OPERAND and after.kind in _VALUE_OR_SIGN
         match piece.kind:
             case "WORD":
                 return self._short_word(piece, before, after)
@@ -160,7 +162,7 @@ class _Roles:
         if after.kind in OPERATORS and before.kind in ENDS_OPERAND and after.math and after.math == before.math:
             return None if after.kind != "MINUS" or self.pieces[self.index - 1].text == "\\quad" else "NEWLINE"
         dangling = before.kind in INFIX and before.text not in ("*", "-", "–") and not before.text[0].isalpha()
-        if dangling and after.kind in _VALUE_NEXT | SIGNS:
+        if dangling and after.kind in _VALUE_OR_SIGN:
             after.spaced = True
             return None
         return "NEWLINE"

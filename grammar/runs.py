@@ -21,7 +21,11 @@ from .units import is_measure, is_smaller_measure
 from .words import ARTICLES, CHANGES, CLAUSE_WORDS, CONNECTIVES, FILLERS, FUNCTION_NOUNS, OPERATOR_WORDS, PREPOSITIONS, ROUGHLY
 
 _PROSE = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
+_BREAKS = frozenset({"NEWLINE", "STOP", "PROSE", "PERIOD", "COLON", "COMMA"})
 _MAX_LABEL_WORDS = 9
+_AFTER_LABEL = INFIX | CLOSERS | {"SUPERSCRIPT", "ASIDE", "COMMA"}
+_NOT_IN_UNIT = PREPOSITIONS - {"per"}
+_IN_NAME = _PROSE | {"NUMBER", "NAME", "PERCENT", "CURRENCY"}
 _JOINS = {"add": ("and", "to", "with"), "sum": ("and",), "mul": ("by", "and", "with"), "pro": ("and",)}
 _JOINS |= {"sub": ("from",), "div": ("by",), "dif": ("and",)}
 _IDIOMS = re.compile(
@@ -51,6 +55,14 @@ class Run:
     lead: str = ""
     """The words of the same phrase that come before it."""
 
+    @property
+    def start(self) -> int:
+        return self.pieces[0].start
+
+    @property
+    def end(self) -> int:
+        return self.pieces[-1].end
+
 
 def split_runs(pieces: list[Piece]) -> list[Run]:
     return _Splitter(pieces).split()
@@ -68,6 +80,9 @@ class _Splitter:
         while self.index < len(pieces) - 2:
             piece = pieces[self.index]
             kind = piece.kind
+            if kind in _BREAKS and not self.run.pieces:
+                self.index += 1
+                continue
             if kind in _PROSE:
                 self._phrase()
                 continue
@@ -120,9 +135,10 @@ class _Splitter:
 
     def _cuts_a_number(self, index: int) -> bool:
         """A comma or a point between digits, as in 2,5 or 1.000.000."""
-        before, mark, after = self.pieces[index - 1 : index + 2]
-        tight = not mark.spaced and not after.spaced
-        return mark.kind in ("COMMA", "PERIOD") and tight and before.kind == after.kind == "NUMBER"
+        pieces = self.pieces
+        if pieces[index].kind not in ("COMMA", "PERIOD") or pieces[index].spaced or pieces[index + 1].spaced:
+            return False
+        return pieces[index - 1].kind == pieces[index + 1].kind == "NUMBER"
 
     def _add(self, piece: Piece, at: int | None = None) -> None:
         run = self.run
@@ -142,7 +158,7 @@ class _Splitter:
         run, pieces = self.run, self.pieces
         run.before = before = pieces[at - 1]
         if before.kind not in _PROSE:
-            if before.kind in ENDS_OPERAND | {"ASIDE"} or (at > 1 and self._cuts_a_number(at - 1)):
+            if before.kind in ENDS_OPERAND or before.kind == "ASIDE" or (not first.spaced and self._cuts_a_number(at - 1)):
                 run.uncertain.add(0)
             return
         start = at
@@ -240,7 +256,8 @@ class _Splitter:
             stop += 1
         last = self._last
         if last.kind in ENDS_OPERAND:
-            if self._spoken_result(start, stop) or self._spoken_operator(start, stop):
+            value_follows = pieces[stop].kind in STARTS_OPERAND or pieces[stop].kind == "MINUS"
+            if value_follows and (self._spoken_result(start, stop) or self._spoken_operator(start, stop)):
                 return
             if self._share_of_name(start, stop) or self._label(start, stop):
                 return
@@ -316,8 +333,6 @@ class _Splitter:
     def _spoken_operator(self, start: int, stop: int) -> bool:
         """The "of the" of "25% of the 80", the "from" of "subtract 3 from 10", the "and" of "1 hour and 5 minutes"."""
         pieces, run, last = self.pieces, self.run, self._last
-        if pieces[stop].kind not in STARTS_OPERAND | {"MINUS"}:
-            return False
         at = stop - 1
         while at > start and pieces[at].text in FILLERS and pieces[at].text != "of":
             at -= 1
@@ -388,15 +403,14 @@ class _Splitter:
             at += 1
         words = {piece.text for piece in pieces[start:at]}
         following = pieces[stop]
-        goes_on = following.kind in INFIX | CLOSERS | {"SUPERSCRIPT", "ASIDE"} or following.kind == "COMMA"
-        if at == stop and goes_on and stop - start <= _MAX_LABEL_WORDS and not _starts_negative(pieces, stop):
+        if at == stop and following.kind in _AFTER_LABEL and stop - start <= _MAX_LABEL_WORDS and not _starts_negative(pieces, stop):
             if words & OPERATOR_WORDS and following.kind in OPERATORS:
                 run.uncertain.add(run.relations)
             self.index = self._add_unit(start, stop)
             if pieces[self.index].kind == "ASIDE" and pieces[self.index + 1].kind in INFIX:
                 self.index += 1
             return True
-        if at > start and pieces[start].text not in PREPOSITIONS - {"per"}:
+        if at > start and pieces[start].text not in _NOT_IN_UNIT:
             self._add(_joined("UNIT", pieces[start : min(at, start + 3)]))
             if at == stop == start + 1 and (following.kind == "OPEN" or self._extends_measure(stop)):
                 return self._after_unit(stop)
@@ -451,6 +465,8 @@ class _Splitter:
 
     def _filler(self, start: int, stop: int) -> bool:
         pieces, last = self.pieces, self._last
+        if pieces[stop].kind not in STARTS_AMOUNT and pieces[stop].kind != "OPEN":
+            return False
         words = {word for piece in pieces[start:stop] for word in piece.text.lower().split()}
         bracket = [piece.kind for piece in pieces[stop : stop + 5] if piece.kind not in ("CURRENCY", "WORD", "PERCENT")]
         if bracket[:3] == ["OPEN", "NUMBER", "CLOSE"] and pieces[stop].spaced and last.kind in INFIX and stop - start < 9:
@@ -467,7 +483,7 @@ class _Splitter:
         """A worded operand after an operator. It may hold numbers: "Cost of 6 suits"."""
         pieces, last = self.pieces, self._last
         stop = start
-        while pieces[stop].kind in _PROSE | {"NUMBER", "NAME", "PERCENT", "CURRENCY"}:
+        while pieces[stop].kind in _IN_NAME:
             if pieces[stop].kind in _PROSE and _ends_name(pieces[stop]):
                 break
             stop += 1

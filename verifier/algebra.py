@@ -146,6 +146,9 @@ def divide(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
         return multiply(first, quotient(second.bottom, second.top), budget)
     if not second:
         raise UndefinedError("division by zero")
+    if type(first) is Fraction:
+        budget.allow_bits(bits(first) + bits(second))
+        return first / second
     return multiply(first, 1 / second, budget)
 
 

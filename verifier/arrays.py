@@ -61,7 +61,7 @@ def difference(left: Value | None, right: Value | None, budget: Budget) -> Scala
 
 
 def add_values(first: Value, second: Value, budget: Budget) -> Value:
-    if isinstance(first, Scalar) and isinstance(second, Scalar):
+    if not isinstance(first, (Array, Members)) and not isinstance(second, (Array, Members)):
         return add(first, second, budget)
     if not (isinstance(first, Array) and isinstance(second, Array) and first.fits(second)):
         raise UnsupportedError("a sum of things of different shapes")

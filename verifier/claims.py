@@ -1,6 +1,7 @@
 """A link with unknowns, set against the facts that bear on it. The rules for such links all take one of these."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from ..grammar.nodes import Node, Statement
 from .algebra import Atom, Scalar, unknowns
@@ -26,8 +27,11 @@ class Claim:
         name = lone_unknown(link.left.value) if opens else None
         self.name = None if name in unknowns_of(link.right.value) else name
         """The name on the left of `name = ...`."""
-        self.facts = context.facts.bearing_on(self.unknowns)
         self.known = Knowledge()
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return self.context.facts.bearing_on(self.unknowns)
 
     def consult_facts(self) -> None:
         self.known = self.context.facts.knowledge(self.facts)

@@ -1,7 +1,6 @@
 """What the rules may consult while one response is checked."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +19,8 @@ from .functions import substitute
 from .findings import Judged
 from .question import Question
 
+_EARSHOT = 3000
+"""Characters within which a number in prose may be the source of a number in a step."""
 _IMAGINARY = re.compile(r"complex|imaginary|conjugate|modulus|\d ?[-+] ?\d*i\b(?! ?[-+*=])|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}", re.IGNORECASE)
 _EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
 
@@ -52,15 +53,15 @@ class Context:
     def words(self) -> frozenset[str]:
         return frozenset(re.findall(r"[a-z]+", self.all_text.lower()))
 
-    @cached_property
-    def mentioned(self) -> frozenset[Fraction]:
-        """The numbers that stand in the response's prose."""
-        return frozenset(number.value for mention in self.derivation.mentions if (number := literal(mention)))
+    def mentioned(self, start: int, end: int) -> set[Fraction]:
+        """The numbers that stand in the response's prose within a span."""
+        return {number.value for mention in self.derivation.mentions(start, end) if (number := literal(mention))}
+
+    def mentioned_near(self, statement: Statement) -> set[Fraction]:
+        return self.mentioned(statement.start - _EARSHOT, statement.end + _EARSHOT)
 
     def mentioned_before(self, statement: Statement) -> set[Fraction]:
-        mentions = self.derivation.mentions
-        at = bisect_left(mentions, statement.start, key=lambda mention: mention.start)
-        return {number.value for mention in mentions[max(0, at - 200) : at] if (number := literal(mention))}
+        return self.mentioned(statement.start - _EARSHOT, statement.start)
 
     @cached_property
     def later_values(self) -> frozenset[Fraction]:
@@ -118,9 +119,7 @@ class Context:
 
     def value_before(self, statement: Statement) -> Value | None:
         """What a running total stood at: the last result, or a number in prose since then."""
-        mentions = self.derivation.mentions
-        at = bisect_left(mentions, statement.start, key=lambda mention: mention.start)
-        for mention in reversed(mentions[max(0, at - 3) : at]):
+        for mention in reversed(self.derivation.mentions(statement.start - 200, statement.start)):
             numbers_the_line = self.derivation.text.startswith(":", mention.end)  # Stop 2: +15 → 34
             if not numbers_the_line and (not self.judged or mention.start >= self.judged[-1].end):
                 return self.value(mention)

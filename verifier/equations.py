@@ -5,6 +5,7 @@ forward as following from something: a substitution, the equation before it, or 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from ..grammar.nodes import Either, Sum
 from .algebra import (
@@ -67,6 +68,8 @@ def judge_equation(link: Link, context: Context) -> Finding:
 def _judge(claim: Claim) -> Finding:
     if not claim.unknowns or is_zero(claim.gap):
         return _without_unknowns(claim)
+    if claim.relation == "=" and not claim.name and claim.link.right.numbers and _holds_at_latest_values(claim):
+        return proved("substitution")
     if claim.name and not claim.facts:
         return assumed("definition" if claim.relation == "=" else "condition")
     try:
@@ -80,6 +83,16 @@ def _judge(claim: Claim) -> Finding:
     if finding.status == "refuted" and claim.statement.mood != "asserted":
         return assumed("supposition")
     return undecided("fragment", FRAGMENT) if finding.status == "refuted" and claim.link.doubtful else finding
+
+
+def _holds_at_latest_values(claim: Claim) -> bool:
+    """The commonest case needs no solving: every name was last given a number, and those numbers fit."""
+    values = claim.context.facts.latest_numbers(claim.unknowns)
+    if values is None or not is_rational_function(claim.gap):
+        return False
+    with suppress(UndefinedError):
+        return is_zero(substitute(claim.gap, values, claim.budget))
+    return False
 
 
 def _without_unknowns(claim: Claim) -> Finding:

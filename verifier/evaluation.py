@@ -176,6 +176,8 @@ class _Evaluator:
         return result
 
     def _divided(self, top: Value, bottom: Value) -> Value:
+        if type(top) is Fraction and type(bottom) is Fraction:
+            return divide(top, bottom, self.budget)
         return multiply_values(top, divide(ONE, scalar(bottom), self.budget), self.budget)
 
     def _quantity(self, node: Quantity) -> Value:

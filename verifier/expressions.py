@@ -1,6 +1,5 @@
 """Judges an expression that stands without a relation. A calculation is never dropped: it must be accounted for."""
 
-from bisect import bisect_left
 from fractions import Fraction
 
 from ..grammar.nodes import Previous, is_atomic, Node, Product, Quotient, Statement, Sum, is_value, walk
@@ -34,6 +33,8 @@ def judge_expression(statement: Statement, side: Side, context: Context) -> Judg
         return judged(finding)
     if not _calculates(side) or context.answer[0] <= statement.start < context.answer[1]:
         return judged(assumed("expression"))
+    if any(side.node in later.sides for later in context.upcoming(2) if later.relations):
+        return judged(assumed("goal"))
     nearby = _numbers_nearby(statement, context)
     if stated := _stated_result(statement, side, nearby, context):
         return stated
@@ -77,7 +78,7 @@ def _is_said_to_be(statement: Statement, side: Side, number: Side, context: Cont
         return context.cues.becomes(statement.end, number.node.start)
     bracketed = text[number.node.end : statement.start].strip(" *") == "(" and text.startswith(")", statement.end)
     may_be_size = set(number.units) - {"$"} and "$" not in side.units and not side.has(Sum)
-    explains_another = number.numbers[0] in side.numbers or side.value in context.mentioned  # divisible by 3 (3 × 9)
+    explains_another = number.numbers[0] in side.numbers or side.value in context.mentioned_near(statement)  # divisible by 3 (3 × 9)
     return bracketed and not explains_another and not may_be_size and " " in text[statement.start : statement.end] and not side.has(Previous)
 
 
@@ -165,10 +166,8 @@ def _with_later_definitions(goal: Scalar, value: Scalar, context: Context) -> Fi
 
 def _numbers_nearby(statement: Statement, context: Context) -> list[Side]:
     """The next few numbers in prose, and one that stands just before: `40260 (671 × 60)`."""
-    mentions = context.derivation.mentions
-    at = bisect_left(mentions, statement.end, key=lambda mention: mention.start)
-    nodes = [node for node in mentions[at : at + 3] if node.start - statement.end < _REACH]
-    nodes += [node for node in mentions[max(0, at - 1) : at] if statement.start - node.end < 40]
+    nodes = context.derivation.mentions(statement.end, statement.end + _REACH)[:3]
+    nodes += context.derivation.mentions(statement.start - 50, statement.start)[-1:]
     nodes += [each.sides[1] for each in context.upcoming(1) if len(each.sides) == 2 and all(map(is_atomic, each.sides))]
     sides = [Side(node) for node in nodes]
     for side in sides:
@@ -178,9 +177,9 @@ def _numbers_nearby(statement: Statement, context: Context) -> list[Side]:
 
 def _is_taken_up(side: Side, context: Context) -> bool:
     """Whether a later statement, or the prose, comes to the same value or works on a part."""
-    if side.value in context.mentioned or side.value in context.later_values:
+    if any(side.node in later.sides for later in context.upcoming(3)) or side.value in context.later_values:
         return True
-    return any(side.node in later.sides for later in context.upcoming(3))
+    return side.value in context.mentioned_near(context.statement)
 
 
 def _is_part_of(side: Side, whole: Side | None) -> bool:

@@ -41,7 +41,7 @@ def _is_used(link: Link, context: Context) -> bool:
     results = {number.value for number in link.right.numbers} if link.right.is_value else {link.right.value}
     end = link.statement.end
     later = [side for statement in context.upcoming(30) for side in statement.sides]
-    later += [mention for mention in context.derivation.mentions[-30:] if mention.start >= end]
+    later += context.derivation.mentions(end, end + 3000)
     return any(isinstance(part, Number) and part.value in results for side in later for part in walk(side))
 
 

@@ -114,23 +114,26 @@ class _Trail:
     def _stray(self, side: Side) -> Fraction | None:
         """A number of the side, or behind one of its unknowns, that is not grounded."""
         for number in side.numbers:
-            if not self._is_grounded(number.value) and "_" not in number.text:
+            if number.value not in self.grounded and not self._is_grounded(number.value) and "_" not in number.text:
                 return self.loose.get(number.value, number.value)
-        return next((self.loose_names[a] for a in sorted(unknowns_of(side.value)) if a in self.loose_names), None)
+        loose = sorted(unknowns_of(side.value) & self.loose_names.keys()) if self.loose_names else None
+        return self.loose_names[loose[0]] if loose else None
 
     def _is_anchored(self, side: Side) -> bool:
         """Whether a side holds anything of this problem, and not only constants and small counts."""
         numbers = [number.value for number in side.numbers]
         if self.open_question or side.names or side.has(Previous) or not self.grounded or self.context.question.expression:
             return True
-        return any(number > 12 or self._is_known(number) or number in self.context.mentioned for number in numbers)
+        if any(number in self.grounded for number in numbers) or any(n > 12 or self._is_known(n) for n in numbers):
+            return True
+        return not self.context.mentioned(0, side.node.start).isdisjoint(numbers)
 
     def _passes_through(self, judged: Judged) -> bool:
         """`24 - 24 + 7 = 7` returns one of its numbers, whatever that number is."""
         first, result = judged.sides[0], judged.sides[-1].value
-        if not isinstance(result, Fraction) or all(number.value != result for number in first.numbers):
+        if not isinstance(result, Fraction) or result not in self.answer_values or first.units:
             return False
-        if result not in self.answer_values or first.units or any(each.value == result for each in self.results):
+        if all(number.value != result for number in first.numbers) or any(each.value == result for each in self.results):
             return False
         scope = replace(self.context.scope, rounded={result: result + 1})
         try:
@@ -146,23 +149,24 @@ class _Trail:
         return value.denominator > 1 and 1 / value in self.grounded or any(form in self.grounded for form in forms if value.denominator > 1 or value > 12)
 
     def _posit(self, judged: Judged) -> None:
-        atoms = unknowns_of(judged.sides[0].value) | unknowns_of(judged.sides[-1].value)
-        name = judged.sides[0].lone_name
-        for atom in {Atom(name.text)} & atoms if name else atoms:
+        """A premise or a definition is as grounded as its numbers."""
+        first, last = judged.sides[0], judged.sides[-1]
+        atoms = unknowns_of(first.value) | (set() if first.lone_name else unknowns_of(last.value))
+        for atom in atoms:
             self.loose_names.pop(atom, None)
         strays = [stray for side in judged.sides if (stray := self._stray(side)) is not None]
-        for atom in ({Atom(name.text)} if name else atoms) if strays else ():
-            self.loose_names[atom] = strays[0]
+        self.loose_names.update(dict.fromkeys(atoms, strays[0]) if strays else {})
 
     def _derive(self, judged: Judged, stray: Fraction | None) -> None:
-        values = [value for side in judged.sides for value in self._values(side)]
+        # The numbers of the first side are grounded already, unless it only spells a result out.
+        first, last = judged.sides[0], judged.sides[-1]
+        values = self._values(last) + (self._values(first) if len(first.numbers) > 2 or first.is_value or judged.finding.rule != "arithmetic" else [])
         if stray is not None:
             self.unopened = [side for side in self.unopened if side not in judged.sides]
             self.loose.update({value: stray for value in values if value not in self.loose})
             return
         self.grounded.update(values)
         self.derived.append(judged)
-        first, last = judged.sides[0], judged.sides[-1]
         self.results += [first, last] if first.is_value and not last.is_value or last.lone_name else [last]
 
     def _values(self, side: Side) -> list[Fraction]:
@@ -237,6 +241,8 @@ class _Trail:
         if value is None or side.is_worded or (side.lone_name and len(self.wanted) == 1):
             return True  # A word, a choice or an interval is concluded in prose, from the steps that there are.
         if isinstance(value, Fraction):
+            if self.results[-1].value == value:
+                return True
             forms = {value, context.value(node, Reading(bare_percent=True)), context.value(node, Reading(units=True))}
             targets = {abs(form) for form in forms if isinstance(form, Fraction)}
             return any(self._gives(result, targets) for result in reversed(self.results))

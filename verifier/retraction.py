@@ -1,6 +1,5 @@
 """A slip is retracted when the response says that it slipped and then gives the right value."""
 
-from bisect import bisect_left
 from fractions import Fraction
 
 from ..grammar.limits import LimitError
@@ -46,9 +45,7 @@ def _is_mended(slip: Judged, later: list[Judged], context: Context) -> bool:
     unknowns = unknowns_of(slip.sides[0].value) | unknowns_of(slip.sides[-1].value)
     if unknowns and not isinstance(expected, Fraction) or slip.finding.counterexample:
         return any(each.finding.status == "proved" and unknowns_of(each.sides[0].value) & unknowns or _same_value(each, slip, context) for each in soon)
-    mentions = context.derivation.mentions
-    at = bisect_left(mentions, admission, key=lambda mention: mention.start)
-    values = [context.value(mention) for mention in mentions[at : at + 3] if mention.start <= admission + _SOON]
+    values = [context.value(mention) for mention in context.derivation.mentions(admission, admission + _SOON)[:3]]
     values += [each.sides[-1].value for each in soon if each.finding.status in ("proved", "assumed")]
     return isinstance(expected, Fraction) and expected in values
 
