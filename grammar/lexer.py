@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 from .numerals import NUMBER_WORDS, SPELLED
 from .parser import shared_parser
@@ -41,7 +41,7 @@ _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
 _BRACE = re.compile(r"\s*\{")
 _BRACE_NOTE = re.compile(r"[_^]\{\s*\\text")
 _ROW_GAP = re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]")
-_PLAIN_LINE_START = re.compile(r" *+[\n\\]")
+_BLANK_LINES = re.compile(r"(?: *+\n)*+(?: ++(?=\\))?")
 _FEET = re.compile(r"[0-9]' ?[0-9]{1,2}\"")
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
@@ -52,6 +52,7 @@ _SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP
 _SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
 _HANDLED = frozenset({"LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
 _HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
+_KINDS: dict[str, str] = {}
 
 
 @cache
@@ -77,7 +78,13 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(lexeme), re.compile(terminal)
 
 
-@lru_cache(maxsize=20_000)
+def _remembered_kind(lexeme: str) -> str:
+    kind = _kind_of(lexeme)
+    if len(_KINDS) < 50_000 and len(lexeme) < 30:
+        _KINDS[lexeme] = kind
+    return kind
+
+
 def _kind_of(lexeme: str) -> str:
     if lexeme in _SIMPLE_KINDS:
         return _SIMPLE_KINDS[lexeme]
@@ -123,20 +130,22 @@ class _Lexer:
 
     def scan(self, position: int, end: int, *, line_start: bool) -> None:
         text, pieces, match_at = self.text, self.pieces, _patterns()[0].match
-        outer_end, self.end = self.end, end
+        outer_end, self.end, kinds = self.end, end, _KINDS
         if line_start:
             position = self._line_start(position)
         while found := match_at(text, position, end):
             group = found.lastindex or 0
-            start, position = found.span(group)
-            lexeme, gap = found[group], found[1]
+            gap, lexeme = found.group(1, group)
+            start, position = position + len(gap), found.end()
             if gap == " ":
                 self.spaced = True
             elif gap:
                 self.spaced = self.spaced or gap[0] != FILLER
                 start -= len(gap) - len(gap.rstrip(FILLER))
-            kind = _kind_of(lexeme) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
-            if kind == "NEWLINE":
+            kind = (kinds.get(lexeme) or _remembered_kind(lexeme)) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
+            if kind == "NEWLINE" and self.math and pieces and pieces[-1].text in ("\\[", "$$"):
+                self.spaced = True
+            elif kind == "NEWLINE":
                 position = self._newline(start, position)
             elif kind == "MARKUP":
                 position = self._markup(lexeme, start, position)
@@ -223,7 +232,9 @@ class _Lexer:
 
     def _line_start(self, position: int) -> int:
         """Pass over bullets, list numbers and heading marks."""
-        if _PLAIN_LINE_START.match(self.text, position):
+        if blank := _BLANK_LINES.match(self.text, position, self.end):
+            position = blank.end()
+        if self.text.startswith("\\", position):
             return position
         marks = _LINE_START.match(self.text, position, self.end)
         if marks is None or not marks[0]:
@@ -264,7 +275,10 @@ class _Lexer:
                 self.math = self.outer_math
             case "\\[" | "\\]" | "$$":
                 opens = lexeme == "\\[" or (lexeme == "$$" and self.math == self.outer_math)
-                self._emit("NEWLINE", lexeme, start, end)
+                if self.pieces and self.pieces[-1].kind == "NEWLINE":
+                    self.pieces[-1].text = lexeme
+                else:
+                    self._emit("NEWLINE", lexeme, start, end)
                 self.math, self.environments = self.outer_math, []
                 if opens:
                     self._enter_math()

@@ -25,9 +25,9 @@ _CONSTANTS = {"pi": "π", "infinity": "∞", "reals": "ℝ", "...": "..."}
 
 
 def write(node: Node) -> str:
+    if type(node) is Number:
+        return node.text if node.text.isdecimal() else node.text.replace("{,}", ",").replace("\\,", ",").replace("\\!", "")
     match node:
-        case Number():
-            return node.text.replace("{,}", ",").replace("\\,", ",").replace("\\!", "")
         case Name():
             return node.text
         case Sum(operands=(only,)):
@@ -95,6 +95,8 @@ def _operand(node: Node, at_least: int) -> str:
 
 def _binding(node: Node) -> int:
     match node:
+        case Number():
+            return _SIGNED if "/" in node.text else _ATOM
         case Either():
             return _binding(node.operands[0])
         case Sum():
@@ -103,6 +105,4 @@ def _binding(node: Node) -> int:
             return _PRODUCT
         case Quotient() | Quantity():
             return _SIGNED
-        case Number():
-            return _SIGNED if "/" in node.text else _ATOM
     return _POWER if isinstance(node, Power) else _ATOM

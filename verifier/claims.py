@@ -37,6 +37,14 @@ class Claim:
         self.known = self.context.facts.knowledge(self.facts)
         self.rest = self.put_in(self.gap)
 
+    def consult_bindings(self) -> None:
+        """Take only the numbers that the names were last given, with no solving."""
+        for atom in self.unknowns:
+            fact = self.context.facts.latest(atom)
+            if fact and fact.number is not None:
+                self.known.values[atom] = fact.number
+                self.known.used.append(fact)
+
     def put_in(self, value: Scalar) -> Scalar:
         return substitute(value, self.known.values, self.budget)
 

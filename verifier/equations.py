@@ -48,8 +48,10 @@ def judge_equation(link: Link, context: Context) -> Finding:
     if link.index == 0 and link.relation == "=" and link.is_caption:
         return assumed("label")
     name = left.lone_name if link.index == 0 and link.relation == "=" and not link.statement.continues else None
-    if name and name not in right.names and not context.facts.about(Atom(name.text)) and lone_unknown(left.value):
-        return assumed("definition")
+    if name and name not in right.names and lone_unknown(left.value):
+        # A worded name set to a new calculation is the next thing of that name, as often as not.
+        if (name.worded and not right.is_value) or not context.facts.about(Atom(name.text)):
+            return assumed("definition")
     two_signs = any(isinstance(part, Sum) and {"±", "∓"} & set(part.signs) for part in right.parts)
     gap = difference(left.value, right.value, budget) if two_signs or isinstance(right.value, Scalar) else None
     if gap is None:
@@ -68,8 +70,8 @@ def judge_equation(link: Link, context: Context) -> Finding:
 def _judge(claim: Claim) -> Finding:
     if not claim.unknowns or is_zero(claim.gap):
         return _without_unknowns(claim)
-    if claim.relation == "=" and not claim.name and claim.link.right.numbers and _holds_at_latest_values(claim):
-        return proved("substitution")
+    if claim.relation == "=" and not claim.name and (finding := _without_solving(claim)):
+        return _in_earnest(finding, claim)
     if claim.name and not claim.facts:
         return assumed("definition" if claim.relation == "=" else "condition")
     try:
@@ -79,20 +81,24 @@ def _judge(claim: Claim) -> Finding:
     finding = _restatement(claim) or _entailment(claim)
     if finding is None and claim.relation != "=":
         finding = inequality(claim) if claim.relation in ORDERS else assumed("condition")
-    finding = finding or next(found for rule in _WHEN_NOT_ENTAILED if (found := rule(claim)))
+    return _in_earnest(finding or next(found for rule in _WHEN_NOT_ENTAILED if (found := rule(claim))), claim)
+
+
+def _in_earnest(finding: Finding, claim: Claim) -> Finding:
+    """A refutation stands only against what is asserted, and surely read whole."""
     if finding.status == "refuted" and claim.statement.mood != "asserted":
         return assumed("supposition")
     return undecided("fragment", FRAGMENT) if finding.status == "refuted" and claim.link.doubtful else finding
 
 
-def _holds_at_latest_values(claim: Claim) -> bool:
-    """The commonest case needs no solving: every name was last given a number, and those numbers fit."""
-    values = claim.context.facts.latest_numbers(claim.unknowns)
-    if values is None or not is_rational_function(claim.gap):
-        return False
-    with suppress(UndefinedError):
-        return is_zero(substitute(claim.gap, values, claim.budget))
-    return False
+def _without_solving(claim: Claim) -> Finding | None:
+    """The commonest cases need only the numbers that the names were last given."""
+    claim.consult_bindings()
+    if len(claim.known.values) == len(claim.unknowns):
+        with suppress(UndefinedError, UnsupportedError):
+            if is_zero(claim.put_in(claim.gap)):
+                return proved("substitution")
+    return substitution(claim) if claim.link.left.is_worded else None
 
 
 def _without_unknowns(claim: Claim) -> Finding:

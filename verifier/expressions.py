@@ -61,7 +61,7 @@ def result_of_last_side(statement: Statement, sides: list[Side], context: Contex
 
 def _stated_result(statement: Statement, side: Side, nearby: list[Side], context: Context) -> Judged | None:
     slip = None
-    for other in nearby:
+    for other in sorted(nearby, key=lambda other: other.value != side.value):
         finding = judge_arithmetic(Link(statement, 0, side, "=", other), context)
         finding.rule = "stated_result" if finding.rule == "arithmetic" else finding.rule
         if finding.status == "proved":

@@ -96,15 +96,9 @@ class Facts:
         """The recent facts that hold an unknown, newest first."""
         return self._about[atom][: -_MAX_FACTS - 1 : -1]
 
-    def latest_numbers(self, atoms: set[Atom]) -> dict[Atom, Scalar] | None:
-        """The value of each unknown, if the last that was said of each by name is that it equals a number."""
-        values: dict[Atom, Scalar] = {}
-        for atom in atoms:
-            binding = next((fact for fact in self.about(atom) if fact.name in (atom, None)), None)
-            if binding is None or binding.number is None:
-                return None
-            values[atom] = binding.number
-        return values
+    def latest(self, atom: Atom) -> Fact | None:
+        """The last fact about an unknown, not counting those that only use it to define another name."""
+        return next((fact for fact in self.about(atom) if fact.name in (atom, None)), None)
 
     def bearing_on(self, atoms: Iterable[Atom]) -> list[Fact]:
         found: set[Fact] = set()

@@ -21,7 +21,7 @@ _MAX_SHOWN = 400
 class Side:
     """A side of a statement, with what one walk over it finds."""
 
-    __slots__ = ("is_value", "kinds", "names", "node", "numbers", "parts", "units", "unread", "value")
+    __slots__ = ("_written", "is_value", "kinds", "names", "node", "numbers", "parts", "units", "unread", "value")
 
     def __init__(self, node: Node) -> None:
         self.node = node
@@ -32,8 +32,13 @@ class Side:
         self.units = [part.unit for part in parts if type(part) is Quantity] if Quantity in kinds else []
         self.unread = node.why if isinstance(node, Unread) else None
         self.is_value = len(self.numbers) < 4 and not self.names and is_value(node)
+        self._written = ""
         self.value: Value | None = None
         """In the usual reading; None where there is none."""
+
+    def written(self) -> str:
+        self._written = self._written or write(self.node)
+        return self._written
 
     def has(self, kind: type[Node]) -> bool:
         return kind in self.kinds
@@ -112,7 +117,7 @@ class Judged:
 
     def step(self) -> Step:
         finding, modulus = self.finding, self.statement.modulus
-        read = f" {self.relation} ".join([write(side.node) for side in self.sides])
+        read = f" {self.relation} ".join([side.written() for side in self.sides])
         values = finding.counterexample
         return Step(
             self.start,
