@@ -4,15 +4,16 @@ import re
 from dataclasses import dataclass
 
 from .commitment import Commitment
+from .cursor import Run
 from .derivation import runs_of, statement_of
 from .lexer import FILLER, lex
 from .nodes import Statement, Unread, is_closed, is_value
 from .numerals import read_number
 from .roles import Usage
-from .runs import Run
 
 ORDERED = re.compile(
-    r"\b(?:respectively|order(?! to| of op)|ordering|arrange|sort(?:ed)?|ascending|descending|sequence|(?:least|smallest) to)\b",
+    r"\b(?:respectively|order(?! to| of op)|ordering|arrange|sort(?:ed)?|ascending|descending|sequence|(?:least"
+    r"|smallest) to)\b",
     re.IGNORECASE,
 )
 _MAX_PARTS = 200
@@ -25,7 +26,10 @@ _AFTERTHOUGHT = re.compile(
     re.IGNORECASE,
 )
 _BOLD = re.compile(r"\*\*([^*\n]*[0-9][^*\n]*)\*\*")
-_COPULA = re.compile(r"\b(?:is|that's|it's|are|was|were|be|equals?|comes to|totals?|total of|get|gives|has|have)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$")
+_COPULA = re.compile(
+    r"\b(?:is|that's|it's|are|was|were|be|equals?|comes to|totals?|total of|get|gives|has"
+    r"|have)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$"
+)
 _NEGATED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+){0,2}\W*$|\b(?:between|than)\W*$", re.IGNORECASE)
 _NUMBERED = re.compile(r"\b(?:day|week|month|year|stop|round|step|page|room|grade|level|number|team) $", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(
@@ -69,7 +73,10 @@ def read_answer(text: str, commitment: Commitment) -> Answer | None:
         return _from_sentence(text, *commitment.spans[0])
     answers = [_listed(text, span, math=commitment.kind == "box") for span in commitment.spans]
     first, last = answers[0], answers[-1]
-    if commitment.kind == "marked" and len(re.findall("[a-z]{2,}", plain(text[commitment.spans[0][0] : first.span[0]]))) > 2:
+    if (
+        commitment.kind == "marked"
+        and len(re.findall("[a-z]{2,}", plain(text[commitment.spans[0][0] : first.span[0]]))) > 2
+    ):
         return _from_sentence(text, *commitment.spans[0])
     if len({answer.text for answer in answers}) == 1:
         return last
@@ -96,7 +103,11 @@ def _listed(text: str, span: tuple[int, int], *, math: bool) -> Answer:
     if not runs:
         return Answer(whole, span=span)
     chosen = _joined_to(text, runs, 0)
-    if math and len(chosen) < len(runs) and not re.match(r"[\W_]*(?:text\W*)?(?:\(|for\b|where\b)", text[_edges(chosen[-1])[1] : span[1]]):
+    if (
+        math
+        and len(chosen) < len(runs)
+        and not re.match(r"[\W_]*(?:text\W*)?(?:\(|for\b|where\b)", text[_edges(chosen[-1])[1] : span[1]])
+    ):
         return Answer(whole, (Statement((Unread(*span, "several things stand in the box"),)),), span=span)
     answer = _of_runs(text, chosen)
     says_more = re.fullmatch(r"\(?[A-J]\)?[.:)]? .*|(?:yes|no|true|false)\b.*", whole, re.IGNORECASE)
@@ -128,16 +139,28 @@ def _from_sentence(text: str, start: int, end: int) -> Answer | None:
     """The value that a closing sentence concludes with. It is chosen without a look at the gold."""
     sentence = plain(text[start:end])
     runs = _runs(text, (start, end), math=False)[-_MAX_PARTS:]
-    runs = [run for run in runs if run.relations or any(piece.kind in ("NUMBER", "CLOCK", "CONSTANT") for piece in run.pieces) or len(run.pieces) > 2]
-    if not runs or re.match(r"(?:(?:so|thus|therefore|hence),? )?(?:yes|no)\b[,.!]?(?: |$)(?!\w+s\b)", sentence, re.IGNORECASE):
+    runs = [
+        run
+        for run in runs
+        if run.relations
+        or any(piece.kind in ("NUMBER", "CLOCK", "CONSTANT") for piece in run.pieces)
+        or len(run.pieces) > 2
+    ]
+    if not runs or re.match(
+        r"(?:(?:so|thus|therefore|hence),? )?(?:yes|no)\b[,.!]?(?: |$)(?!\w+s\b)", sentence, re.IGNORECASE
+    ):
         return Answer(sentence, span=(start, end))
-    if bold := [run for run in runs if any(b.start() <= _edges(run)[0] < b.end() for b in _BOLD.finditer(text, start, end))]:
+    if bold := [
+        run for run in runs if any(b.start() <= _edges(run)[0] < b.end() for b in _BOLD.finditer(text, start, end))
+    ]:
         candidates = bold
     else:
         cut = _AFTERTHOUGHT.search(text, _edges(runs[0])[1] - 1, end)
         main = [run for run in runs if cut and _edges(run)[0] < cut.start()]
         concluded = re.search(r"\b(?:so|thus|therefore|hence)\b", text[cut.start() : end]) if cut else None
-        leads_in = re.match(r"\W*(?:(?:so|thus|therefore|hence)\W+)?(?:after|if|when|since|as|with|given)\b", text[start:end], re.I)
+        leads_in = re.match(
+            r"\W*(?:(?:so|thus|therefore|hence)\W+)?(?:after|if|when|since|as|with|given)\b", text[start:end], re.I
+        )
         main = main if any(_prominence(text, start, run) > 1 for run in main) else []
         candidates = runs if not main or concluded or leads_in or runs[-1].relations else main
     run = max(reversed(candidates), key=lambda run: _prominence(text, start, run))

@@ -50,8 +50,11 @@ def _is_size_of_set(pieces: list[Piece]) -> bool:
 
 def _is_named_event(before: Piece, opening: Piece, kinds: set[str]) -> bool:
     """P(X = 1) and P(red ball) are names."""
-    return before.kind in ("FUNCTION", "NAME") and not opening.spaced and len(before.text) == 1 and (
-        bool(kinds & _WORDS) or (before.kind == "FUNCTION" and bool(kinds & {"RELATION", "UNION", "UNKNOWN"}))
+    return (
+        before.kind in ("FUNCTION", "NAME")
+        and not opening.spaced
+        and len(before.text) == 1
+        and (bool(kinds & _WORDS) or (before.kind == "FUNCTION" and bool(kinds & {"RELATION", "UNION", "UNKNOWN"})))
     )
 
 
@@ -61,7 +64,7 @@ def _is_aside(before: Piece, opening: Piece, kinds: set[str], after: Piece) -> b
     if before.kind in INFIX or before.kind in ("OPEN", "FUNCTION", "ROOT", "CURRENCY"):
         return False
     if kinds & _WORDS:
-        labels = before.kind in ENDS_OPERAND or not kinds & {"NUMBER"} and before.kind == "WORD"
+        labels = before.kind in ENDS_OPERAND or (not kinds & {"NUMBER"} and before.kind == "WORD")
         return after.kind not in INFIX or (labels and (opening.spaced or not kinds & OPERATORS))
     if "NAME" in kinds or not opening.spaced:
         return False

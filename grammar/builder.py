@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeGuard
 
 from .limits import MAX_NESTING, LimitError
 from .nodes import (
@@ -62,7 +62,7 @@ def _integer(value: int, at: Any) -> Number:
     return Number(*_span(at, at), Fraction(value), str(value))
 
 
-def _is_integer(node: Node) -> bool:
+def _is_integer(node: Node) -> TypeGuard[Number]:
     return isinstance(node, Number) and node.text.isdecimal()
 
 
@@ -119,7 +119,11 @@ def _with_functions(items: list[Node]) -> list[Node]:
                 first = items[index]
                 if isinstance(first.operands[0] if isinstance(first, Power) else first, Group | Listing):
                     break
-                if item.name in ("log", "ln") and isinstance(first, Number) and isinstance(items[stop % len(items)], Group):
+                if (
+                    item.name in ("log", "ln")
+                    and isinstance(first, Number)
+                    and isinstance(items[stop % len(items)], Group)
+                ):
                     break  # log 2 (x - 1)
             item = _applied(item, items[index:stop])
         factors.append(item)
@@ -196,7 +200,10 @@ class Builder:
             if isinstance(factor, Call) and factor.function in ("sum", "prod"):  # It reaches over the factors after it.
                 *heading, body = factor.operands
                 body = multiplied([body, *factors[at + 1 :]], ["*", *operators[at + 1 :]])
-                factors[at:], operators[at + 1 :] = [Call(factor.start, body.end, (*heading, body), factor.function)], []
+                factors[at:], operators[at + 1 :] = (
+                    [Call(factor.start, body.end, (*heading, body), factor.function)],
+                    [],
+                )
                 break
         return multiplied(factors, operators)
 
@@ -230,10 +237,9 @@ class Builder:
         span = first.start, fraction.end
         if isinstance(top, Name) and isinstance(bottom, Name) and top.worded and bottom.worded:
             return Quantity(*span, (first,), f"{top.text}/{bottom.text}")
-        if isinstance(first, Number) and isinstance(top, Number) and isinstance(bottom, Number):
-            if all(map(_is_integer, (first, top, bottom))) and top.value < bottom.value:
-                return Number(*span, first.value + top.value / bottom.value, f"{first.text} {top.text}/{bottom.text}")
-        return None
+        if not (_is_integer(first) and _is_integer(top) and _is_integer(bottom)) or top.value >= bottom.value:
+            return None
+        return Number(*span, first.value + top.value / bottom.value, f"{first.text} {top.text}/{bottom.text}")
 
     def function(self, items: list[Any]) -> Node:
         name, _, base, *raised = items
@@ -276,7 +282,7 @@ class Builder:
 
     def in_base(self, items: list[Any]) -> Node:
         digits, base = core(items[0]), core(items[2])
-        if not (_is_integer(digits) and _is_integer(base) and isinstance(digits, Number) and isinstance(base, Number)):
+        if not (_is_integer(digits) and _is_integer(base)):
             raise MalformedError("a subscript on something that is no name")
         if not int(max(digits.text)) < base.value <= 36 or len(digits.text) > 600 or base.value < 2:
             raise MalformedError("no numeral in that base")
@@ -332,7 +338,9 @@ class Builder:
         return Call(*_span(items[0], items[2]), (items[1], items[2]), "binomial")
 
     def root(self, items: list[Any]) -> Node:
-        return Call(*_span(*items), (_unwrapped(items[1]), _integer(3 if items[0].text == "∛" else 2, items[0])), "root")
+        return Call(
+            *_span(*items), (_unwrapped(items[1]), _integer(3 if items[0].text == "∛" else 2, items[0])), "root"
+        )
 
     def root_of_degree(self, items: list[Any]) -> Node:
         return Call(*_span(items[0], items[3]), (items[3], items[1]), "root")

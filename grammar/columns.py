@@ -11,7 +11,10 @@ from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number
 
 _RULE = re.compile(r"[ \t\u200b]*+[+=]?[ \t]*(?:[-_─—–‾=━]{2,}+[ \t]*)++[\u200b\r]*+")
-_TWO_ROWS = re.compile(r"\n[ \t\u200b]*+[-+−–×xX*]?[ \t]*+\$?[0-9][0-9,. ]*+(?:[(←<#A-Za-z][^\n]{0,60}|[-+×])?\u200b?\r?\n[ \t]*+[-+=_─—–‾━×x0-9]")
+_TWO_ROWS = re.compile(
+    r"\n[ \t\u200b]*+[-+−–×xX*]?[ \t]*+\$?[0-9][0-9,. ]*+(?:[(←<#A-Za-z][^\n]{0,60}"
+    r"|[-+×])?\u200b?\r?\n[ \t]*+[-+=_─—–‾━×x0-9]"
+)
 _ADDS = re.compile(r"\b(?:add|adding|sum|summing)\b[^\n]*:\s*\Z", re.IGNORECASE)
 _ROW = re.compile(
     r"[ \t\u200b]*+(?P<operator>[-+−–×xX*=]?)[ \t]*+\$?(?P<digits>[0-9][0-9,]*+(?: [0-9](?![0-9]))*+(?:\.[0-9]++)?)"

@@ -22,7 +22,8 @@ _SKIPPED = re.compile(r"(?:[\s:*_#\u200b]|\\\[|\$\$)*+")
 _SENTENCE_END = re.compile(r"(?<!\b[ap]\.m)(?<!\\right)[.!?](?=[\s*\"]|\Z)(?<!\.\.)|\n")
 _DISPLAY_END = re.compile(r"\\\]|\$\$")
 _HEDGE = re.compile(
-    r"\b(?:either|might|maybe|perhaps|possibly|could be|may be|not (?:sure|certain)|unsure|(?:I|my|best|wild) guess|somewhere"
+    r"\b(?:either|might|maybe|perhaps|possibly|could be|may be|not (?:sure|certain)|unsure|(?:I|my|best"
+    r"|wild) guess|somewhere"
     r"|(?:cannot|can't|can not|unable to) (?:tell|decide|determine|say|choose)|don't know|do not know)\b",
     re.IGNORECASE,
 )
@@ -34,7 +35,9 @@ _TAKEN_BACK = re.compile(
     re.IGNORECASE,
 )
 _JOINT = re.compile(r"(?:[\s,;$*]|\\[()\[\]]|\\q?quad|\\text\{|\}|\b(?:and|or)\b|\b[a-zA-Z](?:_\w)? ?=)*+")
-_OFFERS_HELP = re.compile(r"\b(?:let me know|hope (?:this|that|it)|feel free|would you like|if you (?:have|need))", re.I)
+_OFFERS_HELP = re.compile(
+    r"\b(?:let me know|hope (?:this|that|it)|feel free|would you like|if you (?:have|need))", re.I
+)
 _CHECKS = re.compile(r"\W*(?:check|verif|to (?:check|verify|confirm)|double-check|indeed|note\b)", re.IGNORECASE)
 _CUT_OFF = re.compile(r"(?:[-+*/=×÷^(,]|\\[a-z]+|\b(?:the|an?|of|to|and|is|so|we|by|with|that|but|then))\s*\Z")
 
@@ -98,7 +101,9 @@ def _last_marked(text: str, start: int, end: int) -> Commitment | None:
     marks = [found.span(1) for found in _HASHES.finditer(text, start, end) if not _HEADING.match(found[1])][-1:]
     for said in list(_SAID.finditer(text, filled[-1][1] if filled else start, end))[:-6:-1]:
         span = _rest_of_sentence(text, said.end(), end)
-        if _holds_an_answer(text[slice(*span)], strictly=bool(filled or marks or not said[0].lower().startswith("final"))):
+        if _holds_an_answer(
+            text[slice(*span)], strictly=bool(filled or marks or not said[0].lower().startswith("final"))
+        ):
             marks.append(span)
             break
     if marks and (not filled or max(marks)[0] > filled[-1][1]):
@@ -112,7 +117,9 @@ def _holds_an_answer(text: str, *, strictly: bool) -> bool:
     """ "The answer is correct" and "the answer is the same" commit to nothing."""
     if not strictly or re.search(r"[0-9\\=¼-¾⅐-⅞π]", text):
         return bool(text.strip())
-    vague = r"\W*(?:correct|right|indeed|the same|consistent|as (?:follows|above)|reasonable|verified|confirmed|valid|$)"
+    vague = (
+        r"\W*(?:correct|right|indeed|the same|consistent|as (?:follows|above)|reasonable|verified|confirmed|valid|$)"
+    )
     return not re.match(vague, text, re.IGNORECASE)
 
 
@@ -131,7 +138,9 @@ def _last_group(text: str, boxes: list[Span]) -> tuple[Span, ...]:
 def _rest_of_sentence(text: str, start: int, end: int) -> Span:
     skipped = _SKIPPED.match(text, start, end)
     first = skipped.end() if skipped else start
-    display = skipped and _DISPLAY_END.search(text, first, end) if skipped and re.search(r"\\\[|\$\$", skipped[0]) else None
+    display = (
+        skipped and _DISPLAY_END.search(text, first, end) if skipped and re.search(r"\\\[|\$\$", skipped[0]) else None
+    )
     stop = display or _SENTENCE_END.search(text, first, end)
     return first, stop.start() if stop else end
 
@@ -165,10 +174,12 @@ def _closing_sentence(text: str, start: int, end: int) -> Commitment:
     sentences = [(first, last) for first, last in pairwise(cuts) if any(map(str.isalnum, text[first:last]))]
     for span in sentences[:-5:-1]:
         sentence = text[slice(*span)]
-        if _HEDGE.search(sentence) and not _OFFERS_HELP.search(sentence) or _TAKEN_BACK.fullmatch(sentence.strip(" .")):
+        if (_HEDGE.search(sentence) and not _OFFERS_HELP.search(sentence)) or _TAKEN_BACK.fullmatch(
+            sentence.strip(" .")
+        ):
             return NONE
         aside = _OFFERS_HELP.search(sentence) or (_CHECKS.match(sentence) and span != sentences[0])
-        if not aside and (re.search(r"[0-9¼-¾⅐-⅞=]", sentence) or span == sentences[-1] and _concludes(sentence)):
+        if not aside and (re.search(r"[0-9¼-¾⅐-⅞=]", sentence) or (span == sentences[-1] and _concludes(sentence))):
             return NONE if sentence.rstrip().endswith("?") else Commitment((span,), "sentence")
     return Commitment((sentences[-1],), "sentence") if sentences else NONE
 

@@ -35,16 +35,20 @@ _REJECTS = _cue(
     r"|invalid|never)\b|≠|\\neq?\b|[✗❌✘]"
 )
 _DERIVES = _cue(
-    r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin(?:e|ing)\b|expand|distribut|rearrang|isolat|factor|solv|mov(?:e|ing)"
+    r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin(?:e|ing)\b|expand|distribut|rearrang|isolat"
+    r"|factor|solv|mov(?:e|ing)"
     r"|collect|cross-multipl|clear|cancel|reduc|rewrit|becomes?\b|both sides)|\\implies|\\Rightarrow|[⇒→⟹]|=>|->"
 )
-_CONCLUDES = _cue(r"\b(?:so|thus|hence|therefore|then|gives?|giving|yields?|get|find|means|have|us|we|which|this|that)\b")
+_CONCLUDES = _cue(
+    r"\b(?:so|thus|hence|therefore|then|gives?|giving|yields?|get|find|means|have|us|we|which|this|that)\b"
+)
 _REWRITES = _cue(
     r"\b(?:simplif|expand|distribut|factor(?:s|ed|ing|i[sz]|\b)|combin|rewrit|multiply(?:ing)? (?:out|each|the)|foil"
     r"|written as|becomes?\b|reduces?\b|complet\w+ the square)"
 )
 _BRANCHES = _cue(
-    r"\b(?:if|case|cases|suppose|assume|assuming|try|trying|test|testing|or|either|when|let(?!['’]s| me| us)|set|setting|similarly|other"
+    r"\b(?:if|case|cases|suppose|assume|assuming|try|trying|test|testing|or|either|when|let(?!['’]s| me| us)"
+    r"|set|setting|similarly|other"
     r"|another|second|third|next (?:equation|value|case|one)|alternative\w*|instead|otherwise|respectively|option"
     r"|consider|plug\w*|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
     r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|part|one)|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
@@ -57,7 +61,8 @@ _OF_SEVERAL = _cue(r"\b(?:equations|substitut\w*|from|into|using|with|first|orig
 _ON_ONE = _cue(r"\b(?:simplif|expand|distribut|rearrang|combin\w+ like|both sides|isolat|factor|collect)")
 _EQUATES = _cue(r"\b(?:equation|equat(?:e|ing)|both sides|each side|solv\w+|equal to|setting|inequality)\b")
 _BECOMES = _cue(
-    r"[\W_]*(?:(?:which|this|that|it|the expression) )?(?:further |then )?(?:simplif\w+|reduces?|expands?|becomes|factors"
+    r"[\W_]*(?:(?:which|this|that|it|the expression) )?(?:further |then )?(?:simplif\w+|reduces?|expands?"
+    r"|becomes|factors"
     r"|evaluates|can be (?:re)?written|can be simplified|is equivalent)(?: further)?(?: to| as| into)?[\W_]*"
 )
 _WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?written as\W*$")
@@ -72,9 +77,11 @@ _ROUNDS = _cue(
     r"|minimum)\b"
 )
 _CORRECTS = _cue(
-    r"\b(?:wait|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted|wrote|spoke)"
+    r"\b(?:wait|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted"
+    r"|wrote|spoke)"
     r"|incorrect\w*|wrong|not (?:right|correct)|isn't (?:right|correct)|can't be right|correction|corrected|correcting"
-    r"|should (?:be(?=\W{1,4}\d)|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat|count)\w*"
+    r"|should (?:be(?=\W{1,4}\d)|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat"
+    r"|count)\w*"
     r"|let me (?:correct|fix))\b|\bno[,.:]"
 )
 

@@ -8,16 +8,32 @@ from itertools import pairwise
 from .asides import lift_asides
 from .columns import read_columns
 from .cues import mood_of
+from .cursor import Run
 from .envelope import blanked
 from .lexer import lex
 from .limits import MAX_CHARACTERS, MAX_STATEMENTS, LimitError
-from .nodes import Call, Either, Name, Number, Quantity, walk, Node, Previous, Statement, Sum, Unread, is_closed, is_value, literal
+from .nodes import (
+    Call,
+    Either,
+    Name,
+    Node,
+    Number,
+    Previous,
+    Quantity,
+    Statement,
+    Sum,
+    Unread,
+    is_closed,
+    is_value,
+    literal,
+    walk,
+)
 from .parser import parse
 from .roles import Usage, assign_roles
-from .runs import Run, split_runs
+from .runs import split_runs
 from .tables import read_tables
+from .tokens import INFIX, SIGNS, Piece
 from .words import CHANGES
-from .tokens import INFIX, OPERATORS, SIGNS, Piece
 
 _LINE_EDGES = ("NEWLINE", "STOP")
 _NO_OPERAND = INFIX | {"OPEN", "CLOSE", "COMMA", "ELLIPSIS", "CURRENCY", "UNIT"}
@@ -168,7 +184,10 @@ def _after_dash(side: Node, result: Node) -> Node:
 def _subtracted(side: Node, result: Node) -> Node:
     """A line such as `-5 = 15` is a step of a running total."""
     first, second = literal(side), literal(result)
-    if not (isinstance(side, Sum) and isinstance(side.operands[0], Number | Quantity) and first and second) or first == second:
+    if (
+        not (isinstance(side, Sum) and isinstance(side.operands[0], Number | Quantity) and first and second)
+        or first == second
+    ):
         return side
     span = side.start, side.end
     return Either(*span, (Sum(*span, (Previous(side.start, side.start), side.operands[0]), ("+", "-")), side))

@@ -12,7 +12,8 @@ _THINKING_TAG = re.compile(
 )
 _END_OF_TURN = re.compile(r"<\|(?:im_end|endoftext|eot_id|end|im_start)\|>|</s>|<end_of_turn>|<eos>")
 _NEXT_QUESTION = re.compile(
-    r"(?:^[ \t#*\[]*(?:(?:New|Next|Another) )?(?:Question|Q|Problem|Exercise|User|Human)(?: ?\d+)?[*\]]*:|(?<=\.)Human:)",
+    r"(?:^[ \t#*\[]*(?:(?:New|Next|Another) )?(?:Question|Q|Problem|Exercise|User|Human)(?: ?\d+)?[*\]]*:"
+    r"|(?<=\.)Human:)",
     re.MULTILINE,
 )
 _MAY_ASK = re.compile(r"Q|Problem|Exercise|User|Human")

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache
 
-from .numerals import NUMBER_WORDS, SPELLED
-from .parser import shared_parser
+from .lexemes import KINDS, patterns, remembered_kind
+from .numerals import SPELLED
 from .skimming import end_of_plain_prose
 from .tokens import INFIX, Piece
 from .words import CONNECTIVES, MATH_WORDS, OPERATOR_WORDS
@@ -13,14 +12,6 @@ from .words import CONNECTIVES, MATH_WORDS, OPERATOR_WORDS
 FILLER = "\u200b"
 """Pads decoded escapes to their old length, so that offsets survive."""
 
-_LAYOUT = re.compile(
-    r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|mathop|nonumber|notag|hline|[,;:! ]|checkmark)"
-    r"|[`\"'‘’“”]|__+"
-)
-_WRAPPERS = re.compile(r"\\(?:boxed|fbox|math(?:bf|it|cal)|boldsymbol|bm|b?cancel|underline|(?:under|over)brace)")
-_TEXT = re.compile(r"\\(?:text(?:bf|it|rm|tt|normal)?|math(?:rm|sf)|mbox|operatorname)")
-_DROPPED = re.compile(r"\\(?:tag|label|[hv]?phantom|[hv]space|(?:text)?color)")
-_DECORATED = re.compile(r"\\(?:over(?:line|rightarrow)|vec|hat|bar|tilde|widehat|angle|triangle|mathbb)|[∠△]")
 _ARGUMENT = re.compile(r"[\s\u200b]*+\{((?:[^{}]|\{[^{}]{0,200}\}){0,300})\}")
 _DECORATED_NAME = re.compile(r"[\s\u200b]*(?:\{[^{}]{1,20}\}|[A-Za-z0-9]{1,4}\b)")
 _SUBSCRIPT = re.compile(r"_(?:\{(?:[^{}]|\{[^{}]{0,80}\}){1,120}\}|\u200b?\\[a-z]+(?:\{[^{}]{1,80}\})?|\w)|[₀-ₜᵢⱼ]+")
@@ -29,14 +20,17 @@ _SUBSCRIPT_NOISE = re.compile(r"\\(?:text|mathrm)|[\s{}\\\u200b]")
 _PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z])")
 _LINE_START = re.compile(
     r"(?P<dash>[ \t\u200b]*+[-–](?=\s))?(?:[ \t\u200b]*+(?:>(?![ =]*[-\d])|#{1,6}(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
-    r"|\**\(?\d{1,3}[.)]\**(?=[ \t]+[^\s=+×*/]|[ \t]+\*\*)|\(?[a-hA-H]\)(?=\s+[^\s=+×*/])|([-=_*─—])\2{2,}+(?![\w$]))){0,8}"
+    r"|\**\(?\d{1,3}[.)]\**(?=[ \t]+[^\s=+×*/]|[ \t]+\*\*)|\(?[a-hA-H]\)(?=\s+[^\s=+×*/])|([-=_*─—])\2{2,}+"
+    r"(?![\w$]))){0,8}"
 )
 _PROSE_WORDS = re.compile(r"(?<![\\{\w])[A-Za-z]{3,} +[A-Za-z]{2,}|\. +[A-Z]")
 _WITHOUT_TEXT = re.compile(r"\\[a-z]+\s*\{[^{}]*\}")
 _NEXT_DOLLAR = re.compile(r"(?:\\.|[^$\\\n]|\n(?!\s*\n)){1,2000}+\$")
 _SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
 _PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]|:[0-9])*(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
-_NOT_AT_EDGE_OF_PHRASE = CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
+_NOT_AT_EDGE_OF_PHRASE = (
+    CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
+)
 _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
 _BRACE = re.compile(r"\s*\{")
 _BRACE_NOTE = re.compile(r"[_^]\{\s*\\text")
@@ -47,65 +41,8 @@ _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix"
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
 _OPERAND_AFTER = re.compile(r"[\w(\[{-]")
-_SIMPLE_KINDS = {"\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
-_SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
-_SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
 _HANDLED = frozenset({"LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
 _HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
-_KINDS: dict[str, str] = {}
-
-
-@cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """One pattern that cuts out the next lexeme, and one that names its terminal."""
-    terminals = sorted(shared_parser().terminals, key=lambda terminal: -terminal.priority)
-    spellings = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
-    numbers = "|".join(spelling for name, spelling in spellings.items() if name.endswith("NUMBER"))
-    spoken = "|".join(spelling for name, spelling in spellings.items() if name.startswith(("SPOKEN", "VERB")))
-    letter = r"[^\W\d_α-ωΑ-Ω²³¹¼-¾º⁰-₟⅐-⅞ᵢⱼℝ]"
-    lexeme = (
-        rf"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+)(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|({numbers}))|("
-        r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|"
-        rf"(?=[A-Za-z]+ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
-        rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
-        rf"(?:{spoken})\b)"
-        rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
-        rf"|\\sqrt\[|\\not ?=|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
-        r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
-        r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
-    )
-    terminal = "|".join(f"(?P<{name}>{spelling})" for name, spelling in spellings.items())
-    return re.compile(lexeme), re.compile(terminal)
-
-
-def _remembered_kind(lexeme: str) -> str:
-    kind = _kind_of(lexeme)
-    if len(_KINDS) < 50_000 and len(lexeme) < 30:
-        _KINDS[lexeme] = kind
-    return kind
-
-
-def _kind_of(lexeme: str) -> str:
-    if lexeme in _SIMPLE_KINDS:
-        return _SIMPLE_KINDS[lexeme]
-    if terminal := _patterns()[1].fullmatch(lexeme.replace("\\not =", "\\not=")):
-        return terminal.lastgroup or "UNKNOWN"
-    for kind, pattern in (("LAYOUT", _LAYOUT), ("WRAPPER", _WRAPPERS), ("TEXT", _TEXT), ("DROPPED", _DROPPED)):
-        if pattern.fullmatch(lexeme):
-            return kind
-    if _DECORATED.fullmatch(lexeme):
-        return "DECORATED"
-    if lexeme[0].isalpha():
-        if len(lexeme) == 1 and lexeme.isascii():
-            return "LETTER"
-        if lexeme[-1].isdigit():
-            return "STOP"  # Step 3
-        return "SPELLED" if lexeme.lower().partition("-")[0] in NUMBER_WORDS else "WORD"
-    if lexeme.startswith("<<"):
-        return "ANNOTATION"
-    # A symbol that no rule knows stays in its run, so that the run is not read as if it were two.
-    foreign = lexeme[0] == "\\" or (len(lexeme) == 1 and unicodedata.category(lexeme) in ("Sm", "Nd", "No"))
-    return "UNKNOWN" if foreign else "STOP"
 
 
 def lex(text: str, start: int = 0, end: int | None = None, *, math: bool = False, skim: bool = False) -> list[Piece]:
@@ -129,8 +66,8 @@ class _Lexer:
         self.end = 0
 
     def scan(self, position: int, end: int, *, line_start: bool) -> None:
-        text, pieces, match_at = self.text, self.pieces, _patterns()[0].match
-        outer_end, self.end, kinds = self.end, end, _KINDS
+        text, pieces, match_at = self.text, self.pieces, patterns()[0].match
+        outer_end, self.end, kinds = self.end, end, KINDS
         if line_start:
             position = self._line_start(position)
         while found := match_at(text, position, end):
@@ -142,7 +79,7 @@ class _Lexer:
             elif gap:
                 self.spaced = self.spaced or gap[0] != FILLER
                 start -= len(gap) - len(gap.rstrip(FILLER))
-            kind = (kinds.get(lexeme) or _remembered_kind(lexeme)) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
+            kind = (kinds.get(lexeme) or remembered_kind(lexeme)) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
             if kind == "NEWLINE" and self.math and pieces and pieces[-1].text in ("\\[", "$$"):
                 self.spaced = True
             elif kind == "NEWLINE":
@@ -245,7 +182,12 @@ class _Lexer:
         return self._past_plain_prose(marks.end())
 
     def _past_plain_prose(self, position: int) -> int:
-        if self.math or not self.skim or self.text.startswith("\n", position) or not INFIX.isdisjoint([each.kind for each in self.pieces[-2:]]):
+        if (
+            self.math
+            or not self.skim
+            or self.text.startswith("\n", position)
+            or not INFIX.isdisjoint([each.kind for each in self.pieces[-2:]])
+        ):
             return position
         end = end_of_plain_prose(self.text, position, self.end)
         if end > position:

@@ -67,7 +67,7 @@ def parse(pieces: Sequence[Piece]) -> Statement:
 def _plan(kinds: tuple[str, ...]) -> list[_Action] | int:
     """How to build the tree for a sequence of terminals, or the index at which no rule fits."""
     try:
-        waiting: list[Any] = [shared_parser().parse(kinds)]  # type: ignore[arg-type]
+        waiting: list[Any] = [shared_parser().parse(kinds)]
     except UnexpectedToken as error:
         return len(kinds) if error.token.type == "$END" else error.token.start_pos or 0
     actions: list[_Action] = []
@@ -91,7 +91,9 @@ def _side(pieces: Sequence[Piece], kinds: tuple[str, ...]) -> tuple[Node, Node |
     stack: list[Any] = []
     try:
         if isinstance(plan, int):
-            raise MalformedError(f"no rule reads {pieces[plan].text[:30]!r} here" if plan < len(pieces) else "it stops short")
+            raise MalformedError(
+                f"no rule reads {pieces[plan].text[:30]!r} here" if plan < len(pieces) else "it stops short"
+            )
         for action in plan:
             if isinstance(action, tuple):
                 build, count = action

@@ -26,7 +26,9 @@ _CONSTANTS = {"pi": "π", "infinity": "∞", "reals": "ℝ", "...": "..."}
 
 def write(node: Node) -> str:
     if type(node) is Number:
-        return node.text if node.text.isdecimal() else node.text.replace("{,}", ",").replace("\\,", ",").replace("\\!", "")
+        return (
+            node.text if node.text.isdecimal() else node.text.replace("{,}", ",").replace("\\,", ",").replace("\\!", "")
+        )
     match node:
         case Name():
             return node.text

@@ -61,7 +61,12 @@ class _Roles:
             piece = pieces[self.index]
             self.index += 1
             kind = piece.kind
-            if kind in _SETTLED or (piece.math and kind in _SETTLED_IN_MATH) or (kind == "STOP" and piece.text != "#") or (kind == "WORD" and len(piece.text) > 3 and piece.text not in _NAMED_FUNCTIONS):
+            if (
+                kind in _SETTLED
+                or (piece.math and kind in _SETTLED_IN_MATH)
+                or (kind == "STOP" and piece.text != "#")
+                or (kind == "WORD" and len(piece.text) > 3 and piece.text not in _NAMED_FUNCTIONS)
+            ):
                 done.append(piece)
             elif role := self._role(piece, done[-1], pieces[self.index]):
                 piece.kind = role
@@ -177,7 +182,7 @@ class _Roles:
         if len(word) > 3 or not in_calculation or not word.isascii() or not word.isalpha():
             return "WORD"
         if word.isupper():
-            return "WORD" if before.kind == "NUMBER" and piece.spaced or word.lower() in SHORT_WORDS else "NAME"
+            return "WORD" if (before.kind == "NUMBER" and piece.spaced) or word.lower() in SHORT_WORDS else "NAME"
         letters = word.islower() and word not in SHORT_WORDS and (len(word) == 2 or word in ("xyz", "abc", "lwh"))
         if not letters or piece.end - piece.start != len(word):
             return "WORD"
@@ -187,7 +192,11 @@ class _Roles:
         return None
 
     def _after_number(self, piece: Piece, after: Piece) -> str | None:
-        if piece.text in _MONEY_SCALES and self.done[-2].kind == "CURRENCY" and (not piece.spaced or piece.text == "bn"):
+        if (
+            piece.text in _MONEY_SCALES
+            and self.done[-2].kind == "CURRENCY"
+            and (not piece.spaced or piece.text == "bn")
+        ):
             piece.text = _MONEY_SCALES[piece.text]
             return "WORD"
         if piece.text == "to" and after.kind == "NUMBER" and any(each.text == "ratio" for each in self.done[-10:]):

@@ -7,8 +7,14 @@ from fractions import Fraction
 from .limits import MAX_DIGITS
 from .numerals import NUMBER_WORDS, SCALES, SPELLED, read_number, whole
 
-_NUMERAL = re.compile(r"(?=[0-9.¼-¾⅐-⅞])((?:[0-9]{1,3}(?:(?:,|\{,\}|,\\!|\\,| )[0-9]{3})++(?![0-9])|[0-9]++)(?:\.[0-9]++)?|\.[0-9]++|[¼-¾⅐-⅞])" rf"(?: ({'|'.join(SCALES)})\b)?")
-_FRACTION = re.compile(r"(?:([0-9]{1,9}) ?)??(?:(?<![0-9])([0-9]{1,9})/([0-9]{1,9})|\\[dt]?frac\{([0-9]{1,9})\}\{([0-9]{1,9})\})")
+_NUMERAL = re.compile(
+    r"(?=[0-9.¼-¾⅐-⅞])((?:[0-9]{1,3}(?:(?:,|\{,\}|,\\!|\\,| )[0-9]{3})++(?![0-9])|[0-9]++)(?:\.[0-9]++)?"
+    r"|\.[0-9]++|[¼-¾⅐-⅞])"
+    rf"(?: ({'|'.join(SCALES)})\b)?"
+)
+_FRACTION = re.compile(
+    r"(?:([0-9]{1,9}) ?)??(?:(?<![0-9])([0-9]{1,9})/([0-9]{1,9})|\\[dt]?frac\{([0-9]{1,9})\}\{([0-9]{1,9})\})"
+)
 _WORD = re.compile(r"[a-z]+")
 _COUNTS = {"dozen": 12, "pair": 2, "couple": 2, "both": 2, "single": 1, "quadruple": 4, "score": 20, "decade": 10}
 _COUNTS |= {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}

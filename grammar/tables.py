@@ -18,7 +18,9 @@ _VALUE = re.compile(
 )
 _TOTAL = re.compile(r"\W*(?:grand |overall )?(?:totals?|sum)\b[^=+]*", re.IGNORECASE)
 _COMPUTED = re.compile(r"total|sum\b|product|remaining|left\b|balance|cumulative|result|[×*=]", re.IGNORECASE)
-_NOT_SUMMED = re.compile(r"\bper\b|each|unit|rate|price|average|mean|speed|%|/|running|cumulative|balance", re.IGNORECASE)
+_NOT_SUMMED = re.compile(
+    r"\bper\b|each|unit|rate|price|average|mean|speed|%|/|running|cumulative|balance", re.IGNORECASE
+)
 _MAX_COLUMNS = 12
 
 
@@ -105,7 +107,9 @@ def _apply(operator: str, values: list[Fraction]) -> Fraction | None:
     if operator == "+":
         return sum(values, Fraction(0))
     first, second = values
-    return first - second if operator == "-" else first * second if operator == "*" else first / second if second else None
+    return (
+        first - second if operator == "-" else first * second if operator == "*" else first / second if second else None
+    )
 
 
 def _computed_column(title: str, rows: list[_Row], column: int) -> list[Statement]:

@@ -49,7 +49,13 @@ _SIZES = {
         "quart qt": "946.352946",
         "gallon gal": "3785.411784",
     },
-    "money": {"$ dollar usd euro": "1", "cent penny pennies": "0.01", "nickel": "0.05", "dime": "0.1", "quarter": "0.25"},
+    "money": {
+        "$ dollar usd euro": "1",
+        "cent penny pennies": "0.01",
+        "nickel": "0.05",
+        "dime": "0.1",
+        "quarter": "0.25",
+    },
     "count": {"dozen": "12", "k": "1000", **{word: str(size) for word, size in SCALES.items()}},
 }
 _MEASURES = {

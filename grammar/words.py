@@ -51,7 +51,9 @@ MATH_WORDS = SHORT_WORDS - _words("an as at be by do he hi me my no oh ok so up 
 """Short words that stay words inside LaTeX mathematics, where `xy` is a product."""
 
 CHANGES = dict.fromkeys(_words("add adding plus gain gains earn earns receive receives deposit buy buys"), "PLUS")
-CHANGES |= dict.fromkeys(_words("subtract subtracting minus lose loses spend spends remove removes drain withdraw sell sells"), "MINUS")
+CHANGES |= dict.fromkeys(
+    _words("subtract subtracting minus lose loses spend spends remove removes drain withdraw sell sells"), "MINUS"
+)
 """What a word does to a running total, as in "spend 5 → 12"."""
 
 UNIT_LETTERS = _words("m g s h L l K k M C F N J W V")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from .algebra import ZERO, Atom, Formula, unknowns, Scalar, UnsupportedError, add, multiply, negate, subtract
+from .algebra import ZERO, Atom, Formula, Scalar, UnsupportedError, add, multiply, negate, subtract, unknowns
 from .budget import Budget
 from .functions import substitute
 

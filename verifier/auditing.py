@@ -88,7 +88,7 @@ def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
         verdict=verdict,
         reason=reason,
         correct=assessment.correct,
-        stated=stated and stated.text,
+        stated=stated.text if stated else None,
         unmet=assessment.unmet,
         steps=assessment.steps,
     )

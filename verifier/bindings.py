@@ -80,7 +80,9 @@ def _amounts(sides: list[Side], context: Context) -> list[Fraction]:
     return [value for value in values if isinstance(value, Fraction)]
 
 
-def _add(left: Value | None, relation: str, right: Value | None, source: Statement | None, context: Context) -> Fact | None:
+def _add(
+    left: Value | None, relation: str, right: Value | None, source: Statement | None, context: Context
+) -> Fact | None:
     if isinstance(left, Array) and isinstance(right, Array) and left.fits(right) and relation == "=":
         for pair in zip(left.entries, right.entries, strict=True):
             _add(pair[0], relation, pair[1], source, context)

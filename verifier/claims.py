@@ -82,7 +82,9 @@ class Claim:
             return None
         finding = self.compare(left, standing_for(right, link.right.node) if link.right.names else link.right, rule)
         if finding.status == "refuted" and (link.right.names or not self.name):
-            finding.counterexample = {atom: self.known.values[atom] for atom in self.unknowns & self.known.values.keys()}
+            finding.counterexample = {
+                atom: self.known.values[atom] for atom in self.unknowns & self.known.values.keys()
+            }
         return finding
 
 

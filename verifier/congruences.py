@@ -1,14 +1,15 @@
-"""Judges a congruence that has unknowns. In one unknown, every residue is tried."""
+"""Judges congruences. In one unknown, every residue is tried."""
 
 import math
 from fractions import Fraction
 
+from ..grammar.nodes import Product
 from .algebra import UNIT, ZERO, Scalar, is_rational_function, parts, unknowns
 from .arrays import difference
 from .context import Context
 from .findings import Finding, Link, assumed, proved, undecided
 from .functions import substitute
-from .kernel import HOLDS, congruent
+from .kernel import FAILS, HOLDS, UNKNOWN, congruent, decide
 
 _MAX_RESIDUES = 1000
 
@@ -47,3 +48,32 @@ def _is_whole_polynomial(value: Scalar) -> bool:
     top, bottom = parts(value)
     whole = all(coefficient.denominator == 1 for coefficient in top.values())
     return whole and bottom == UNIT and is_rational_function(value) and len(unknowns(value)) == 1
+
+
+def ends_in_modulus(link: Link, context: Context) -> bool:
+    """`27 = 3 mod 8` is a congruence."""
+    node = link.right.node
+    is_mod = isinstance(node, Product) and node.operators[-1] == "mod"
+    return is_mod and link.relation == "=" and link.left.value != link.right.value and not link.left.has(Product)
+
+
+def closed_congruence(link: Link, context: Context) -> Finding:
+    left, right, node = link.left.value, link.right.value, link.statement.modulus
+    if node is None and isinstance(link.right.node, Product) and link.right.node.operators[-1] == "mod":
+        node = link.right.node.operands[-1]
+    modulus = context.value(node) if node else None
+    if left is None or right is None or link.relation not in "=≡":
+        return undecided("unsupported", "not a congruence between numbers")
+    if decide(left, "=", right, context.scope.budget) is HOLDS:
+        return proved("arithmetic")
+    outcome = UNKNOWN if modulus is None else congruent(left, right, modulus)
+    if outcome is FAILS and not link.doubtful and isinstance(left, Fraction) and isinstance(modulus, Fraction):
+        return Finding("refuted", "congruence", left % modulus, right)
+    return proved("congruence") if outcome is HOLDS else undecided("unsupported", "no whole-number modulus decides it")
+
+
+def divides(link: Link) -> Finding:
+    outcome = UNKNOWN
+    if link.left.value is not None and link.right.value is not None:
+        outcome = congruent(link.right.value, Fraction(0), link.left.value)
+    return proved("congruence") if outcome is HOLDS else undecided("unsupported", "the bar may not mean 'divides'")

@@ -11,17 +11,20 @@ from ..grammar.cues import Cues
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Node, Statement, is_closed, is_value, literal, walk
-from .algebra import Atom, spell, Scalar, UndefinedError, UnsupportedError, degree, proportional, is_zero, unknowns
+from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, degree, is_zero, proportional, spell, unknowns
 from .arrays import Value, difference
 from .evaluation import USUAL, Reading, Scope, evaluate
 from .facts import Facts, solve
-from .functions import substitute
 from .findings import Judged
+from .functions import substitute
 from .question import Question
 
 _EARSHOT = 3000
 """Characters within which a number in prose may be the source of a number in a step."""
-_IMAGINARY = re.compile(r"complex|imaginary|conjugate|modulus|\d ?[-+] ?\d*i\b(?! ?[-+*=])|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}", re.IGNORECASE)
+_IMAGINARY = re.compile(
+    r"complex|imaginary|conjugate|modulus|\d ?[-+] ?\d*i\b(?! ?[-+*=])|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}",
+    re.IGNORECASE,
+)
 _EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
 
 

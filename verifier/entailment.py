@@ -4,7 +4,20 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .algebra import ZERO, Atom, Formula, Polynomial, Scalar, UndefinedError, UnsupportedError, atoms, degree, is_rational_function, parts, unknowns
+from .algebra import (
+    ZERO,
+    Atom,
+    Formula,
+    Polynomial,
+    Scalar,
+    UndefinedError,
+    UnsupportedError,
+    atoms,
+    degree,
+    is_rational_function,
+    parts,
+    unknowns,
+)
 from .budget import Budget, bits
 from .enclosure import enclose
 from .functions import substitute

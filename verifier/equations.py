@@ -48,10 +48,10 @@ def judge_equation(link: Link, context: Context) -> Finding:
     if link.index == 0 and link.relation == "=" and link.is_caption:
         return assumed("label")
     name = left.lone_name if link.index == 0 and link.relation == "=" and not link.statement.continues else None
-    if name and name not in right.names and lone_unknown(left.value):
-        # A worded name set to a new calculation is the next thing of that name, as often as not.
-        if (name.worded and not right.is_value) or not context.facts.about(Atom(name.text)):
-            return assumed("definition")
+    # A worded name set to a new calculation is the next thing of that name, as often as not.
+    is_new = name and ((name.worded and not right.is_value) or not context.facts.about(Atom(name.text)))
+    if is_new and name not in right.names and lone_unknown(left.value):
+        return assumed("definition")
     two_signs = any(isinstance(part, Sum) and {"±", "∓"} & set(part.signs) for part in right.parts)
     gap = difference(left.value, right.value, budget) if two_signs or isinstance(right.value, Scalar) else None
     if gap is None:
@@ -166,7 +166,9 @@ def _solves_one_case(claim: Claim) -> bool:
     if not claim.name or previous is None or previous[0].name or _has_several_solutions(previous[0]):
         return False
     linear = [fact for fact in claim.facts[:4] if not fact.name and fact.relation == "=" and degree(fact.value) == 1]
-    return len(linear) == 1 and linear[0].unknowns == claim.unknowns and claim.cues.says_how(previous[1], claim.statement)
+    return (
+        len(linear) == 1 and linear[0].unknowns == claim.unknowns and claim.cues.says_how(previous[1], claim.statement)
+    )
 
 
 def _has_several_solutions(fact: Fact) -> bool:
@@ -225,4 +227,11 @@ def _of_shapes(link: Link, context: Context) -> Finding:
     return undecided("unsupported", "the two sides could not be compared")
 
 
-_WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (_root, substitution, rewriting, solving, miscopied, _premise)
+_WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (
+    _root,
+    substitution,
+    rewriting,
+    solving,
+    miscopied,
+    _premise,
+)

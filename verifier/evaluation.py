@@ -260,7 +260,9 @@ class _Evaluator:
         """A finite Σ or Π, term by term."""
         index, *bounds, body = node.operands
         first, last = self.scalars(tuple(bounds))
-        whole = isinstance(first, Fraction) and isinstance(last, Fraction) and first.denominator == last.denominator == 1
+        whole = (
+            isinstance(first, Fraction) and isinstance(last, Fraction) and first.denominator == last.denominator == 1
+        )
         if not (whole and isinstance(index, Name) and isinstance(first, Fraction) and isinstance(last, Fraction)):
             raise UnsupportedError("a sum or product without whole-number bounds")
         self.budget.spend(max(int(last - first), 0) * 3 * len(walk(body)))

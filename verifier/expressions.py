@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ..grammar.nodes import Previous, is_atomic, Node, Product, Quotient, Statement, Sum, is_value, walk
+from ..grammar.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
 from .algebra import Scalar, is_rational_function, subtract, unknowns
 from .arithmetic import judge_arithmetic
 from .arrays import Value
@@ -46,7 +46,11 @@ def judge_expression(statement: Statement, side: Side, context: Context) -> Judg
 def result_of_last_side(statement: Statement, sides: list[Side], context: Context) -> list[Judged]:
     """`Total = 43 - 12` leaves a calculation to be done. Unless the name is used again, its result must be stated."""
     side, following = sides[-1], context.upcoming(1)
-    if not _calculates(side) or statement.mood != "asserted" or context.answer[0] <= side.node.start < context.answer[1]:
+    if (
+        not _calculates(side)
+        or statement.mood != "asserted"
+        or context.answer[0] <= side.node.start < context.answer[1]
+    ):
         return []
     names = {name for each in sides for name in each.names}
     later = (part for each in context.upcoming(12) for node in each.sides for part in walk(node))
@@ -78,16 +82,30 @@ def _is_said_to_be(statement: Statement, side: Side, number: Side, context: Cont
         return context.cues.becomes(statement.end, number.node.start)
     bracketed = text[number.node.end : statement.start].strip(" *") == "(" and text.startswith(")", statement.end)
     may_be_size = set(number.units) - {"$"} and "$" not in side.units and not side.has(Sum)
-    explains_another = number.numbers[0] in side.numbers or side.value in context.mentioned_near(statement)  # divisible by 3 (3 × 9)
-    return bracketed and not explains_another and not may_be_size and " " in text[statement.start : statement.end] and not side.has(Previous)
+    explains_another = number.numbers[0] in side.numbers or side.value in context.mentioned_near(
+        statement
+    )  # divisible by 3 (3 × 9)
+    return (
+        bracketed
+        and not explains_another
+        and not may_be_size
+        and " " in text[statement.start : statement.end]
+        and not side.has(Previous)
+    )
 
 
 def _only_describes(statement: Statement, side: Side, nearby: list[Side], context: Context) -> bool:
     """Whether a calculation in a sentence just describes an amount: no new number follows that could be its result."""
     numbers = [number.value for number in side.numbers]
-    if any(run[at : at + len(numbers)] == numbers for run in context.question.number_runs for at in range(min(len(run), 3))):
+    if any(
+        run[at : at + len(numbers)] == numbers for run in context.question.number_runs for at in range(min(len(run), 3))
+    ):
         return True
-    known = all(number.value in context.question.numbers or number.value in context.seen for each in nearby for number in each.numbers)
+    known = all(
+        number.value in context.question.numbers or number.value in context.seen
+        for each in nearby
+        for number in each.numbers
+    )
     distant = all(each.node.start > statement.end + 15 or each.node.end < statement.start - 15 for each in nearby)
     return known and distant and not statement.displayed and bool(context.upcoming(1))
 
@@ -126,7 +144,9 @@ def _difference(expected: Scalar, found: Scalar, context: Context) -> Finding | 
     budget = context.scope.budget
     gap = subtract(expected, found, budget)
     if not unknowns(gap):
-        return Finding("refuted", "rewriting", expected, found) if decide(expected, "=", found, budget) is FAILS else None
+        return (
+            Finding("refuted", "rewriting", expected, found) if decide(expected, "=", found, budget) is FAILS else None
+        )
     if context.facts.bearing_on(unknowns(gap)) or not is_rational_function(gap):
         return None
     values = identical(gap, budget).counterexample

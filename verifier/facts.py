@@ -18,14 +18,14 @@ from .algebra import (
     UndefinedError,
     UnsupportedError,
     atoms,
-    multiply,
-    subtract,
     divide,
     is_zero,
+    multiply,
     negate,
     of_atom,
     parts,
     quotient,
+    subtract,
     unknowns,
 )
 from .budget import Budget
@@ -124,10 +124,10 @@ class Facts:
 
     def _learn(self, fact: Fact, known: Knowledge) -> bool:
         budget = self._budget
-        if fact.name and fact.number is not None and not known.conditions and fact.name not in known.values:
-            if not any(isinstance(value, Formula) for value in known.values.values()):
-                known.values[fact.name] = fact.number  # The common case, `name = number`, needs no algebra.
-                return True
+        only_numbers = not known.conditions and Formula not in map(type, known.values.values())
+        if fact.name and fact.number is not None and fact.name not in known.values and only_numbers:
+            known.values[fact.name] = fact.number  # The common case, `name = number`, needs no algebra.
+            return True
         values, waiting = known.values, [*known.conditions, Condition(fact.value, fact.relation)]
         left: list[Condition] = []
         while waiting:
@@ -157,7 +157,9 @@ def _squared(value: Scalar, budget: Budget) -> Scalar | None:
     if atom in atoms(rest) or atom.function not in ("abs", "power"):
         return None
     square = multiply(inside, inside, budget) if atom.function == "abs" else inside
-    return subtract(multiply(multiply(coefficient, coefficient, budget), square, budget), multiply(rest, rest, budget), budget)
+    return subtract(
+        multiply(multiply(coefficient, coefficient, budget), square, budget), multiply(rest, rest, budget), budget
+    )
 
 
 def _split(value: Scalar, atom: Atom) -> tuple[Scalar, Scalar]:
@@ -174,7 +176,9 @@ def solve(value: Scalar, preferred: Atom | None, budget: Budget) -> dict[Atom, S
         if is_zero(coefficient) or atom in unknowns(rest):
             continue
         # y = 1/x arrives as (xy - 1)/x: the coefficient is the denominator, which is not zero.
-        if not unknowns(coefficient) or (parts(coefficient)[0] == parts(value)[1] and atom not in unknowns(coefficient)):
+        if not unknowns(coefficient) or (
+            parts(coefficient)[0] == parts(value)[1] and atom not in unknowns(coefficient)
+        ):
             return {atom: divide(negate(rest), coefficient, budget)}
     return None
 

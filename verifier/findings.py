@@ -71,7 +71,9 @@ class Link:
         left = self.left
         if not left.is_value or self.right.lone_name:
             return False
-        return self.statement.labelled and self.statement.lead in PREPOSITIONS - {"to"} or any(" " in unit for unit in left.units)
+        return (self.statement.labelled and self.statement.lead in PREPOSITIONS - {"to"}) or any(
+            " " in unit for unit in left.units
+        )
 
     @property
     def is_last(self) -> bool:

@@ -17,12 +17,12 @@ from .algebra import (
     UnsupportedError,
     add,
     application,
-    proportional,
     atoms,
     divide,
     multiply,
     negate,
     of_atom,
+    proportional,
     spell,
     unknowns,
     whole_power,
@@ -155,7 +155,9 @@ KNOWN_FUNCTIONS = frozenset({*_OF_INTEGERS, *_ARITIES, "max", "min"})
 def apply(function: str, arguments: tuple[Scalar, ...], budget: Budget) -> Scalar:
     """One of the `KNOWN_FUNCTIONS`, applied."""
     count = len(arguments)
-    if count != _ARITIES.get(function, count or 1) or (function in _OF_INTEGERS and count not in _OF_INTEGERS[function][1]):
+    if count != _ARITIES.get(function, count or 1) or (
+        function in _OF_INTEGERS and count not in _OF_INTEGERS[function][1]
+    ):
         raise UnsupportedError(f"{function} of {count} arguments")
     if function == "power":
         return power(arguments[0], arguments[1], budget)

@@ -18,9 +18,9 @@ def miscopied(claim: Claim) -> Finding | None:
     question = claim.context.question
     equations = [each for each in question.statements if each.relations]
     is_first = claim.previous() is None and len(equations) == 1 and _ASKS_TO_SOLVE.search(question.text)
-    if is_first and [fact.unknowns for fact in claim.facts] == [claim.unknowns]:
-        if finding := claim.at_known_values("given"):
-            return finding
+    same_unknowns = [fact.unknowns for fact in claim.facts] == [claim.unknowns]
+    if is_first and same_unknowns and (finding := claim.at_known_values("given")):
+        return finding
     if any(each.sides == claim.statement.sides for each in equations):
         return None
     for given in equations[:20]:

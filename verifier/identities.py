@@ -74,7 +74,9 @@ def _size(value: Scalar, *, exponent: bool = False) -> int:
         for atom, power in monomial:
             grows = atom.function not in ("log", "abs")
             first_is_base = atom.function == "power"
-            inner = (_size(each, exponent=grows and not (first_is_base and not at)) for at, each in enumerate(atom.arguments))
+            inner = (
+                _size(each, exponent=grows and not (first_is_base and not at)) for at, each in enumerate(atom.arguments)
+            )
             size += power * (1 + sum(inner)) if atom.arguments else power - 1
     return size
 

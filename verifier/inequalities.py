@@ -1,7 +1,7 @@
 """Judges an inequality that the facts do not entail."""
 
 from ..grammar.nodes import Name
-from .algebra import UNIT, proportional, Scalar, degree, is_rational_function, parts, unknowns
+from .algebra import UNIT, Scalar, degree, is_rational_function, parts, proportional, unknowns
 from .claims import Claim
 from .entailment import Condition, entails
 from .findings import Finding, assumed, proved, undecided
@@ -22,7 +22,13 @@ def inequality(claim: Claim) -> Finding:
     # With no words between them, `x < 5` under `-2x < -10` is its solution, but under `x > 0` a second condition.
     solves = source.displayed and claim.name and not any(isinstance(side, Name) for side in source.sides)
     said = claim.cues.says_how(source, claim.statement) or (solves and proportional(fact.value, claim.gap))
-    if not (alike and single and said and claim.context.follows_directly(source) and claim.cues.derives(source, claim.statement)):
+    if not (
+        alike
+        and single
+        and said
+        and claim.context.follows_directly(source)
+        and claim.cues.derives(source, claim.statement)
+    ):
         if not unknowns(claim.rest) and claim.link.index > 0 and not claim.cues.rejects(claim.statement.end):
             return undecided("conflict", "it is false at the values found so far")
         return assumed("condition")

@@ -70,7 +70,9 @@ def _vanishes(value: Scalar, budget: Budget) -> Outcome:
     if unknowns(value) or (value.bottom != UNIT and not _has_denominator(value, budget)):
         return UNKNOWN
     real = {monomial: c for monomial, c in value.top.items() if (_I, 1) not in monomial}
-    imaginary = {tuple(p for p in monomial if p[0] != _I): c for monomial, c in value.top.items() if (_I, 1) in monomial}
+    imaginary = {
+        tuple(p for p in monomial if p[0] != _I): c for monomial, c in value.top.items() if (_I, 1) in monomial
+    }
     return every(_vanishes(quotient(part, UNIT), budget) for part in (real, imaginary))
 
 

@@ -4,10 +4,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from ..grammar.answers import Answer, read_gold
+from ..grammar.answers import Answer, read_answer, read_gold
 from ..grammar.commitment import find_commitment
 from ..grammar.envelope import unwrap
-from ..grammar.answers import read_answer
 from .grading import same_answer
 from .provenance import unmet_obligations
 from .question import Question

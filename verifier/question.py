@@ -18,7 +18,9 @@ _PART_OF_VALUE = re.compile(
     r"|maximum|derivative|integral|number of|base|modulo|when|if|where|given)\b",
     re.IGNORECASE,
 )
-_OPENS_WITH_TASK = re.compile(r"\D{0,300}?(?:\\[a-z]|[\d.,]+[\s)}]*(?:[-+*/×÷^x(²\\] ?[-\d(a-z]|[a-z]\b|plus|minus|times|divided))")
+_OPENS_WITH_TASK = re.compile(
+    r"\D{0,300}?(?:\\[a-z]|[\d.,]+[\s)}]*(?:[-+*/×÷^x(²\\] ?[-\d(a-z]|[a-z]\b|plus|minus|times|divided))"
+)
 _PIECEWISE = re.compile(r"cases|array|\b(?:if|when|for)\W{1,6}\w\W{0,3}(?:[<>≤≥]|\\[lg]e|is (?:even|odd))")
 _SYMBOLS = re.compile(r"[=<>^*+×÷\\²√]|\d ?[-/] ?\d|\d (?:plus|minus|times|divided) ")
 _OWN_OPERATOR = re.compile(r"\b(?:operation|operator)\b|\bdefined?\b.{0,80}[*×]|[*×].{0,80}\bdefined\b", re.IGNORECASE)

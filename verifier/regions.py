@@ -63,7 +63,10 @@ def _is_plainly_region(answer: Answer) -> bool:
     parts = [part for statement in answer.parts for side in statement.sides for part in walk(side)]
     return (
         any(set(statement.relations) - set("=≈") for statement in answer.parts)
-        or any(isinstance(part, Listing) and part.brackets in ("(]", "[)", "[]") and len(part.operands) == 2 for part in parts)
+        or any(
+            isinstance(part, Listing) and part.brackets in ("(]", "[)", "[]") and len(part.operands) == 2
+            for part in parts
+        )
         or any(isinstance(part, Call) and part.function in ("union", "reals") for part in parts)
         or (isinstance(parts[0], Listing) and any(map(_infinity, parts)))
     )
@@ -116,7 +119,9 @@ def _of_set(node: Node, scope: Scope) -> list[list[tuple[str, Scalar]]] | None:
     if not isinstance(node, Listing) or len(node.operands) != 2:
         return None
     (low, high), (opening, closing) = node.operands, tuple(node.brackets)
-    if (_infinity(low) and getattr(low, "signs", None) != ("-",)) or (_infinity(high) and getattr(high, "signs", None) == ("-",)):
+    if (_infinity(low) and getattr(low, "signs", None) != ("-",)) or (
+        _infinity(high) and getattr(high, "signs", None) == ("-",)
+    ):
         return None
     ends = ((">" if opening == "(" else "≥", low), ("<" if closing == ")" else "≤", high))
     piece = [(relation, scalar(evaluate(end, scope))) for relation, end in ends if not _infinity(end)]

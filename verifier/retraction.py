@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 from ..grammar.limits import LimitError
-from .algebra import UndefinedError, UnsupportedError
 from ..grammar.nodes import Statement
-from .context import Context
+from .algebra import UndefinedError, UnsupportedError
 from .arrays import unknowns_of
-from .kernel import HOLDS, decide
+from .context import Context
 from .findings import Judged
+from .kernel import HOLDS, decide
 
 _SOON = 400
 """Characters within which an admission is taken to be about a slip, and a number to be its mending."""
@@ -43,8 +43,12 @@ def _is_mended(slip: Judged, later: list[Judged], context: Context) -> bool:
         return False
     soon = [each for each in later if admission <= each.start <= admission + _SOON]
     unknowns = unknowns_of(slip.sides[0].value) | unknowns_of(slip.sides[-1].value)
-    if unknowns and not isinstance(expected, Fraction) or slip.finding.counterexample:
-        return any(each.finding.status == "proved" and unknowns_of(each.sides[0].value) & unknowns or _same_value(each, slip, context) for each in soon)
+    if (unknowns and not isinstance(expected, Fraction)) or slip.finding.counterexample:
+        return any(
+            (each.finding.status == "proved" and unknowns_of(each.sides[0].value) & unknowns)
+            or _same_value(each, slip, context)
+            for each in soon
+        )
     values = [context.value(mention) for mention in context.derivation.mentions(admission, admission + _SOON)[:3]]
     values += [each.sides[-1].value for each in soon if each.finding.status in ("proved", "assumed")]
     return isinstance(expected, Fraction) and expected in values

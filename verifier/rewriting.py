@@ -32,7 +32,9 @@ def rewriting(claim: Claim) -> Finding | None:
         return None
     text = spell(left)
     note = f"the left side is {text}" if len(text) < 200 else None
-    return Finding("refuted", "identity", substitute(left, values, budget), substitute(right, values, budget), values, note)
+    return Finding(
+        "refuted", "identity", substitute(left, values, budget), substitute(right, values, budget), values, note
+    )
 
 
 def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recalled: bool) -> bool:
@@ -41,7 +43,11 @@ def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recal
         return False
     if context.quotes_question(claim.statement):
         return False
-    if len(parts(left)[0]) == 1 and parts(left)[0].keys() == parts(right)[0].keys() and parts(left)[1] == parts(right)[1]:
+    if (
+        len(parts(left)[0]) == 1
+        and parts(left)[0].keys() == parts(right)[0].keys()
+        and parts(left)[1] == parts(right)[1]
+    ):
         # 4x - 2x = 8x: as an equation it would say only that x is 0.
         return len(link.left.parts) > len(link.right.parts) and not cues.rejects(claim.statement.end)
     is_polynomial = parts(left)[1] == parts(right)[1] == UNIT
@@ -56,7 +62,9 @@ def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recal
     if link.index == 1:
         return True
     previous = claim.previous()
-    solving = previous and previous[0].relation == "=" and previous[0].unknowns >= claim.unknowns and not previous[0].name
+    solving = (
+        previous and previous[0].relation == "=" and previous[0].unknowns >= claim.unknowns and not previous[0].name
+    )
     if is_polynomial and (solving or degree(left) != degree(right) or expanded[0] == expanded[1]):
         return False
     announced = cues.rewrites(claim.statement, context.floor) and not is_equation

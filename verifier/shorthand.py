@@ -7,9 +7,22 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from ..grammar.nodes import Call, Compound, Node, Number, Percent, Product, Quotient, Remainder, Sum, core, literal, walk
+from ..grammar.nodes import (
+    Call,
+    Compound,
+    Node,
+    Number,
+    Percent,
+    Product,
+    Quotient,
+    Remainder,
+    Sum,
+    core,
+    literal,
+    walk,
+)
 from ..grammar.units import Measure, measure_of, measures_named
-from .algebra import Formula, Scalar
+from .algebra import ONE, Formula, Scalar
 from .arrays import Value
 from .context import Context
 from .enclosure import enclose
@@ -43,7 +56,11 @@ def in_terms_of(calculation: Side, result: Side, context: Context, *, loosely: b
     readings = [USUAL, Reading(other=True)] if any(isinstance(part, Call) for part in calculation.parts) else [USUAL]
     if loosely and context.scope.rounded:
         readings.append(Reading(unrounded=True))
-    values = [] if mixes_units(calculation, result) else [calculation.value, *(context.value(calculation.node, each) for each in readings[1:])]
+    values = (
+        []
+        if mixes_units(calculation, result)
+        else [calculation.value, *(context.value(calculation.node, each) for each in readings[1:])]
+    )
     numbers = [value for value in values if isinstance(value, Scalar)]
     if result.has(Percent) or calculation.has(Percent):
         hundredfold = [_scaled(value, 100) for value in numbers]
@@ -51,7 +68,11 @@ def in_terms_of(calculation: Side, result: Side, context: Context, *, loosely: b
         numbers = strictly + (decorated if loosely and _may_drop_percent(calculation, result, context) else [])
     if (wanted := measures(result)) and measures(calculation):
         scaled = context.value(calculation.node, _WITH_UNITS)
-        numbers += [_scaled(scaled, 1 / math.prod(each.size for each in wanted))] if isinstance(scaled, Scalar) else []
+        numbers += (
+            [_scaled(scaled, 1 / math.prod((each.size for each in wanted), start=ONE))]
+            if isinstance(scaled, Scalar)
+            else []
+        )
     return numbers
 
 
@@ -159,7 +180,9 @@ def whole_number(link: Link, context: Context) -> bool:
     def neighbour(value: Scalar, number: Fraction, unit: Fraction) -> bool:
         return value not in (number - 1, number + 1) and within(value, number, unit, unit)
 
-    return _near(link, context, neighbour, whole=True) and context.cues.rounds(link.left.node.start, link.right.node.end)
+    return _near(link, context, neighbour, whole=True) and context.cues.rounds(
+        link.left.node.start, link.right.node.end
+    )
 
 
 def carried_precision(link: Link, context: Context) -> bool:
@@ -214,7 +237,8 @@ def remainder(link: Link, context: Context) -> bool:
     result, division = link.right.node, division_of(link.left.node, context)
     if not isinstance(result, Remainder) or division is None:
         return False
-    return tuple(context.value(part) for part in result.operands) == divmod(*division)
+    dividend, divisor = division
+    return [context.value(part) for part in result.operands] == [dividend // divisor, dividend % divisor]
 
 
 ROUNDINGS = ("rounding", "truncation", "whole_number", "approximation")

@@ -7,7 +7,7 @@ from .algebra import ONE, ZERO, Scalar, degree, is_rational_function, multiply, 
 from .claims import Claim
 from .entailment import Condition, entails, identical, recheck
 from .facts import Fact, solve
-from .findings import Side, Finding, assumed, proved, undecided
+from .findings import Finding, Side, assumed, proved, undecided
 from .functions import substitute
 from .kernel import FAILS, HOLDS, decide
 from .substitution import still_binds
@@ -57,7 +57,9 @@ def _chained_value(claim: Claim) -> Finding | None:
     if finding is None or finding.status != "refuted":
         return finding
     bindings = [claim.binding(atom) for atom in sorted(claim.unknowns)]
-    bound = all(fact and fact.name and still_binds(claim, fact, link.right, worded=link.left.is_worded) for fact in bindings)
+    bound = all(
+        fact and fact.name and still_binds(claim, fact, link.right, worded=link.left.is_worded) for fact in bindings
+    )
     return finding if bound and not claim.known.overruled and not link.left.units else None
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
-from ..grammar.nodes import Ratio, Call, Either, Listing, Name, Previous, Remainder, Statement, core
-from .algebra import Atom, Scalar, UndefinedError, UnsupportedError
+from ..grammar.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, core
+from .algebra import Scalar, UndefinedError, UnsupportedError
 from .arithmetic import judge_arithmetic
 from .arrays import Array, unknowns_of
 from .bindings import learn, learn_question, signature
@@ -63,7 +63,10 @@ def _check(statement: Statement, sides: list[Side], context: Context) -> None:
 
 def _continued(statement: Statement, sides: list[Side], context: Context) -> tuple[Statement, list[Side]]:
     """A line that opens with `=` goes on from the last side of the statement before it."""
-    before = next((each for each in context.judged[:-6:-1] if each.statement.relations or each.statement.displayed), context.judged[-1])
+    before = next(
+        (each for each in context.judged[:-6:-1] if each.statement.relations or each.statement.displayed),
+        context.judged[-1],
+    )
     last = before.sides[-1]
     interrupted = context.derivation.text[before.end : statement.start]
     doubtful = statement.doubtful | ({0} if any(map(str.isdigit, interrupted[:400])) or last.is_value else set())
@@ -107,7 +110,14 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
     left, right = link.left, link.right
     if isinstance(right.node, Remainder) and not left.names and on_left is None:
         on_right = None
-    if isinstance(on_left, UndefinedError) and right.is_value and not left.names and not link.doubtful and not left.has(Call) and not left.has(Ratio):
+    if (
+        isinstance(on_left, UndefinedError)
+        and right.is_value
+        and not left.names
+        and not link.doubtful
+        and not left.has(Call)
+        and not left.has(Ratio)
+    ):
         return Finding("refuted", "arithmetic", f"no value: {on_left}", right.value)
     if trouble := on_left or on_right:
         if context.quotes_question(link.statement):

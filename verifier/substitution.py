@@ -58,7 +58,11 @@ def _pair(formula: Node, filled: Node, pairs: Pairs) -> bool:
         return True
     if not isinstance(pattern, Compound) or not isinstance(instance, Compound):
         return pattern == instance
-    if type(pattern) is not type(instance) or isinstance(pattern, Ratio) or len(pattern.operands) != len(instance.operands):
+    if (
+        type(pattern) is not type(instance)
+        or isinstance(pattern, Ratio)
+        or len(pattern.operands) != len(instance.operands)
+    ):
         return False
     operands = instance.operands
     if isinstance(pattern, Sum) and isinstance(instance, Sum):

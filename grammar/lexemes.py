@@ -1,0 +1,74 @@
+"""Cuts out one lexeme and names its terminal. The spellings come from `math.lark`."""
+
+import re
+import unicodedata
+from functools import cache
+
+from .numerals import NUMBER_WORDS
+from .parser import shared_parser
+
+_LAYOUT = re.compile(
+    r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|mathop|nonumber|notag|hline|[,;:! ]|checkmark)"
+    r"|[`\"'‘’“”]|__+"
+)
+_WRAPPERS = re.compile(r"\\(?:boxed|fbox|math(?:bf|it|cal)|boldsymbol|bm|b?cancel|underline|(?:under|over)brace)")
+_TEXT = re.compile(r"\\(?:text(?:bf|it|rm|tt|normal)?|math(?:rm|sf)|mbox|operatorname)")
+_DROPPED = re.compile(r"\\(?:tag|label|[hv]?phantom|[hv]space|(?:text)?color)")
+_DECORATED = re.compile(r"\\(?:over(?:line|rightarrow)|vec|hat|bar|tilde|widehat|angle|triangle|mathbb)|[∠△]")
+_SIMPLE_KINDS = {"\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
+_SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
+_SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
+KINDS: dict[str, str] = {}
+
+
+@cache
+def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """One pattern that cuts out the next lexeme, and one that names its terminal."""
+    terminals = sorted(shared_parser().terminals, key=lambda terminal: -terminal.priority)
+    spellings = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+    numbers = "|".join(spelling for name, spelling in spellings.items() if name.endswith("NUMBER"))
+    spoken = "|".join(spelling for name, spelling in spellings.items() if name.startswith(("SPOKEN", "VERB")))
+    letter = r"[^\W\d_α-ωΑ-Ω²³¹¼-¾º⁰-₟⅐-⅞ᵢⱼℝ]"
+    lexeme = (
+        rf"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+)(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|({numbers}))|("
+        r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|"
+        rf"(?=[A-Za-z]+ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
+        rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
+        rf"(?:{spoken})\b)"
+        rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
+        rf"|\\sqrt\[|\\not ?=|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
+        r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
+        r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
+    )
+    terminal = "|".join(f"(?P<{name}>{spelling})" for name, spelling in spellings.items())
+    return re.compile(lexeme), re.compile(terminal)
+
+
+def remembered_kind(lexeme: str) -> str:
+    kind = _kind_of(lexeme)
+    if len(KINDS) < 50_000 and len(lexeme) < 30:
+        KINDS[lexeme] = kind
+    return kind
+
+
+def _kind_of(lexeme: str) -> str:
+    if lexeme in _SIMPLE_KINDS:
+        return _SIMPLE_KINDS[lexeme]
+    if terminal := patterns()[1].fullmatch(lexeme.replace("\\not =", "\\not=")):
+        return terminal.lastgroup or "UNKNOWN"
+    for kind, pattern in (("LAYOUT", _LAYOUT), ("WRAPPER", _WRAPPERS), ("TEXT", _TEXT), ("DROPPED", _DROPPED)):
+        if pattern.fullmatch(lexeme):
+            return kind
+    if _DECORATED.fullmatch(lexeme):
+        return "DECORATED"
+    if lexeme[0].isalpha():
+        if len(lexeme) == 1 and lexeme.isascii():
+            return "LETTER"
+        if lexeme[-1].isdigit():
+            return "STOP"  # Step 3
+        return "SPELLED" if lexeme.lower().partition("-")[0] in NUMBER_WORDS else "WORD"
+    if lexeme.startswith("<<"):
+        return "ANNOTATION"
+    # A symbol that no rule knows stays in its run, so that the run is not read as if it were two.
+    foreign = lexeme[0] == "\\" or (len(lexeme) == 1 and unicodedata.category(lexeme) in ("Sm", "Nd", "No"))
+    return "UNKNOWN" if foreign else "STOP"

@@ -1,0 +1,126 @@
+"""The numbers that a step may use without showing where they come from."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from ..grammar.nodes import Compound
+from ..grammar.units import measures_named
+from .budget import bits
+from .context import Context
+from .findings import Side
+
+_LARGEST_COUNT = 12
+"""Up to this, a number may be a count of things that the question only names."""
+
+_ALWAYS = (Fraction(1), Fraction(2), Fraction(10), Fraction(100), Fraction(1, 2))
+_CONSTANTS = {
+    re.compile(cue): frozenset(map(Fraction, values.split()))
+    for cue, values in {
+        r"second|minute|hour|[0-9]:[0-9]|mph": "24 60 1440 3600",
+        r"\bday|week|month|year|annual|daily": "4 7 12 14 24 28 29 30 31 52 365 366",
+        r"angle|degree|°|circ|polygon": "90 180 360",
+        r"cent|quarter|dime|nickel|penn": "5 25 0.25 0.1 0.05 0.01",
+        r"kilo|milli|gram|lit(?:er|re)|met(?:er|re)|k[gm]|ml|ton": "1000 2000",
+        r"letter|alphabet|card|deck": "13 26 52",
+        r"circle|radius|diameter|\\pi|π": "3.14 3.1416 3.14159 22",
+    }.items()
+}
+_MAX_PARTS = 80
+_MAX_BITS = 2000
+
+
+class Grounds:
+    """The question's numbers, the results so far, and what a reader would take to follow from them at sight."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._has_question = bool(context.question.text.strip())
+        # Pairs of integers, which hash several times faster than fractions.
+        self._known: set[tuple[int, int]] = set()
+        self._unopened: list[Side] = []
+        self.add(context.question.numbers)
+        self.add(
+            part for each in context.question.numbers if each.denominator > 1 for part in (each - each % 1, each % 1)
+        )
+
+    def add(self, values: Iterable[Fraction]) -> None:
+        for value in values:
+            top, bottom = value.as_integer_ratio()
+            self._known.add((abs(top), bottom))
+
+    def add_parts_of(self, side: Side) -> None:
+        """The partial results within a calculation. They are seldom needed, so are worked out on demand."""
+        if len(side.numbers) > 2 and len(side.parts) < _MAX_PARTS:
+            self._unopened.append(side)
+
+    def _has(self, value: Fraction) -> bool:
+        return value.as_integer_ratio() in self._known
+
+    def allows(self, value: Fraction) -> bool:
+        if self._has(value) or not self._has_question or value in _ALWAYS:
+            return True
+        if bits(value) > _MAX_BITS:
+            return False
+        while self._unopened:
+            parts = (self._context.value(part) for part in self._unopened.pop().parts[1:] if isinstance(part, Compound))
+            self.add(part for part in parts if isinstance(part, Fraction))
+        if _is_count(value) or self._has_in_some_form(value) or self._is_constant(value) or self._is_rounded(value):
+            return True
+        if self._is_digit_group(value) or self._is_done_in_head(value):
+            self.add([value])
+        return self._has(value)
+
+    def anchors(self, side: Side) -> bool:
+        """Whether a side holds anything of this problem, and not only small counts."""
+        numbers = [number.value for number in side.numbers]
+        if (
+            not self._has_question
+            or not self._known
+            or any(map(self._has, numbers))
+            or not all(map(_is_count, numbers))
+        ):
+            return True
+        context = self._context
+        return context.question.expression is not None or not context.mentioned(0, side.node.start).isdisjoint(numbers)
+
+    def _has_in_some_form(self, value: Fraction) -> bool:
+        """As it is, or as a percentage, a complement or a reciprocal."""
+        forms = (value, value * 100, value / 100, abs(1 - value), abs(1 - value) * 100, abs(100 - value), 1 / value)
+        return any(map(self._has, forms))
+
+    def _is_constant(self, value: Fraction) -> bool:
+        text = self._context.question.text.lower()
+        if any(value in values and cue.search(text) for cue, values in _CONSTANTS.items()):
+            return True
+        named = measures_named(self._context.words)
+        converts = any(a.dimension == b.dimension and a.size == value * b.size for a in named for b in named)
+        return converts or any(each.size == value for each in named if each.dimension == "count")
+
+    def _values(self) -> list[Fraction]:
+        self._context.scope.budget.spend(len(self._known))
+        return [Fraction(*pair) for pair in self._known if max(pair).bit_length() <= _MAX_BITS]
+
+    def _is_rounded(self, value: Fraction) -> bool:
+        """3.33 for 10/3, or 4 buses for 3.2."""
+        scale = next((10**places for places in range(7) if 10**places % value.denominator == 0), 10**7)
+        return any(each.denominator > scale and abs(each - value) * scale < 1 for each in self._values())
+
+    def _is_digit_group(self, value: Fraction) -> bool:
+        """The 800 of 24891, as long multiplication takes it."""
+        question = self._context.question
+        if value.denominator > 1 or question.expression is None:
+            return False
+        return str(value.numerator).rstrip("0") in question.squeezed.replace(",", "")
+
+    def _is_done_in_head(self, value: Fraction) -> bool:
+        """One operation on grounded numbers, which the response did without writing it out."""
+        constants = [each for each in map(Fraction, (3, 4, 7, 12, 24, 60)) if self._is_constant(each)]
+        for each in filter(None, (*self._values(), *_ALWAYS, *constants)):
+            if any(map(self._has, (abs(value - each), value + each, value / each, value * each, each / value))):
+                return True
+        return False
+
+
+def _is_count(value: Fraction) -> bool:
+    return value.denominator == 1 and value.numerator <= _LARGEST_COUNT
