@@ -1,0 +1,186 @@
+"""From steps and answer to a verdict, and the audit's stored form."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from marking import statuses
+from quus.verifier import Audit, Step, audit
+
+QUESTION = "A shop has 14 boxes of 23 pens and sells 57 pens. How many pens are left?"
+SOUND = "14 * 23 = 322\n322 - 57 = 265\nThe answer is 265."
+SLIP = "14 * 23 = 332\n332 - 67 = 265\nThe answer is 265."
+UNREAD = "Also $\\oint_C z\\,dz = 9$.\n"
+
+VARIED = [
+    SOUND,
+    SLIP,
+    UNREAD + SOUND,
+    "",
+    "6 * 7 = 48. Oops, 6 * 7 = 42.",
+    "Expanding, (a - b)^2 = a^2 - b^2.",
+    "-3x < 12\nDivide by -3: x < -4",
+    "x^2 + y^2 = 0, so xy = 0.",
+    r"\sin^2 x + \cos^2 x = 1 and \sqrt{7} \approx 2.646",
+    '{"steps": "6 \\u00d7 7 = 48 🍎", "answer": 48}',
+]
+
+
+@pytest.mark.parametrize(
+    ("response", "gold", "correct", "verdict", "reason"),
+    [
+        (SOUND, "265", True, "consistent", "no_reference"),
+        (SLIP, "265", True, "unverified", "false_step"),
+        (UNREAD + SOUND, "265", True, "unverified", "undecided"),
+        ("The answer is 265.", "265", True, "unverified", "incomplete"),
+        (UNREAD + SLIP, "265", True, "unverified", "false_step"),
+        (UNREAD + "The answer is 265.", "265", True, "unverified", "undecided"),
+        (SOUND, "266", False, "wrong", "wrong_answer"),
+        (SLIP, "266", False, "wrong", "wrong_answer"),
+        (SOUND, None, None, "consistent", "no_reference"),
+        (SLIP, None, None, "unverified", "false_step"),
+        ("", None, None, "unverified", "incomplete"),
+    ],
+)
+def test_verdict(response, gold, correct, verdict, reason):
+    result = audit(response, question=QUESTION, answer=gold)
+    assert (result.correct, result.verdict, result.reason) == (correct, verdict, reason)
+
+
+def test_the_steps_of_a_wrong_or_truncated_response_are_still_checked():
+    assert statuses(SLIP, answer="1") == statuses(SLIP, answer="265", finish_reason="length") == ["refuted", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("question", "response", "gold"),
+    [
+        (QUESTION, "14 * 23 - 57 = 322 - 57 = 265\n#### 265", "265"),
+        (QUESTION, "Pens = 14 × 23 = 322\nLeft = Pens - 57 = 322 - 57 = 265\nSo 265 pens are left.", "265"),
+        (QUESTION, "14 times 23 is 322. 322 minus 57 is 265. So 265 pens are left.", "265"),
+        (QUESTION, "He has 14*23 = <<14*23=322>>322 pens.\nThen 322-57 = <<322-57=265>>265.\n#### 265", "265"),
+        ("How many minutes are in three hours?", "3 * 60 = 180. The answer is 180.", "180"),
+        ("A $80 coat is 15% off. What does it cost?", "0.15 * 80 = 12\n80 - 12 = 68\nIt costs $68.", "68"),
+        ("Solve 5x + 4 = 39.", "5x + 4 = 39\n5x = 35\nx = 7\nThe answer is 7.", "7"),
+        ("Compute 17 * 6 + 19.", "17 * 6 = 102\n102 + 19 = 121\nThe answer is 121.", "121"),
+        ("Expand (x + 3)(x + 4).", "(x + 3)(x + 4) = x(x + 4) + 3(x + 4) = x^2 + 7x + 12", "x^2 + 7x + 12"),
+    ],
+)
+def test_steps_that_lead_to_the_answer(question, response, gold):
+    result = audit(response, question=question, answer=gold)
+    assert (result.verdict, result.unmet) == ("consistent", ())
+
+
+@pytest.mark.parametrize(
+    ("question", "response", "gold"),
+    [
+        *(
+            (QUESTION, f"{work}\nThe answer is 265.", "265")
+            for work in [
+                "",
+                "I multiplied and then subtracted.",
+                "A shop has 14 boxes of 23 pens and sells 57 pens.",
+                "265 = 265",
+                "x = 265",
+                "1 + 1 = 2",
+                "14 * 23 = 322",
+                "14 + 23 = 37 and 57 - 14 = 43",
+                "264 + 1 = 265",
+                "265 * 1 = 265",
+                "265 + 0 = 265",
+                "530 / 2 = 265",
+                "265 + 57 - 57 = 265",
+                "14 * 23 = 322\n200 + 65 = 265",
+                "x = 265\nx + 14 = 279\nx = 279 - 14 = 265",
+                "265 > 57",
+            ]
+        ),
+        ("Compute 17 * 6 + 19.", "17 * 6 + 19 = 121. The answer is 121.", "121"),
+        ("Solve 5x + 4 = 39.", "5x + 4 = 39. The answer is 7.", "7"),
+        ("Is 391 a prime?", "1 + 1 = 2. So the answer is no.", "no"),
+    ],
+)
+def test_true_steps_that_do_not_lead_to_the_answer_are_incomplete(question, response, gold):
+    result = audit(response, question=question, answer=gold)
+    assert (result.correct, result.verdict, result.reason) == (True, "unverified", "incomplete")
+    assert result.unmet
+
+
+def test_a_problem_that_is_a_string_is_the_question():
+    assert audit(SOUND, problem=QUESTION).verdict == "consistent"
+    assert audit("200 + 65 = 265", problem=QUESTION).reason == "incomplete"
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"response": None}, "no_response"),
+        ({"response": 42}, "no_response"),
+        ({"response": b"42"}, "no_response"),
+        ({"task": "alchemy"}, "unknown_task"),
+        ({"question": ["a", "b"]}, "bad_question"),
+        ({"answer": {"value": 1}}, "bad_answer"),
+        ({"answer": float("nan")}, "bad_answer"),
+        ({"answer": float("inf")}, "bad_answer"),
+        ({"answer": "Some work.\n####"}, "bad_answer"),
+    ],
+)
+def test_an_unusable_record_is_invalid_and_names_the_cause(fields, reason):
+    result = audit(**{"response": SOUND, "answer": "265", **fields})
+    assert (result.verdict, result.reason, result.correct, result.steps) == ("invalid", reason, None, ())
+
+
+def test_an_audit_keeps_its_input_and_its_options():
+    given = {"question": QUESTION, "answer": 265, "id": 7, "model": "m", "finish_reason": "stop", "task": "math"}
+    data = audit(SOUND, **given, extra={"correct": False, "steps": 3}, strict=True).to_dict()
+    assert {name: data[name] for name in given} == given
+    assert (data["response"], data["extra"], data["correct"]) == (SOUND, {"correct": False, "steps": 3}, True)
+    assert (data["format"], data["stated"]) == (1, "265")
+    assert data["checker"]["options"] == {"thinking": False, "strict": True}
+
+
+def test_a_stored_step_has_no_empty_fields():
+    assert Step(0, 5, "proved", "identity").to_dict() == {"start": 0, "end": 5, "status": "proved", "rule": "identity"}
+
+
+@pytest.mark.parametrize("response", [*VARIED, None])
+def test_an_audit_survives_json(response):
+    result = audit(response, question=QUESTION, answer="265", extra={"seed": [1]})
+    assert Audit.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+
+
+@pytest.mark.parametrize("name", ["format", "response", "checker", "verdict", "reason", "unmet", "steps"])
+def test_an_audit_that_lacks_a_field_is_refused(name):
+    data = audit(SLIP).to_dict()
+    del data[name]
+    with pytest.raises(ValueError, match=name):
+        Audit.from_dict(data)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"format": 2},
+        {"format": "1"},
+        {"verdict": "splendid"},
+        {"verdict": None},
+        {"unmet": None},
+        {"steps": None},
+        {"steps": "proved"},
+        {"steps": [None]},
+        {"steps": [{"start": 0, "end": 1, "status": "proved"}]},
+        {"steps": [{"start": 0, "end": 1, "status": "plausible", "rule": "arithmetic"}]},
+        {"steps": [{"start": "0", "end": 1, "status": "proved", "rule": "arithmetic"}]},
+        {"steps": [{"start": -1, "end": 1, "status": "proved", "rule": "arithmetic"}]},
+        {"steps": [{"start": 2, "end": 1, "status": "proved", "rule": "arithmetic"}]},
+        {"response": "short"},
+    ],
+)
+def test_a_damaged_audit_is_refused(damage):
+    with pytest.raises(ValueError, match=r"audit|verdict|step|correct"):
+        Audit.from_dict(audit(SLIP).to_dict() | damage)
+
+
+def test_audits_are_the_same_in_any_thread_and_order():
+    alone = [audit(response) for response in VARIED]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(audit, VARIED[::-1] * 8)) == alone[::-1] * 8
