@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from marking import described
@@ -205,6 +206,20 @@ def test_an_answer_matches_only_its_own_value(gold, error):
 @given(st.text(st.characters(exclude_categories=())), st.text(), st.text())
 def test_arbitrary_text_gets_a_well_formed_audit(response, question, gold):
     assert_well_formed(audit(response, question=question, answer=gold))
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "=",
+        "5 =",
+        "((",
+        r"\frac{1}",
+        '{"answer":',
+    ],
+)
+def test_broken_mathematics_gets_a_well_formed_audit(response):
+    assert_well_formed(audit(response, answer="5"))
 
 
 @settings(max_examples=500)

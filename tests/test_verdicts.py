@@ -105,6 +105,97 @@ def test_true_steps_that_do_not_lead_to_the_answer_are_incomplete(question, resp
     assert result.unmet
 
 
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "14 * 23 = 332 (approximately)",
+        "14 * 23 = about 500",
+        "14 * 23 → 332",
+        "14 x 23 comes to 332",
+        "14 boxes of 23 pens = 332 pens",
+        "332 = 14 * 23",
+        "14 * 23 = 322 = 332",
+        "14 * 23 = -322",
+        "14 * 23 = 322.5",
+        "14 * 23 = 3 2 2 0",
+        "14 * 23 = 32,2",
+        "14 * 23 = three hundred thirty-two",
+        "fourteen times twenty-three is three hundred",
+        "１４ × ２３ ＝ ３３２",
+        "Half of 14 is 8.",
+        "Twice 23 is 48.",
+        "14 more than 23 is 38.",
+        "14 less than 23 is 8.",
+        "10% of 57 is 6.7.",
+        "Adding 14 to 23 gives 38.",
+        "Step 1 (14 * 23 = 332) is done.",
+        "[14 * 23 = 332]",
+        "14*23=332pens",
+        "_14 * 23 = 332_",
+        "<b>14 * 23 = 332</b>",
+        "```python\n14 * 23 == 332\n```",
+        r"\boxed{14 \times 23 = 332}",
+        r"14 \times 23 = \mathbf{332}",
+        r"14 \times 23 \stackrel{!}{=} 332",
+        r"\underbrace{14 \times 23}_{332}",
+        r"\text{14 * 23 = 332}",
+        r"\frac{14}{23} = \frac{7}{11}",
+        "Total for 14 boxes: 23 + 23 = 56",
+        "Pens = 14 * 23\nPens = 332",
+        "p = 14 * 23\np = 332",
+        "14 * 23 =\n332",
+        "14 *\n23 = 332",
+        "23 < 14",
+        "14 = 23",
+        "14 < 23 < 20",
+        "14/0 = 0",
+    ],
+)
+def test_one_false_claim_among_sound_steps_is_never_consistent(slip):
+    result = audit(f"{slip}\n\n{SOUND}", question=QUESTION, answer="265")
+    assert result.correct is True
+    assert result.reason in ("false_step", "undecided")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Step 1 - 2 things are needed.",
+        "It is open 9-5, 24/7.",
+        "On 3/4/2021 it sold 57 pens.",
+        "Call 555-0123 for 2 boxes.",
+        "Boxes 1-14 hold 23 pens each.",
+        "- 14 boxes\n- 23 pens\n- 57 sold",
+        "1. 14 boxes\n2. 23 pens\n---\n3. 57 sold",
+        "| Box | Pens |\n|---|---|\n| 1 | 23 |\n| 2 | 23 |",
+        "| Item | Price each |\n|---|---|\n| Pen | 2 |\n| Box | 3 |\n| Total | - |",
+        "1 box = 23 pens",
+        "Pens in 2 boxes = 46",
+        "Each of the 14 boxes - 23 pens in each - is full.",
+        "14 - that is 10 + 4 = 14 - boxes",
+        "Check: 265 + 57 = 322 = 14 * 23",
+        "14 * 23 = 14 * 20 + 14 * 3 = 280 + 42 = 322",
+        "23 * 4: 3 * 4 = 12, write 2 and carry 1; 2 * 4 + 1 = 9.",
+        "14 + 23 = 37. 57 - 37 = 20.",
+        "10 + 4 = 14,20 + 3 = 23",
+        "14 * 23 = 322 - this is the stock.",
+        "14 * 23 = 322 (1)",
+        "(1) 14 * 23 = 322",
+        "a) 14 * 23 = 322",
+        "57/322 = 0.177 = 17.7%",
+        "1.5 million + 500,000 = 2 million",
+        "$2 + 50 cents = $2.50",
+        "2 dozen - 1 = 23",
+        "3,5 + 1,5 = 5",
+        "A common mistake is to write 14 * 23 = 332, which is wrong.",
+    ],
+)
+def test_a_harmless_remark_among_sound_steps_is_never_a_false_step(remark):
+    result = audit(f"{remark}\n\n{SOUND}", question=QUESTION, answer="265")
+    assert result.correct is True
+    assert result.reason != "false_step"
+
+
 def test_a_problem_that_is_a_string_is_the_question():
     assert audit(SOUND, problem=QUESTION).verdict == "consistent"
     assert audit("200 + 65 = 265", problem=QUESTION).reason == "incomplete"
