@@ -68,6 +68,7 @@ FALSE_IDENTITIES = [
     ("Distribute: «-2(y - 4) = 2y + 8»", lambda y: (-2 * (y - 4), 2 * y + 8)),
     ("Factoring, «x^2 - x - 6 = (x + 3)(x - 2)».", lambda x: (x**2 - x - 6, (x + 3) * (x - 2))),
     ("Expand: «(a - b)^2 = a^2 - b^2»", lambda a, b: ((a - b) ** 2, a**2 - b**2)),
+    ("Simplifying, «x^2 * x^3 = x^6».", lambda x: (x**5, x**6)),
     ("Combine the fractions: «1/a + 1/b = 2/(a + b)»", lambda a, b: (1 / a + 1 / b, 2 / (a + b))),
 ]
 
@@ -131,8 +132,12 @@ def test_a_step_that_does_not_follow_has_a_real_counterexample(text, breaks):
         r"Expanding, «\sin(2x) = 2\sin(x)».",
         "x^2 = 49, so «x = 8».",
         "x^2 = -4, so «x = 2».",
+        "(x - 2)(x - 5) = 0, so x = 2 or «x = -5».",
         "x + y = 11 and x - y = 3. Adding, «2x = 8».",
         "x + y = 11 and x - y = 3. So «y = 5».",
+        "(x - 1)/(x - 1) = 5, so «x = 1».",
+        "1/x = 0, so «x = 0».",
+        "2^x = 32, so «x = 6».",
         "x^2 > 9\nSimplifying, «x > 3»",
         "3x ≡ 1 (mod 7), so «x ≡ 4 (mod 7)».",
         "2x ≡ 2 (mod 6), so «x ≡ 1 (mod 6)».",
@@ -164,8 +169,9 @@ def test_sound_algebra_is_not_refuted(text):
     assert "refuted" not in found
 
 
-def test_sides_that_are_equal_nowhere_need_no_counterexample():
-    step = step_at("Distribute: «-2(y - 4) = -2y - 8»")
+@pytest.mark.parametrize("text", ["Distribute: «-2(y - 4) = -2y - 8»", "Simplify: «3x + 5 - x = 2x + 4»"])
+def test_sides_that_are_equal_nowhere_need_no_counterexample(text):
+    step = step_at(text)
     assert (step.status, step.rule) == ("refuted", "identity")
     assert step.expected != step.found
 

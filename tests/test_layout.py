@@ -48,6 +48,7 @@ LAID_OUT = [
     ("That makes @ (67 × 40) in all.", 2680, 2780),
     ("He buys 6*7 = <<6*7=42>>@ pens.", 42, 48),
     ("He buys 6*7 = <<6*7=@>>42 pens.", 42, 48),
+    ("He buys <<6*7=42>>@ pens.", 42, 48),
 ]
 
 THOUGHT = "<think>Roughly, 6 * 7 = 48.</think>\n6 * 7 = 42. The answer is 42."
@@ -132,6 +133,7 @@ def test_run_on_is_set_apart(run_on):
     [
         "Question: How many pens are in 6 boxes of 7?\n«6 * 7 = 48»\nThe answer is 48.",
         "The answer is 48.\nExplanation: «6 * 7 = 48»",
+        "We have 6 boxes.\nProblem: find the number of pens.\n«6 * 7 = 48»\nThe answer is 48.",
     ],
 )
 def test_the_response_s_own_work_is_not_taken_for_run_on(text):

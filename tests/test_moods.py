@@ -40,6 +40,7 @@ def test_mood(text, mood):
         ("Is «6 * 7 = 42»?", "proved", "arithmetic"),
         ("Try 3: «2(3) + 1 = 9», so 7 = 9, which is false.", "assumed", "supposition"),
         ("«6 * 7 = 42», which is false.", "refuted", "denial"),
+        ("It is not true that «6 * 7 = 42».", "refuted", "denial"),
         ("«6 * 7 does not equal 42».", "refuted", "comparison"),
         ("«6 * 7 is not 42».", "refuted", "comparison"),
     ],
@@ -105,6 +106,8 @@ def test_other_ways_to_mend_a_slip(text):
         "«6 * 7 = 48». Actually, it should be 44.",
         "Wait, I made a mistake. «6 * 7 = 48».",
         "6 * 7 = 42. Wait, that is a mistake: «6 * 7 = 48».",
+        "«6 * 7 = 48». They wait 42 minutes, so 48 + 42 = 90.",
+        "«6 * 7 = 48». Actually, 6 * 7 = 42. So 48 + 2 = 50. The answer is 50.",
     ],
 )
 def test_a_slip_stands_unless_it_is_both_owned_and_mended(text):

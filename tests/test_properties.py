@@ -216,6 +216,9 @@ def test_arbitrary_text_gets_a_well_formed_audit(response, question, gold):
         "((",
         r"\frac{1}",
         '{"answer":',
+        "π=5+2≠",
+        "π=2*1=",
+        "gcd1_2",
     ],
 )
 def test_broken_mathematics_gets_a_well_formed_audit(response):

@@ -62,6 +62,7 @@ REJECTED = [
     ("«75/20 = 5 vans», rounding up.", "3.75", 5),
     ("«80/20 = 5 vans», rounding up.", 4, 5),
     ("«75/20 = 2» when rounded down.", "3.75", 2),
+    ("«75/20 = 3 vans», rounding up.", "3.75", 3),
 ]
 
 
@@ -86,7 +87,7 @@ def test_a_false_remainder_is_refuted(found):
     assert (step.status, step.rule, step.expected, step.found) == ("refuted", "remainder", "72 R 5", found)
 
 
-@pytest.mark.parametrize("text", ["80 - 25% = 100", "sqrt(3) = 1.832"])
+@pytest.mark.parametrize("text", ["80 + 25% = 105", "$80 - 25% = $55", "80 - 25% = 100", "sqrt(3) = 1.832"])
 def test_other_slips_are_refuted(text):
     assert finding(text) == ("refuted", "arithmetic")
 

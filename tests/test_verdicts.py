@@ -92,10 +92,15 @@ def test_steps_that_lead_to_the_answer(question, response, gold):
                 "14 * 23 = 322\n200 + 65 = 265",
                 "x = 265\nx + 14 = 279\nx = 279 - 14 = 265",
                 "265 > 57",
+                "14 * 23 ≠ 265",
+                "14 * 23 > 265",
+                "14 * 23 = 265, which is false.",
             ]
         ),
         ("Compute 17 * 6 + 19.", "17 * 6 + 19 = 121. The answer is 121.", "121"),
+        ("Compute 17 * 6 + 19.", "17 × 6 + 19 = 121\n1 + 1 = 2\nThe answer is 121.", "121"),
         ("Solve 5x + 4 = 39.", "5x + 4 = 39. The answer is 7.", "7"),
+        ("Solve 5x + 4 = 39.", "x = 7. The answer is 7.", "7"),
         ("Is 391 a prime?", "1 + 1 = 2. So the answer is no.", "no"),
     ],
 )
@@ -254,6 +259,7 @@ def test_an_audit_that_lacks_a_field_is_refused(name):
         {"format": "1"},
         {"verdict": "splendid"},
         {"verdict": None},
+        {"correct": "yes"},
         {"unmet": None},
         {"steps": None},
         {"steps": "proved"},
