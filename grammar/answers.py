@@ -1,12 +1,13 @@
 """Reads an answer, stated or gold, into its parts."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .commitment import Commitment
 from .cursor import Run
 from .derivation import runs_of, statement_of
 from .lexer import FILLER, lex
+from .limits import MAX_ANSWER_TOKENS
 from .nodes import Statement, Unread, is_closed, is_value
 from .numerals import read_number
 from .roles import Usage
@@ -48,6 +49,8 @@ class Answer:
     span: tuple[int, int] = (0, 0)
     ordered: bool = False
     """The words around the parts say that their order counts."""
+    marked: bool = True
+    """It was boxed or announced, not just picked from the closing sentence."""
 
 
 def plain(text: str) -> str:
@@ -70,7 +73,8 @@ def read_gold(text: str) -> Answer:
 def read_answer(text: str, commitment: Commitment) -> Answer | None:
     """None where the words commit to nothing after all."""
     if commitment.kind == "sentence":
-        return _from_sentence(text, *commitment.spans[0])
+        answer = _from_sentence(text, *commitment.spans[0])
+        return answer and replace(answer, marked=False)
     answers = [_listed(text, span, math=commitment.kind == "box") for span in commitment.spans]
     first, last = answers[0], answers[-1]
     if (
@@ -86,7 +90,10 @@ def read_answer(text: str, commitment: Commitment) -> Answer | None:
 
 
 def _runs(text: str, span: tuple[int, int], *, math: bool) -> list[Run]:
-    runs = runs_of(lex(text, *span, math=math), text, Usage(text[slice(*span)]))
+    pieces = lex(text, *span, math=math, limit=MAX_ANSWER_TOKENS)
+    if pieces and pieces[-1].kind == "OVERFLOW":
+        return []
+    runs = runs_of(pieces, text, Usage(text[slice(*span)]))
     return [run for run in runs if any(piece.kind not in ("OPEN", "CLOSE", "UNIT") for piece in run.pieces)]
 
 
@@ -147,7 +154,9 @@ def _from_sentence(text: str, start: int, end: int) -> Answer | None:
         or len(run.pieces) > 2
     ]
     if not runs or re.match(
-        r"(?:(?:so|thus|therefore|hence),? )?(?:yes|no)\b[,.!]?(?: |$)(?!\w+s\b)", sentence, re.IGNORECASE
+        r"(?:(?:so|thus|therefore|hence),? )?(?:yes|no)\b[,.!]?(?: |$)(?!\w+s\b|wait|actually|sorry|that's wrong)",
+        sentence,
+        re.IGNORECASE,
     ):
         return Answer(sentence, span=(start, end))
     if bold := [

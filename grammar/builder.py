@@ -91,7 +91,12 @@ def _applied(function: _Function, arguments: list[Node]) -> Node:
         argument, exponent = argument.operands
     operands = argument.operands if isinstance(argument, Group | Listing) else (argument,)
     first = operands[0] if operands else None
-    if function.name in ("gcd", "lcm", "max", "min") and len(operands) == 1 and isinstance(first, Number):
+    if (
+        function.name in ("gcd", "lcm", "max", "min")
+        and len(operands) == 1
+        and isinstance(first, Number)
+        and re.fullmatch(r"[0-9]+(?:,[0-9]+)+", first.text)
+    ):
         # In gcd(120,180) the comma is no thousands separator.
         operands = tuple(read_number(part, first.start, first.end) for part in first.text.split(","))
     call = Call(*span, operands + ((function.base,) if function.base else ()), function.name)

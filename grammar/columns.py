@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from .envelope import Span
-from .limits import LimitError
+from .limits import MAX_TOKENS, LimitError
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number
 
@@ -41,7 +41,7 @@ _Line = _Row | Span | None
 def read_columns(text: str) -> tuple[list[Statement], list[Span]]:
     """The statements that columns make, and the spans that they take up."""
     blocks: list[list[_Line]] = []
-    if _TWO_ROWS.search(text):
+    if text.count("\n") < MAX_TOKENS and _TWO_ROWS.search(text):
         lines = (_line(text, *found.span()) for found in re.finditer(r"^.*$", text, re.MULTILINE))
         blocks += [list(block) for is_part, block in groupby(lines, key=lambda line: line is not None) if is_part]
     statements, spans = [], []

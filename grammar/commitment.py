@@ -15,7 +15,7 @@ _SAID = re.compile(
     r"\b(?:answers?(?: (?:to|for) (?:the|this|your) (?:\w+ ){0,2}(?:question|problem))?"
     r"|(?:correct|right|final) (?:value|result|total|choice|option))\b"
     r"[*_ ]*+(?:(?:is|are|should be|would be|must be|will be)\b[*_ ]*+[:=]?|[:=：]|(?<=\*\*)(?=\n))"
-    r"|^\W*final answer\W*$|^A:",
+    r"|^[ #*]{0,9}final answer[ *]{0,9}$|^A:",
     re.IGNORECASE | re.MULTILINE,
 )
 _SKIPPED = re.compile(r"(?:[\s:*_#\u200b]|\\\[|\$\$)*+")
@@ -28,12 +28,24 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _UNDECIDED = re.compile(r"\b(?:cannot|can't|can not) (?:tell|decide|say|choose)|not sure|don't know", re.IGNORECASE)
-_DENIED_BEFORE = re.compile(r"(?:\bnot|n't|\bnever|≠|\\neq?)(?: be| equal(?: to)?)?[\s$*(\\:]*$", re.IGNORECASE)
+_DENIED_BEFORE = re.compile(
+    r"(?:\bnot|\bcannot|n't|\bnever|≠|\\neq?)(?: be| equal(?: to)?)?[\s$*(\\:]*$", re.IGNORECASE
+)
+_ONLY_BOUNDS = re.compile(
+    r"\W*(?:not|(?:more|less|greater|fewer|larger|smaller|other) than|at (?:most|least)|anything|between|over|under)\b"
+)
+_OR_ANOTHER = re.compile(
+    r"\}[\s$,]*(?:\\\))?\s*or (?:\$|\\\()?(-?[0-9][0-9.,/]*[0-9%]|-?[0-9])(?![\w%]| [a-z]|[.,/][0-9])"
+)
+_BUT_ANOTHER = re.compile(
+    r"\b(?:but|however|yet),? (?:it|that|this|the \w+(?: answer)?)(?: really| actually)?(?: is|['’]s) (?=\D{0,9}[0-9])"
+)
 _TAKEN_BACK = re.compile(
     r"[\W_]*(?:\w+\W+){0,2}?(?:no[,.!]|wait\b|oops|scratch that|(?:that|this|which|it)?(?: ?is|['’]s) "
     r"(?:wrong|incorrect|not (?:right|correct))|i made (?:a mistake|an error)|actually,? (?:no|it))",
     re.IGNORECASE,
 )
+_OR = re.compile(r"[\W_]*or\b")
 _JOINT = re.compile(r"(?:[\s,;$*]|\\[()\[\]]|\\q?quad|\\text\{|\}|\b(?:and|or)\b|\b[a-zA-Z](?:_\w)? ?=)*+")
 _OFFERS_HELP = re.compile(
     r"\b(?:let me know|hope (?:this|that|it)|feel free|would you like|if you (?:have|need))", re.I
@@ -156,14 +168,13 @@ def _unless_withdrawn(text: str, commitment: Commitment, start: int, end: int) -
     if _TAKEN_BACK.match(text, last, min(end, last + 80)):
         revised = _closing_sentence(text, last + len(after), end)
         return revised if revised.spans and re.search("[0-9]", text[slice(*revised.spans[0])]) else NONE
-    alternatives = commitment.kind == "box" and re.match(r"[\W_]*or\b.{0,20}[0-9]", after) and not _is_aside(after)
+    if contrary := _BUT_ANOTHER.search(text, first, last + len(after)):
+        return Commitment(((contrary.end(), last + len(after)),), "marked")
+    if other := _OR_ANOTHER.match(text, last, end):  # Each alternative must be right.
+        commitment = Commitment((*commitment.spans, other.span(1)), commitment.kind)
     hedged = _HEDGE.search(before) or _HEDGE.search(own) or _UNDECIDED.search(text, last, min(end, last + 120))
-    denied = _DENIED_BEFORE.search(before) or re.match(r"\W*not\b", own) or "?" in after[:6]
-    return NONE if hedged or denied or (alternatives and _HEDGE.search(after)) else commitment
-
-
-def _is_aside(after: str) -> bool:
-    return after.lstrip("}$\\) ").startswith("(")
+    denied = _DENIED_BEFORE.search(before) or _ONLY_BOUNDS.match(own) or "?" in after[:6]
+    return NONE if hedged or denied or (_OR.match(after) and _HEDGE.search(after)) else commitment
 
 
 def _closing_sentence(text: str, start: int, end: int) -> Commitment:

@@ -67,7 +67,7 @@ _BECOMES = _cue(
 )
 _WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?written as\W*$")
 _RECALLS = _cue(r"\b(?:recall|identity)\b")
-_THEREFORE = _cue(r"\b(?:so|thus|hence|therefore|answer|solution)\b|\\boxed")
+_THEREFORE = _cue(r"\b(?:so|then|thus|hence|therefore|answer|solution)\b|\\boxed")
 _CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")
 _LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|two equations|options)\b")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
@@ -77,7 +77,8 @@ _ROUNDS = _cue(
     r"|minimum)\b"
 )
 _CORRECTS = _cue(
-    r"\b(?:wait|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted"
+    r"\b(?:wait(?=[,.!:;—–-]| no| a (?:sec|moment|minute\W)| that| let| i\b)"
+    r"|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted"
     r"|wrote|spoke)"
     r"|incorrect\w*|wrong|not (?:right|correct)|isn't (?:right|correct)|can't be right|correction|corrected|correcting"
     r"|should (?:be(?=\W{1,4}\d)|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat"
@@ -172,6 +173,11 @@ class Cues:
     def rounds(self, start: int, end: int) -> bool:
         return _ROUNDS.search(self._text, max(0, start - _REACH // 2), end + _REACH) is not None
 
+    def rounds_only(self, direction: str, end: int) -> bool:
+        """Whether the rest of the sentence says to round "up", or "down", and not the other way."""
+        sentence = re.split(r"\.\s|\n", self._text[end : end + 60])[0]
+        return set(re.findall(r"\bround\w* (up|down)\b", sentence)) == {direction}
+
     def rejects(self, end: int) -> bool:
         """Whether the response soon says that something did not hold."""
         return _REJECTS.search(self._text, end, end + _REACH) is not None
@@ -179,8 +185,13 @@ class Cues:
     def rejects_at_once(self, end: int) -> bool:
         return _REJECTS.search(self._text, end, end + 70) is not None
 
-    def calls_false(self, end: int) -> bool:
-        return _FLATLY_FALSE.match(self._text, end, end + 60) is not None
+    def calls_false(self, statement: Statement) -> bool:
+        before = _DENIED_BEFORE.search(self._text, max(0, statement.start - 40), statement.start)
+        return bool(before or _FLATLY_FALSE.match(self._text, statement.end, statement.end + 60))
+
+    def joins(self, earlier: Statement, later: Statement) -> bool:
+        """Whether only "or", "and" or a comma stands between two statements."""
+        return re.sub(r"\\[a-z]+|[^a-z,]", "", self.between(earlier, later)) in ("or", "and", ",", ",or", ",and")
 
     def correction_after(self, end: int, reach: int) -> int | None:
         """Where the response next owns up to a slip."""

@@ -11,7 +11,7 @@ from .cues import mood_of
 from .cursor import Run
 from .envelope import blanked
 from .lexer import lex
-from .limits import MAX_CHARACTERS, MAX_STATEMENTS, LimitError
+from .limits import MAX_CHARACTERS, MAX_STATEMENTS, MAX_TOKENS, LimitError
 from .nodes import (
     Call,
     Either,
@@ -69,20 +69,18 @@ def _values_in(text: str, prose: Run | Piece) -> list[Node]:
 def read(text: str, *, context: str = "") -> Derivation:
     """Read all the mathematics in a text. `context`, the question, helps to tell variables from units."""
     if len(text) > MAX_CHARACTERS:
-        refusal = Unread(0, len(text), str(LimitError("MAX_CHARACTERS", MAX_CHARACTERS)))
-        return Derivation(text, (Statement((refusal,)),))
+        return Derivation(text, (_refusal(0, text, LimitError("MAX_CHARACTERS", MAX_CHARACTERS)),))
     laid_out, blocks = read_columns(text)
     rest, tabulated = read_tables(blanked(text, blocks))
     statements = laid_out + tabulated
-    pieces = lex(rest, skim=True)
+    pieces = lex(rest, 0, len(rest), skim=True)
     mentions: list[Run | Piece] = [piece for piece in pieces if piece.kind == "PROSE"]
-    for run in runs_of(pieces, rest, Usage(f"{context}\n{rest}")):
-        if len(statements) >= MAX_STATEMENTS:
-            refusal = Unread(run.pieces[0].start, len(text), str(LimitError("MAX_STATEMENTS", MAX_STATEMENTS)))
-            statements.append(Statement((refusal,)))
-            break
-        kinds = tuple([piece.kind for piece in run.pieces[:4]])
-        if kinds in _AMOUNTS:
+    runs = runs_of(pieces, rest, Usage(f"{context}\n{rest}"))
+    if pieces and pieces[-1].kind == "OVERFLOW":
+        cut = runs.pop().start if runs else pieces[-1].start  # The last run may be only part of one.
+        statements.append(_refusal(cut, text, LimitError("MAX_TOKENS", MAX_TOKENS)))
+    for run in runs:
+        if tuple([piece.kind for piece in run.pieces[:4]]) in _AMOUNTS:
             mentions.append(run)
         elif _is_mathematics(run):
             statement = statement_of(run)
@@ -91,32 +89,39 @@ def read(text: str, *, context: str = "") -> Derivation:
             else:
                 statements.append(statement)
     statements.sort(key=lambda statement: statement.start)
+    if len(statements) > MAX_STATEMENTS:
+        refusal = _refusal(statements[MAX_STATEMENTS].start, text, LimitError("MAX_STATEMENTS", MAX_STATEMENTS))
+        statements[MAX_STATEMENTS:] = [refusal]
     return Derivation(text, _with_moods(text, statements), tuple(sorted(mentions, key=lambda each: each.start)))
+
+
+def _refusal(start: int, text: str, limit: LimitError) -> Statement:
+    return Statement((Unread(start, len(text), str(limit)),))
 
 
 def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
     """The runs in the pieces, in its asides and in its calculator notes, in order."""
-    notes = [piece for piece in pieces if piece.kind == "ANNOTATION"]
-    streams = [_without_notes(pieces)] if notes else [pieces]
-    for note in notes:
-        streams.append(lex(text, note.start + 2, note.end - 2, math=True))
+    has_notes = any(piece.kind == "ANNOTATION" for piece in pieces) if "<<" in text else False
+    streams = _with_notes_opened(pieces, text) if has_notes else [pieces]
     runs = [run for stream in streams for part in lift_asides(assign_roles(stream, usage)) for run in split_runs(part)]
     return sorted(runs, key=lambda run: run.pieces[0].start)
 
 
-def _without_notes(pieces: list[Piece]) -> list[Piece]:
-    """GSM8K's `3*4 = <<3*4=12>>12` reads as `3*4 = 12`; with no `=` before it, the note's result meets the number."""
-    kept: list[Piece] = []
+def _with_notes_opened(pieces: list[Piece], text: str) -> list[list[Piece]]:
+    """GSM8K's `3*4 = <<3*4=12>>12` is `3*4 = 12` and a note; `has <<3*4=12>>13` is the chain `3*4 = 12 = 13`."""
+    main: list[Piece] = []
+    notes = []
     for piece, after in pairwise([*pieces, pieces[-1]]):
         if piece.kind != "ANNOTATION":
-            kept.append(piece)
-        elif not any(each.kind == "RELATION" for each in kept[-2:]) and after.kind == "NUMBER" and not after.spaced:
-            result = re.search(r"=\s*([0-9]+(?:\.[0-9]+)?)\s*>>$", piece.text)
-            if result and result[1] != after.text:
-                kept.append(Piece("STOP", "", piece.start, piece.start))
-                kept.append(Piece("NUMBER", result[1], piece.start + result.start(1), piece.start + result.end(1)))
-                kept.append(Piece("RELATION", "=", piece.end - 2, piece.end))
-    return kept
+            main.append(piece)
+            continue
+        note = lex(text, piece.start + 2, piece.end - 2, math=True)
+        shown = after.kind == "NUMBER" and not after.spaced and not any(each.kind in INFIX for each in main[-2:])
+        if shown and note and note[-1].text != after.text:
+            main += [Piece("STOP", ";", piece.start, piece.start), *note, Piece("RELATION", "=", piece.end, piece.end)]
+        else:
+            notes.append(note)
+    return [main, *notes]
 
 
 def _is_mathematics(run: Run) -> bool:

@@ -22,7 +22,7 @@ _JSON_START = re.compile(r"(?:^|```(?:json)?)\s*+(\{)\s*\"[^\"\n]{1,60}\"\s*:", 
 _JSON_PART = re.compile(
     r'"(?P<key>[^"\\\n]{1,60})"\s*:'
     r'|"(?P<string>(?:[^"\\]|\\.|"(?!\s*(?:[}\]]|,\s*["{\[\d]|$)))*+)(?P<closed>"?)'
-    r"|(?P<bare>-?[0-9][0-9.eE+-]*|true|false)|(?P<bracket>[{}\[\]])",
+    r"|(?P<bare>-?[0-9][0-9.eE+-]*|true|false|null)|(?P<bracket>[{}\[\]])",
     re.DOTALL,
 )
 # Models forget to escape LaTeX, so \times and \frac are commands and not a tab and a form feed.
@@ -93,7 +93,9 @@ def _run_on(response: str, start: int) -> int:
         answered = _ANSWERED.search(response, start, end)
         if answered and answered.start() < question.start():
             return question.start()
-        if any(map(str.isdigit, response[start : question.start()])) and not question[0].strip("#* ")[-2].isdigit():
+        work = response[start : question.start()]
+        new_turn = re.search(r"Human|User", question[0]) and any(map(str.isdigit, work))
+        if new_turn or ("=" in work and re.search(r"(?:Q|Question)\W*$", question[0])):
             return question.start()
         if answered and (later := _NEXT_QUESTION.search(response, answered.end(), end)):
             return later.start()
@@ -121,7 +123,7 @@ def _decoded(text: str, start: int) -> tuple[str, Span | None]:
             parts += [" " * (first - position - 2), ";\n"[-(first - position) :], _ESCAPE.sub(_unescaped, part[group])]
             position = last
             if is_answer and (group == "bare" or part["closed"]):
-                answer, answer_depth = (first, last), depth
+                answer, answer_depth = (first, first if part[0] == "null" else last), depth
         if depth == 0:
             return "".join([*parts, ";".ljust(part.end() - position), text[part.end() :]]), answer
     return "".join(parts).ljust(len(text)), answer

@@ -32,8 +32,8 @@ def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     lexeme = (
         rf"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+)(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|({numbers}))|("
         r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|"
-        rf"(?=[A-Za-z]+ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
-        rf"|(?=\w+ (?:[a-z]+ )?(?:to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
+        rf"(?=[A-Za-z']++ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
+        rf"|(?=\S+ (?:[a-z]+ )?(?:power|to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
         rf"(?:{spoken})\b)"
         rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
         rf"|\\sqrt\[|\\not ?=|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"

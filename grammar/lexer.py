@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from .lexemes import KINDS, patterns, remembered_kind
+from .limits import MAX_TOKENS
 from .numerals import SPELLED
 from .skimming import end_of_plain_prose
 from .tokens import INFIX, Piece
@@ -19,7 +20,7 @@ _PROSE_SUBSCRIPT = re.compile(r"_[^\W_]+(?:_[^\W_]+)*")
 _SUBSCRIPT_NOISE = re.compile(r"\\(?:text|mathrm)|[\s{}\\\u200b]")
 _PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z])")
 _LINE_START = re.compile(
-    r"(?P<dash>[ \t\u200b]*+[-–](?=\s))?(?:[ \t\u200b]*+(?:>(?![ =]*[-\d])|#{1,6}(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
+    r"(?P<dash>[ \t\u200b]*+[-–](?=\s))?(?:[ \t\u200b]*+(?:>(?!=)|#{1,6}(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
     r"|\**\(?\d{1,3}[.)]\**(?=[ \t]+[^\s=+×*/]|[ \t]+\*\*)|\(?[a-hA-H]\)(?=\s+[^\s=+×*/])|([-=_*─—])\2{2,}+"
     r"(?![\w$]))){0,8}"
 )
@@ -45,16 +46,23 @@ _HANDLED = frozenset({"LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPE
 _HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
 
-def lex(text: str, start: int = 0, end: int | None = None, *, math: bool = False, skim: bool = False) -> list[Piece]:
-    """The pieces of `text[start:end]`. With `math`, all of it is LaTeX; with `skim`, plain clauses are one piece."""
-    lexer = _Lexer(text, math, skim)
-    lexer.scan(start, len(text) if end is None else end, line_start=not math)
+def lex(
+    text: str, start: int, end: int, *, math: bool = False, skim: bool = False, limit: int = MAX_TOKENS
+) -> list[Piece]:
+    """The pieces of `text[start:end]`. With `math`, all of it is LaTeX; with `skim`, plain clauses are one piece.
+
+    After `limit` lexemes, one OVERFLOW piece stands for the rest.
+    """
+    lexer = _Lexer(text, math, skim, limit)
+    reached = lexer.scan(start, end, line_start=not math)
+    if lexer.allowance < 0:
+        lexer.pieces.append(Piece("OVERFLOW", "", reached, end))
     return lexer.pieces
 
 
 class _Lexer:
-    def __init__(self, text: str, math: bool, skim: bool) -> None:
-        self.text, self.skim = text, skim
+    def __init__(self, text: str, math: bool, skim: bool, limit: int) -> None:
+        self.text, self.skim, self.allowance = text, skim, limit
         self.pieces: list[Piece] = []
         self.math = self.stretches = int(math)
         self.outer_math = self.math
@@ -65,12 +73,15 @@ class _Lexer:
         self.spaced = True
         self.end = 0
 
-    def scan(self, position: int, end: int, *, line_start: bool) -> None:
+    def scan(self, position: int, end: int, *, line_start: bool) -> int:
         text, pieces, match_at = self.text, self.pieces, patterns()[0].match
         outer_end, self.end, kinds = self.end, end, KINDS
         if line_start:
             position = self._line_start(position)
         while found := match_at(text, position, end):
+            self.allowance -= 1
+            if self.allowance < 0:
+                break
             group = found.lastindex or 0
             gap, lexeme = found.group(1, group)
             start, position = position + len(gap), found.end()
@@ -92,6 +103,7 @@ class _Lexer:
                 pieces.append(Piece(kind, lexeme, start, position, self.math, self.spaced))
                 self.spaced = False
         self.end = outer_end
+        return position
 
     def _emit(self, kind: str, text: str, start: int, end: int) -> int:
         self.pieces.append(Piece(kind, text, start, end, self.math, self.spaced))
@@ -139,6 +151,7 @@ class _Lexer:
             case "AMPERSAND":
                 self._ampersand(start, end)
             case "ANNOTATION":
+                self.allowance -= len(lexeme)
                 self._emit(kind, lexeme, end - len(lexeme), end)
             case "LAYOUT" if lexeme in ("\\left", "\\right") and text[end : end + 1] == ".":
                 return end + 1

@@ -3,8 +3,11 @@
 MAX_CHARACTERS = 1_000_000
 """Of a response. Past it the answer is still graded, but no step is read."""
 
-MAX_TOKENS = 100_000
-"""In one run of mathematics."""
+MAX_TOKENS = 150_000
+"""In one response, plain prose aside. The rest of a longer one is not read."""
+
+MAX_ANSWER_TOKENS = 5_000
+"""In a stated or gold answer. A longer one is compared as text."""
 
 MAX_STATEMENTS = 20_000
 """In one response."""

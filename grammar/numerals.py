@@ -55,7 +55,7 @@ def read_number(text: str, start: int, end: int) -> Number:
         return Number(start, end, _short_integer(text) if len(text) < 7 else Fraction(whole(text)), text)
     if text[0].isalpha():
         return Number(start, end, _spelled(text.lower()), text)
-    if mixed := _MIXED.fullmatch(text):
+    if mixed := _MIXED.fullmatch(text.replace("a half", "1/2")):
         return Number(start, end, whole(mixed[1]) + Fraction(whole(mixed[2]), whole(mixed[3])), text)
     if unicodedata.category(text[-1]) == "No":
         top, bottom = unicodedata.normalize("NFKC", text[-1]).split("⁄")

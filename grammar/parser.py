@@ -9,7 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
 from .builder import Builder, MalformedError, multiplied
-from .limits import MAX_NESTING, MAX_TOKENS, LimitError
+from .limits import MAX_NESTING, LimitError
 from .nodes import Compound, Node, Product, Statement, Unread
 from .tokens import CLOSERS, OPENERS, Piece
 from .words import relation_of
@@ -43,8 +43,6 @@ shared_parser = cache(load)
 def parse(pieces: Sequence[Piece]) -> Statement:
     """The statement that the pieces spell. A side that cannot be read is `Unread`; the others are kept."""
     kinds = tuple([piece.kind for piece in pieces])
-    if len(pieces) > MAX_TOKENS:
-        return Statement((Unread(pieces[0].start, pieces[-1].end, str(LimitError("MAX_TOKENS", MAX_TOKENS))),))
     cuts = _outer_relations(kinds) if "RELATION" in kinds else []
     sides: list[Node] = []
     modulus, start = None, 0

@@ -14,6 +14,7 @@ _VALUE_OR_SIGN = _VALUE_NEXT | SIGNS
 _SPOKEN = {"PLUS": "PLUS", "MINUS": "MINUS", "TIMES": "TIMES", "DIVIDE": "DIVIDE", "POWER": "POWER"}
 _SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
 _BEFORE_AMOUNT = ARTICLES | {"another", "extra", "additional"}
+_OWN_OPERATORS = frozenset("#★☆◇◆◊♦♣♠♥□■○●△▲§†")
 _MONEY_SCALES = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
 _USUAL_VARIABLES = frozenset("abckmnxyz")
 _NAMED_FUNCTIONS = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
@@ -64,7 +65,7 @@ class _Roles:
             if (
                 kind in _SETTLED
                 or (piece.math and kind in _SETTLED_IN_MATH)
-                or (kind == "STOP" and piece.text != "#")
+                or (kind == "STOP" and piece.text not in _OWN_OPERATORS)
                 or (kind == "WORD" and len(piece.text) > 3 and piece.text not in _NAMED_FUNCTIONS)
             ):
                 done.append(piece)
@@ -102,11 +103,11 @@ class _Roles:
                 return None
             case "PERIOD" if before.kind == "WORD" and after.kind in ("PLUS", "RELATION", "SLASH", "DIVIDE"):
                 return None  # 3 lbs. + 2 lbs.
-            case "STOP" if piece.text == "#" and after.kind == "NUMBER" and before.kind in _BEFORE_OPERATOR:
-                ends_line = self.pieces[self.index + 1].kind in ("NEWLINE", "STOP")
-                if after.spaced and ends_line:  # total = a * b  # 646
-                    piece.text = "="
-                    return "RELATION"
+            case "STOP" if piece.text == "#" and self._is_result_in_comment(before, after):
+                piece.text = "="
+                return "RELATION"
+            case "STOP" if between and piece.spaced == after.spaced and piece.text in _OWN_OPERATORS:
+                return "UNKNOWN"
             case "BAR":
                 return self._bar(before)
             case "CURRENCY" if not piece.spaced and before.kind == "NUMBER" and after.kind != "NUMBER":
@@ -114,7 +115,8 @@ class _Roles:
             case "TILDE":
                 return self._tilde(piece, before, after)
             case "AT":
-                return "TIMES" if before.kind in _BEFORE_OPERATOR and after.kind in STARTS_AMOUNT else "STOP"
+                priced = after.kind == "CURRENCY" or (before.kind == "WORD" and after.kind == "NUMBER")
+                return "TIMES" if priced and before.kind in _BEFORE_OPERATOR else "UNKNOWN" if between else "STOP"
             case "ALIGN":
                 return "STOP" if between and after.kind not in SIGNS else None
             case "ELLIPSIS" if not piece.math and before.kind not in INFIX | {"COMMA"} and after.kind not in OPERATORS:
@@ -134,6 +136,14 @@ class _Roles:
             case kind if kind.startswith("SPOKEN_") and kind != "SPOKEN_RESULT":
                 return self._spoken(piece, before, after)
         return piece.kind
+
+    def _is_result_in_comment(self, before: Piece, after: Piece) -> bool:
+        """`total = a * b  # 646`"""
+        ends_line = self.pieces[self.index + 1].kind in ("NEWLINE", "STOP")
+        in_assignment = any(piece.kind == "RELATION" for piece in self.done[-20:])
+        return (
+            after.kind == "NUMBER" and after.spaced and before.kind in _BEFORE_OPERATOR and ends_line and in_assignment
+        )
 
     def _dash(self, before: Piece, after: Piece) -> str | None:
         """A dash without spaces is a hyphen in `30-minute` and `3-for-2`, and a range in `pages 14-45`."""

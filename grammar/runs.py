@@ -68,7 +68,7 @@ def _juxtaposed(cursor: Cursor, last: Piece, piece: Piece) -> bool:
         return cursor.run.depth > 0 and piece.math > 0
     if last.kind == "NUMBER" and last.text.lower() in MULTIPLIERS:
         return piece.kind != "CURRENCY"
-    if piece.math and piece.math == last.math:
+    if piece.math and (piece.math == last.math or piece.kind == "BEGIN_MATRIX"):
         return piece.kind != "CURRENCY"
     if (
         len(cursor.run.pieces) > 2
@@ -103,7 +103,7 @@ def _infix(cursor: Cursor, piece: Piece) -> None:
         and any(each.kind in SIGNS for each in run.pieces[run.side_start + 1 :][-20:])
     ):
         run.uncertain.add(run.relations)  # "a + b divided by 2" has no brackets to say which is meant.
-    if piece.kind == "RELATION" and piece.text[0].isalpha() and "than" in piece.text:
+    if piece.kind == "RELATION" and "than" in piece.text and (run.labelled or run.relations):
         run.guessed.add(run.relations)
     if (
         not run.pieces

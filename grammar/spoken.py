@@ -15,6 +15,7 @@ from .tokens import (
 )
 from .units import is_smaller_measure
 from .words import (
+    ARTICLES,
     CHANGES,
     FILLERS,
     PREPOSITIONS,
@@ -77,7 +78,10 @@ def spoken_result(cursor: Cursor, start: int, stop: int) -> bool:
     side = run.pieces[run.side_start :]
     if relation is None or run.depth or run.relations or pieces[at - 1].text == "to" or _is_topic(cursor, stop):
         return False
-    if not _is_calculation(side, labelled=at > start) and not _converts(cursor, start, at, stop):
+    # A lone fraction is worked out only by "is": "taking away 1/2 leaves 5.5" is about something else.
+    if not _is_calculation(side, labelled=at > start or relation.text not in ("is", "≈")) and not _converts(
+        cursor, start, at, stop
+    ):
         return False
     if at > start:
         cursor.add(joined("UNIT", pieces[start:at]))
@@ -200,12 +204,17 @@ def _idiom(cursor: Cursor, start: int, stop: int) -> bool:
 def share_of_name(cursor: Cursor, start: int, stop: int) -> bool:
     """In "1/3 of the total = 27 ÷ 3" the fraction multiplies a name."""
     pieces = cursor.pieces
+    multiplies = cursor.last.text.lower() in MULTIPLIERS and pieces[start].text in ARTICLES
     words = pieces[start + 1 : stop]
-    if pieces[start].text != "of" or not words or pieces[stop].kind != "RELATION" or any(map(ends_name, words)):
+    if not (multiplies or pieces[start].text == "of") or not words or any(map(ends_name, words)):
         return False
-    if (cursor.last.kind == "CLOSE" and not cursor.last.math) or not _is_share(cursor.run.pieces):
+    if (cursor.last.kind == "CLOSE" and not cursor.last.math) or not (multiplies or _is_share(cursor.run.pieces)):
         return False
-    if any(piece.kind in OPERATORS - {"TIGHT_SLASH"} for piece in cursor.run.pieces[cursor.run.side_start :]):
+    side = cursor.run.pieces[cursor.run.side_start :]
+    if pieces[stop].kind not in INFIX or any(piece.kind in OPERATORS - {"TIGHT_SLASH"} for piece in side[-50:]):
+        return False
+    if pieces[stop].kind != "RELATION" and cursor.last.text.lower() not in MULTIPLIERS:
+        cursor.run.uncertain.add(cursor.run.relations)  # In "1/2 of a cup + 1/4 of a cup" the words are only a unit.
         return False
     cursor.add(joined("OF", pieces[start : start + 1]))
     cursor.add(joined("WORDED", words))

@@ -79,7 +79,10 @@ def _is_said_to_be(statement: Statement, side: Side, number: Side, context: Cont
     """`3 × 4, which simplifies to 13`, and `$122 (12 × $11)`; but `4 pieces (2 × 3)` may give a size."""
     text = context.derivation.text
     if number.node.end > statement.start:
-        return context.cues.becomes(statement.end, number.node.start)
+        in_brackets = text[statement.end : number.node.start] == " (" and text.startswith(")", number.node.end)
+        return (in_brackets and not side.units and not number.units) or context.cues.becomes(
+            statement.end, number.node.start
+        )
     bracketed = text[number.node.end : statement.start].strip(" *") == "(" and text.startswith(")", statement.end)
     may_be_size = set(number.units) - {"$"} and "$" not in side.units and not side.has(Sum)
     explains_another = number.numbers[0] in side.numbers or side.value in context.mentioned_near(

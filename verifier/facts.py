@@ -137,6 +137,8 @@ class Facts:
                 if decide(value, condition.relation, ZERO, budget) is FAILS:
                     return False
             elif condition.relation == "=" and (solution := solve(value, fact.name, budget)):
+                if parts(value)[1] != UNIT:
+                    substitute(value, solution, budget)  # Raises if the solution makes a denominator zero.
                 values = {atom: substitute(each, solution, budget) for atom, each in values.items()} | solution
                 waiting, left = waiting + left, []
             else:

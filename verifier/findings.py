@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..grammar.nodes import Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
+from ..grammar.nodes import Call, Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
 from ..grammar.numerals import write_decimal
 from ..grammar.printer import write
 from ..grammar.words import PREPOSITIONS
@@ -29,6 +29,13 @@ class Side:
         self.kinds = kinds = set(map(type, parts))
         self.numbers = [part for part in parts if type(part) is Number]
         self.names = [part for part in parts if type(part) is Name] if Name in kinds else []
+        if Call in kinds:  # The index of a Σ is no unknown.
+            indexes = {
+                part.operands[0]
+                for part in parts
+                if type(part) is Call and part.function in ("sum", "prod") and part.operands
+            }
+            self.names = [name for name in self.names if name not in indexes]
         self.units = [part.unit for part in parts if type(part) is Quantity] if Quantity in kinds else []
         self.unread = node.why if isinstance(node, Unread) else None
         self.is_value = len(self.numbers) < 4 and not self.names and is_value(node)

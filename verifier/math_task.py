@@ -18,7 +18,9 @@ def assess(attempt: Attempt) -> Assessment:
     gold = _gold(attempt.answer)
     question = Question(attempt.question)
     stated = attempt.stated
-    context = check_steps(attempt.derivation, question, stated.span if stated else (0, 0), strict=attempt.strict)
+    context = check_steps(
+        attempt.derivation, question, stated.span if stated and stated.marked else (0, 0), strict=attempt.strict
+    )
     return Assessment(
         correct=None if gold is None else stated is not None and same_answer(stated, gold, question.text),
         steps=tuple(sorted((each.step() for each in context.judged), key=lambda step: step.start)),

@@ -16,7 +16,7 @@ def in_mood(finding: Finding, link: Link, context: Context) -> Finding:
             return proved("denial") if _is_plain(link) else assumed("supposition")
         if finding.status == "proved" and _is_plain(link) and len(statement.relations) == 1:
             exact = finding.rule in ("arithmetic", "comparison")
-            if exact and cues.calls_false(statement.end):
+            if exact and cues.calls_false(statement):
                 return Finding("refuted", "denial", "a false statement", "a true one")
         return finding
     if not is_false:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
 
 from ..grammar.answers import Answer
@@ -35,8 +36,10 @@ def unmet_obligations(context: Context, answer: Answer | None) -> tuple[str, ...
     if not work or answer is None:
         return (_NO_ANSWER if work else _NO_WORK,)
     asked = context.question.expression
-    if asked and all(_only_restates(each, asked, answer) for each in work):
+    if asked and all(_only_restates(each, asked, answer) or _is_beside(each, context) for each in work):
         return (_ONLY_RESTATED,)
+    if all(each.sides[0].lone_name and each.sides[-1].is_value for each in work) and not _has_own_equation(context):
+        return (_NO_WORK,)  # The question's equations entail `x = 7`, but the response did not show it.
     try:
         trail = _Trail(context, answer)
         for _, links in groupby(context.judged, key=lambda each: id(each.statement)):
@@ -51,7 +54,19 @@ def unmet_obligations(context: Context, answer: Answer | None) -> tuple[str, ...
 def _is_work(judged: Judged) -> bool:
     """A refuted step counts, so that its slip is reported once. `7 = 7` does not."""
     sides = judged.sides
-    return judged.finding.status in ("proved", "refuted") and (len(sides) == 1 or sides[0].node != sides[1].node)
+    decided = judged.finding.status in ("proved", "refuted") and judged.finding.rule != "denial"
+    return decided and (len(sides) == 1 or sides[0].node != sides[1].node)
+
+
+def _is_beside(judged: Judged, context: Context) -> bool:
+    """Whether a step uses nothing of the expression that the question asks for."""
+    first, digits = judged.sides[0], context.question.squeezed
+    return not first.names and not any(number.text in digits for number in first.numbers if number.value > 1)
+
+
+def _has_own_equation(context: Context) -> bool:
+    own = (each for each in context.judged if each.finding.rule in ("premise", "definition", "substitution"))
+    return any(not each.sides[-1].is_value or not each.sides[0].lone_name for each in own)
 
 
 def _only_restates(judged: Judged, asked: Node, answer: Answer) -> bool:
@@ -72,6 +87,10 @@ class _Trail:
         self.results: list[Side] = []
         self.rests_on: dict[Fraction | Atom, Fraction] = {}
         """For a result or an unknown that depends on an ungrounded number, that number."""
+
+    @cached_property
+    def has_hundredths(self) -> bool:
+        return _HUNDREDTHS.search(self.context.all_text) is not None
 
     def follow(self, links: Iterable[Judged]) -> None:
         """Go along one statement. Once a side is accounted for, so is each side proved equal to it."""
@@ -127,7 +146,8 @@ class _Trail:
 
     def _derive(self, judged: Judged, stray: Fraction | None) -> None:
         first, last = judged.sides[0], judged.sides[-1]
-        values = self._amounts(last) + [number.value for number in last.numbers]
+        compares = judged.finding.rule == "comparison"  # 14 × 23 > 265 does not work 265 out.
+        values = [] if compares else self._amounts(last) + [number.value for number in last.numbers]
         if first.is_value or judged.finding.rule != "arithmetic":
             values += self._amounts(first)
         if stray is not None:
@@ -137,7 +157,8 @@ class _Trail:
         self.grounds.add_parts_of(first)
         self.grounds.add_parts_of(last)
         self.derived.append(judged)
-        self.results += [first, last] if (first.is_value and not last.is_value) or last.lone_name else [last]
+        if not compares:
+            self.results += [first, last] if (first.is_value and not last.is_value) or last.lone_name else [last]
 
     def _amounts(self, side: Side) -> list[Fraction]:
         """What a side comes to: as it stands, and with its unit applied or its percent mark dropped."""
@@ -175,7 +196,7 @@ class _Trail:
         """A result may be stated rounded, in hundredths, or as a loss without its sign."""
         if value in targets:
             return True
-        forms = [value, value * 100, value / 100] if _HUNDREDTHS.search(self.context.all_text) else [value]
+        forms = [value, value * 100, value / 100] if self.has_hundredths else [value]
         wholes = (math.floor(value), math.ceil(value), *map(round, forms[:2]))
         return not targets.isdisjoint((*forms, *wholes, *(round(form, n) for form in forms for n in range(1, 5))))
 

@@ -76,6 +76,8 @@ class Audit:
             raise ValueError(f"not a whole audit: {error}") from error
         if audit.verdict not in get_args(Verdict):
             raise ValueError(f"unknown verdict {audit.verdict!r}")
+        if not isinstance(audit.correct, bool | None):
+            raise ValueError(f"`correct` is {audit.correct!r}, not true, false or null")
         length = len(audit.response) if isinstance(audit.response, str) else 0
         for step in steps:
             spans = isinstance(step.start, int) and isinstance(step.end, int) and 0 <= step.start <= step.end <= length

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ..grammar.limits import LimitError
-from ..grammar.nodes import Statement
+from ..grammar.nodes import Statement, literal
 from .algebra import UndefinedError, UnsupportedError
 from .arrays import unknowns_of
 from .context import Context
@@ -26,21 +26,42 @@ def forget_what_is_taken_back(statement: Statement, context: Context) -> None:
 
 def mark_retractions(context: Context) -> None:
     for index, slip in enumerate(context.judged):
-        if slip.finding.status == "refuted" and _is_mended(slip, context.judged[index + 1 : index + 200], context):
-            slip.finding.status = "retracted"
+        if slip.finding.status == "refuted":
+            later = context.judged[index + 1 : index + 200]
+            mended_at = _mending(slip, later, context)
+            if mended_at is not None and not _is_still_used(slip, [e for e in later if e.start > mended_at], context):
+                slip.finding.status = "retracted"
 
 
-def _is_mended(slip: Judged, later: list[Judged], context: Context) -> bool:
-    cues, expected = context.cues, slip.finding.expected
+def _is_still_used(slip: Judged, later: list[Judged], context: Context) -> bool:
+    """Whether the wrong number goes into a calculation even after the mending."""
+    found = slip.sides[-1].value
+    if not slip.sides[-1].is_value or found in context.question.numbers:
+        return False
+    for each in later:
+        first = each.sides[0]
+        if each.statement.mood == "asserted" and not first.is_value and any(n.value == found for n in first.numbers):
+            return True
+        if each.sides[-1].value == found:
+            return False  # It has come about again, by another calculation.
+    return False
+
+
+def _mending(slip: Judged, later: list[Judged], context: Context) -> int | None:
+    """Where the response admits and mends a slip, if it does."""
+    cues = context.cues
     later = [each for each in later if each.statement is not slip.statement]
     for redone in later:
         if redone.finding.status == "proved" and _redoes(redone, slip) and len(redone.sides) == 2:
             start = max(slip.end, redone.start - _SOON)
             if cues.correction_after(start, redone.end + _SOON // 2 - start) is not None:
-                return True
+                return redone.start
     admission = cues.correction_after(slip.end, _SOON)
-    if admission is None:
-        return False
+    return admission if admission is not None and _gives_right_value(slip, later, admission, context) else None
+
+
+def _gives_right_value(slip: Judged, later: list[Judged], admission: int, context: Context) -> bool:
+    expected = slip.finding.expected
     soon = [each for each in later if admission <= each.start <= admission + _SOON]
     unknowns = unknowns_of(slip.sides[0].value) | unknowns_of(slip.sides[-1].value)
     if (unknowns and not isinstance(expected, Fraction)) or slip.finding.counterexample:
@@ -66,5 +87,5 @@ def _same_value(redone: Judged, slip: Judged, context: Context) -> bool:
 
 
 def _redoes(redone: Judged, slip: Judged) -> bool:
-    calculation = slip.sides[0] if not slip.sides[0].is_value else slip.sides[-1]
+    calculation = slip.sides[-1] if literal(slip.sides[0].node) else slip.sides[0]
     return not calculation.lone_name and redone.sides[0].node == calculation.node and redone.relation != "≠"

@@ -65,7 +65,10 @@ def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recal
     solving = (
         previous and previous[0].relation == "=" and previous[0].unknowns >= claim.unknowns and not previous[0].name
     )
-    if is_polynomial and (solving or degree(left) != degree(right) or expanded[0] == expanded[1]):
+    collects = len(link.left.parts) > len(link.right.parts) and degree(claim.gap) < max(degree(left), 1)
+    one_term = len(parts(left)[0]) == len(parts(right)[0]) == 1
+    changes_form = (degree(left) == degree(right) and expanded[0] != expanded[1]) or collects or one_term
+    if is_polynomial and (solving or not changes_form or cues.rejects(claim.statement.end)):
         return False
     announced = cues.rewrites(claim.statement, context.floor) and not is_equation
     return announced or (recalled and degree(left) > 1)

@@ -110,8 +110,10 @@ def _may_drop_percent(left: Side, right: Side, context: Context) -> bool:
     if left.is_value and right.is_value:
         return left.has(Percent) != right.has(Percent) and not left.has(Quotient)
     hundreds = any(number.value == 100 for number in left.numbers + right.numbers if number is not literal(right.node))
-    # 20% × 50 = 1000 and 1/4 = 0.25% are slips.
-    return hundreds or not (left.has(Quotient) or (left.has(Product) and not right.has(Percent)))
+    # 1/4 = 0.25%, 20% × 50 = 1000 and 80 + 25% = 105 are slips.
+    if hundreds or right.has(Percent):
+        return hundreds or not left.has(Quotient)
+    return not left.has(Product) and sum(isinstance(part, Percent) for part in left.parts) == len(left.numbers)
 
 
 def percent(link: Link, context: Context) -> bool:
@@ -178,7 +180,11 @@ def whole_number(link: Link, context: Context) -> bool:
     """`50/12 = 5 buses`, where the words nearby speak of rounding or of whole things."""
 
     def neighbour(value: Scalar, number: Fraction, unit: Fraction) -> bool:
-        return value not in (number - 1, number + 1) and within(value, number, unit, unit)
+        below = within(value, number, unit, Fraction(0))
+        other = number - 1 if below else number + 1
+        against_its_word = context.cues.rounds_only("down" if below else "up", link.right.node.end)
+        mended = against_its_word and other in context.mentioned(link.right.node.end, link.right.node.end + 100)
+        return value != other and within(value, number, unit, unit) and (mended or not against_its_word)
 
     return _near(link, context, neighbour, whole=True) and context.cues.rounds(
         link.left.node.start, link.right.node.end
@@ -216,7 +222,7 @@ def running_total(link: Link, context: Context) -> bool:
         return False
     while isinstance(first, Sum | Product | Quotient) and len(first.operands) > 1:
         first = first.operands[0]
-        restates = isinstance(link.left.node, Compound) and link.left.node.operands[0] == first
+        restates = isinstance(link.left.node, Compound) and link.left.node.operands[:1] == (first,)
         if Side(first).is_value and not restates and _equal(link.left.value, context.value(first), context):
             return True
     return False

@@ -3,11 +3,24 @@
 from fractions import Fraction
 
 from ..grammar.nodes import Statement
-from .algebra import ONE, ZERO, Scalar, degree, is_rational_function, multiply, numerator, of_atom, spell, unknowns
+from .algebra import (
+    ONE,
+    ZERO,
+    Scalar,
+    UndefinedError,
+    atoms,
+    degree,
+    is_rational_function,
+    multiply,
+    numerator,
+    of_atom,
+    spell,
+    unknowns,
+)
 from .claims import Claim
 from .entailment import Condition, entails, identical, recheck
 from .facts import Fact, solve
-from .findings import Finding, Side, assumed, proved, undecided
+from .findings import Finding, Side, assumed, proved, show, undecided
 from .functions import substitute
 from .kernel import FAILS, HOLDS, decide
 from .substitution import still_binds
@@ -27,10 +40,21 @@ def solving(claim: Claim) -> Finding | None:
     if fact.relation != "=" or (unknowns(claim.rest) and not is_rational_function(claim.gap)):
         return None
     if fact.name and fact.name == claim.name:
+        if claim.cues.joins(source, claim.statement) and (equation := _equation_with_root(claim, fact)):
+            return _false_root(claim, equation)
         return _rebinding(claim, fact, source)
     if not fact.name and _is_next_line(claim, source):
         return _from_equation(claim, fact, source)
     return _from_system(claim, source)
+
+
+def _equation_with_root(claim: Claim, binding: Fact) -> Fact | None:
+    """For `x = 2 or x = -5`, the equation of which the first value was a root."""
+    equation = next((fact for fact in claim.facts if not fact.name and fact.relation == "="), None)
+    if equation is None or binding.name is None or binding.number is None or equation.unknowns != claim.unknowns:
+        return None
+    first_fits = recheck([], Condition(equation.value, "≠"), {binding.name: binding.number}, claim.budget).outcome
+    return equation if first_fits is FAILS and degree(equation.value) > 1 and claim.link.right.is_value else None
 
 
 def _is_next_line(claim: Claim, source: Statement) -> bool:
@@ -91,8 +115,11 @@ def _from_equation(claim: Claim, fact: Fact, source: Statement) -> Finding | Non
     if finding := claim.at_known_values("entailment"):
         alone = len(fact.unknowns) == 1 and fact.unknowns == claim.unknowns
         return finding if alone or finding.status == "proved" else _from_system(claim, source)
-    if fact.unknowns != claim.unknowns or not is_rational_function(fact.value):
+    if fact.unknowns != claim.unknowns:
         return None
+    if not is_rational_function(fact.value):  # An angle may be in degrees, and a logarithm to another base.
+        plain = all(atom.function in (None, "power", "abs") for atom in atoms(fact.value))
+        return _false_root(claim, fact) if plain and claim.name and len(claim.unknowns) == 1 else None
     if "i" in claim.unknowns and degree(fact.value) > 1:
         return None
     if len(claim.unknowns) > 1:  # Two such lines may be two equations of a system.
@@ -106,9 +133,17 @@ def _false_root(claim: Claim, fact: Fact) -> Finding | None:
     if claim.link.relation == "≈" or any(number.places > 0 for number in right.numbers):
         return _approximate_root(claim, fact)
     solution = solve(claim.gap, None, budget)
-    if solution is None or recheck([], Condition(fact.value, "="), solution, budget).outcome is not FAILS:
+    if solution is None:
         return None
-    note = f"the sides of the equation before it then differ by {spell(substitute(fact.value, solution, budget))}"
+    try:
+        residue = substitute(fact.value, solution, budget)
+    except UndefinedError as error:
+        return Finding(
+            "refuted", "entailment", counterexample=solution, note=f"the equation before it then has {error}"
+        )
+    if decide(residue, "=", ZERO, budget) is not FAILS:
+        return None
+    note = f"the sides of the equation before it then differ by {show(residue)}"
     return Finding("refuted", "entailment", counterexample=solution, note=note)
 
 
@@ -159,4 +194,6 @@ def _from_system(claim: Claim, source: Statement) -> Finding | None:
     if any(fact.flawed or not is_rational_function(fact.value) for fact in used):
         return None
     one_case = not claim.cues.changes_case(used[-1].statement or source, claim.statement)
-    return finding if one_case and claim.cues.says_how(source, claim.statement) else None
+    just_bound = all(fact.number is not None for fact in used) and len(claim.unknowns) > 1
+    concluded = just_bound and claim.cues.concludes(source, claim.statement) and claim.context.follows_directly(source)
+    return finding if one_case and (concluded or claim.cues.says_how(source, claim.statement)) else None
