@@ -7,6 +7,7 @@ from marking import finding, step_at
 @pytest.mark.parametrize(
     ("rule", "text"),
     [
+        ("unread", "3 + * 4 = 9"),
         ("fragment", "So «5 = 7» here."),
         ("no_result", "67 × 41"),
         ("imprecise", "49 * 21 ≈ 50 * 20"),
@@ -36,6 +37,7 @@ def test_an_operation_that_the_question_defines_is_not_taken_for_a_product():
 @pytest.mark.parametrize(
     ("text", "readings", "others"),
     [
+        ("12 ÷ 2(1 + 2) = @", ["2", "18"], ["6", "8"]),
         ("sin(30) = @", ["1/2"], ["1/3", "30"]),
         ("log(100) = @", ["2"], ["10", "3"]),
         ("(1, 0, 0) × (0, 1, 0) = @", ["(0, 0, 1)"], ["(0, 0, -1)", "1"]),

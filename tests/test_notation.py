@@ -226,6 +226,7 @@ def test_a_step_shows_how_it_was_read(text, read):
         r"\int_0^2 x\,dx + 1 = 3",
         r"\lim_{n \to \infty} 1/n + 2 = 2",
         "5 ⊕ 3 + 1 = 20",
+        "5 # 3 = 17",
         "1 + 2 + ... + 10 = 55",
         "101_2 + 11_2 = 1000_2",
         "In base 8, 7 + 5 = 14.",

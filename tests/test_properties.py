@@ -209,17 +209,7 @@ def test_arbitrary_text_gets_a_well_formed_audit(response, question, gold):
 
 
 @pytest.mark.parametrize(
-    "response",
-    [
-        "=",
-        "5 =",
-        "((",
-        r"\frac{1}",
-        '{"answer":',
-        "π=5+2≠",
-        "π=2*1=",
-        "gcd1_2",
-    ],
+    "response", ["=", "5 =", "((", r"\frac{1}", '{"answer":', "π=5+2≠", "π=2*1=", "gcd1_2", "1/0∈1/0"]
 )
 def test_broken_mathematics_gets_a_well_formed_audit(response):
     assert_well_formed(audit(response, answer="5"))
