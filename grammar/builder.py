@@ -164,6 +164,9 @@ class Builder:
         verb, operands, span = items[0].text.lower()[:3], tuple(items[1::2]), _span(items[0], items[-1])
         if verb in ("add", "sum"):
             return Sum(*span, operands, ("+",) * len(operands))
+        if verb in ("ave", "mea"):
+            total = Sum(*span, operands, ("+",) * len(operands))
+            return Product(*span, (total, _integer(len(operands), items[0])), ("*", "/"))
         if verb in ("mul", "pro"):
             return Product(*span, operands, ("*",) * len(operands))
         if verb == "div":
@@ -210,7 +213,15 @@ class Builder:
                     [],
                 )
                 break
-        return multiplied(factors, operators)
+        usual, last = multiplied(factors, operators), factors[-1]
+        if (
+            operators[-1] == "/"
+            and isinstance(last, Product)
+            and [type(each) for each in last.operands] == [Number, Group]
+        ):
+            from_the_left = multiplied([*factors[:-1], *last.operands], [*operators, "*"])  # 12 ÷ 2(1 + 2)
+            return Either(usual.start, usual.end, (usual, from_the_left))
+        return usual
 
     def quantity(self, items: list[Any]) -> Node:
         unit = items[1].text if items[1].kind == "UNIT" else "cents" if items[1].text == "¢" else "°"

@@ -110,9 +110,16 @@ class Remainder(Compound):
     """A quotient and what is left: `89 R 6`."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Either(Compound):
     """Notation with two readings, such as `1/2x`. The usual one is first."""
+
+    # The readings share their parts, so comparing both would take exponential time when they nest.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Either) and self.operands[0] == other.operands[0]
+
+    def __hash__(self) -> int:
+        return hash(self.operands[0])
 
 
 Mood = Literal["asserted", "denied", "asked", "supposed"]

@@ -270,6 +270,8 @@ class _Roles:
 
     def _star(self, piece: Piece, before: Piece, after: Piece) -> str | None:
         """A lone star is Markdown emphasis when it clings to a word on one side only."""
+        if piece.spaced and after.spaced and before.kind in OPERATORS:
+            return "TIMES"
         if piece.spaced == after.spaced and before.kind in _BEFORE_OPERATOR:
             return "TIMES" if after.kind in _VALUE_NEXT | SIGNS | {"WORD", "UNKNOWN"} else None
         return "TIMES" if before.kind in ENDS_OPERAND and after.kind in _VALUE_NEXT else None

@@ -51,6 +51,8 @@ _CALCULATING = frozenset(
         "sum",
         "product",
         "difference",
+        "average",
+        "mean",
         "than",
     ]
 )

@@ -23,7 +23,7 @@ from .words import (
 )
 
 _JOINS = {"add": ("and", "to", "with"), "sum": ("and",), "mul": ("by", "and", "with"), "pro": ("and",)}
-_JOINS |= {"sub": ("from",), "div": ("by",), "dif": ("and",)}
+_JOINS |= {"sub": ("from",), "div": ("by",), "dif": ("and",), "ave": ("and",), "mea": ("and",)}
 _IDIOMS = re.compile(
     r"(?P<multiply>(?:\S+ ){1,3}at|\S+s of)|(?:\S+ )?(?P<add>more than)|(?:\S+ )?(?P<subtract>(?:less"
     r"|fewer) than|away from)"
@@ -65,7 +65,7 @@ def joins_list(cursor: Cursor, comma: Piece) -> bool:
     listing = cursor.run.pieces[0].kind == "VERB" and not cursor.run.relations and after.kind in STARTS_AMOUNT
     if listing := listing and all(each.text != "and" for each in cursor.run.pieces[-4:]):
         comma.kind = "JOIN"
-    return listing and cursor.run.pieces[0].text[:3].lower() in ("add", "sum", "pro")
+    return listing and cursor.run.pieces[0].text[:3].lower() in ("add", "sum", "pro", "ave", "mea")
 
 
 def spoken_result(cursor: Cursor, start: int, stop: int) -> bool:

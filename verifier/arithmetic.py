@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from ..grammar.nodes import Call, Either, Percent, Remainder, Sum, core
+from ..grammar.numerals import SCALES
 from ..grammar.printer import write
 from ..grammar.units import measure_of
 from .algebra import ZERO, Scalar, spell
@@ -59,13 +60,20 @@ def _as_written(link: Link, context: Context) -> Outcome:
     left, right = link.left, link.right
     relation = "=" if link.relation == "≈" else link.relation
     first, second = left.value, right.value
-    if mixes_units(left, right):
+    if right.units and not left.units and _is_scaled_alone(right, context):
+        second = context.value(right.node, Reading(units=True))
+    elif mixes_units(left, right):
         if relation == "=":
             return FAILS  # Only `unit_conversion` can make it true.
         first, second = (context.value(side.node, Reading(units=True)) for side in (left, right))
     if first is None or second is None:
         return UNKNOWN
     return decide(first, relation, second, context.scope.budget)
+
+
+def _is_scaled_alone(side: Side, context: Context) -> bool:
+    """`3 + 4 = 7 million` counts in millions only if something else in the text does."""
+    return any(word in SCALES and context.all_text.count(word) == 1 for unit in side.units for word in unit.split()[:1])
 
 
 def _carry_rounding(link: Link, context: Context) -> None:
@@ -91,7 +99,7 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
             return UNKNOWN
         outcome = congruent(first, second, Fraction(HALF_DAY))
         return outcome if outcome is HOLDS or is_sum_of_times(link) else UNKNOWN
-    if mixes_units(*sides):
+    if mixes_units(*sides) or (not link.left.units and _is_scaled_alone(link.right, context)):
         return FAILS
     lefts, rights = ([side.value, context.value(side.node, Reading(other=True))] for side in sides)
     for side, values in zip(sides, (lefts, rights), strict=True):

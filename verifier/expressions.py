@@ -1,5 +1,6 @@
 """Judges an expression that stands without a relation. A calculation is never dropped: it must be accounted for."""
 
+import re
 from fractions import Fraction
 
 from ..grammar.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
@@ -16,7 +17,20 @@ _REACH = 300
 """Characters within which a number may be the result of a calculation before it."""
 
 
+_ANNOUNCES = re.compile(r"[ *]*[:│][ *]*(?=-?\$?[0-9])")
+_NUMBER_ALONE = re.compile(r" *\n *-?[0-9][0-9,.]* *(?:\n|\Z)")
 _NO_RESULT = "a calculation whose result is not stated, or not stated rightly"
+
+
+def result_on_next_line(judged: Judged, context: Context) -> list[Judged]:
+    """A number alone under expressions on successive lines, each equal to the one before, is their value."""
+    statement, side = judged.statement, judged.sides[-1]
+    if judged.finding.rule != "rewriting" or not statement.displayed or not _calculates(side):
+        return []
+    if not _NUMBER_ALONE.match(context.derivation.text, statement.end):
+        return []
+    links = (Link(statement, 0, side, "=", number) for number in _numbers_nearby(statement, context)[:1])
+    return [Judged(statement, (side, link.right), judge_arithmetic(link, context)) for link in links]
 
 
 def judge_expression(statement: Statement, side: Side, context: Context) -> Judged:
@@ -33,11 +47,14 @@ def judge_expression(statement: Statement, side: Side, context: Context) -> Judg
         return judged(finding)
     if not _calculates(side) or context.answer[0] <= statement.start < context.answer[1]:
         return judged(assumed("expression"))
-    if any(side.node in later.sides for later in context.upcoming(2) if later.relations):
+    announces = _ANNOUNCES.match(context.derivation.text, statement.end)
+    if not announces and any(side.node in later.sides for later in context.upcoming(2) if later.relations):
         return judged(assumed("goal"))
     nearby = _numbers_nearby(statement, context)
     if stated := _stated_result(statement, side, nearby, context):
         return stated
+    if announces and any(each.node.start == announces.end() for each in nearby):
+        return judged(undecided("no_result", "the number after it is not its value"))
     if _is_taken_up(side, context) or _is_part_of(side, earlier) or _only_describes(statement, side, nearby, context):
         return judged(assumed("goal"))
     return judged(undecided("no_result", _NO_RESULT))
@@ -200,7 +217,10 @@ def _numbers_nearby(statement: Statement, context: Context) -> list[Side]:
 
 def _is_taken_up(side: Side, context: Context) -> bool:
     """Whether a later statement, or the prose, comes to the same value or works on a part."""
-    if any(side.node in later.sides for later in context.upcoming(3)) or side.value in context.later_values:
+    if (
+        any(context.value(later.sides[0]) == side.value for later in context.upcoming(3))
+        or side.value in context.later_values
+    ):
         return True
     return side.value in context.mentioned_near(context.statement)
 

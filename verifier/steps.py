@@ -13,7 +13,7 @@ from .bindings import learn, learn_question, signature
 from .context import Context
 from .equations import judge_equation
 from .evaluation import evaluate
-from .expressions import judge_expression, result_of_last_side
+from .expressions import judge_expression, result_of_last_side, result_on_next_line
 from .findings import Finding, Judged, Link, Side, assumed, undecided
 from .moods import in_mood
 from .question import Question
@@ -47,6 +47,7 @@ def _check(statement: Statement, sides: list[Side], context: Context) -> None:
     judged: list[Judged] = []
     if not statement.relations:
         judged.append(_expression(statement, sides[0], troubles[0], context))
+        judged += result_on_next_line(judged[0], context)
     for index, relation in enumerate(statement.relations):
         link = Link(statement, index, sides[index], relation, sides[index + 1])
         finding = _link(link, troubles[index], troubles[index + 1], context)
@@ -112,6 +113,7 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
         on_right = None
     if (
         isinstance(on_left, UndefinedError)
+        and link.relation in "=≈"
         and right.is_value
         and not left.names
         and not link.doubtful

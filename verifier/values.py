@@ -10,6 +10,7 @@ from ..grammar.limits import LimitError
 from ..grammar.nodes import (
     Call,
     Compound,
+    Either,
     Group,
     Listing,
     Name,
@@ -206,6 +207,8 @@ def _both_signs(statement: Statement) -> list[Statement]:
 
 
 def _with_signs(node: Node, table: dict[int, int]) -> Node:
+    if isinstance(node, Either):
+        return _with_signs(node.operands[0], table)
     if not isinstance(node, Compound):
         return node
     node = replace(node, operands=tuple(_with_signs(each, table) for each in node.operands))
