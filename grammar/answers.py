@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from .commitment import Commitment
 from .cursor import Run
 from .derivation import runs_of, statement_of
+from .envelope import narrowed
 from .lexer import FILLER, lex
 from .limits import MAX_ANSWER_TOKENS
 from .nodes import Statement, Unread, is_closed, is_value
@@ -18,6 +19,7 @@ ORDERED = re.compile(
     re.IGNORECASE,
 )
 _MAX_PARTS = 200
+_YES_OR_NO = re.compile(r"\b(yes|no|true|false)\**[.,!:]", re.IGNORECASE)
 _INTEGER = re.compile("[0-9]{1,99}")
 _MARKUP = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|boxed|mbox|left|right|q?quad)|\\[()\[\],;! ]|[{}$*`_\"“”]")
 _LIST_GAP = re.compile(r"(?:[\s,;$*}]|\\[()\[\],; ]|\\q?quad|\\text\{|\\\\|&|\b(?:and|or)\b)*+")
@@ -32,7 +34,12 @@ _COPULA = re.compile(
     r"|have)\b[^0-9A-Za-z]*(?:[a-z]+ ){0,2}$"
 )
 _NEGATED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+){0,2}\W*$|\b(?:between|than)\W*$", re.IGNORECASE)
-_NUMBERED = re.compile(r"\b(?:day|week|month|year|stop|round|step|page|room|grade|level|number|team) $", re.IGNORECASE)
+_CALLED_WRONG = re.compile(
+    r"\W*(?:but |and )?(?:that|this|it|which)?(?: ?is|['’]s) (?:wrong|incorrect|not (?:right|correct))"
+)
+_NUMBERED = re.compile(
+    r"\b(?:day|week|month|year|stop|round|step|page|room|grade|level|number|team|test|exam) $", re.IGNORECASE
+)
 _CIRCUMSTANCE = re.compile(
     r"\b(?:in|for|after|on|over|during|from|at|by|per|every|within|with|all|each|the|these|those|of)\W*$", re.IGNORECASE
 )
@@ -49,6 +56,8 @@ class Answer:
     span: tuple[int, int] = (0, 0)
     ordered: bool = False
     """The words around the parts say that their order counts."""
+    opening: str = ""
+    """A "yes" or "no" with which a response begins, where it marks no answer."""
     marked: bool = True
     """It was boxed or announced, not just picked from the closing sentence."""
 
@@ -61,7 +70,7 @@ def read_gold(text: str) -> Answer:
     """A bare value, LaTeX, a GSM8K solution or a worked solution that ends in a box."""
     if "####" in text:
         text = text.rpartition("####")[2]
-    text = text.strip()
+    text = narrowed(text).strip()
     is_latex = "\\" in text or not re.search(r"[A-Za-z]{2}", text)
     if len(text) > 2 and text[0] == text[-1] == "$":
         text, is_latex = text.strip("$"), True
@@ -74,7 +83,9 @@ def read_answer(text: str, commitment: Commitment) -> Answer | None:
     """None where the words commit to nothing after all."""
     if commitment.kind == "sentence":
         answer = _from_sentence(text, *commitment.spans[0])
-        return answer and replace(answer, marked=False)
+        opening = _YES_OR_NO.findall(text, 0, commitment.spans[0][1])
+        opens = len(opening) == 1 and _YES_OR_NO.match(text.lstrip("; \n*#"))
+        return answer and replace(answer, marked=False, opening=opening[0] if opens else "")
     answers = [_listed(text, span, math=commitment.kind == "box") for span in commitment.spans]
     first, last = answers[0], answers[-1]
     if (
@@ -97,10 +108,6 @@ def _runs(text: str, span: tuple[int, int], *, math: bool) -> list[Run]:
     return [run for run in runs if any(piece.kind not in ("OPEN", "CLOSE", "UNIT") for piece in run.pieces)]
 
 
-def _edges(run: Run) -> tuple[int, int]:
-    return run.pieces[0].start, run.pieces[-1].end
-
-
 def _listed(text: str, span: tuple[int, int], *, math: bool) -> Answer:
     """The first run, and those that only commas, "and" and "or" join to it."""
     if _INTEGER.fullmatch(text, *span):
@@ -113,7 +120,7 @@ def _listed(text: str, span: tuple[int, int], *, math: bool) -> Answer:
     if (
         math
         and len(chosen) < len(runs)
-        and not re.match(r"[\W_]*(?:text\W*)?(?:\(|for\b|where\b)", text[_edges(chosen[-1])[1] : span[1]])
+        and not re.match(r"[\W_]*(?:text\W*)?(?:\(|for\b|where\b)", text[chosen[-1].end : span[1]])
     ):
         return Answer(whole, (Statement((Unread(*span, "several things stand in the box"),)),), span=span)
     answer = _of_runs(text, chosen)
@@ -123,7 +130,7 @@ def _listed(text: str, span: tuple[int, int], *, math: bool) -> Answer:
 
 def _joined_to(text: str, runs: list[Run], index: int) -> list[Run]:
     def joins(earlier: Run, later: Run) -> bool:
-        gap = text[_edges(earlier)[1] : _edges(later)[0]]
+        gap = text[earlier.end : later.start]
         return bool(_LIST_GAP.fullmatch(gap) and re.search(r"[,;&]|and|or|quad|\\\\", gap))
 
     first = last = index
@@ -135,7 +142,7 @@ def _joined_to(text: str, runs: list[Run], index: int) -> list[Run]:
 
 
 def _of_runs(text: str, runs: list[Run]) -> Answer:
-    span = _edges(runs[0])[0], _edges(runs[-1])[1]
+    span = runs[0].start, runs[-1].end
     written = " ".join(text[slice(*span)].replace(FILLER, "").split())
     alternatives = len(runs) > 1 and re.search(r"\bor\b", written) is not None
     ordered = len(runs) > 1 and ORDERED.search(text, max(0, span[0] - 40), span[1] + 20) is not None
@@ -159,13 +166,11 @@ def _from_sentence(text: str, start: int, end: int) -> Answer | None:
         re.IGNORECASE,
     ):
         return Answer(sentence, span=(start, end))
-    if bold := [
-        run for run in runs if any(b.start() <= _edges(run)[0] < b.end() for b in _BOLD.finditer(text, start, end))
-    ]:
+    if bold := [run for run in runs if any(b.start() <= run.start < b.end() for b in _BOLD.finditer(text, start, end))]:
         candidates = bold
     else:
-        cut = _AFTERTHOUGHT.search(text, _edges(runs[0])[1] - 1, end)
-        main = [run for run in runs if cut and _edges(run)[0] < cut.start()]
+        cut = _AFTERTHOUGHT.search(text, runs[0].end - 1, end)
+        main = [run for run in runs if cut and run.start < cut.start()]
         concluded = re.search(r"\b(?:so|thus|therefore|hence)\b", text[cut.start() : end]) if cut else None
         leads_in = re.match(
             r"\W*(?:(?:so|thus|therefore|hence)\W+)?(?:after|if|when|since|as|with|given)\b", text[start:end], re.I
@@ -173,7 +178,7 @@ def _from_sentence(text: str, start: int, end: int) -> Answer | None:
         main = main if any(_prominence(text, start, run) > 1 for run in main) else []
         candidates = runs if not main or concluded or leads_in or runs[-1].relations else main
     run = max(reversed(candidates), key=lambda run: _prominence(text, start, run))
-    if _NEGATED.search(text, start, _edges(run)[0]):
+    if _NEGATED.search(text, start, run.start) or _CALLED_WRONG.match(text, run.end, end):
         return None
     return _of_runs(text, _joined_to(text, runs, runs.index(run)) if not run.relations or _binds(run) else [run])
 
@@ -184,7 +189,7 @@ def _binds(run: Run) -> bool:
 
 def _prominence(text: str, start: int, run: Run) -> int:
     """The result of a calculation outranks what something "is", which outranks a circumstance such as "in 3 days"."""
-    before = text[max(start, _edges(run)[0] - 60) : _edges(run)[0]]
+    before = text[max(start, run.start - 60) : run.start]
     if re.search(r"[\w%] \($", before) and not run.relations:
         return 0  # An aside.
     if run.relations or _COPULA.search(before.rstrip("$\\( *") + " "):

@@ -10,6 +10,8 @@ _WORDS = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
 
 def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
     """The main text, then each aside. An ASIDE piece marks where one with arithmetic stood."""
+    if not any(piece.kind == "OPEN" and piece.text != "{" for piece in pieces):
+        return [pieces]
     main, lifted = [EDGE], []
     opened: list[int] = []
     for index, piece in enumerate(pieces):

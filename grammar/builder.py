@@ -36,6 +36,7 @@ _CONSTANTS = {"∞": "infinity", "infty": "infinity", "ℝ": "reals", "π": "pi"
 _BRACKETS = {"\\langle": "⟨", "\\rangle": "⟩", "\\lfloor": "⌊", "\\rfloor": "⌋", "\\lceil": "⌈", "\\rceil": "⌉"}
 _BRACKETS |= {"\\lvert": "|", "\\rvert": "|", "\\vert": "|", "\\|": "|", "（": "(", "）": ")"}
 _ENCLOSING_FUNCTIONS = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
+_SYMBOL_UNITS = {"¢": "cents", "°C": "°C", "°F": "°F"}
 _FUNCTION_SPELLINGS = {"GCD": "gcd", "GCF": "gcd", "LCM": "lcm"}
 
 
@@ -224,7 +225,7 @@ class Builder:
         return usual
 
     def quantity(self, items: list[Any]) -> Node:
-        unit = items[1].text if items[1].kind == "UNIT" else "cents" if items[1].text == "¢" else "°"
+        unit = items[1].text if items[1].kind == "UNIT" else _SYMBOL_UNITS.get(items[1].text, "°")
         return Quantity(*_span(*items), (items[0],), unit)
 
     def measures(self, items: list[Any]) -> Node:

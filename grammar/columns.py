@@ -17,7 +17,8 @@ _TWO_ROWS = re.compile(
 )
 _ADDS = re.compile(r"\b(?:add|adding|sum|summing)\b[^\n]*:\s*\Z", re.IGNORECASE)
 _ROW = re.compile(
-    r"[ \t\u200b]*+(?P<operator>[-+−–×xX*=]?)[ \t]*+\$?(?P<digits>[0-9][0-9,]*+(?: [0-9](?![0-9]))*+(?:\.[0-9]++)?)"
+    r"[ \t\u200b]*+(?:[A-Za-z]{2}[A-Za-z ]{0,30}?:? {2,}+)?"
+    r"(?P<operator>[-+−–×xX*=]?)[ \t]*+\$?(?P<digits>[0-9][0-9,]*+(?: [0-9](?![0-9]))*+(?:\.[0-9]++)?)"
     r"[ \t]*+(?P<trailing>[-+×x](?=\s*$))?(?P<remark>(?:[(←<#A-Za-z].*)?)[\s\u200b]*"
 )
 _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\{(?:[^{}]|\{[^{}]*\}){0,200}\}(.{0,20000}?)\\end\{\w+\}", re.DOTALL)
@@ -41,7 +42,7 @@ _Line = _Row | Span | None
 def read_columns(text: str) -> tuple[list[Statement], list[Span]]:
     """The statements that columns make, and the spans that they take up."""
     blocks: list[list[_Line]] = []
-    if text.count("\n") < MAX_TOKENS and _TWO_ROWS.search(text):
+    if text.count("\n") < MAX_TOKENS and ("---" in text or "===" in text or _TWO_ROWS.search(text)):
         lines = (_line(text, *found.span()) for found in re.finditer(r"^.*$", text, re.MULTILINE))
         blocks += [list(block) for is_part, block in groupby(lines, key=lambda line: line is not None) if is_part]
     statements, spans = [], []

@@ -10,7 +10,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 
 _REACH = 240
-_CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|:\s*\n|\n[^\n]*\w|\bthen\b|\bso\b")
+_CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|:\s*\n|\n[^\n]*\w|\b(?:then|so|gets?|gives|makes|leaves|we have)\b")
 _NEW_LINE = re.compile(r"[:.\]]\**\n[\s\\[]*\Z")
 _ASKS = _cue(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? (?:if|that)|(?:show|prove) that)\b")
 _SUPPOSES = _cue(r"\b(?:if|suppose|supposing|assume|assuming|try|trying|imagine|unless)\b.{0,30}$")
@@ -126,6 +126,9 @@ class Cues:
     def says_how(self, earlier: Statement, later: Statement) -> bool:
         """Whether the words between two statements name an operation."""
         return _DERIVES.search(self.between(earlier, later)) is not None
+
+    def names_an_operation(self, statement: Statement, floor: int) -> bool:
+        return _DERIVES.search(self._text, max(floor, statement.start - 60), statement.start) is not None
 
     def branches(self, earlier: Statement, later: Statement) -> bool:
         """Whether a new case, a new fact or a trial may begin between two statements."""

@@ -16,6 +16,7 @@ _NEXT_QUESTION = re.compile(
     r"|(?<=\.)Human:)",
     re.MULTILINE,
 )
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 _MAY_ASK = re.compile(r"Q|Problem|Exercise|User|Human")
 _ANSWERED = re.compile(r"####|\\boxed|\banswer\b(?: is|\W{0,3}:)|</answer>|^A:", re.IGNORECASE | re.MULTILINE)
 _JSON_START = re.compile(r"(?:^|```(?:json)?)\s*+(\{)\s*\"[^\"\n]{1,60}\"\s*:", re.MULTILINE)
@@ -55,10 +56,15 @@ def blanked(text: str, spans: list[Span]) -> str:
     return "".join([*parts, text[position:]])
 
 
+def narrowed(text: str) -> str:
+    """Full-width digits as ASCII ones."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
+
+
 def unwrap(response: str) -> Envelope:
     thinking, reply_start, unfinished = _thinking(response)
     end = _run_on(response, reply_start)
-    text, answer_field = response[:end], None
+    text, answer_field = narrowed(response[:end]), None
     if '"' in text and (wrapper := _JSON_START.search(text[reply_start:])):
         text, answer_field = _decoded(text, reply_start + wrapper.start(1))
     return Envelope(text, tuple(thinking), (reply_start, end), unfinished, answer_field)

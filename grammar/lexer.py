@@ -43,7 +43,7 @@ _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
 _OPERAND_AFTER = re.compile(r"[\w(\[{-]")
 _HANDLED = frozenset({"LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
-_HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
+_HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
 
 def lex(
@@ -114,6 +114,8 @@ class _Lexer:
         """Deal with a lexeme that needs more than its terminal, and return where to go on."""
         text = self.text
         match kind:
+            case "LETTER" if lexeme in "aA" and not self.math and (spelled := SPELLED.match(text, start, self.end)):
+                return self._emit("NUMBER", spelled[0], start, spelled.end())  # a third of, a hundred
             case "LETTER" | "GREEK":
                 return self._name(kind, lexeme, start, end)
             case "TEXT" if argument := _ARGUMENT.match(text, end, self.end):
@@ -125,7 +127,7 @@ class _Lexer:
                 if spelled and spelled.end() >= end:
                     return self._emit("NUMBER", spelled[0], start, spelled.end())
                 return self._emit("WORD", lexeme, start, end)
-            case "FRACTION":
+            case "FRACTION" | "BINOMIAL":
                 self._emit(kind, lexeme, start, end)
                 if short := _SHORT_FRACTION.match(text, end, self.end):  # \frac38
                     for group in filter(short.group, (1, 2)):
@@ -190,9 +192,11 @@ class _Lexer:
         if marks is None or not marks[0]:
             return self._past_plain_prose(position)
         self.bold = marks[0].count("**") % 2 == 1
-        self._emit("STOP", "-" if marks["dash"] == marks[0] else "", marks.end(), marks.end())
-        self.spaced = True
-        return self._past_plain_prose(marks.end())
+        position = self._past_plain_prose(marks.end())
+        if position == marks.end():
+            self._emit("STOP", "-" if marks["dash"] == marks[0] else "", position, position)
+            self.spaced = True
+        return position
 
     def _past_plain_prose(self, position: int) -> int:
         if (

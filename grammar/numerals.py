@@ -16,12 +16,13 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth":
 _PARTS |= {"ninth": 9, "tenth": 10}
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 MULTIPLIERS = {"half": Fraction(1, 2), "twice": Fraction(2), "double": Fraction(2), "thrice": Fraction(3)}
-MULTIPLIERS |= {"triple": Fraction(3)}
+MULTIPLIERS |= {"triple": Fraction(3), "doubling": Fraction(2), "tripling": Fraction(3), "halving": Fraction(1, 2)}
 NUMBER_WORDS = frozenset((*_SMALL, *_TENS, *MULTIPLIERS))
 
 _BELOW_HUNDRED = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(list(_SMALL)[1:10])}))?|{'|'.join(_SMALL)})\b"
 SPELLED = re.compile(
-    rf"{_BELOW_HUNDRED}(?:[- ](?:{'|'.join(_PARTS)})s?\b| and a half\b"
+    rf"(?:{_BELOW_HUNDRED}|a(?= (?:{'|'.join(_PARTS)}) of| (?:{'|'.join(SCALES)})\b))"
+    rf"(?:[- ](?:{'|'.join(_PARTS)})s?\b| and a half\b"
     rf"|(?: (?:{'|'.join(SCALES)})\b(?: {_BELOW_HUNDRED}| and {_BELOW_HUNDRED}(?! hundred))?){{0,6}})"
     rf"|(?:{'|'.join(MULTIPLIERS)})\b",
     re.IGNORECASE | re.ASCII,
@@ -89,7 +90,7 @@ def _spelled(text: str) -> Fraction:
         elif word in SCALES:
             total, group = total + group * SCALES[word], 0
         else:
-            group += _SMALL.get(word) or _TENS.get(word, 0)
+            group += (word == "a") or _SMALL.get(word) or _TENS.get(word, 0)
     return Fraction(total + group)
 
 

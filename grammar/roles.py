@@ -202,6 +202,10 @@ class _Roles:
         return None
 
     def _after_number(self, piece: Piece, after: Piece) -> str | None:
+        if piece.text == "in" and (
+            after.text == "and" or after.kind in ("PERIOD", "COMMA", "NEWLINE", "CLOSE", "RELATION")
+        ):
+            piece.text = "inches"
         if (
             piece.text in _MONEY_SCALES
             and self.done[-2].kind == "CURRENCY"

@@ -3,6 +3,7 @@
 import re
 
 from .numerals import NUMBER_WORDS
+from .words import CALCULATING_WORDS
 
 # Words and plain numbers, up to the end of a sentence or the first symbol.
 _WORDS = re.compile(
@@ -13,52 +14,13 @@ _WORDS = re.compile(
 )
 # Skimming stops at punctuation, or before a word that ends any name or label.
 _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are|so|then|we) ))")
-_SEPARATORS = str.maketrans(dict.fromkeys(",.:*()$%-", " "))
+_SEPARATORS = str.maketrans(",.:*()$%-", " " * 9)
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
-_OPERANDS = NUMBER_WORDS | frozenset("bcdefghjklmnopqrstuvwxyz")
-_CALCULATING = frozenset(
-    [
-        "plus",
-        "minus",
-        "times",
-        "divided",
-        "multiplied",
-        "equal",
-        "equals",
-        "squared",
-        "cubed",
-        "mod",
-        "modulo",
-        "over",
-        "power",
-        "root",
-        "remainder",
-        "ratio",
-        "x",
-        "twice",
-        "double",
-        "triple",
-        "thrice",
-        "half",
-        "add",
-        "adding",
-        "subtract",
-        "subtracting",
-        "multiply",
-        "multiplying",
-        "divide",
-        "dividing",
-        "sum",
-        "product",
-        "difference",
-        "average",
-        "mean",
-        "than",
-    ]
-)
+_OPERANDS = NUMBER_WORDS | {"third", "quarter", "hundred"} | frozenset("bcdefghjklmnopqrstuvwxyz")
 _SHARE = re.compile(r"(?:[0-9%]|percent|third|quarter|th)s? of (?:\w+ ){0,3}\$?(?:[0-9]|[a-z]+ty\b)|[0-9] :| out of ")
 _RESULT = re.compile(
-    r"\b(?:is|are|was|be|makes?|gives|yields|leaves|totals|comes? to) (?:\w+ )?\$?(?:[0-9]|[a-z]+ty\b)"
+    r"\b(?:is|are|was|be|makes?|gives|giving|yields|leaves|total(?:s|l?ing)|get|(?:comes?|up|amounts) to|result\w+ in) "
+    rf"(?:\w+ ){{0,2}}\$?(?:[0-9]|(?:{'|'.join(sorted(NUMBER_WORDS))})\b|a (?:third|quarter|hundred))"
 )
 
 
@@ -80,11 +42,12 @@ def end_of_plain_prose(text: str, start: int, end: int) -> int:
 
 def _may_calculate(prose: str, last: str) -> bool:
     words = prose.translate(_SEPARATORS).split()
-    operands = len(_DIGITS.findall(prose)) + sum(map(_OPERANDS.__contains__, words))
+    operands = len(_DIGITS.findall(prose))
+    if not _OPERANDS.isdisjoint(words):
+        operands += sum(map(_OPERANDS.__contains__, words))
     if operands < 2:
-        return operands == 1 and (
-            last.isalpha() or "root of" in prose or "modulo" in prose
-        )  # "95 minutes" before "is 1 hour..."
-    if last.isalpha() or not _CALCULATING.isdisjoint(words):
+        # Cut off before "is", one number may be the start of "95 minutes is 1 hour and 35 minutes".
+        return operands == 1 and (last.isalpha() or "root of" in prose or "modulo" in prose)
+    if last.isalpha() or not CALCULATING_WORDS.isdisjoint(words):
         return True
     return bool(_SHARE.search(prose) or _RESULT.search(prose))

@@ -31,7 +31,7 @@ _IDIOMS = re.compile(
     r"|(?:\S+ )?(?P<elapsed>to|until)"
 )
 _AMOUNT_THEN_RESULT = re.compile(
-    r"(?:CURRENCY )?(?:NUMBER|CLOCK) (?:WORD ){0,2}(?:SPOKEN_RESULT|RELATION) (?:CURRENCY )?NUMBER(?! (?:TIMES"
+    r"(?:CURRENCY )?(?:NUMBER|CLOCK) (?:WORD ){0,2}(?:SPOKEN_RESULT|RELATION|ARROW) (?:CURRENCY )?NUMBER(?! (?:TIMES"
     r"|PLUS|MINUS|DIVIDE|\w*SLASH))"
 )
 _CALCULATES = (OPERATORS - {"RATIO", "REMAINDER"}) | {

@@ -31,6 +31,13 @@ FILLERS = ARTICLES | ROUGHLY | _words("another additional extra only just exactl
 OPERATOR_WORDS = _words("times than twice half plus minus multiplied divided squared doubled tripled halved off")
 """In a label, these hint at arithmetic that the symbols leave out."""
 
+CALCULATING_WORDS = _words(
+    """plus minus times divided multiplied equal equals squared cubed mod modulo over power root remainder ratio x twice
+    double doubling triple tripling thrice half halving add added adding subtract subtracting multiply multiplying
+    divide dividing sum product difference average mean than take percent shared split"""
+)
+"""Prose with two numbers and one of these may hold a calculation."""
+
 FUNCTION_NOUNS = _words(
     """square squares cube root remainder digit digits half third quarter fraction percent percentage factorial
     reciprocal inverse negative opposite floor ceiling part log logarithm probability average mean median
@@ -41,7 +48,7 @@ FUNCTION_NOUNS = _words(
 
 SHORT_WORDS = _words(
     """am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we vs ie eg st nd rd th
-    mr ms dr tv pm cm mm km kg mg ml lb oz ft yd mi hr sq qt pt gb mb kb rs yr mo wk"""
+    mr ms dr tv pm cm mm km kg mg ml lb oz ft yd mi hr sq qt pt gb mb kb yr mo wk"""
 )
 """Two letters that are not a product of two variables."""
 

@@ -1,5 +1,6 @@
 """Judges a link between two sides that have no unknowns."""
 
+import re
 from fractions import Fraction
 
 from ..grammar.nodes import Call, Either, Percent, Remainder, Sum, core
@@ -73,7 +74,8 @@ def _as_written(link: Link, context: Context) -> Outcome:
 
 def _is_scaled_alone(side: Side, context: Context) -> bool:
     """`3 + 4 = 7 million` counts in millions only if something else in the text does."""
-    return any(word in SCALES and context.all_text.count(word) == 1 for unit in side.units for word in unit.split()[:1])
+    words = {unit.split()[0] for unit in side.units} & {*SCALES, "k"}
+    return any(len(re.findall(rf"(?<![a-z]){word}s?\b", context.all_text)) == 1 for word in words)
 
 
 def _carry_rounding(link: Link, context: Context) -> None:

@@ -1,5 +1,6 @@
 """From one response to its audit."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from .records import Audit, Verdict, checker
 from .tasks import Assessment, Attempt, InvalidRecordError
 
 TASKS: Mapping[str, Callable[[Attempt], Assessment]] = {"math": math_task.assess}
+_MAY_CALCULATE = re.compile(r"[=≈]|[0-9][^0-9]+[0-9]| (?:is|equals) ")
 _CUT_OFF_REASONS = ("length", "max_tokens", "max_output_tokens", "model_length")
 
 
@@ -96,7 +98,7 @@ def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
 
 def _derivation(envelope: Envelope, question: str, *, thinking: bool) -> Derivation:
     """The thinking is the derivation when it is asked for, or when nothing but the answer follows it."""
-    if envelope.thinking and not thinking:
+    if envelope.thinking and not thinking and _MAY_CALCULATE.search(envelope.without_thinking()):
         reply = read(envelope.without_thinking(), context=question)
         if any(each.relations and not all(map(is_atomic, each.sides)) for each in reply.statements):
             return reply

@@ -22,7 +22,8 @@ from .question import Question
 _EARSHOT = 3000
 """Characters within which a number in prose may be the source of a number in a step."""
 _IMAGINARY = re.compile(
-    r"complex|imaginary|conjugate|modulus|\d ?[-+] ?\d*i\b(?! ?[-+*=])|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}",
+    r"complex|imaginary|conjugate|modulus|(?:\d ?[-+±]|\\pm) ?\d*i\b(?! ?[-+*=])"
+    r"|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}",
     re.IGNORECASE,
 )
 _EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
@@ -36,8 +37,6 @@ class Context:
     """The span of the stated answer."""
     strict: bool
     scope: Scope = field(default_factory=Scope)
-    seen: set[Fraction] = field(default_factory=set)
-    """The values that the statements so far have stated."""
     judged: list[Judged] = field(default_factory=list)
     congruences: list[tuple[Scalar, Fraction]] = field(default_factory=list)
     position: int = 0
@@ -46,6 +45,8 @@ class Context:
     def __post_init__(self) -> None:
         self.cues = Cues(self.derivation.text)
         self.facts = Facts(self.scope.budget)
+        self._seen: set[Fraction] = set()
+        self._seen_up_to = 0
         self._bodies: dict[str, str] = {}
 
     @cached_property
@@ -72,6 +73,14 @@ class Context:
         sides = (side for statement in self.derivation.statements if statement.relations for side in statement.sides)
         values = (self.value(part) for side in sides for part in walk(side) if part is side or is_value(part))
         return frozenset(value for value in values if isinstance(value, Fraction))
+
+    @property
+    def seen(self) -> set[Fraction]:
+        """The values that the statements so far have stated."""
+        fresh = (side.value for each in self.judged[self._seen_up_to :] for side in each.sides)
+        self._seen.update(value for value in fresh if isinstance(value, Fraction))
+        self._seen_up_to = len(self.judged)
+        return self._seen
 
     @property
     def statement(self) -> Statement:
@@ -106,7 +115,11 @@ class Context:
             solution = solve(following, None, budget) if unknowns(following) <= unknowns(gap) else None
             with suppress(UndefinedError, UnsupportedError):
                 if solution and is_zero(substitute(gap, solution, budget)):
-                    return True
+                    # A root of a factor makes both sides of a factorisation zero, right or wrong.
+                    left = self.value(statement.sides[0])
+                    return not (
+                        isinstance(left, Scalar) and degree(left) > 1 and is_zero(substitute(left, solution, budget))
+                    )
         return False
 
     def gives_a_value_next(self, atoms: set[Atom]) -> bool:

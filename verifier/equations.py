@@ -52,6 +52,8 @@ def judge_equation(link: Link, context: Context) -> Finding:
     is_new = name and ((name.worded and not right.is_value) or not context.facts.about(Atom(name.text)))
     if is_new and name not in right.names and lone_unknown(left.value):
         return assumed("definition")
+    if name and name in right.names and name.worded and not link.is_last:
+        return assumed("definition")  # stock = stock - 5 = 12 updates a name.
     two_signs = any(isinstance(part, Sum) and {"±", "∓"} & set(part.signs) for part in right.parts)
     gap = difference(left.value, right.value, budget) if two_signs or isinstance(right.value, Scalar) else None
     if gap is None:

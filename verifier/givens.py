@@ -23,6 +23,13 @@ def miscopied(claim: Claim) -> Finding | None:
         return finding
     if any(each.sides == claim.statement.sides for each in equations):
         return None
+    if (
+        claim.previous() is None
+        and len(equations) == 1
+        and same_unknowns
+        and claim.cues.names_an_operation(claim.statement, claim.context.floor)
+    ):
+        return undecided("not_entailed", "it could not be shown to follow from the question's equation")
     for given in equations[:20]:
         if _differs_in_one_number(given, claim.statement):
             if is_first and claim.cues.cites_question(claim.statement):

@@ -13,7 +13,7 @@ _CHOICE_IN_SENTENCE = re.compile(r"\(([A-J])\)|(?:[Oo]ption|[Cc]hoice|is|be) ([A
 def same_answer(stated: Answer, gold: Answer, question: str) -> bool:
     gold_text = plain(gold.text)
     if gold_text.lower() in _YES_NO:
-        return _yes_or_no(plain(stated.text)) == _YES_NO[gold_text.lower()]
+        return _yes_or_no(stated.opening or plain(stated.text)) == _YES_NO[gold_text.lower()]
     if (letter := _CHOICE.fullmatch(gold_text)) and (chosen := _choices(plain(stated.text))):
         return chosen == {(letter[1] or letter[2]).upper()}
     if _folded(stated.text) == _folded(gold.text) and (not gold.parts or squeezed(stated.text) == squeezed(gold.text)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ..grammar.nodes import Compound
+from ..grammar.nodes import Compound, Number
 from ..grammar.units import measures_named
 from .budget import bits
 from .context import Context
@@ -70,6 +70,11 @@ class Grounds:
         if self._is_digit_group(value) or self._is_done_in_head(value):
             self.add([value])
         return self._has(value)
+
+    def spells(self, number: Number) -> bool:
+        """Whether a numeral in another base, or with an exponent, has its digits in the question."""
+        digits = re.match(r"([0-9.]+)[_eE]", number.text)
+        return digits is not None and digits[1] in self._context.question.squeezed
 
     def anchors(self, side: Side) -> bool:
         """Whether a side holds anything of this problem, and not only small counts."""

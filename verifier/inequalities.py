@@ -20,7 +20,8 @@ def inequality(claim: Claim) -> Finding:
     alike = fact.relation in ORDERS and fact.unknowns == claim.unknowns
     single = len(source.relations) == len(claim.statement.relations) == 1
     # With no words between them, `x < 5` under `-2x < -10` is its solution, but under `x > 0` a second condition.
-    solves = source.displayed and claim.name and not any(isinstance(side, Name) for side in source.sides)
+    in_sequence = source.displayed or claim.cues.concludes(source, claim.statement)
+    solves = in_sequence and claim.name and not any(isinstance(side, Name) for side in source.sides)
     said = claim.cues.says_how(source, claim.statement) or (solves and proportional(fact.value, claim.gap))
     if not (
         alike
@@ -29,7 +30,11 @@ def inequality(claim: Claim) -> Finding:
         and claim.context.follows_directly(source)
         and claim.cues.derives(source, claim.statement)
     ):
-        if not unknowns(claim.rest) and claim.link.index > 0 and not claim.cues.rejects(claim.statement.end):
+        if (
+            not unknowns(claim.rest)
+            and (claim.link.index > 0 or claim.cues.concludes(source, claim.statement))
+            and not claim.cues.rejects(claim.statement.end)
+        ):
             return undecided("conflict", "it is false at the values found so far")
         return assumed("condition")
     # x > 2.5 gives x ≥ 3 for a count, so a counterexample must be a whole number.

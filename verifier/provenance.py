@@ -117,13 +117,15 @@ class _Trail:
     def _stray(self, side: Side) -> Fraction | None:
         """A number of the side, or behind one of its unknowns, that is not grounded."""
         for number in side.numbers:
-            if not self.grounds.allows(number.value) and "_" not in number.text:
+            if not self.grounds.allows(number.value) and not self.grounds.spells(number):
                 return self.rests_on.get(number.value, number.value)
         loose = sorted(unknowns_of(side.value) & self.rests_on.keys()) if self.rests_on else None
         return self.rests_on[loose[0]] if loose else None
 
     def _posit(self, first: Side, last: Side) -> None:
         """A premise or a definition is as grounded as its numbers."""
+        if first.lone_name and not self.context.facts.about(Atom(first.lone_name.text)):
+            return  # Nothing was kept of this name, so nothing can rest on it.
         atoms = unknowns_of(first.value) | (set() if first.lone_name else unknowns_of(last.value))
         for atom in atoms:
             self.rests_on.pop(atom, None)
@@ -183,6 +185,8 @@ class _Trail:
         if value is None or side.is_worded or (side.lone_name and len(self.wanted) == 1):
             return True  # A word, a choice or an interval is concluded in prose, from the steps that there are.
         if isinstance(value, Fraction):
+            if self.results and self.results[-1].value == value:
+                return True
             targets = set(map(abs, self._amounts(side)))
             return any(
                 self._gives(abs(each), targets) for result in self.results[::-1] for each in self._amounts(result)

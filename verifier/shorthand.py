@@ -89,7 +89,7 @@ def within(value: Scalar, target: Fraction, below: Fraction, above: Fraction) ->
 
 def mixes_units(left: Side, right: Side) -> bool:
     """Whether the bare numbers cannot be meant: `2 hours + 30 minutes`, or `2 hours = 2 minutes`."""
-    if len(left.units) + len(right.units) < 2:
+    if len(left.units) + len(right.units) < 2 or len({*left.units, *right.units}) < 2:
         return False
     inner = core(left.node)
     if left.is_value and right.is_value:
@@ -144,7 +144,7 @@ def unit_conversion(link: Link, context: Context) -> bool:
         return _equal(first, second, context)
     written = on_left or on_right
     sizes = {each.size for each in measures_named(context.words) if each.dimension == written[-1].dimension}
-    sizes |= {each.size for each in written} | ({Fraction(1)} if written[-1].dimension == "count" else set())
+    sizes |= {each.size for each in written}
     return any(first == second * size if on_left else first * size == second for size in sizes)
 
 

@@ -1,7 +1,6 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
@@ -28,14 +27,23 @@ def check_steps(derivation: Derivation, question: Question, answer: tuple[int, i
     if names or any(side.has(Call) for _, sides in statements for side in sides):
         context.notice_constants(names)
         learn_question(context)
+    last_use = {name.text: at for at, (_, sides) in enumerate(statements) for side in sides for name in side.names}
     for context.position, (statement, sides) in enumerate(statements):
         forget_what_is_taken_back(statement, context)
-        _check(statement, sides, context)
+        # Most worded names caption one line and never return, so nothing need be kept of them.
+        head = sides[0].lone_name
+        is_caption = (
+            head
+            and head.worded
+            and last_use[head.text] == context.position
+            and not any(side.names for side in sides[1:])
+        )
+        _check(statement, sides, context, remember=not is_caption)
     mark_retractions(context)
     return context
 
 
-def _check(statement: Statement, sides: list[Side], context: Context) -> None:
+def _check(statement: Statement, sides: list[Side], context: Context, *, remember: bool) -> None:
     if isinstance(statement.sides[0], Previous) and context.judged and statement.relations:
         statement, sides = _continued(statement, sides, context)
     elif sides[0].has(Either) or sides[0].has(Previous):
@@ -55,8 +63,12 @@ def _check(statement: Statement, sides: list[Side], context: Context) -> None:
     if statement.relations and judged[-1].finding.status == "assumed":
         judged += result_of_last_side(statement, sides, context)
     context.judged += judged
-    context.seen.update(side.value for side in sides if isinstance(side.value, Fraction))
-    if statement.relations and statement.mood != "denied" and any(unknowns_of(side.value) for side in sides):
+    if (
+        remember
+        and statement.relations
+        and statement.mood != "denied"
+        and any(unknowns_of(side.value) for side in sides)
+    ):
         learn(statement, sides, judged, context)
         if defined and isinstance(sides[-1].value, Scalar):
             context.define(*defined, sides[-1].value)
