@@ -9,7 +9,7 @@ from .envelope import Envelope, Span
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)\s*\{")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _TAGGED = re.compile(r"<answer>(.*?)(?:</answer>|(?=<answer>)|\Z)", re.DOTALL | re.IGNORECASE)
-_HASHES = re.compile(r"(?<!#)####[ \t]*(?=[-−$\\(.]{0,3}[0-9])([^\n]*)")
+_HASHES = re.compile(r"####(?<!#####)[ \t]*(?=[-−$\\(.]{0,3}[0-9])([^\n]*)")
 _HEADING = re.compile(r"[0-9]+[.):] +\W*[A-Za-z]")
 _SAID = re.compile(
     r"\b(?:answers?(?: (?:to|for) (?:the|this|your) (?:\w+ ){0,2}(?:question|problem))?"
@@ -72,7 +72,7 @@ def find_commitment(envelope: Envelope) -> Commitment:
         return CUT_OFF
     if envelope.answer_field:
         return _within(text, *envelope.answer_field)
-    for tagged in list(_TAGGED.finditer(text, start, end))[-1:]:
+    for tagged in list(_TAGGED.finditer(text, start, end))[-1:] if "<" in text else ():
         closed = tagged[0].lower().endswith("</answer>")
         if not closed or not (_BOX.search(text, tagged.end()) or _TAKEN_BACK.match(text, tagged.end())):
             return _within(text, *tagged.span(1))

@@ -32,8 +32,8 @@ class Run:
     relations: int = 0
     depth: int = 0
     side_start: int = 0
-    before: Piece = field(default_factory=lambda: EDGE)
-    after: Piece = field(default_factory=lambda: EDGE)
+    before: Piece = EDGE
+    after: Piece = EDGE
     labelled: bool = False
     lead: str = ""
     """The words of the same phrase that come before it."""

@@ -80,7 +80,7 @@ def read(text: str, *, context: str = "") -> Derivation:
         cut = runs.pop().start if runs else pieces[-1].start  # The last run may be only part of one.
         statements.append(_refusal(cut, text, LimitError("MAX_TOKENS", MAX_TOKENS)))
     for run in runs:
-        if tuple([piece.kind for piece in run.pieces[:4]]) in _AMOUNTS:
+        if len(run.pieces) < 4 and tuple([piece.kind for piece in run.pieces]) in _AMOUNTS:
             mentions.append(run)
         elif _is_mathematics(run):
             statement = statement_of(run)

@@ -30,8 +30,11 @@ def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     spoken = "|".join(spelling for name, spelling in spellings.items() if name.startswith(("SPOKEN", "VERB")))
     letter = r"[^\W\d_α-ωΑ-Ω²³¹¼-¾º⁰-₟⅐-⅞ᵢⱼℝ]"
     lexeme = (
-        rf"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+)(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|({numbers}))|("
-        r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|"
+        # A line break before \[ or \] is only space, since they break the line themselves.
+        r"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+(?:\n *+(?=\\[\[\]]))?+)"
+        # The first alternative of each group is a short cut for the commonest lexemes.
+        rf"(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|([0-9]++(?=[\n}})]| [-+=\\b-z])|{numbers}))|("
+        r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|[A-Za-z]++(?=[\n}:,]| [=+\\])|"
         rf"(?=[A-Za-z']++ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
         rf"|(?=\S+ (?:[a-z]+ )?(?:power|to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
         rf"(?:{spoken})\b)"

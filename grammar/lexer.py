@@ -13,7 +13,7 @@ from .words import CONNECTIVES, MATH_WORDS, OPERATOR_WORDS
 FILLER = "\u200b"
 """Pads decoded escapes to their old length, so that offsets survive."""
 
-_ARGUMENT = re.compile(r"[\s\u200b]*+\{((?:[^{}]|\{[^{}]{0,200}\}){0,300})\}")
+_ARGUMENT = re.compile(r"[\s\u200b]*+\{((?:[^{}]{1,300}+|\{[^{}]{0,200}\}){0,20}+)\}")
 _DECORATED_NAME = re.compile(r"[\s\u200b]*(?:\{[^{}]{1,20}\}|[A-Za-z0-9]{1,4}\b)")
 _SUBSCRIPT = re.compile(r"_(?:\{(?:[^{}]|\{[^{}]{0,80}\}){1,120}\}|\u200b?\\[a-z]+(?:\{[^{}]{1,80}\})?|\w)|[₀-ₜᵢⱼ]+")
 _PROSE_SUBSCRIPT = re.compile(r"_[^\W_]+(?:_[^\W_]+)*")
@@ -28,7 +28,7 @@ _PROSE_WORDS = re.compile(r"(?<![\\{\w])[A-Za-z]{3,} +[A-Za-z]{2,}|\. +[A-Z]")
 _WITHOUT_TEXT = re.compile(r"\\[a-z]+\s*\{[^{}]*\}")
 _NEXT_DOLLAR = re.compile(r"(?:\\.|[^$\\\n]|\n(?!\s*\n)){1,2000}+\$")
 _SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
-_PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]|:[0-9])*(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
+_PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]++|:[0-9])*+(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
 _NOT_AT_EDGE_OF_PHRASE = (
     CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
 )
@@ -36,7 +36,6 @@ _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
 _BRACE = re.compile(r"\s*\{")
 _BRACE_NOTE = re.compile(r"[_^]\{\s*\\text")
 _ROW_GAP = re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]")
-_BLANK_LINES = re.compile(r"(?: *+\n)*+(?: ++(?=\\))?")
 _FEET = re.compile(r"[0-9]' ?[0-9]{1,2}\"")
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
@@ -58,6 +57,11 @@ def lex(
     if lexer.allowance < 0:
         lexer.pieces.append(Piece("OVERFLOW", "", reached, end))
     return lexer.pieces
+
+
+def _is_phrase(content: str) -> bool:
+    words = content.lower().split()
+    return _PHRASE.fullmatch(content) is not None and _NOT_AT_EDGE_OF_PHRASE.isdisjoint((words[0], words[-1]))
 
 
 class _Lexer:
@@ -91,9 +95,7 @@ class _Lexer:
                 self.spaced = self.spaced or gap[0] != FILLER
                 start -= len(gap) - len(gap.rstrip(FILLER))
             kind = (kinds.get(lexeme) or remembered_kind(lexeme)) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
-            if kind == "NEWLINE" and self.math and pieces and pieces[-1].text in ("\\[", "$$"):
-                self.spaced = True
-            elif kind == "NEWLINE":
+            if kind == "NEWLINE":
                 position = self._newline(start, position)
             elif kind == "MARKUP":
                 position = self._markup(lexeme, start, position)
@@ -184,10 +186,10 @@ class _Lexer:
 
     def _line_start(self, position: int) -> int:
         """Pass over bullets, list numbers and heading marks."""
-        if blank := _BLANK_LINES.match(self.text, position, self.end):
-            position = blank.end()
-        if self.text.startswith("\\", position):
-            return position
+        while self.text.startswith("\n", position, self.end):
+            position += 1
+        if self.text[position : position + 2].isalpha():
+            return self._past_plain_prose(position)
         marks = _LINE_START.match(self.text, position, self.end)
         if marks is None or not marks[0]:
             return self._past_plain_prose(position)
@@ -241,6 +243,8 @@ class _Lexer:
                 self.math, self.environments = self.outer_math, []
                 if opens:
                     self._enter_math()
+                    self.spaced = True
+                    return end + self.text.startswith("\n", end)
             case "$":
                 self._dollar(start, end)
             case "**":
@@ -356,9 +360,7 @@ class _Lexer:
     def _text(self, start: int, argument: re.Match[str]) -> int:
         """`\\text{...}` is one name or label where it reads as one, and otherwise prose."""
         content = argument[1].strip()
-        words = content.lower().split()
-        edges = {words[0], words[-1]} if words else set()
-        is_phrase = _PHRASE.fullmatch(content) and edges.isdisjoint(_NOT_AT_EDGE_OF_PHRASE)
+        is_phrase = KINDS.get(content) == "WORD" or _is_phrase(content)
         if _SUBSCRIPT.match(self.text, argument.end(), self.end) and not content.startswith("log"):
             return self._name("NAME", content, start, argument.end())
         math, self.math = self.math, 0

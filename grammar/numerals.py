@@ -45,22 +45,23 @@ def whole(digits: str) -> int:
     return whole(digits[:-low]) * scale + whole(digits[-low:])
 
 
-@lru_cache(maxsize=4096)
-def _short_integer(digits: str) -> Fraction:
-    return Fraction(int(digits))
-
-
 def read_number(text: str, start: int, end: int) -> Number:
     """The number that a NUMBER token spells."""
+    value, places, unfinished = (_remembered_value if len(text) < 40 else _value)(text)
+    return Number(start, end, value, text.replace("\u200b", ""), places, unfinished)
+
+
+def _value(text: str) -> tuple[Fraction, int, bool]:
+    """A numeral's value, its decimal places, and whether digits were left off."""
     if text.isdecimal():
-        return Number(start, end, _short_integer(text) if len(text) < 7 else Fraction(whole(text)), text)
+        return Fraction(whole(text)), 0, False
     if text[0].isalpha():
-        return Number(start, end, _spelled(text.lower()), text)
+        return _spelled(text.lower()), 0, False
     if mixed := _MIXED.fullmatch(text.replace("a half", "1/2")):
-        return Number(start, end, whole(mixed[1]) + Fraction(whole(mixed[2]), whole(mixed[3])), text)
+        return whole(mixed[1]) + Fraction(whole(mixed[2]), whole(mixed[3])), 0, False
     if unicodedata.category(text[-1]) == "No":
         top, bottom = unicodedata.normalize("NFKC", text[-1]).split("⁄")
-        return Number(start, end, whole(text[:-1].strip()) + Fraction(int(top), int(bottom)), text)
+        return whole(text[:-1].strip()) + Fraction(int(top), int(bottom)), 0, False
     digits, unfinished = _UNFINISHED.subn("", text)
     parts = _DECIMAL.fullmatch(_GROUPING.sub("", digits))
     if parts is None:
@@ -73,7 +74,10 @@ def read_number(text: str, start: int, end: int) -> Number:
         value += Fraction(whole(repeating), 10 ** len(repeating) - 1)
     places = len(after) - shift
     value = value / 10**places if places >= 0 else value * 10**-places
-    return Number(start, end, value, text.replace("\u200b", ""), 0 if repeating else places, bool(unfinished))
+    return value, 0 if repeating else places, bool(unfinished)
+
+
+_remembered_value = lru_cache(maxsize=4096)(_value)
 
 
 def _spelled(text: str) -> Fraction:

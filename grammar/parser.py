@@ -1,8 +1,10 @@
 """Parses one run of pieces with the LALR grammar in `math.lark`."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -17,6 +19,7 @@ from .words import relation_of
 _Action = int | tuple[Callable[[list[Any]], Any], int] | None
 """Push a piece, build a node from so many items, or push the gap that an optional part left."""
 
+_GRAMMAR = Path(__file__).with_name("math.lark")
 _BUILDER = Builder()
 _LONGEST_REMEMBERED = 60
 
@@ -33,8 +36,13 @@ class _Terminals(Lexer):
 
 def load(*, strict: bool = False) -> Lark:
     """Build the parser. With `strict`, a conflict in the grammar is an error."""
-    text = files(__package__).joinpath("math.lark").read_text(encoding="utf-8")
-    return Lark(text, start="link", parser="lalr", lexer=_Terminals, strict=strict)
+    # Lark keeps its tables beside the bytecode, if it may write there: unlike a shared temporary
+    # folder, that place is as trusted as the code. It checks them against the grammar itself.
+    tables = _GRAMMAR.with_name("__pycache__") / f"math.{sys.implementation.cache_tag}.tables"
+    with suppress(OSError):
+        tables.parent.mkdir(exist_ok=True)
+    text = _GRAMMAR.read_text(encoding="utf-8")
+    return Lark(text, start="link", parser="lalr", lexer=_Terminals, strict=strict, cache=not strict and str(tables))
 
 
 shared_parser = cache(load)

@@ -92,13 +92,15 @@ def _listed(nodes: tuple[Node, ...]) -> str:
 
 
 def _operand(node: Node, at_least: int) -> str:
+    if type(node) is Name:
+        return node.text
     return write(node) if _binding(node) >= at_least else f"({write(node)})"
 
 
 def _binding(node: Node) -> int:
+    if type(node) is Number:
+        return _SIGNED if "/" in node.text else _ATOM
     match node:
-        case Number():
-            return _SIGNED if "/" in node.text else _ATOM
         case Either():
             return _binding(node.operands[0])
         case Sum():

@@ -58,7 +58,8 @@ class _Roles:
 
     def assign(self) -> list[Piece]:
         pieces, done = self.pieces, self.done
-        while self.index < len(pieces) - 3:
+        end = len(pieces) - 3
+        while self.index < end:
             piece = pieces[self.index]
             self.index += 1
             kind = piece.kind
@@ -69,6 +70,8 @@ class _Roles:
                 or (kind == "WORD" and len(piece.text) > 3 and piece.text not in _NAMED_FUNCTIONS)
             ):
                 done.append(piece)
+            elif kind == "NEWLINE":
+                done += [piece] if self._breaks_line(done[-1]) else []
             elif role := self._role(piece, done[-1], pieces[self.index]):
                 piece.kind = role
                 done.append(piece)
@@ -80,8 +83,6 @@ class _Roles:
         match piece.kind:
             case "WORD":
                 return self._short_word(piece, before, after)
-            case "NEWLINE":
-                return self._line_break(before)
             case "LETTER":
                 return self._letter(piece, before, after)
             case "NAME":
@@ -167,20 +168,21 @@ class _Roles:
         self.index += 1
         return None
 
-    def _line_break(self, before: Piece) -> str | None:
+    def _breaks_line(self, before: Piece) -> bool:
+        """False where a calculation goes on across the line break."""
         self.open_bars = 0
         while self.pieces[self.index].kind in ("NEWLINE", "ALIGN") or self.pieces[self.index].text == "\\quad":
             self.index += 1
         after = self.pieces[self.index]
         if after.kind == "RELATION" and before.kind in _BEFORE_OPERATOR:
-            return None
+            return False
         if after.kind in OPERATORS and before.kind in ENDS_OPERAND and after.math and after.math == before.math:
-            return None if after.kind != "MINUS" or self.pieces[self.index - 1].text == "\\quad" else "NEWLINE"
+            return after.kind == "MINUS" and self.pieces[self.index - 1].text != "\\quad"
         dangling = before.kind in INFIX and before.text not in ("*", "-", "–") and not before.text[0].isalpha()
         if dangling and after.kind in _VALUE_OR_SIGN:
             after.spaced = True
-            return None
-        return "NEWLINE"
+            return False
+        return True
 
     def _short_word(self, piece: Piece, before: Piece, after: Piece) -> str | None:
         word = piece.text

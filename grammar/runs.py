@@ -21,7 +21,8 @@ _BREAKS = frozenset({"NEWLINE", "STOP", "PROSE", "PERIOD", "COLON", "COMMA"})
 def split_runs(text: list[Piece]) -> list[Run]:
     cursor = Cursor(text)
     pieces = cursor.pieces
-    while cursor.index < len(pieces) - 2:
+    end = len(pieces) - 2
+    while cursor.index < end:
         piece = pieces[cursor.index]
         kind = piece.kind
         if kind in _BREAKS and not cursor.run.pieces:
@@ -87,6 +88,9 @@ def _juxtaposed(cursor: Cursor, last: Piece, piece: Piece) -> bool:
 
 def _infix(cursor: Cursor, piece: Piece) -> None:
     run, last = cursor.run, cursor.last
+    if piece.math and run.pieces and run.pieces[0].kind != "VERB" and piece.kind not in ("RATIO", "REMAINDER"):
+        cursor.add(piece)  # What follows concerns prose alone.
+        return
     if run.pieces and run.pieces[0].kind == "VERB" and piece.kind != "RELATION" and not run.relations:
         if not any(each.kind == "JOIN" for each in run.pieces):
             run.before = run.pieces.pop(0)

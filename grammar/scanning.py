@@ -1,6 +1,7 @@
 """Finds the numbers in a text without reading its mathematics."""
 
 import re
+import string
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -15,7 +16,8 @@ _NUMERAL = re.compile(
 _FRACTION = re.compile(
     r"(?:([0-9]{1,9}) ?)??(?:(?<![0-9])([0-9]{1,9})/([0-9]{1,9})|\\[dt]?frac\{([0-9]{1,9})\}\{([0-9]{1,9})\})"
 )
-_WORD = re.compile(r"[a-z]+")
+_PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
+_GOES_ON = f"(?:and|{'|'.join(SCALES)}|[a-z]+(?:th|ths|rd|rds|rters?) |half|(?<=ty ))"
 _COUNTS = {"dozen": 12, "pair": 2, "couple": 2, "both": 2, "single": 1, "quadruple": 4, "score": 20, "decade": 10}
 _COUNTS |= {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
 _COUNTS |= {"tenth": 10, "doubled": 2, "tripled": 3, "quadrupled": 4, "twin": 2, **SCALES}
@@ -35,12 +37,12 @@ def numbers_in(text: str) -> Iterator[Fraction]:
         if bottom:
             yield from (Fraction(top, bottom), int(found[1] or 0) + Fraction(top, bottom))
     lower = text.lower()
-    words = set(_WORD.findall(lower))
+    words = set(lower.translate(_PUNCTUATION).split())
     if " and a half" in lower:
         yield Fraction(3, 2)
     yield from (Fraction(_COUNTS[word]) for word in words & _COUNTS.keys())
     for word in words & NUMBER_WORDS:
         yield read_number(word, 0, 0).value
-        for place in re.finditer(rf"{word}[- ]", lower):
+        for place in re.finditer(rf"{word}(?:-| {_GOES_ON})", lower):
             if (spelled := SPELLED.match(lower, place.start())) and spelled[0] != word:
                 yield read_number(spelled[0], 0, 0).value

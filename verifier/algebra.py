@@ -110,11 +110,17 @@ def _times(first: Polynomial, second: Polynomial, budget: Budget) -> Polynomial:
     return total
 
 
+def _reduced(top: int, bottom: int, budget: Budget) -> Fraction:
+    """The operands were within the limit, so their product is cheap; reducing it may not be."""
+    if (size := max(top.bit_length(), bottom.bit_length())) > 2000:
+        budget.allow_bits(size)
+    return Fraction(top) if bottom == 1 else Fraction(top, bottom)
+
+
 def add(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
     if type(first) is Fraction and type(second) is Fraction:
-        if first.denominator > 1 or second.denominator > 1:
-            budget.allow_bits(bits(first) + bits(second))
-        return first + second
+        (p, q), (r, s) = first.as_integer_ratio(), second.as_integer_ratio()
+        return Fraction(p + r) if q == s == 1 else _reduced(p * s + r * q, q * s, budget)
     (a, b), (c, d) = parts(first), parts(second)
     if b is d or b == d:
         return quotient(_plus(a, c, budget), b)
@@ -133,8 +139,8 @@ def subtract(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
 
 def multiply(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
     if type(first) is Fraction and type(second) is Fraction:
-        budget.allow_bits(bits(first) + bits(second))
-        return first * second
+        (p, q), (r, s) = first.as_integer_ratio(), second.as_integer_ratio()
+        return _reduced(p * r, q * s, budget)
     if first is ONE or second is ONE:
         return second if first is ONE else first
     (a, b), (c, d) = parts(first), parts(second)
@@ -147,8 +153,8 @@ def divide(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
     if not second:
         raise UndefinedError("division by zero")
     if type(first) is Fraction:
-        budget.allow_bits(bits(first) + bits(second))
-        return first / second
+        (p, q), (r, s) = first.as_integer_ratio(), second.as_integer_ratio()
+        return _reduced(p * s, q * r, budget)
     return multiply(first, 1 / second, budget)
 
 

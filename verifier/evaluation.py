@@ -73,8 +73,11 @@ class Scope:
 
 def evaluate(node: Node, scope: Scope, reading: Reading = USUAL) -> Value:
     """The value of a side. Raises `UndefinedError`, `UnsupportedError` or `LimitError`."""
-    if type(node) is Number and not reading.unrounded:
-        return node.value
+    if reading is USUAL:
+        while type(node) is Quantity:
+            node = node.operands[0]
+        if type(node) is Number:
+            return node.value
     evaluator = _Evaluator(scope, reading)
     value = evaluator.value(node)
     if not evaluator.met_two_signs or isinstance(value, Members):
@@ -100,11 +103,11 @@ class _Evaluator:
         reading, budget = self.reading, self.budget
         if type(node) is Number:
             return self.scope.rounded.get(node.value, node.value) if reading.unrounded else node.value
+        if type(node) is Product:
+            return self._product(node)
+        if type(node) is Sum:
+            return self._sum(node)
         match node:
-            case Product():
-                return self._product(node)
-            case Sum():
-                return self._sum(node)
             case Quantity():
                 return self._quantity(node)
             case Group():
@@ -136,7 +139,7 @@ class _Evaluator:
     def _sum(self, node: Sum) -> Value:
         total: Value | None = None
         for sign, operand in zip(node.signs, node.operands, strict=True):
-            if isinstance(operand, Call) and operand.function == "...":
+            if type(operand) is Call and operand.function == "...":
                 return self._progression(node, node.operands.index(operand))
             term = self.value(operand)
             if self.reading.percent_change and total is not None and _is_percent(operand):

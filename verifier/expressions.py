@@ -73,6 +73,8 @@ def result_of_last_side(statement: Statement, sides: list[Side], context: Contex
     later = (part for each in context.upcoming(12) for node in each.sides for part in walk(node))
     if not names.isdisjoint(later) or (following and isinstance(following[0].sides[0], Previous)):
         return []
+    if any(context.value(each.sides[0]) == side.value for each in following if each.relations):
+        return []
     if stated := _stated_result(statement, side, _numbers_nearby(statement, context), context):
         return [stated]
     if _is_taken_up(side, context) or side.node in context.question.parts:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..grammar.nodes import Call, Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
+from ..grammar.nodes import Call, Compound, Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
 from ..grammar.numerals import write_decimal
 from ..grammar.printer import write
 from ..grammar.words import PREPOSITIONS
@@ -25,7 +25,7 @@ class Side:
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self.parts = parts = walk(node)
+        self.parts = parts = walk(node) if isinstance(node, Compound) else [node]
         self.kinds = kinds = set(map(type, parts))
         self.numbers = [part for part in parts if type(part) is Number]
         self.names = [part for part in parts if type(part) is Name] if Name in kinds else []
@@ -121,8 +121,8 @@ class Judged:
     end: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.start = min(self.sides[0].node.start, self.sides[-1].node.start)
-        self.end = max(self.sides[0].node.end, self.sides[-1].node.end)
+        first, last = self.sides[0].node, self.sides[-1].node
+        self.start, self.end = min(first.start, last.start), max(first.end, last.end)
 
     def step(self) -> Step:
         finding, modulus = self.finding, self.statement.modulus

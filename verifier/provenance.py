@@ -149,7 +149,7 @@ class _Trail:
     def _derive(self, judged: Judged, stray: Fraction | None) -> None:
         first, last = judged.sides[0], judged.sides[-1]
         compares = judged.finding.rule == "comparison"  # 14 × 23 > 265 does not work 265 out.
-        values = [] if compares else self._amounts(last) + [number.value for number in last.numbers]
+        values = [] if compares else self._amounts(last) + [n.value for n in last.numbers if n is not last.node]
         if first.is_value or judged.finding.rule != "arithmetic":
             values += self._amounts(first)
         if stray is not None:
@@ -164,6 +164,8 @@ class _Trail:
 
     def _amounts(self, side: Side) -> list[Fraction]:
         """What a side comes to: as it stands, and with its unit applied or its percent mark dropped."""
+        if type(side.value) is Fraction and not side.units and not side.has(Percent):
+            return [side.value]
         values: list[Value | None] = list(side.value.entries) if isinstance(side.value, Members) else [side.value]
         if side.has(Percent) or any(measure.size != 1 for measure in measures(side)):
             values.append(self.context.value(side.node, Reading(units=True, bare_percent=True)))

@@ -136,7 +136,7 @@ def percent_change(link: Link, context: Context) -> bool:
 def unit_conversion(link: Link, context: Context) -> bool:
     """`1 foot = 12 inches`; and `3 × 40 = 2 hours`, where the text speaks of minutes."""
     left, right = link.left, link.right
-    if not left.units and not right.units:
+    if not measures(left) and not measures(right):
         return False
     first, second = (context.value(side.node, _WITH_UNITS) for side in (left, right))
     on_left, on_right = measures(left), measures(right)
