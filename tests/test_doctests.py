@@ -25,7 +25,8 @@ def test_examples_in_docstrings(name):
     assert results.failed == 0
 
 
-def test_python_example_in_the_manual():
-    results = doctest.testfile(str(ROOT / "docs/records.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["README.md", "docs/records.md"])
+def test_python_examples_in_the_manual(page):
+    results = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert results.attempted > 0
     assert results.failed == 0

@@ -7,7 +7,7 @@ forward as following from something: a substitution, the equation before it, or 
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..grammar.nodes import Either, Sum
+from ..grammar.nodes import Call, Either, Sum
 from .algebra import (
     ZERO,
     Atom,
@@ -60,7 +60,8 @@ def judge_equation(link: Link, context: Context) -> Finding:
         return _of_shapes(link, context)
     finding = _judge(Claim(link, gap, context))
     in_units = measures(left) and measures(right) and not context.strict and not left.lone_name
-    if finding.status != "proved" and (left.has(Either) or right.has(Either) or in_units):
+    in_degrees = "°" in left.units + right.units and left.has(Call) and right.has(Call)  # cos(90° - x) = sin x
+    if finding.status != "proved" and (left.has(Either) or right.has(Either) or in_units or in_degrees):
         reading = Reading(units=True) if in_units else Reading(other=True)
         first, second = (context.value(side.node, reading) for side in (left, right))
         other = difference(first, second, budget)
@@ -79,7 +80,7 @@ def _judge(claim: Claim) -> Finding:
     try:
         claim.consult_facts()
     except (UndefinedError, UnsupportedError):
-        return undecided("unsupported", "it has no value at the values found so far")
+        return _earlier_equation(claim) or undecided("unsupported", "it has no value at the values found so far")
     finding = _restatement(claim) or _entailment(claim)
     if finding is None and claim.relation != "=":
         finding = inequality(claim) if claim.relation in ORDERS else assumed("condition")
@@ -177,6 +178,15 @@ def _has_several_solutions(fact: Fact) -> bool:
     return degree(fact.value) > 1 or not is_rational_function(fact.value)
 
 
+def _earlier_equation(claim: Claim) -> Finding | None:
+    """A new case goes back to an equation from before the values of the last one."""
+    earlier = (
+        fact for fact in claim.facts if fact.relation == claim.relation == "=" and not fact.name and not fact.flawed
+    )
+    again = not claim.name and any(proportional(claim.gap, fact.value) for fact in earlier)
+    return assumed("restatement") if again else None
+
+
 def _premise(claim: Claim) -> Finding:
     """What no other rule speaks for is taken on trust, unless it looks like a step that failed."""
     link, context = claim.link, claim.context
@@ -234,6 +244,7 @@ _WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (
     substitution,
     rewriting,
     solving,
+    _earlier_equation,
     miscopied,
     _premise,
 )

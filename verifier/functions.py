@@ -52,14 +52,39 @@ def opaque(function: str, arguments: tuple[Scalar, ...], *, known: bool = True) 
 
 def power(base: Scalar, exponent: Scalar, budget: Budget) -> Scalar:
     if isinstance(exponent, Formula):
-        return opaque("power", (base, exponent))
+        return _exponential(base, exponent, budget)
     if exponent.denominator == 1:
-        if exponent % 2 == 0 and (inside := _under_root(base)) is not None:
-            return whole_power(inside, exponent.numerator // 2, budget)
+        if exponent % 2 == 0 and (square := _under_root(base)) is not None:
+            return whole_power(square, exponent.numerator // 2, budget)
         return whole_power(base, exponent.numerator, budget)
     if isinstance(base, Formula):
         return opaque("power", (base, exponent))
     return whole_power(_root(base, exponent.denominator, budget), exponent.numerator, budget)
+
+
+def _exponential(base: Scalar, exponent: Formula, budget: Budget) -> Scalar:
+    """One atom for each prime and each term of the exponent makes 8^(x + 1) and 8 × 2^(3x) the same formula."""
+    simple = exponent.bottom == UNIT and all(c.denominator == 1 and abs(c) < 100 for c in exponent.top.values())
+    primes = _prime_powers(base) if simple and isinstance(base, Fraction) and base > 0 else None
+    if primes is None:
+        return opaque("power", (base, exponent))
+    result: Scalar = ONE
+    for prime, count in primes.items():
+        for monomial, coefficient in exponent.top.items():
+            factor = opaque("power", (prime, Formula({monomial: ONE}, UNIT))) if monomial else prime
+            result = multiply(result, whole_power(factor, count * coefficient.numerator, budget), budget)
+    return result
+
+
+def _prime_powers(value: Fraction) -> dict[Fraction, int] | None:
+    """The factorisation of a short fraction, if it has only small primes."""
+    counts: dict[Fraction, int] = {}
+    for prime in _SMALL_PRIMES if bits(value) < 40 else ():
+        while value.numerator % prime == 0 or value.denominator % prime == 0:
+            step = 1 if value.numerator % prime == 0 else -1
+            counts[Fraction(prime)] = counts.get(Fraction(prime), 0) + step
+            value /= Fraction(prime) ** step
+    return counts if value == 1 else None
 
 
 def _under_root(value: Scalar) -> Scalar | None:
