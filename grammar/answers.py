@@ -12,6 +12,7 @@ from .limits import MAX_ANSWER_TOKENS
 from .nodes import Statement, Unread, is_closed, is_value
 from .numerals import read_number
 from .roles import Usage
+from .words import NUMBERED_THINGS
 
 ORDERED = re.compile(
     r"\b(?:respectively|order(?! to| of op)|ordering|arrange|sort(?:ed)?|ascending|descending|sequence|(?:least"
@@ -36,9 +37,6 @@ _COPULA = re.compile(
 _NEGATED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+){0,2}\W*$|\b(?:between|than)\W*$", re.IGNORECASE)
 _CALLED_WRONG = re.compile(
     r"\W*(?:but |and )?(?:that|this|it|which)?(?: ?is|['’]s) (?:wrong|incorrect|not (?:right|correct))"
-)
-_NUMBERED = re.compile(
-    r"\b(?:day|week|month|year|stop|round|step|page|room|grade|level|number|team|test|exam) $", re.IGNORECASE
 )
 _CIRCUMSTANCE = re.compile(
     r"\b(?:in|for|after|on|over|during|from|at|by|per|every|within|with|all|each|the|these|those|of)\W*$", re.IGNORECASE
@@ -197,6 +195,6 @@ def _prominence(text: str, start: int, run: Run) -> int:
     statement = statement_of(run)
     if run.pieces[0].text.isalpha() and is_value(statement.sides[0]) and is_closed(statement.sides[0]):
         return 0
-    if _NUMBERED.search(before):
+    if before[:-1].rpartition(" ")[2].lower() in NUMBERED_THINGS:
         return 0
     return 1 if _CIRCUMSTANCE.search(before) else 2

@@ -125,12 +125,10 @@ def _with_functions(items: list[Node]) -> list[Node]:
                 first = items[index]
                 if isinstance(first.operands[0] if isinstance(first, Power) else first, Group | Listing):
                     break
-                if (
-                    item.name in ("log", "ln")
-                    and isinstance(first, Number)
-                    and isinstance(items[stop % len(items)], Group)
-                ):
-                    break  # log 2 (x - 1)
+                # sin x (1 + y) and log 2 (1 + y) multiply by the bracket; sin 2(1 + y) does not.
+                is_coefficient = isinstance(first, Number) and item.name not in ("log", "ln")
+                if stop < len(items) and isinstance(items[stop], Group) and not (is_coefficient and stop == index + 1):
+                    break
             item = _applied(item, items[index:stop])
         factors.append(item)
         index = stop

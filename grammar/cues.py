@@ -2,7 +2,7 @@
 
 import re
 
-from .nodes import Mood, Statement
+from .nodes import Mood, Name, Statement
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
@@ -32,7 +32,7 @@ _FLATLY_FALSE = _cue(r"\W*(?:which|this|that) is (?:false|not true)")
 _REJECTS = _cue(
     r"\b(?:false|not (?:true|possible|valid|satisf\w+|a (?:valid|solution|root)|hold|work|equal|match)"
     r"|impossible|contradict\w*|no (?:real )?solutions?|doesn't (?:hold|work|satisfy|match)|extraneous|inconsistent"
-    r"|invalid|never)\b|≠|\\neq?\b|[✗❌✘]"
+    r"|invalid|incorrect|undefined|never)\b|≠|\\neq?\b|[✗❌✘]"
 )
 _DERIVES = _cue(
     r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin(?:e|ing)\b|expand|distribut|rearrang|isolat"
@@ -51,11 +51,12 @@ _BRANCHES = _cue(
     r"|set|setting|similarly|other"
     r"|another|second|third|next (?:equation|value|case|one)|alternative\w*|instead|otherwise|respectively|option"
     r"|consider|plug\w*|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
-    r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|part|one)|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
+    r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|part|one)"
+    r"|\b(?:equation|from) \(?\d\b(?! ?[-+*/=^a-z]\W)|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
 )
 _NEW_CASE = _cue(
     r"\b(?:if|cases?|suppose|assum\w+|try|trying|test|testing|when|similarly|likewise|another|alternative\w*|instead"
-    r"|otherwise|option|example|wait|however|new|next (?:value|one|term)|or)\b|\bfor\W{1,4}\w+ ?[=<>]"
+    r"|otherwise|re-?calculat\w+|option|example|wait|however|new|next (?:value|one|term)|or)\b|\bfor\W{1,4}\w+ ?[=<>]"
 )
 _OF_SEVERAL = _cue(r"\b(?:equations|substitut\w*|from|into|using|with|first|original|previous|above)\b|\(\d\)")
 _ON_ONE = _cue(r"\b(?:simplif|expand|distribut|rearrang|combin\w+ like|both sides|isolat|factor|collect)")
@@ -69,7 +70,8 @@ _WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?writt
 _RECALLS = _cue(r"\b(?:recall|identity)\b")
 _THEREFORE = _cue(r"\b(?:so|then|thus|hence|therefore|answer|solution)\b|\\boxed")
 _CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")
-_LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|two equations|options)\b")
+_LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|equations|options|coordinates?|components?)\b")
+_LISTS_ITEM = re.compile(r"[0-9][.)]|\||\n\W*\w:")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
 _ROUNDS = _cue(
     r"\b(?:round\w*|nearest|whole|full|complete|integer|approx\w*|about|roughly|around|nearly|floor|ceiling|remainder"
@@ -119,6 +121,9 @@ class Cues:
         if _DERIVES.search(gap):
             return True
         if _LISTS_CASES.search(self._text, max(0, earlier.start - _REACH // 2), earlier.start):
+            return False
+        is_solution = isinstance(later.sides[0], Name)
+        if _LISTS_ITEM.search(gap) and not (is_solution and "|" not in gap):
             return False
         rest = _CONCLUDES.sub("", re.sub(r"\\[a-z]+", "", gap))
         return not re.search(r"[A-Za-z]{2}", rest) and not re.fullmatch(r"\W*,\W*", gap.replace("\\quad", ""))

@@ -143,6 +143,8 @@ def statement_of(run: Run) -> Statement:
         pieces = [first := Piece(change, "", first.start, first.start), *pieces]
     signed = first.kind in SIGNS and not steps_on and not (first.kind == "PLUS" and _spaced_sign(run))
     continues = first.kind in INFIX and not signed
+    if steps_on and first.kind == "MINUS" and run.before.kind in ("ARROW", "RELATION"):
+        uncertain = uncertain | {0}  # 10 → -22 → -57 may be a sequence.
     if continues:
         pieces = [Piece("PREVIOUS", "", first.start, first.start), *pieces]
         if run.before.kind not in (*_LINE_EDGES, "COLON", "PERIOD", "ARROW", "PROSE") and not steps_on:
@@ -167,7 +169,9 @@ def statement_of(run: Run) -> Statement:
 
 
 def _spaced_sign(run: Run) -> bool:
-    if any(piece.kind == "NAME" for piece in run.pieces):
+    if any(piece.kind == "NAME" for piece in run.pieces) or (
+        run.pieces[0].math and not run.pieces[1 % len(run.pieces)].spaced
+    ):
         return False
     return run.relations > 0 or (len(run.pieces) > 1 and run.pieces[1].spaced)
 

@@ -36,6 +36,9 @@ _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
 _BRACE = re.compile(r"\s*\{")
 _BRACE_NOTE = re.compile(r"[_^]\{\s*\\text")
 _ROW_GAP = re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]")
+_GREEK_INDEX = re.compile(r"([0-9]{1,2})(?![0-9]|\.[0-9])")
+_BRACKETED_INDEX = re.compile(r"\[(\w{1,6})\]")
+_STRING = re.compile(r'"[0-9]*"(?: \+)?')
 _FEET = re.compile(r"[0-9]' ?[0-9]{1,2}\"")
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
@@ -163,6 +166,9 @@ class _Lexer:
                 self._emit("WORD", "feet", start, end)
             case "LAYOUT" if lexeme == '"' and [piece.text for piece in self.pieces[-2:-1]] == ["feet"]:
                 self._emit("WORD", "inches", start, end)
+            case "LAYOUT" if lexeme == '"' and (string := _STRING.match(text, start, self.end)):
+                if string[0].endswith("+") or (self.pieces and self.pieces[-1].kind in INFIX):  # "1" + "59" joins text.
+                    return self._emit("UNKNOWN", string[0].rstrip(" +"), start, start + len(string[0].rstrip(" +")))
             case "LAYOUT" if lexeme == "'" and self.math:
                 self._emit("UNKNOWN", lexeme, start, end)  # a derivative
             case "LAYOUT" if lexeme in ("\\ ", "\\,", "\\;"):
@@ -211,7 +217,7 @@ class _Lexer:
         end = end_of_plain_prose(self.text, position, self.end)
         if end > position:
             self.bold ^= self.text.count("**", position, end) % 2 == 1
-            self._emit("PROSE", "", position, end)
+            self._emit("PROSE", self.text[end - 1], position, end)
             self.spaced = True
         return end
 
@@ -340,6 +346,10 @@ class _Lexer:
         if subscript := subscript or _SUBSCRIPT.match(self.text, end, self.end):
             index = unicodedata.normalize("NFKC", _SUBSCRIPT_NOISE.sub("", subscript[0]))
             kind, text, end = "NAME", f"{text}_{index.removeprefix('_')}", subscript.end()
+        elif (kind == "GREEK" and (tail := _GREEK_INDEX.match(self.text, end, self.end))) or (
+            not self.math and (tail := _BRACKETED_INDEX.match(self.text, end, self.end))
+        ):
+            kind, text, end = "NAME", f"{text}_{tail[1]}", tail.end()  # λ1, d[8]
         if text in "fgh" and (inverse := _INVERSE.match(self.text, end, self.end)):
             return self._emit("FUNCTION", f"{text}⁻¹", start, inverse.end())
         if (self.math or self.text[start - 1 : start] != "'") and (primes := _PRIMES.match(self.text, end, self.end)):

@@ -37,7 +37,7 @@ class Usage:
     def is_variable(self, letter: str) -> bool:
         if letter not in self._known:
             name = re.escape(letter)
-            alone = rf"(?<![\w\\'{{/])(?<!\d ){name} ?(?:[-+=^<>]\W?[\w(\\]|\*|\\\)|\\cdot|\\times)"
+            alone = rf"(?<![\w\\'{{/])(?<![\d)] ){name} ?(?:[-+=^<>]\W?[\w(\\]|\*|\\\)|\\cdot|\\times)"
             alone += rf"|(?:[-+=*] |[+=*$]|\\\( ?|for |[Ll]et ){name}(?![\w('’.]| \(| [a-z]{{3}})"
             self._known[letter] = len(self._known) < 200 and re.search(alone, self._text) is not None
         return self._known[letter]
@@ -89,13 +89,15 @@ class _Roles:
                 return self._name(piece, after)
             case "TIMES" if piece.text == "*" and not piece.math:
                 return self._star(piece, before, after)
+            case "MINUS" if before.text == "." and not piece.math and piece.spaced and after.spaced:
+                return "STOP"  # A bullet in a list that has lost its line breaks.
             case "MINUS" if not piece.math and not piece.spaced and not after.spaced:
                 return self._dash(before, after)
             case "SLASH" if not piece.spaced and not after.spaced:
                 return "TIGHT_SLASH"
-            case "COLON" if between and (piece.math or (piece.spaced == after.spaced and before.kind == "NUMBER")):
+            case "COLON" if between and (piece.math or self._is_ratio(piece, before, after)):
                 return "RATIO"
-            case "PERCENT" if between and piece.spaced and piece.text == "%" and after.kind == "NUMBER":
+            case "PERCENT" if between and piece.spaced and not piece.text.isalpha() and after.kind == "NUMBER":
                 return "MOD"
             case "FACTORIAL":
                 return self._bang(piece, before, after)
@@ -146,9 +148,19 @@ class _Roles:
             after.kind == "NUMBER" and after.spaced and before.kind in _BEFORE_OPERATOR and ends_line and in_assignment
         )
 
+    def _is_ratio(self, colon: Piece, before: Piece, after: Piece) -> bool:
+        """`3:4` and `3 : 4`, but not `Day 3 : 4 × 5`."""
+        lead = self.done[-2]
+        numbers_a_line = colon.spaced and lead.kind == "WORD" and lead.text not in CONNECTIVES | {"ratio", "of"}
+        return colon.spaced == after.spaced and before.kind == "NUMBER" and not numbers_a_line
+
     def _dash(self, before: Piece, after: Piece) -> str | None:
         """A dash without spaces is a hyphen in `30-minute` and `3-for-2`, and a range in `pages 14-45`."""
         following, result = self.pieces[self.index + 1 : self.index + 3]
+        if before.kind == following.kind == "DEGREES":
+            ahead = self.pieces[self.index : self.index + 7]
+            ends_in = next((each.kind for each in ahead if each.kind not in ("NUMBER", "DEGREES", "MINUS")), "")
+            return "STOP" if ends_in == "WORD" else "MINUS"  # a 30°-60°-90° triangle
         if after.kind == "WORD":
             return None if len(after.text) > 2 and before.kind in ("NUMBER", "WORD") else "MINUS"
         if after.kind != "NUMBER" or following.kind in OPERATORS | {"CLOSE"}:
@@ -237,7 +249,11 @@ class _Roles:
                 return "WORD"  # x-axis
             per_unit = before.kind == "TIGHT_SLASH" and self.done[-2].kind == "WORD"
             in_text = piece.end - piece.start > 6
-            follows_number = before.kind == "NUMBER" or (in_text and before.kind in ENDS_OPERAND)
+            follows_number = (
+                before.kind == "NUMBER"
+                or (before.text == ")" and piece.spaced)
+                or (in_text and before.kind in ENDS_OPERAND)
+            )
             if per_unit and is_measure(self.done[-2].text) and is_measure(letter):
                 return "WORD"
             if (follows_number or per_unit) and (in_text or self._is_unit(piece, after)):

@@ -81,6 +81,8 @@ def _juxtaposed(cursor: Cursor, last: Piece, piece: Piece) -> bool:
         return not (piece.math and last.math)
     if piece.kind in ("NUMBER", "CURRENCY", "CLOCK") or piece.math or last.math:
         return False
+    if piece.kind == "NAME" and cursor.run.relations and cursor.pieces[cursor.index + 1].kind == "RELATION":
+        return cursor.pieces[cursor.index + 1].spaced  # A=96 B=0
     if piece.kind == "OPEN" and last.kind == "NUMBER":
         cursor.run.uncertain.add(cursor.run.relations)
     return True
@@ -107,7 +109,11 @@ def _infix(cursor: Cursor, piece: Piece) -> None:
         and any(each.kind in SIGNS for each in run.pieces[run.side_start + 1 :][-20:])
     ):
         run.uncertain.add(run.relations)  # "a + b divided by 2" has no brackets to say which is meant.
-    if piece.kind == "RELATION" and "than" in piece.text and (run.labelled or run.relations):
+    if (
+        piece.kind == "RELATION"
+        and piece.text[0].isalpha()
+        and (run.relations or (run.labelled and "than" in piece.text))
+    ):
         run.guessed.add(run.relations)
     if (
         not run.pieces

@@ -99,7 +99,8 @@ def _is_topic(cursor: Cursor, stop: int) -> bool:
         and not cursor.runs[-1].relations
     )
     compares = any(piece.text in ("than", "times") for piece in cursor.pieces[stop + 1 : stop + 4])
-    return bool(listed) or compares or 0 in run.uncertain
+    describes = run.before.text.lower() in ("a", "an") and cursor.pieces[cursor.index].kind == "WORD"  # a 2 × 4 board
+    return bool(listed) or compares or describes or 0 in run.uncertain
 
 
 def _converts(cursor: Cursor, start: int, at: int, stop: int) -> bool:
@@ -118,7 +119,8 @@ def continued_result(cursor: Cursor, start: int, stop: int) -> bool:
     run = cursor.runs[-1]
     relation = _result_relation(pieces, start, stop)
     refers_back = pieces[start].text in ("which", "that") or pieces[start].text.startswith(("we ", "total", "giv"))
-    if relation is None or not refers_back or run.depth:
+    only_equates = all(piece.text in "=≈" for piece in run.pieces[-60:] if piece.kind == "RELATION")
+    if relation is None or not refers_back or run.depth or not only_equates:
         return False
     if not _is_calculation(run.pieces[run.side_start :], labelled=True):
         return False

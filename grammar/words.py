@@ -15,7 +15,8 @@ CONNECTIVES = _words(
 
 CLAUSE_WORDS = CONNECTIVES | _words(
     """when that who was were be been being has have had having give get gets got he she they these those will
-    would could must should might shall does do did as not using know say again given"""
+    would could must should might shall does do did as not using know say again given write rewrite express note
+    notice see observe use"""
 )
 """These end a label too. A name may hold them, as in "Money she has left"."""
 
@@ -62,6 +63,9 @@ CHANGES |= dict.fromkeys(
     _words("subtract subtracting minus lose loses spend spends remove removes drain withdraw sell sells"), "MINUS"
 )
 """What a word does to a running total, as in "spend 5 → 12"."""
+
+NUMBERED_THINGS = _words("day week month year stop round step page room grade level number team test exam option")
+"""In "week 3" the number is part of a name."""
 
 UNIT_LETTERS = _words("m g s h L l K k M C F N J W V")
 

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from ..grammar.nodes import Call, Either, Percent, Remainder, Sum, core
+from ..grammar.nodes import Call, Either, Listing, Matrix, Percent, Remainder, Sum, core
 from ..grammar.numerals import SCALES
 from ..grammar.printer import write
 from ..grammar.units import measure_of
@@ -91,7 +91,13 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
     """The link under the other readings of notation that has two. `FAILS` where it has only one."""
     sides = link.left, link.right
     if not any(
-        side.has(Either) or side.has(Call) or not isinstance(side.value, Scalar) or side.units for side in sides
+        side.has(Either)
+        or side.has(Call)
+        or side.has(Listing)
+        or side.has(Matrix)
+        or not isinstance(side.value, Scalar)
+        or side.units
+        for side in sides
     ):
         return FAILS
     relation = "=" if link.relation == "≈" else link.relation

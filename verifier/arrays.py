@@ -98,9 +98,11 @@ def dot(first: tuple[Scalar, ...], second: tuple[Scalar, ...], budget: Budget) -
     return reduce(lambda total, product: add(total, product, budget), products)
 
 
-def _cross(first: Array, second: Array, budget: Budget) -> Array:
+def _cross(first: Array, second: Array, budget: Budget) -> Value:
+    if len(first.entries) == 2:
+        return determinant([first.entries, second.entries], budget)
     if len(first.entries) != 3:
-        raise UnsupportedError("a cross product outside three dimensions")
+        raise UnsupportedError("a cross product in more than three dimensions")
     a, b = first.entries, second.entries
     pairs = ((1, 2), (2, 0), (0, 1))
     return Array(tuple(subtract(multiply(a[i], b[j], budget), multiply(a[j], b[i], budget), budget) for i, j in pairs))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..grammar.nodes import Call, Either, Number, Percent, Product, Quotient, Sum, core
+from ..grammar.words import ARTICLES, NUMBERED_THINGS, PREPOSITIONS
 from .algebra import Formula, Scalar
 from .arrays import Members
 from .clocks import tells_time
@@ -40,7 +41,10 @@ def not_a_calculation(link: Link, context: Context) -> Finding | None:
         return None  # 5 dozen = 50 muffins
     same_units = left.units == right.units[-1:]
     if link.index == 0 and not left.has(Quotient) and link.statement.labelled and not link.doubtful:
-        return assumed("label")
+        lead = link.statement.lead
+        if left.units or lead[:1].isupper() or lead in PREPOSITIONS | ARTICLES | NUMBERED_THINGS or " " in lead:
+            return assumed("label")
+        return undecided("fragment", "the number may belong to the words before it")
     converts = not right.is_value and left.numbers[0] in right.numbers and (left.units or link.statement.labelled)
     if link.index == 0 and converts and not left.has(Quotient):
         return assumed("label")
@@ -86,6 +90,9 @@ def _may_be_pairing(link: Link) -> bool:
     left, right = link.left, link.right
     if link.relation not in "=≈" or left.units:
         return bool(left.units) and link.relation not in "=≈" and left.units != right.units
+    is_amount = left.kinds == {Number} and isinstance(left.value, Fraction) and left.value > 5
+    if is_amount and right.has(Percent) and not right.has(Product):
+        return True
     if left.has(Percent) or left.has(Quotient):
         is_share = isinstance(left.value, Fraction) and left.value <= 1 and not right.has(Percent)
         return is_share and isinstance(right.value, Fraction) and right.value > 2
@@ -116,7 +123,7 @@ def _is_nearly(link: Link, context: Context) -> bool:
     written = shown(right)
     values = in_terms_of(left, right, context, loosely=True) if written else [left.value]
     bounds = enclose(written[0] if written else right.value)
-    exact_inputs = not irrational and not rounded and written is not None and not converted and not left.is_value
+    exact_inputs = not irrational and not rounded and written is not None and not converted and not shown(left)
     if bounds is None or (exact_inputs and written and written[1].places > 0 and not inputs):
         return False
     margin = abs(bounds[0]) * _CLOSE
@@ -135,7 +142,7 @@ def _true_elsewhere(link: Link, context: Context) -> bool:
         names = {(number or word).lower() for number, word in _BASE.findall(context.all_text)}
         if any(_true_in_base(link, _BASE_NAMES.get(name) or int(name), context) for name in names):
             return True
-    if context.words.isdisjoint(("mod", "modulo", "pmod", "bmod", "remainder", "digit")):
+    if not right.is_value or context.words.isdisjoint(("mod", "modulo", "pmod", "bmod", "remainder", "digit")):
         return False
     moduli = {Fraction(digits or 10) for digits, _ in _MODULUS.findall(context.all_text)}
     return any(modulus > 1 and congruent(left.value, right.value, modulus) is HOLDS for modulus in moduli)

@@ -17,7 +17,7 @@ _REACH = 300
 """Characters within which a number may be the result of a calculation before it."""
 
 
-_ANNOUNCES = re.compile(r"[ *]*[:│][ *]*(?=-?\$?[0-9])")
+_ANNOUNCES = re.compile(r"[ *]*[:|][ *]*(?=-?\$?[0-9])")
 _NUMBER_ALONE = re.compile(r" *\n *-?[0-9][0-9,.]* *(?:\n|\Z)")
 _NO_RESULT = "a calculation whose result is not stated, or not stated rightly"
 
@@ -98,8 +98,10 @@ def _is_said_to_be(statement: Statement, side: Side, number: Side, context: Cont
     """`3 × 4, which simplifies to 13`, and `$122 (12 × $11)`; but `4 pieces (2 × 3)` may give a size."""
     text = context.derivation.text
     if number.node.end > statement.start:
-        if text[statement.end : number.node.start].strip(" *") == "│":  # The next cell, as in the row above.
-            return any(each.finding.rule == "stated_result" for each in context.judged[-2:])
+        if text[statement.end : number.node.start].strip(" *") == "|":  # The next cell: money, or as in the row above.
+            return ("$" in side.units and "$" in number.units) or any(
+                each.finding.rule == "stated_result" for each in context.judged[-2:]
+            )
         in_brackets = text[statement.end : number.node.start] == " (" and text.startswith(")", number.node.end)
         return (in_brackets and not side.units and not number.units) or context.cues.becomes(
             statement.end, number.node.start

@@ -27,7 +27,13 @@ def in_mood(finding: Finding, link: Link, context: Context) -> Finding:
         return assumed("supposition")
     if link.relation in "<≤>≥" and cues.rejects(statement.end):
         return undecided("fragment", "false, but the response may be saying so")
-    if link.is_last and link.right.is_value and cues.rejects_at_once(statement.end) and not _is_used(link, context):
+    if (
+        link.is_last
+        and link.right.is_value
+        and _is_plain(link)
+        and cues.rejects_at_once(statement.end)
+        and not _is_used(link, context)
+    ):
         return undecided("fragment", "false, but the response may be saying so")
     return finding
 

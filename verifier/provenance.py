@@ -14,7 +14,7 @@ from itertools import groupby
 
 from ..grammar.answers import Answer
 from ..grammar.limits import LimitError
-from ..grammar.nodes import Group, Listing, Node, Percent, Previous, Remainder, Statement, core
+from ..grammar.nodes import Group, Listing, Node, Percent, Previous, Quotient, Remainder, Statement, core
 from .algebra import Atom, UndefinedError, UnsupportedError, proportional
 from .arrays import Members, Value, difference, unknowns_of
 from .context import Context
@@ -140,6 +140,9 @@ class _Trail:
             return False
         if all(each.value != result for each in first.numbers) or any(each.value == result for each in self.results):
             return False
+        earlier = [each.value for each in self.results if each.has(Quotient)]
+        if any(self.context.value(part) in earlier for part in first.parts[1:40] if isinstance(part, Quotient)):
+            return False  # 1 ÷ 1/4 = 4 inverts an earlier result.
         scope = replace(self.context.scope, rounded={result: result + 1})
         try:
             return evaluate(first.node, scope, Reading(unrounded=True)) == result + 1

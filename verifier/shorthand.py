@@ -143,6 +143,8 @@ def unit_conversion(link: Link, context: Context) -> bool:
     if bool(on_left) == bool(on_right) or not isinstance(first, Fraction) or not isinstance(second, Fraction):
         return _equal(first, second, context)
     written = on_left or on_right
+    if written[-1].dimension == "count" and not on_left:
+        return first == second
     sizes = {each.size for each in measures_named(context.words) if each.dimension == written[-1].dimension}
     sizes |= {each.size for each in written}
     return any(first == second * size if on_left else first * size == second for size in sizes)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ..grammar.nodes import Statement
+from ..grammar.nodes import Number, Statement, walk
 from .algebra import (
     ONE,
     ZERO,
@@ -138,6 +138,8 @@ def _false_root(claim: Claim, fact: Fact) -> Finding | None:
     try:
         residue = substitute(fact.value, solution, budget)
     except UndefinedError as error:
+        if not claim.name or claim.link.right.names or claim.cues.rejects(claim.statement.end):
+            return assumed("root")  # Clearing a denominator may bring in a root that is then thrown out.
         return Finding(
             "refuted", "entailment", counterexample=solution, note=f"the equation before it then has {error}"
         )
@@ -163,7 +165,8 @@ def _counterexample(claim: Claim, fact: Fact) -> Finding:
     """Values that meet all that is known, and break the claim."""
     link, budget = claim.link, claim.budget
     before, claimed = Condition(fact.value, "="), Condition(claim.rest, "=")
-    if any(number.places > 1 for number in link.left.numbers + link.right.numbers):
+    written = [part for side in fact.statement.sides for part in walk(side)] if fact.statement else []
+    if any(isinstance(part, Number) and part.places > 1 for part in (*written, *link.left.parts, *link.right.parts)):
         return undecided("imprecise", "it does not follow exactly; a coefficient may have been rounded")
     if degree(claim.gap) < degree(fact.value):
         converse = entails([claimed], before, budget).outcome  # A factor was divided out, or a root taken.
@@ -177,7 +180,11 @@ def _counterexample(claim: Claim, fact: Fact) -> Finding:
         values = {atom: substitute(value, free, budget) for atom, value in solved.items()}
         if recheck([before], Condition(claim.gap, "="), values, budget).outcome is FAILS:
             return Finding("refuted", "entailment", counterexample=values, note="this meets the equation before it")
-    if len(claim.unknowns) == 1 and entails([before], Condition(claim.gap, "≠"), budget).outcome is HOLDS:
+    if (
+        len(claim.unknowns) == 1
+        and degree(fact.value)
+        and entails([before], Condition(claim.gap, "≠"), budget).outcome is HOLDS
+    ):
         expected, found = (f"{spell(numerator(value))} = 0" for value in (fact.value, claim.gap))
         return Finding("refuted", "entailment", expected, found, note="the two have no solution in common")
     return undecided("not_entailed", _NOT_SHOWN)

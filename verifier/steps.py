@@ -82,7 +82,10 @@ def _continued(statement: Statement, sides: list[Side], context: Context) -> tup
     )
     last = before.sides[-1]
     interrupted = context.derivation.text[before.end : statement.start]
-    doubtful = statement.doubtful | ({0} if any(map(str.isdigit, interrupted[:400])) or last.is_value else set())
+    in_passing = not before.statement.displayed and len(interrupted.split()) > 3
+    doubtful = statement.doubtful | (
+        {0} if any(map(str.isdigit, interrupted[:400])) or last.is_value or in_passing else set()
+    )
     continued = replace(statement, sides=(last.node, *statement.sides[1:]), doubtful=doubtful, continues=True)
     return continued, [Side(last.node), *sides[1:]]
 
@@ -126,6 +129,7 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
     if (
         isinstance(on_left, UndefinedError)
         and link.relation in "=≈"
+        and on_right is None
         and right.is_value
         and not left.names
         and not link.doubtful

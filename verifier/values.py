@@ -27,11 +27,13 @@ from ..grammar.nodes import (
 from ..grammar.numerals import SCALES, read_number
 from ..grammar.units import measure_of
 from .algebra import Scalar, UndefinedError, UnsupportedError, numerator, proportional, subtract, unknowns
-from .arrays import Value
+from .arrays import Value, multiply_values
 from .entailment import identical
 from .evaluation import USUAL, Reading, Scope, evaluate
 from .kernel import HOLDS, decide
 from .regions import same_region
+
+_UNIT_ASKED = re.compile(r"(?:[Hh]ow many (\w+)(?![^.?]* and )[^.?]*|\bin (\w+s))[.?]\s*\Z")
 
 
 def same_value(stated: Answer, gold: Answer, question: str) -> bool:
@@ -133,8 +135,19 @@ class _Comparison:
             return ours == theirs
         if (time := _time_of_day(gold)) and (other := _time_of_day(stated)):
             return time[0] == other[0] and (time[1] == other[1] or None in (time[1], other[1]))
+        if (converted := self._in_unit_asked(stated, gold)) is not None:
+            return self._equal(converted, evaluate(gold, self.scope))
         pairs = self._readings(stated, gold)
         return any(self._equal(evaluate(stated, self.scope, a), evaluate(gold, self.scope, b)) for a, b in pairs)
+
+    def _in_unit_asked(self, stated: Node, gold: Node) -> Value | None:
+        """A bare gold is in the unit that the question asks for: `2 hours` answers "how many minutes?" with 120."""
+        given = measure_of(stated.unit) if isinstance(stated, Quantity) and not isinstance(gold, Quantity) else None
+        found = _UNIT_ASKED.search(self.question[-300:]) if given else None
+        asked = measure_of(found[1] or found[2]) if found else None
+        if given is None or asked is None or asked == given or asked.dimension != given.dimension:
+            return None
+        return multiply_values(evaluate(stated, self.scope), given.size / asked.size, self.scope.budget)
 
     def _readings(self, stated: Node, gold: Node) -> list[tuple[Reading, Reading]]:
         """The readings under which two answers may be the same."""
