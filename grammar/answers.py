@@ -69,6 +69,8 @@ def read_gold(text: str) -> Answer:
     if "####" in text:
         text = text.rpartition("####")[2]
     text = narrowed(text).strip()
+    if _INTEGER.fullmatch(text):
+        return _listed(text, (0, len(text)), math=True)
     is_latex = "\\" in text or not re.search(r"[A-Za-z]{2}", text)
     if len(text) > 2 and text[0] == text[-1] == "$":
         text, is_latex = text.strip("$"), True

@@ -31,6 +31,7 @@ from .nodes import (
 from .parser import parse
 from .roles import Usage, assign_roles
 from .runs import split_runs
+from .skimming import holds_a_number
 from .tables import read_tables
 from .tokens import INFIX, SIGNS, Piece
 from .words import CHANGES
@@ -50,20 +51,24 @@ class Derivation:
     """In order: runs that are only a value, and skimmed clauses."""
     _read: dict[int, list[Node]] = field(default_factory=dict, compare=False, repr=False)
 
-    def mentions(self, start: int, end: int) -> list[Node]:
+    def mentions(self, start: int, end: int, at_most: int = MAX_TOKENS) -> list[Node]:
         """In order, the values in prose that begin in a span. Few checks need them, so they are read on demand."""
         first = bisect_left(self._prose, start, key=lambda piece: piece.end)
         nodes: list[Node] = []
         for index in range(first, bisect_left(self._prose, end, key=lambda piece: piece.start)):
             if index not in self._read:
                 self._read[index] = _values_in(self.text, self._prose[index])
-            nodes += self._read[index]
-        return [node for node in nodes if start <= node.start < end]
+            nodes += [node for node in self._read[index] if start <= node.start < end]
+            if len(nodes) >= at_most:
+                break
+        return nodes[:at_most]
 
 
 def _values_in(text: str, prose: Run | Piece) -> list[Node]:
+    if isinstance(prose, Piece) and not holds_a_number(text[prose.start : prose.end]):
+        return []
     runs = [prose] if isinstance(prose, Run) else runs_of(lex(text, prose.start, prose.end), text, Usage(""))
-    return [side for run in runs if is_value(side := parse(run.pieces).sides[0])]
+    return [side for run in runs if is_value(side := parse(run.pieces)[0][0])]
 
 
 def read(text: str, *, context: str = "") -> Derivation:
@@ -151,17 +156,16 @@ def statement_of(run: Run) -> Statement:
             uncertain = uncertain | {0}
     if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
         pieces = pieces[:-1]
-    statement = parse(pieces)
-    sides = statement.sides
-    if run.before.kind == "STOP" and run.before.text == "-" and statement.relations and not continues:
+    sides, relations, modulus = parse(pieces)
+    if run.before.kind == "STOP" and run.before.text == "-" and relations and not continues:
         sides = (_after_dash(sides[0], sides[1]), *sides[1:])
-    elif run.before.kind in _LINE_EDGES and first.kind == "MINUS" and statement.relations == ("=",) and not continues:
+    elif run.before.kind in _LINE_EDGES and first.kind == "MINUS" and relations == ("=",) and not continues:
         sides = (_subtracted(*sides), sides[1])
     return Statement(
         sides,
-        statement.relations,
-        statement.modulus,
-        doubtful=frozenset(run.guessed | uncertain | {side - 1 for side in uncertain if side}),
+        relations,
+        modulus,
+        doubtful=frozenset({*run.guessed, *uncertain, *[side - 1 for side in uncertain if side]}),
         displayed=run.before.kind in _LINE_EDGES and run.after.kind in (*_LINE_EDGES, "PERIOD"),
         labelled=run.labelled and not continues,
         lead=run.before.text,

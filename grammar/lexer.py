@@ -44,7 +44,7 @@ _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix"
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
 _OPERAND_AFTER = re.compile(r"[\w(\[{-]")
-_HANDLED = frozenset({"LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
+_HANDLED = frozenset({"NEWLINE", "MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
 _HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
 
@@ -86,8 +86,8 @@ class _Lexer:
         if line_start:
             position = self._line_start(position)
         while found := match_at(text, position, end):
-            self.allowance -= 1
-            if self.allowance < 0:
+            self.allowance = allowance = self.allowance - 1
+            if allowance < 0:
                 break
             group = found.lastindex or 0
             gap, lexeme = found.group(1, group)
@@ -98,15 +98,15 @@ class _Lexer:
                 self.spaced = self.spaced or gap[0] != FILLER
                 start -= len(gap) - len(gap.rstrip(FILLER))
             kind = (kinds.get(lexeme) or remembered_kind(lexeme)) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
-            if kind == "NEWLINE":
+            if kind not in _HANDLED and not (kind == "WORD" and self.math):
+                pieces.append(Piece(kind, lexeme, start, position, self.math, self.spaced))
+                self.spaced = False
+            elif kind == "NEWLINE":
                 position = self._newline(start, position)
             elif kind == "MARKUP":
                 position = self._markup(lexeme, start, position)
-            elif kind in _HANDLED or (self.math and kind == "WORD"):
-                position = self._handle(kind, lexeme, start, position)
             else:
-                pieces.append(Piece(kind, lexeme, start, position, self.math, self.spaced))
-                self.spaced = False
+                position = self._handle(kind, lexeme, start, position)
         self.end = outer_end
         return position
 
@@ -210,8 +210,8 @@ class _Lexer:
         if (
             self.math
             or not self.skim
-            or self.text.startswith("\n", position)
-            or not INFIX.isdisjoint([each.kind for each in self.pieces[-2:]])
+            or self.text[position : position + 1] in "\n"
+            or (len(self.pieces) > 1 and (self.pieces[-1].kind in INFIX or self.pieces[-2].kind in INFIX))
         ):
             return position
         end = end_of_plain_prose(self.text, position, self.end)

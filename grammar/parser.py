@@ -12,7 +12,7 @@ from lark.lexer import Lexer
 
 from .builder import Builder, MalformedError, multiplied
 from .limits import MAX_NESTING, LimitError
-from .nodes import Compound, Node, Product, Statement, Unread
+from .nodes import Compound, Node, Product, Unread
 from .tokens import CLOSERS, OPENERS, Piece
 from .words import relation_of
 
@@ -48,8 +48,8 @@ def load(*, strict: bool = False) -> Lark:
 shared_parser = cache(load)
 
 
-def parse(pieces: Sequence[Piece]) -> Statement:
-    """The statement that the pieces spell. A side that cannot be read is `Unread`; the others are kept."""
+def parse(pieces: Sequence[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node | None]:
+    """The sides, relations and modulus of a chain. A side that cannot be read is `Unread`; the others are kept."""
     kinds = tuple([piece.kind for piece in pieces])
     cuts = _outer_relations(kinds) if "RELATION" in kinds else []
     sides: list[Node] = []
@@ -67,7 +67,7 @@ def parse(pieces: Sequence[Piece]) -> Statement:
     last = sides[-1]
     if "≡" in relations and modulus is None and isinstance(last, Product) and last.operators[-1] == "mod":
         sides[-1], modulus = multiplied(last.operands[:-1], last.operators[:-1]), last.operands[-1]
-    return Statement(tuple(sides), relations, modulus)
+    return tuple(sides), relations, modulus
 
 
 def _plan(kinds: tuple[str, ...]) -> list[_Action] | int:

@@ -8,13 +8,13 @@ from .words import CALCULATING_WORDS
 # Words and plain numbers, up to the end of a sentence or the first symbol.
 _WORDS = re.compile(
     r"[ \t*]*+(?:[A-Za-z]{2}|[AI] [a-z]{2})"
-    r"(?:[A-Za-z'’ ,:]++|[0-9]++(?![.,:]?[-*(0-9]|[A-Za-z$]|\.\.)|[0-9]++[.,](?=[0-9])|(?<![a-z])\$(?=[0-9])"
+    r"(?:[A-Za-z' ,:]++|’|[0-9]++(?![.,:]?[-*(0-9]|[A-Za-z$]|\.\.)|[0-9]++[.,](?=[0-9])|(?<![a-z])\$(?=[0-9])"
     r"|(?<=[0-9])%"
     r"|\*\*(?![0-9(])|(?<=[a-z]{2})-(?=[a-z]{2})|\([A-Za-z]{2}[A-Za-z'’ ]*+\)){0,80}+\.?\**"
 )
 # Skimming stops at punctuation, or before a word that ends any name or label.
 _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are|so|then|we) ))")
-_SEPARATORS = str.maketrans(",.:*()$%-", " " * 9)
+_SEPARATORS = [" " if chr(code) in ",.:*()$%-" else chr(code) for code in range(128)]
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
 _OPERANDS = NUMBER_WORDS | {"third", "quarter", "hundred"} | frozenset("bcdefghjklmnopqrstuvwxyz")
 _SHARE = re.compile(r"(?:[0-9%]|percent|third|quarter|th)s? of (?:\w+ ){0,3}\$?(?:[0-9]|[a-z]+ty\b)|[0-9] :| out of ")
@@ -38,6 +38,10 @@ def end_of_plain_prose(text: str, start: int, end: int) -> int:
         if not text.startswith(". ", start - 1):
             break
     return start
+
+
+def holds_a_number(prose: str) -> bool:
+    return _DIGITS.search(prose) is not None or not _OPERANDS.isdisjoint(prose.lower().translate(_SEPARATORS).split())
 
 
 def _may_calculate(prose: str, last: str) -> bool:

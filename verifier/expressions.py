@@ -212,7 +212,7 @@ def _with_later_definitions(goal: Scalar, value: Scalar, context: Context) -> Fi
 
 def _numbers_nearby(statement: Statement, context: Context) -> list[Side]:
     """The next few numbers in prose, and one that stands just before: `40260 (671 × 60)`."""
-    nodes = context.derivation.mentions(statement.end, statement.end + _REACH)[:3]
+    nodes = context.derivation.mentions(statement.end, statement.end + _REACH, 3)
     nodes += context.derivation.mentions(statement.start - 50, statement.start)[-1:]
     nodes += [each.sides[1] for each in context.upcoming(1) if len(each.sides) == 2 and all(map(is_atomic, each.sides))]
     sides = [Side(node) for node in nodes]

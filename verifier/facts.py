@@ -124,10 +124,13 @@ class Facts:
 
     def _learn(self, fact: Fact, known: Knowledge) -> bool:
         budget = self._budget
-        only_numbers = not known.conditions and Formula not in map(type, known.values.values())
-        if fact.name and fact.number is not None and fact.name not in known.values and only_numbers:
-            known.values[fact.name] = fact.number  # The common case, `name = number`, needs no algebra.
-            return True
+        if fact.name and fact.number is not None and not known.conditions:
+            # The common case, `name = number`, needs no algebra.
+            if type(earlier := known.values.get(fact.name)) is Fraction:
+                return earlier == fact.number
+            if Formula not in map(type, known.values.values()):
+                known.values[fact.name] = fact.number
+                return True
         values, waiting = known.values, [*known.conditions, Condition(fact.value, fact.relation)]
         left: list[Condition] = []
         while waiting:

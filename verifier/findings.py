@@ -21,7 +21,19 @@ _MAX_SHOWN = 400
 class Side:
     """A side of a statement, with what one walk over it finds."""
 
-    __slots__ = ("_written", "is_value", "kinds", "names", "node", "numbers", "parts", "units", "unread", "value")
+    __slots__ = (
+        "_written",
+        "is_value",
+        "kinds",
+        "lone_name",
+        "names",
+        "node",
+        "numbers",
+        "parts",
+        "units",
+        "unread",
+        "value",
+    )
 
     def __init__(self, node: Node) -> None:
         self.node = node
@@ -38,8 +50,10 @@ class Side:
             self.names = [name for name in self.names if name not in indexes]
         self.units = [part.unit for part in parts if type(part) is Quantity] if Quantity in kinds else []
         self.unread = node.why if isinstance(node, Unread) else None
-        self.is_value = len(self.numbers) < 4 and not self.names and is_value(node)
+        self.is_value = type(node) is Number or (len(self.numbers) < 4 and not self.names and is_value(node))
         self._written = ""
+        inner = core(node) if Name in kinds else None
+        self.lone_name = inner if type(inner) is Name else None
         self.value: Value | None = None
         """In the usual reading; None where there is none."""
 
@@ -51,16 +65,11 @@ class Side:
         return kind in self.kinds
 
     @property
-    def lone_name(self) -> Name | None:
-        inner = core(self.node)
-        return inner if isinstance(inner, Name) else None
-
-    @property
     def is_worded(self) -> bool:
         return any(name.worded for name in self.names)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Link:
     statement: Statement
     index: int

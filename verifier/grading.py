@@ -11,6 +11,8 @@ _CHOICE_IN_SENTENCE = re.compile(r"\(([A-J])\)|(?:[Oo]ption|[Cc]hoice|is|be) ([A
 
 
 def same_answer(stated: Answer, gold: Answer, question: str) -> bool:
+    if stated.text.isdecimal() and stated.text == gold.text:
+        return True
     gold_text = plain(gold.text)
     if gold_text.lower() in _YES_NO:
         return _yes_or_no(stated.opening or plain(stated.text)) == _YES_NO[gold_text.lower()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Literal, get_args
 
 FORMAT = 1
@@ -32,7 +33,7 @@ class Step:
 
     def to_dict(self) -> dict[str, Any]:
         """The step as JSON data, without its empty fields."""
-        return {name: value for name in _STEP_FIELDS if (value := getattr(self, name)) is not None}
+        return {name: value for name, value in zip(_STEP_FIELDS, _step_values(self), strict=True) if value is not None}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,4 +93,5 @@ def checker(*, thinking: bool, strict: bool) -> dict[str, Any]:
 
 
 _STEP_FIELDS = tuple(each.name for each in fields(Step))
+_step_values = attrgetter(*_STEP_FIELDS)
 _AUDIT_FIELDS = tuple(each.name for each in fields(Audit))

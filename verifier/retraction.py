@@ -70,7 +70,7 @@ def _gives_right_value(slip: Judged, later: list[Judged], admission: int, contex
             or _same_value(each, slip, context)
             for each in soon
         )
-    values = [context.value(mention) for mention in context.derivation.mentions(admission, admission + _SOON)[:3]]
+    values = [context.value(mention) for mention in context.derivation.mentions(admission, admission + _SOON, 3)]
     values += [each.sides[-1].value for each in soon if each.finding.status in ("proved", "assumed")]
     return isinstance(expected, Fraction) and expected in values
 

@@ -1,6 +1,7 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
@@ -144,6 +145,8 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
             return assumed("condition")
         return _undecided(left if on_left else right, trouble)
     try:
+        if type(left.value) is Fraction and type(right.value) is Fraction and not left.names and not right.names:
+            return judge_arithmetic(link, context)
         if unknowns_of(left.value) or unknowns_of(right.value) or _binds_array(link):
             return judge_equation(link, context)
         if left.names or right.names:
