@@ -5,16 +5,16 @@ import re
 from .numerals import NUMBER_WORDS
 from .words import CALCULATING_WORDS
 
-# Words and plain numbers, up to the end of a sentence or the first symbol.
+# Words, plain numbers and lone letters, up to the end of a sentence or the first symbol.
 _WORDS = re.compile(
     r"[ \t*]*+(?:[A-Za-z]{2}|[AI] [a-z]{2})"
     r"(?:[A-Za-z' ,:]++|’|[0-9]++(?![.,:]?[-*(0-9]|[A-Za-z$]|\.\.)|[0-9]++[.,](?=[0-9])|(?<![a-z])\$(?=[0-9])"
-    r"|(?<=[0-9])%"
+    r"|(?<=[0-9])%|(?<= )\\\( ?(?:[A-Za-z]|[0-9][0-9,.]*+|\\boxed\{[0-9][0-9,.]*+\}) ?\\\)"
     r"|\*\*(?![0-9(])|(?<=[a-z]{2})-(?=[a-z]{2})|\([A-Za-z]{2}[A-Za-z'’ ]*+\)){0,80}+\.?\**"
 )
 # Skimming stops at punctuation, or before a word that ends any name or label.
 _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are|so|then|we) ))")
-_SEPARATORS = [" " if chr(code) in ",.:*()$%-" else chr(code) for code in range(128)]
+_SEPARATORS = [" " if chr(code) in ",.:*()$%-\\{}" else chr(code) for code in range(128)]
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
 _OPERANDS = NUMBER_WORDS | {"third", "quarter", "hundred"} | frozenset("bcdefghjklmnopqrstuvwxyz")
 _SHARE = re.compile(r"(?:[0-9%]|percent|third|quarter|th)s? of (?:\w+ ){0,3}\$?(?:[0-9]|[a-z]+ty\b)|[0-9] :| out of ")
@@ -46,12 +46,12 @@ def holds_a_number(prose: str) -> bool:
 
 def _may_calculate(prose: str, last: str) -> bool:
     words = prose.translate(_SEPARATORS).split()
-    operands = len(_DIGITS.findall(prose))
+    operands = len(_DIGITS.findall(prose)) + ("\\" in prose and ("a" in words or "i" in words))
     if not _OPERANDS.isdisjoint(words):
         operands += sum(map(_OPERANDS.__contains__, words))
     if operands < 2:
         # Cut off before "is", one number may be the start of "95 minutes is 1 hour and 35 minutes".
         return operands == 1 and (last.isalpha() or "root of" in prose or "modulo" in prose)
-    if last.isalpha() or not CALCULATING_WORDS.isdisjoint(words):
+    if last.isalpha() or "\\" in prose or not CALCULATING_WORDS.isdisjoint(words):
         return True
     return bool(_SHARE.search(prose) or _RESULT.search(prose))

@@ -23,7 +23,7 @@ def run_audit(paths: Sequence[str], options: Options, output: str | None) -> int
         raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
     summary = Summary()
     # Audits make many short-lived objects and few cycles; at the default rate the collector takes a tenth of the time.
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(50_000, 20, 20)
     to_stdout = output in (STANDARD_STREAM, "/dev/stdout")
     destination = nullcontext() if output is None else open_output(STANDARD_STREAM if to_stdout else output, inputs)
     with destination as write:
