@@ -6,14 +6,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from quus.grammar.derivation import read
 
+
+def one_of(phrases):
+    return st.sampled_from(phrases.split("|"))
+
+
 AMOUNTS = st.sampled_from(["7", "12", "$5", "25%", "2.5", "six", "forty", "half", "a third", "twice", "x"])
-LINKS = st.sampled_from(
+LINKS = one_of(
     "plus|minus|times|divided by|multiplied by|added to|take away|of|percent of|out of|over|more than|less than|and|to"
-    "|by|from|hours|apples at|bags of|shared among|to the power of|squared|mod|x".split("|")
+    "|by|from|hours|apples at|bags of|shared among|to the power of|squared|mod|x"
 )
-RESULTS = st.sampled_from(
+RESULTS = one_of(
     "is|are|equals|is equal to|is not|is about|makes|gives|gives us|giving|leaves|leaves us with|comes to|to get|yields"
-    "|would be|results in|totals|adds up to|, which is|, we get|is less than|does not equal".split("|")
+    "|would be|results in|totals|adds up to|, which is|, we get|is less than|does not equal"
 )
 LEADS = st.sampled_from(["So", "Then we see that", "Add", "We subtract", "Multiplying", "The sum of", "The mean of"])
 
