@@ -17,6 +17,7 @@ from .evaluation import USUAL, Reading, Scope, evaluate
 from .facts import Facts, solve
 from .findings import Judged
 from .functions import substitute
+from .kernel import HOLDS, decide
 from .question import Question
 
 _EARSHOT = 3000
@@ -161,6 +162,10 @@ class Context:
             return name in names and bool(sign.search(self.all_text)) and not re.search(solved_for, self.all_text)
 
         self.scope.use_constants(imaginary=is_constant("i", _IMAGINARY), euler=is_constant("e", _EULER))
+
+    def equal(self, first: Value | None, second: Value | None) -> bool:
+        """Whether both have a value, and the kernel shows the two equal."""
+        return first is not None and second is not None and decide(first, "=", second, self.scope.budget) is HOLDS
 
     def value(self, node: Node, reading: Reading = USUAL) -> Value | None:
         """The value under a reading, or None if that reading gives none."""

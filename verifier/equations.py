@@ -31,8 +31,8 @@ from .facts import Fact, lone_unknown, solve
 from .findings import FRAGMENT, Finding, Link, assumed, proved, undecided
 from .functions import substitute
 from .givens import miscopied
-from .inequalities import FLIPPED, ORDERS, inequality
-from .kernel import FAILS, HOLDS, decide
+from .inequalities import ORDERS, inequality
+from .kernel import FAILS, FLIPPED, HOLDS, decide
 from .rewriting import rewriting
 from .shorthand import measures
 from .solving import solving
@@ -134,7 +134,7 @@ def _entailment(claim: Claim) -> Finding | None:
     premises = [each for each in claim.known.conditions if unknowns(each.value) & free]
     for premise in premises:
         if ratio := proportional(rest, premise.value):
-            implied = FLIPPED.get(premise.relation, premise.relation) if ratio < 0 else premise.relation
+            implied = FLIPPED[premise.relation] if ratio < 0 else premise.relation
             if implied == relation and (relation == "=" or parts(rest)[1] == parts(premise.value)[1]):
                 return proved("entailment")
     if free and not is_rational_function(rest) and relation == "=" and not claim.name:

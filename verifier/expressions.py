@@ -6,12 +6,11 @@ from fractions import Fraction
 from ..grammar.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
 from .algebra import Scalar, is_rational_function, subtract, unknowns
 from .arithmetic import judge_arithmetic
-from .arrays import Value
 from .context import Context
 from .entailment import identical
 from .findings import Finding, Judged, Link, Side, assumed, proved, undecided
 from .functions import substitute
-from .kernel import FAILS, HOLDS, decide
+from .kernel import FAILS, decide
 
 _REACH = 300
 """Characters within which a number may be the result of a calculation before it."""
@@ -142,10 +141,6 @@ def _calculates(side: Side) -> bool:
     return not side.names and isinstance(side.value, Fraction) and any(not is_value(part) for part in operations)
 
 
-def _same(first: Value | None, second: Value | None, context: Context) -> bool:
-    return first is not None and second is not None and decide(first, "=", second, context.scope.budget) is HOLDS
-
-
 def _rewriting(earlier: Side, side: Side, statement: Statement, context: Context) -> Finding | None:
     """One expression after another, as on successive lines."""
     before = context.judged[-1]
@@ -153,7 +148,7 @@ def _rewriting(earlier: Side, side: Side, statement: Statement, context: Context
         return None
     if earlier.node == side.node or earlier.is_worded or side.is_worded:
         return None
-    if _same(earlier.value, side.value, context):
+    if context.equal(earlier.value, side.value):
         return proved("rewriting")
     if before.statement.relations or unknowns(earlier.value) != unknowns(side.value) or _is_part_of(side, earlier):
         return None
@@ -187,7 +182,7 @@ def _form_of_question(side: Side, statement: Statement, context: Context) -> Fin
     goal = context.value(asked) if asked else None
     if not isinstance(goal, Scalar) or not isinstance(side.value, Scalar):
         return None
-    if _same(goal, side.value, context):
+    if context.equal(goal, side.value):
         return proved("rewriting")
     if context.cues.restates_question(statement) and not statement.doubtful:
         if unknowns(side.value) - unknowns(goal):
@@ -207,7 +202,7 @@ def _with_later_definitions(goal: Scalar, value: Scalar, context: Context) -> Fi
     if len(values) < len(wanted):
         return None
     found = substitute(value, values, context.scope.budget)
-    return proved("rewriting") if _same(goal, found, context) else _difference(goal, found, context)
+    return proved("rewriting") if context.equal(goal, found) else _difference(goal, found, context)
 
 
 def _numbers_nearby(statement: Statement, context: Context) -> list[Side]:

@@ -7,8 +7,7 @@ from .entailment import Condition, entails
 from .findings import Finding, assumed, proved, undecided
 from .kernel import FAILS, HOLDS
 
-FLIPPED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
-ORDERS = frozenset(FLIPPED)
+ORDERS = frozenset("<≤>≥")
 
 
 def inequality(claim: Claim) -> Finding:

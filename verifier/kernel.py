@@ -23,6 +23,8 @@ class Outcome(Enum):
 
 HOLDS, FAILS, UNKNOWN = Outcome
 _ACCEPTED_SIGNS = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
+FLIPPED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+"""Each relation with its sides exchanged."""
 _OPPOSITE = {HOLDS: FAILS, FAILS: HOLDS, UNKNOWN: UNKNOWN}
 (_I,) = atoms(IMAGINARY)
 

@@ -10,9 +10,8 @@ from ..grammar.answers import Answer
 from ..grammar.nodes import Call, Listing, Name, Node, Statement, Sum, core, walk
 from .algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, subtract, unknowns
 from .evaluation import Scope, evaluate, scalar
-from .kernel import HOLDS, decide, sign_of
+from .kernel import FLIPPED, HOLDS, decide, sign_of
 
-_FLIPPED = dict(zip("<≤>≥≠=", ">≥<≤≠=", strict=True))
 _MAX_ENDS = 40
 
 
@@ -95,10 +94,10 @@ def _of_statement(statement: Statement, scope: Scope) -> _Region | None:
         return None if pieces is None else _Region(pieces, name)
     conditions, names = [], set()
     for relation, left, right in zip(relations, sides, sides[1:], strict=False):
-        if relation not in _FLIPPED:
+        if relation not in FLIPPED:
             return None
         if not isinstance(left, Name):
-            left, relation, right = right, _FLIPPED[relation], left
+            left, relation, right = right, FLIPPED[relation], left
         if not isinstance(left, Name):
             return None
         names.add(left.text)

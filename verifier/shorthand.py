@@ -23,19 +23,13 @@ from ..grammar.nodes import (
 )
 from ..grammar.units import Measure, measure_of, measures_named
 from .algebra import ONE, Formula, Scalar
-from .arrays import Value
 from .context import Context
 from .enclosure import enclose
 from .evaluation import USUAL, Reading
 from .findings import Link, Side
-from .kernel import HOLDS, decide
 
 _WITH_UNITS = Reading(units=True)
 _BARE_PERCENT = Reading(bare_percent=True)
-
-
-def _equal(first: Value | None, second: Value | None, context: Context) -> bool:
-    return first is not None and second is not None and decide(first, "=", second, context.scope.budget) is HOLDS
 
 
 def measures(side: Side) -> list[Measure]:
@@ -123,13 +117,13 @@ def percent(link: Link, context: Context) -> bool:
     if not (left.has(Percent) or right.has(Percent)) or not _may_drop_percent(left, right, context):
         return False
     lefts, rights = ([side.value, context.value(side.node, _BARE_PERCENT)] for side in (left, right))
-    return any(_equal(first, second, context) for first in lefts for second in rights)
+    return any(context.equal(first, second) for first in lefts for second in rights)
 
 
 def percent_change(link: Link, context: Context) -> bool:
     """`50 + 10% = 55`, as on a calculator."""
-    return link.left.has(Percent) and _equal(
-        context.value(link.left.node, Reading(percent_change=True)), link.right.value, context
+    return link.left.has(Percent) and context.equal(
+        context.value(link.left.node, Reading(percent_change=True)), link.right.value
     )
 
 
@@ -141,7 +135,7 @@ def unit_conversion(link: Link, context: Context) -> bool:
     first, second = (context.value(side.node, _WITH_UNITS) for side in (left, right))
     on_left, on_right = measures(left), measures(right)
     if bool(on_left) == bool(on_right) or not isinstance(first, Fraction) or not isinstance(second, Fraction):
-        return _equal(first, second, context)
+        return context.equal(first, second)
     written = on_left or on_right
     if written[-1].dimension == "count" and not on_left:
         return first == second
@@ -199,7 +193,7 @@ def carried_precision(link: Link, context: Context) -> bool:
     if not context.scope.rounded:
         return False
     left, right = (context.value(side.node, Reading(unrounded=True)) for side in (link.left, link.right))
-    return _equal(left, link.right.value, context) or _equal(left, right, context)
+    return context.equal(left, link.right.value) or context.equal(left, right)
 
 
 def rounded_operand(link: Link, context: Context) -> bool:
@@ -226,7 +220,7 @@ def running_total(link: Link, context: Context) -> bool:
     while isinstance(first, Sum | Product | Quotient) and len(first.operands) > 1:
         first = first.operands[0]
         restates = isinstance(link.left.node, Compound) and link.left.node.operands[:1] == (first,)
-        if Side(first).is_value and not restates and _equal(link.left.value, context.value(first), context):
+        if Side(first).is_value and not restates and context.equal(link.left.value, context.value(first)):
             return True
     return False
 

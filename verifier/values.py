@@ -30,7 +30,7 @@ from .algebra import Scalar, UndefinedError, UnsupportedError, numerator, propor
 from .arrays import Value, multiply_values
 from .entailment import identical
 from .evaluation import USUAL, Reading, Scope, evaluate
-from .kernel import HOLDS, decide
+from .kernel import FLIPPED, HOLDS, decide
 from .regions import same_region
 
 _UNIT_ASKED = re.compile(r"(?:[Hh]ow many (\w+)(?![^.?]* and )[^.?]*|\bin (\w+s))[.?]\s*\Z")
@@ -121,7 +121,7 @@ class _Comparison:
                 return False
             gaps.append(numerator(subtract(left, right, self.scope.budget)))
         ratio = proportional(*gaps) if unknowns(gaps[0]) else None
-        flipped = stated.relations[0].translate(str.maketrans("<≤>≥", ">≥<≤"))
+        flipped = FLIPPED.get(stated.relations[0], stated.relations[0])
         return ratio is not None and gold.relations[0] == (stated.relations[0] if ratio > 0 else flipped)
 
     def _same_value(self, stated: Node, gold: Node) -> bool:
