@@ -149,6 +149,8 @@ def _is_remark(cursor: Cursor, start: int, stop: int) -> bool:
     """After a dash, words that end the calculation are a remark when all before them is numbers."""
     if cursor.pieces[stop].kind in INFIX | CLOSERS:
         return False
+    if stop - start < 3 and cursor.pieces[stop].kind not in WORDS:
+        return False  # "= 20 - tax" subtracts.
     return not any(piece.kind in ("WORDED", "NAME") for piece in cursor.run.pieces[-50:])
 
 

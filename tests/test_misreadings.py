@@ -87,3 +87,13 @@ def test_answers_among_other_words(response, gold, correct):
 @pytest.mark.parametrize(("stated", "correct"), [("120 minutes", True), ("2 hours", True), ("120 hours", False)])
 def test_a_bare_gold_is_in_the_unit_asked_for(stated, correct):
     assert audit(f"Answer: {stated}", question="How many minutes does it last?", answer="120").correct is correct
+
+
+@pytest.mark.parametrize("response", ["25 - 5 = 20 - tax", "2 hours + 3 hours = 17:00"])
+def test_a_link_is_not_proved_on_part_of_what_it_says(response):
+    assert statuses(response) == ["undecided"]
+
+
+@pytest.mark.parametrize("response", ["25 - 5 = 20 - that is what remains.", "3 + 4 = 7 ∎"])
+def test_a_closing_remark_is_no_part_of_the_result(response):
+    assert statuses(response) == ["proved"]

@@ -9,7 +9,7 @@ from ..grammar.printer import write
 from ..grammar.units import measure_of
 from .algebra import ZERO, Scalar, spell
 from .arrays import Members, Value
-from .clocks import HALF_DAY, is_sum_of_times, tells_time
+from .clocks import HALF_DAY, is_sum_of_times, starts_from_a_time, tells_time
 from .congruences import closed_congruence, divides, ends_in_modulus
 from .context import Context
 from .doubts import not_a_calculation, reason_for_doubt
@@ -105,6 +105,8 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
         first, second = (context.value(side.node, Reading(other=True, units=True)) for side in sides)
         if relation != "=" or first is None or second is None:
             return UNKNOWN
+        if not starts_from_a_time(link):  # Lengths of time do not go round the dial.
+            return HOLDS if context.equal(first, second) else UNKNOWN
         outcome = congruent(first, second, Fraction(HALF_DAY))
         return outcome if outcome is HOLDS or is_sum_of_times(link) else UNKNOWN
     if mixes_units(*sides) or (not link.left.units and _is_scaled_alone(link.right, context)):

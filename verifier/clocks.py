@@ -25,3 +25,9 @@ def is_sum_of_times(link: Link) -> bool:
         term.has(Call) or [each.dimension for each in measures(term)] == ["time"] for term in terms if term.is_value
     )
     return sum(timed) == len(terms) > 2 and any(term.units for term in terms)
+
+
+def starts_from_a_time(link: Link) -> bool:
+    """Whether the left side holds a time of day, and not only lengths of time."""
+    clock = any(isinstance(part, Call) and part.function == "clock" for part in link.left.parts)
+    return clock or any(map(_OF_DAY.match, link.left.units))
