@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from .commitment import Commitment
 from .cursor import Run
 from .derivation import runs_of, statement_of
+from .dialect import FREE_FORM, Dialect
 from .envelope import narrowed
 from .lexer import FILLER, lex
 from .limits import MAX_ANSWER_TOKENS
@@ -79,20 +80,20 @@ def read_gold(text: str) -> Answer:
     return Answer(plain(text)) if has_more and not re.fullmatch(r"\W*\(.*\)\W*", text[answer.span[1] :]) else answer
 
 
-def read_answer(text: str, commitment: Commitment) -> Answer | None:
+def read_answer(text: str, commitment: Commitment, dialect: Dialect = FREE_FORM) -> Answer | None:
     """None where the words commit to nothing after all."""
     if commitment.kind == "sentence":
-        answer = _from_sentence(text, *commitment.spans[0])
+        answer = _from_sentence(text, *commitment.spans[0], dialect)
         opening = _YES_OR_NO.findall(text, 0, commitment.spans[0][1])
         opens = len(opening) == 1 and _YES_OR_NO.match(text.lstrip("; \n*#"))
         return answer and replace(answer, marked=False, opening=opening[0] if opens else "")
-    answers = [_listed(text, span, math=commitment.kind == "box") for span in commitment.spans]
+    answers = [_listed(text, span, math=commitment.kind == "box", dialect=dialect) for span in commitment.spans]
     first, last = answers[0], answers[-1]
     if (
         commitment.kind == "marked"
         and len(re.findall("[a-z]{2,}", plain(text[commitment.spans[0][0] : first.span[0]]))) > 2
     ):
-        return _from_sentence(text, *commitment.spans[0])
+        return _from_sentence(text, *commitment.spans[0], dialect)
     if len({answer.text for answer in answers}) == 1:
         return last
     joined = " or " if re.search(r"\bor\b", text[first.span[1] : last.span[0]]) else ", "
@@ -100,19 +101,19 @@ def read_answer(text: str, commitment: Commitment) -> Answer | None:
     return Answer(joined.join(answer.text for answer in answers), parts, joined != ", ", (first.span[0], last.span[1]))
 
 
-def _runs(text: str, span: tuple[int, int], *, math: bool) -> list[Run]:
+def _runs(text: str, span: tuple[int, int], *, math: bool, dialect: Dialect) -> list[Run]:
     pieces = lex(text, *span, math=math, limit=MAX_ANSWER_TOKENS)
     if pieces and pieces[-1].kind == "OVERFLOW":
         return []
-    runs = runs_of(pieces, text, Usage(text[slice(*span)]))
+    runs = runs_of(pieces, text, Usage(text[slice(*span)], dialect))
     return [run for run in runs if any(piece.kind not in ("OPEN", "CLOSE", "UNIT") for piece in run.pieces)]
 
 
-def _listed(text: str, span: tuple[int, int], *, math: bool) -> Answer:
+def _listed(text: str, span: tuple[int, int], *, math: bool, dialect: Dialect = FREE_FORM) -> Answer:
     """The first run, and those that only commas, "and" and "or" join to it."""
     if _INTEGER.fullmatch(text, *span):
         return Answer(digits := text[slice(*span)], (Statement((read_number(digits, *span),)),), span=span)
-    runs = _runs(text, span, math=math)[:_MAX_PARTS]
+    runs = _runs(text, span, math=math, dialect=dialect)[:_MAX_PARTS]
     whole = plain(text[slice(*span)])
     if not runs:
         return Answer(whole, span=span)
@@ -149,10 +150,10 @@ def _of_runs(text: str, runs: list[Run]) -> Answer:
     return Answer(written, tuple(map(statement_of, runs)), alternatives, span, ordered)
 
 
-def _from_sentence(text: str, start: int, end: int) -> Answer | None:
+def _from_sentence(text: str, start: int, end: int, dialect: Dialect) -> Answer | None:
     """The value that a closing sentence concludes with. It is chosen without a look at the gold."""
     sentence = plain(text[start:end])
-    runs = _runs(text, (start, end), math=False)[-_MAX_PARTS:]
+    runs = _runs(text, (start, end), math=False, dialect=dialect)[-_MAX_PARTS:]
     runs = [
         run
         for run in runs

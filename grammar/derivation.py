@@ -9,6 +9,7 @@ from .asides import lift_asides
 from .columns import read_columns
 from .cues import mood_of
 from .cursor import Run
+from .dialect import FREE_FORM, Dialect
 from .envelope import blanked
 from .lexer import lex
 from .limits import MAX_CHARACTERS, MAX_STATEMENTS, MAX_TOKENS, LimitError
@@ -71,7 +72,7 @@ def _values_in(text: str, prose: Run | Piece) -> list[Node]:
     return [side for run in runs if is_value(side := parse(run.pieces)[0][0])]
 
 
-def read(text: str, *, context: str = "") -> Derivation:
+def read(text: str, *, context: str = "", dialect: Dialect = FREE_FORM) -> Derivation:
     """Read all the mathematics in a text. `context`, the question, helps to tell variables from units."""
     if len(text) > MAX_CHARACTERS:
         return Derivation(text, (_refusal(0, text, LimitError("MAX_CHARACTERS", MAX_CHARACTERS)),))
@@ -80,7 +81,7 @@ def read(text: str, *, context: str = "") -> Derivation:
     statements = laid_out + tabulated
     pieces = lex(rest, 0, len(rest), skim=True)
     mentions: list[Run | Piece] = [piece for piece in pieces if piece.kind == "PROSE"]
-    runs = runs_of(pieces, rest, Usage(f"{context}\n{rest}"))
+    runs = runs_of(pieces, rest, Usage(f"{context}\n{rest}", dialect))
     if pieces and pieces[-1].kind == "OVERFLOW":
         cut = runs.pop().start if runs else pieces[-1].start  # The last run may be only part of one.
         statements.append(_refusal(cut, text, LimitError("MAX_TOKENS", MAX_TOKENS)))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from .dialect import FREE_FORM, Dialect
 from .tokens import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS_OPERAND, Piece
 from .units import is_measure
 from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, SHORT_WORDS, UNIT_LETTERS
@@ -25,9 +26,9 @@ _SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "COMMA", "P
 class Usage:
     """How a text uses its letters. The `m` of `5 m` is a unit unless `m` also stands alone in a calculation."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._known: dict[str, bool] = {}
+    def __init__(self, text: str, dialect: Dialect = FREE_FORM) -> None:
+        self._text, self.dialect = text, dialect
+        self._known = dict.fromkeys(dialect.variables, True) | dict.fromkeys(dialect.functions, False)
 
     def is_applied(self, letter: str) -> bool:
         if (key := f"{letter}(") not in self._known:

@@ -138,6 +138,8 @@ class _FileAuditor:
 def why_invalid(result: Audit) -> str:
     """The cause of an `invalid` verdict, with the way to mend it."""
     match result.reason:
+        case _ if result.note:
+            return as_text(result.note)
         case "bad_record":
             return as_text(result.extra.get("error", "not a usable record"))
         case "no_response" if result.response is None:

@@ -1,21 +1,28 @@
 """From one response to its audit."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from typing import Any
 
-from ..grammar.answers import read_answer
 from ..grammar.commitment import CUT_OFF, find_commitment
-from ..grammar.derivation import Derivation, read
-from ..grammar.envelope import Envelope, unwrap
-from ..grammar.nodes import is_atomic
-from . import math_task
+from ..grammar.envelope import unwrap
 from .records import Audit, Verdict, checker
 from .tasks import Assessment, Attempt, InvalidRecordError
 
-TASKS: Mapping[str, Callable[[Attempt], Assessment]] = {"math": math_task.assess}
-_MAY_CALCULATE = re.compile(r"[=≈]|[0-9][^0-9]+[0-9]| (?:is|equals) ")
+TASKS = {
+    "math": ".math_task",
+    "unit_sphere": ".formal.unit_sphere",
+    "convex_hull": ".formal.convex_hull",
+    "collinearity": ".formal.collinearity",
+    "recursion": ".formal.recursion",
+    "addition": ".formal.addition",
+    "composition": ".formal.composition",
+    "formula": ".formal.formula",
+}
+"""The module whose `assess` checks each task. It is imported on first use."""
+
 _CUT_OFF_REASONS = ("length", "max_tokens", "max_output_tokens", "model_length")
 
 
@@ -62,14 +69,14 @@ def audit(
     try:
         return _audited(record, thinking=thinking, strict=strict)
     except InvalidRecordError as error:
-        return replace(record, reason=str(error))
+        return replace(record, reason=error.reason, note=error.note)
 
 
 def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
     if not isinstance(record.response, str):
         raise InvalidRecordError("no_response")
-    assess = TASKS.get(str(record.task).strip().lower())
-    if assess is None:
+    task = str(record.task).strip().lower()
+    if task not in TASKS:
         raise InvalidRecordError("unknown_task")
     question = record.problem if record.question is None and isinstance(record.problem, str) else record.question
     if not isinstance(question, str | None):
@@ -79,30 +86,31 @@ def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
     # A response that ran on into another question had finished its own before the tokens ran out.
     ran_out = str(record.finish_reason).lower() in _CUT_OFF_REASONS and envelope.reply[1] == len(record.response)
     commitment = CUT_OFF if ran_out else commitment
-    stated = read_answer(envelope.text, commitment) if commitment.spans else None
-    derivation = _derivation(envelope, question or "", thinking=thinking)
-    assessment = assess(Attempt(derivation, stated, question, record.answer, record.problem, strict))
+    problem = record.problem
+    assessment = _checker_of(task)(
+        Attempt(record.response, envelope, commitment, question, record.answer, problem, thinking, strict)
+    )
     verdict, reason = _verdict(assessment, strict=strict)
-    if verdict == "wrong" and stated is None:
+    if verdict == "wrong" and assessment.stated is None:
         reason = "truncated" if commitment is CUT_OFF else "no_answer"
     return replace(
         record,
+        answer=assessment.gold if record.answer is None else record.answer,
         verdict=verdict,
         reason=reason,
         correct=assessment.correct,
-        stated=stated.text if stated else None,
+        stated=assessment.stated,
+        note=assessment.note,
         unmet=assessment.unmet,
+        measures=assessment.measures,
         steps=assessment.steps,
     )
 
 
-def _derivation(envelope: Envelope, question: str, *, thinking: bool) -> Derivation:
-    """The thinking is the derivation when it is asked for, or when nothing but the answer follows it."""
-    if envelope.thinking and not thinking and _MAY_CALCULATE.search(envelope.without_thinking()):
-        reply = read(envelope.without_thinking(), context=question)
-        if any(each.relations and not all(map(is_atomic, each.sides)) for each in reply.statements):
-            return reply
-    return read(envelope.text, context=question)
+@cache
+def _checker_of(task: str) -> Callable[[Attempt], Assessment]:
+    assess: Callable[[Attempt], Assessment] = import_module(TASKS[task], __package__).assess
+    return assess
 
 
 def _verdict(assessment: Assessment, *, strict: bool) -> tuple[Verdict, str | None]:

@@ -1,8 +1,14 @@
 """Compares a stated answer with the gold, by value and with no tolerance. docs/answers.md gives the policy."""
 
 import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
 
-from ..grammar.answers import Answer, plain
+from ..grammar.answers import Answer, plain, read_answer, read_gold
+from ..grammar.commitment import find_commitment
+from ..grammar.envelope import unwrap
+from .tasks import InvalidRecordError
 from .values import same_value, squeezed
 
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -53,3 +59,39 @@ def _choices(text: str) -> set[str]:
     if opening := _CHOICE.match(text):
         return {(opening[1] or opening[2]).upper()} | set(re.findall(r"(?:or|and) \(?([A-J])\b", text))
     return {first or second for first, second in _CHOICE_IN_SENTENCE.findall(text)}
+
+
+def given_gold(answer: Any) -> Answer | None:
+    """A record's `answer`, read; None where it has none."""
+    text = _gold_text(answer).strip()
+    if not text:
+        return None
+    if "\\boxed" in text and "####" not in text:
+        envelope = unwrap(text)
+        commitment = find_commitment(envelope)
+        if commitment.spans:
+            return read_answer(envelope.text, commitment)
+    gold = read_gold(text)
+    if not gold.text:
+        raise InvalidRecordError("bad_answer")
+    return gold
+
+
+def _gold_text(answer: Any) -> str:
+    match answer:
+        case None:
+            return ""
+        case str():
+            return answer
+        case bool():
+            return "yes" if answer else "no"
+        case Fraction():
+            return f"{Decimal(answer.numerator)}/{Decimal(answer.denominator)}"
+        case int() | float() | Decimal():
+            # A float means the digits that it was written with, not its binary value.
+            number = Decimal(repr(float(answer)) if isinstance(answer, float) else answer)
+            if number.is_finite():
+                return str(number)
+        case list() | tuple() if not any(isinstance(each, list | tuple) for each in answer):
+            return ", ".join(map(_gold_text, answer))
+    raise InvalidRecordError("bad_answer")

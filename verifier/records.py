@@ -55,7 +55,11 @@ class Audit:
     reason: str | None
     correct: bool | None = None
     stated: str | None = None
+    note: str | None = None
+    """What is wrong with an invalid record, or why a stated answer is not the gold, where `reason` does not say."""
     unmet: tuple[str, ...] = ()
+    measures: Mapping[str, bool] = field(default_factory=dict)
+    """A task's own figures, beside the verdict."""
     steps: tuple[Step, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,32 +1,61 @@
 """What a task is given and what it returns. Each task is one function from the first to the second."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
-from ..grammar.answers import Answer
-from ..grammar.derivation import Derivation
+from ..grammar.answers import Answer, read_answer
+from ..grammar.commitment import Commitment
+from ..grammar.dialect import FREE_FORM, Dialect
+from ..grammar.envelope import Envelope
 from .records import Step
+
+_NUMBER = re.compile(r"(?<![\w{.,])[0-9][0-9,./]*+")
 
 
 class InvalidRecordError(ValueError):
-    """The record cannot be audited. The argument is the audit's `reason`."""
+    """The record cannot be audited."""
+
+    def __init__(self, reason: str, note: str | None = None) -> None:
+        super().__init__(note or reason)
+        self.reason, self.note = reason, note
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    derivation: Derivation
-    stated: Answer | None
+    response: str
+    envelope: Envelope
+    commitment: Commitment
     question: str | None
     answer: Any
     problem: Any
+    thinking: bool
     strict: bool
+
+    def stated(self, dialect: Dialect = FREE_FORM) -> Answer | None:
+        return read_answer(self.envelope.text, self.commitment, dialect) if self.commitment.spans else None
+
+    def work(self) -> str:
+        """The text to check, at the response's offsets. Thinking is left in if nothing but the answer follows it."""
+        if self.thinking or not self.envelope.thinking:
+            return self.envelope.text
+        reply = self.envelope.without_thinking()
+        shows_work = "=" in reply or len(list(islice(_NUMBER.finditer(reply), 4))) == 4
+        return reply if shows_work else self.envelope.text
 
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
     correct: bool | None
     """None where there is no gold."""
+    stated: str | None
     steps: tuple[Step, ...]
     unmet: tuple[str, ...]
-    unproved: str | None
+    unproved: str | None = None
     """Why sound and complete work is still only `consistent`; None where it is a proof."""
+    gold: str | None = None
+    """The answer that follows from the problem."""
+    note: str | None = None
+    measures: Mapping[str, bool] = field(default_factory=dict)

@@ -1,0 +1,3 @@
+"""Problems of any size, with their prompts and worked derivations."""
+
+__all__: list[str] = []
