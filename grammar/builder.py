@@ -26,6 +26,7 @@ from .nodes import (
     Remainder,
     Sum,
     core,
+    is_closed,
 )
 from .numerals import read_number, whole
 from .tokens import Piece
@@ -271,6 +272,9 @@ class Builder:
         name = "sum" if items[0].text in ("\\sum", "∑") else "prod"
         return _Function(*_span(items[0], items[-1]), name, None, None, (self.name(items[3:4]), items[5], items[-1]))
 
+    def sum_all(self, items: list[Any]) -> Node:
+        return _Function(*_span(items[0], items[0]), "sum", None, None, (Name(items[0].start, items[0].start, "i"),))
+
     def power(self, items: list[Any]) -> Node:
         return Power(*_span(items[0], items[2]), (items[0], items[2]))
 
@@ -295,8 +299,10 @@ class Builder:
     def exclamation(self, items: list[Any]) -> Node:
         return Either(items[0].start, items[0].end, (items[0], self.factorial(items)))
 
-    def in_base(self, items: list[Any]) -> Node:
+    def subscript(self, items: list[Any]) -> Node:
         digits, base = core(items[0]), core(items[2])
+        if isinstance(items[0], Group) and not is_closed(digits) and isinstance(base, Number | Name):
+            return Call(*_span(items[0], items[2]), (digits, base), "component")
         if not (_is_integer(digits) and _is_integer(base)):
             raise MalformedError("a subscript on something that is no name")
         if not int(max(digits.text)) < base.value <= 36 or len(digits.text) > 600 or base.value < 2:
@@ -342,6 +348,12 @@ class Builder:
         if pair in ("{}", "()", "[]", "⟨⟩") or (len(inside) == 2 and re.fullmatch(r"[(\[][)\]]", pair)):
             return Listing(*span, inside, pair)
         raise MalformedError("brackets that do not match")
+
+    def entry(self, items: list[Any]) -> tuple[Node, Node]:
+        return self.number(items), items[2]
+
+    def sparse(self, items: list[Any]) -> Node:
+        return Call(*_span(items[0], items[-1]), tuple(node for entry in items[1:-1:2] for node in entry), "sparse")
 
     def choose(self, items: list[Any]) -> Node:
         return Call(*_span(items[0], items[-1]), (items[1], items[3]), "binomial")

@@ -21,7 +21,7 @@ _SAID = re.compile(
 _SKIPPED = re.compile(r"(?:[\s:*_#\u200b]|\\\[|\$\$)*+")
 _SENTENCE_END = re.compile(r"(?<!\b[ap]\.m)(?<!\\right)[.!?](?=[\s*\"]|\Z)(?<!\.\.)|\n")
 _DISPLAY_END = re.compile(r"\\\]|\$\$")
-_HEDGE = re.compile(
+HEDGE = re.compile(
     r"\b(?:either|might|maybe|perhaps|possibly|could be|may be|not (?:sure|certain)|unsure|(?:I|my|best"
     r"|wild) guess|somewhere"
     r"|(?:cannot|can't|can not|unable to) (?:tell|decide|determine|say|choose)|don't know|do not know)\b",
@@ -86,7 +86,7 @@ def _within(text: str, start: int, end: int) -> Commitment:
     content = text[start:end].strip()
     if "\n" in content or _SENTENCE_END.search(content[:-1]) or re.match(r"[A-Z][a-z]+ [a-z]+ ", content):
         return _closing_sentence(text, start, end)
-    return Commitment(((start, end),), "marked") if content and not _HEDGE.search(content) else NONE
+    return Commitment(((start, end),), "marked") if content and not HEDGE.search(content) else NONE
 
 
 def _boxes(text: str, start: int, end: int) -> list[Span] | None:
@@ -172,9 +172,9 @@ def _unless_withdrawn(text: str, commitment: Commitment, start: int, end: int) -
         return Commitment(((contrary.end(), last + len(after)),), "marked")
     if other := _OR_ANOTHER.match(text, last, end):  # Each alternative must be right.
         commitment = Commitment((*commitment.spans, other.span(1)), commitment.kind)
-    hedged = _HEDGE.search(before) or _HEDGE.search(own) or _UNDECIDED.search(text, last, min(end, last + 120))
+    hedged = HEDGE.search(before) or HEDGE.search(own) or _UNDECIDED.search(text, last, min(end, last + 120))
     denied = _DENIED_BEFORE.search(before) or _ONLY_BOUNDS.match(own) or "?" in after[:6]
-    return NONE if hedged or denied or (_OR.match(after) and _HEDGE.search(after)) else commitment
+    return NONE if hedged or denied or (_OR.match(after) and HEDGE.search(after)) else commitment
 
 
 def _closing_sentence(text: str, start: int, end: int) -> Commitment:
@@ -185,7 +185,7 @@ def _closing_sentence(text: str, start: int, end: int) -> Commitment:
     sentences = [(first, last) for first, last in pairwise(cuts) if any(map(str.isalnum, text[first:last]))]
     for span in sentences[:-5:-1]:
         sentence = text[slice(*span)]
-        if (_HEDGE.search(sentence) and not _OFFERS_HELP.search(sentence)) or _TAKEN_BACK.fullmatch(
+        if (HEDGE.search(sentence) and not _OFFERS_HELP.search(sentence)) or _TAKEN_BACK.fullmatch(
             sentence.strip(" .")
         ):
             return NONE

@@ -73,6 +73,17 @@ _CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equa
 _LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|equations|options|coordinates?|components?)\b")
 _LISTS_ITEM = re.compile(r"[0-9][.)]|\||\n\W*\w:")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
+_DEMANDS = _cue(
+    r"\b(?:need(?:s|ed)?|requires?|must|would|should|want(?:ed)?|ha(?:s|ve) to|iff?|whether|condition|suppose|try"
+    r"|trying|only when|exactly when|such that|so that|expected|cannot|can't"
+    r"|no (?:single )?(?:scalar|value))\b[^.!?]*\Z"
+)
+_FAILS_AT_ONCE = _cue(
+    r"(?:\\[a-z]+|[^\w✓✔✅])*+(?:(?!(?:so|thus|hence|therefore|and)\b)\w+[ ,]+){0,5}?"
+    r"(?:false|no|not|\w+n't|cannot|fails?|impossible|contradict\w*|mismatch|inconsistent|violat\w+|absurd)\b"
+    r"|(?:\\[a-z]+|[^\w\n✓✔✅])*?(?:[✗❌✘]|\\times\W*$)"
+)
+_WHAT_IF = _cue(r"(?:\A|[.!?]\s|\n)\W*(?:if|had|suppose|for (?:example|instance|comparison))\b[^\n]*\Z")
 _ROUNDS = _cue(
     r"\b(?:round\w*|nearest|whole|full|complete|integer|approx\w*|about|roughly|around|nearly|floor|ceiling|remainder"
     r"|left ?over|at least|at most|fraction of|partial|can't|cannot|only|truncat\w*|ignor\w+|quotient|up to|maximum"
@@ -192,6 +203,23 @@ class Cues:
 
     def rejects_at_once(self, end: int) -> bool:
         return _REJECTS.search(self._text, end, end + 70) is not None
+
+    def demands(self, start: int) -> bool:
+        """Whether the sentence so far says what would have to hold, and not what does."""
+        return _DEMANDS.search(self._text, max(0, start - _REACH), start) is not None
+
+    def fails(self, end: int) -> bool:
+        """Whether the very next words or marks say that a test failed."""
+        return _FAILS_AT_ONCE.match(self._text, end, end + 100) is not None
+
+    def marks_failure(self, end: int) -> bool:
+        """A cross may say that a point failed, and not that the sum before it is false."""
+        return re.search("[✗❌✘]", self._text[end : end + 30].partition("\n")[0]) is not None
+
+    def imagines(self, start: int) -> bool:
+        """Whether the sentence is about some other case than the problem's."""
+        sentence = re.split(r"(?<=[.!?])\s|\n", self._text[max(0, start - _REACH) : start])[-1]
+        return _WHAT_IF.search(sentence) is not None
 
     def calls_false(self, statement: Statement) -> bool:
         before = _DENIED_BEFORE.search(self._text, max(0, statement.start - 40), statement.start)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from .asides import lift_asides
+from .cells import Cell, read_cells
 from .columns import read_columns
 from .cues import mood_of
 from .cursor import Run
 from .dialect import FREE_FORM, Dialect
-from .envelope import blanked
+from .envelope import Span, blanked
 from .lexer import lex
 from .limits import MAX_CHARACTERS, MAX_STATEMENTS, MAX_TOKENS, LimitError
 from .nodes import (
@@ -33,6 +34,7 @@ from .parser import parse
 from .roles import Usage, assign_roles
 from .runs import split_runs
 from .skimming import holds_a_number
+from .symbols import settle_symbols
 from .tables import read_tables
 from .tokens import INFIX, SIGNS, Piece
 from .words import CHANGES
@@ -50,6 +52,8 @@ class Derivation:
     """In order: relations, and calculations that stand alone."""
     _prose: tuple[Run | Piece, ...] = ()
     """In order: runs that are only a value, and skimmed clauses."""
+    cells: tuple[Cell, ...] = ()
+    """Of its tables, in an exact dialect."""
     _read: dict[int, list[Node]] = field(default_factory=dict, compare=False, repr=False)
 
     def mentions(self, start: int, end: int, at_most: int = MAX_TOKENS) -> list[Node]:
@@ -76,10 +80,13 @@ def read(text: str, *, context: str = "", dialect: Dialect = FREE_FORM) -> Deriv
     """Read all the mathematics in a text. `context`, the question, helps to tell variables from units."""
     if len(text) > MAX_CHARACTERS:
         return Derivation(text, (_refusal(0, text, LimitError("MAX_CHARACTERS", MAX_CHARACTERS)),))
-    laid_out, blocks = read_columns(text)
-    rest, tabulated = read_tables(blanked(text, blocks))
-    statements = laid_out + tabulated
-    pieces = lex(rest, 0, len(rest), skim=True)
+    rest, cells = read_cells(text) if dialect.exact else (text, [])
+    statements, blocks = read_columns(rest)
+    rest = blanked(rest, blocks)
+    if not dialect.exact:
+        rest, tabulated = read_tables(rest)
+        statements += tabulated
+    pieces = lex(rest, 0, len(rest), skim=not dialect.exact)
     mentions: list[Run | Piece] = [piece for piece in pieces if piece.kind == "PROSE"]
     runs = runs_of(pieces, rest, Usage(f"{context}\n{rest}", dialect))
     if pieces and pieces[-1].kind == "OVERFLOW":
@@ -98,7 +105,18 @@ def read(text: str, *, context: str = "", dialect: Dialect = FREE_FORM) -> Deriv
     if len(statements) > MAX_STATEMENTS:
         refusal = _refusal(statements[MAX_STATEMENTS].start, text, LimitError("MAX_STATEMENTS", MAX_STATEMENTS))
         statements[MAX_STATEMENTS:] = [refusal]
-    return Derivation(text, _with_moods(text, statements), tuple(sorted(mentions, key=lambda each: each.start)))
+    mentions.sort(key=lambda each: each.start)
+    return Derivation(text, _with_moods(text, statements), tuple(mentions), tuple(cells))
+
+
+def expression_in(text: str, span: Span, dialect: Dialect, *, math: bool = False) -> Node | None:
+    """The one expression or name that a span holds, with no words beside it."""
+    pieces = [piece for piece in lex(text, *span, math=math) if piece.kind not in _LINE_EDGES]
+    runs = runs_of(pieces, text, Usage(text[slice(*span)], dialect))
+    if len(runs) != 1 or runs[0].relations or (runs[0].start, runs[0].end) != (pieces[0].start, pieces[-1].end):
+        return None
+    side = parse(runs[0].pieces)[0][0]
+    return None if any(isinstance(part, Unread | Quantity) for part in walk(side)) else side
 
 
 def _refusal(start: int, text: str, limit: LimitError) -> Statement:
@@ -107,6 +125,8 @@ def _refusal(start: int, text: str, limit: LimitError) -> Statement:
 
 def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
     """The runs in the pieces, in its asides and in its calculator notes, in order."""
+    if usage.dialect.exact:
+        pieces = settle_symbols(pieces, text, usage.dialect)
     has_notes = any(piece.kind == "ANNOTATION" for piece in pieces) if "<<" in text else False
     streams = _with_notes_opened(pieces, text) if has_notes else [pieces]
     runs = [run for stream in streams for part in lift_asides(assign_roles(stream, usage)) for run in split_runs(part)]
@@ -167,6 +187,7 @@ def statement_of(run: Run) -> Statement:
         relations,
         modulus,
         doubtful=frozenset({*run.guessed, *uncertain, *[side - 1 for side in uncertain if side]}),
+        mood="asked" if any(p.kind == "RELATION" and ("?" in p.text or p.text == "≟") for p in pieces) else "asserted",
         displayed=run.before.kind in _LINE_EDGES and run.after.kind in (*_LINE_EDGES, "PERIOD"),
         labelled=run.labelled and not continues,
         lead=run.before.text,

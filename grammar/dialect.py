@@ -9,6 +9,8 @@ class Dialect(NamedTuple):
     variables: frozenset[str] = frozenset()
     """Letters that are never words or functions. A word made of them is their product."""
     functions: frozenset[str] = frozenset()
+    vectors: bool = False
+    """A comma in brackets parts entries, and never thousands."""
 
 
 FREE_FORM = Dialect()

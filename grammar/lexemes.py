@@ -15,9 +15,11 @@ _WRAPPERS = re.compile(r"\\(?:boxed|fbox|math(?:bf|it|cal)|boldsymbol|bm|b?cance
 _TEXT = re.compile(r"\\(?:text(?:bf|it|rm|tt|normal)?|math(?:rm|sf)|mbox|operatorname)")
 _DROPPED = re.compile(r"\\(?:tag|label|[hv]?phantom|[hv]space|(?:text)?color)")
 _DECORATED = re.compile(r"\\(?:over(?:line|rightarrow)|vec|hat|bar|tilde|widehat|angle|triangle|mathbb)|[∠△]")
+_ASKED = r"\\(?:stackrel|overset)\{\?\}(?:\{(?:[=<>]|\\[gl]eq?)\}|=)|=\?(?= [-−0-9(])|(?<= )\?=|≟"
 _SIMPLE_KINDS = {"∎": "STOP", "\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
 _SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
 _SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
+GREEK_WORDS = frozenset({"lambda", "alpha", "beta", "gamma", "mu", "theta"})
 KINDS: dict[str, str] = {}
 
 
@@ -34,6 +36,7 @@ def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         r"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+(?:\n *+(?=\\[\[\]]))?+)"
         # The first alternative of each group is a short cut for the commonest lexemes.
         rf"(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|([0-9]++(?=[\n}})]| [-+=\\b-z])|{numbers}))|("
+        rf"{_ASKED}|\\not ?\\[gl]eq?\b|"
         r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|[A-Za-z]++(?=[\n}:,]| [=+\\])|"
         rf"(?=[A-Za-z']++ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
         rf"|(?=\S+ (?:[a-z]+ )?(?:power|to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
@@ -57,7 +60,9 @@ def remembered_kind(lexeme: str) -> str:
 def _kind_of(lexeme: str) -> str:
     if lexeme in _SIMPLE_KINDS:
         return _SIMPLE_KINDS[lexeme]
-    if terminal := patterns()[1].fullmatch(lexeme.replace("\\not =", "\\not=")):
+    if lexeme in ("=?", "?=") or re.fullmatch(_ASKED, lexeme):
+        return "RELATION"
+    if terminal := patterns()[1].fullmatch(lexeme.replace("\\not ", "\\not")):
         return terminal.lastgroup or "UNKNOWN"
     for kind, pattern in (("LAYOUT", _LAYOUT), ("WRAPPER", _WRAPPERS), ("TEXT", _TEXT), ("DROPPED", _DROPPED)):
         if pattern.fullmatch(lexeme):

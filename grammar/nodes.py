@@ -1,7 +1,9 @@
 """The syntax trees. Every node has a span into the untouched response; spans take no part in equality."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from operator import is_
 from typing import Literal
 
 
@@ -161,6 +163,14 @@ def walk(node: Node) -> list[Node]:
         if isinstance(node, Compound):
             stack += node.operands[:1] if type(node) is Either else node.operands[::-1]
     return found
+
+
+def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The tree with `change` applied to each node, from the leaves up."""
+    if isinstance(node, Compound):
+        operands = tuple([rebuilt(operand, change) for operand in node.operands])
+        node = node if all(map(is_, operands, node.operands)) else replace(node, operands=operands)
+    return change(node)
 
 
 def core(node: Node) -> Node:

@@ -78,6 +78,14 @@ def _call(node: Call) -> str:
         return _operand(operands[0], _ATOM) + "!"
     if function == "clock":
         return f"{write(operands[0])}:{write(operands[1]).zfill(2)}"
+    if function == "sparse":
+        return (
+            "{"
+            + ", ".join(f"{write(at)}: {write(entry)}" for at, entry in zip(operands[::2], operands[1::2], strict=True))
+            + "}"
+        )
+    if function == "component":
+        return f"({write(operands[0])})_{write(operands[1])}"
     if function in ("measures", "union"):
         return (" ∪ " if function == "union" else " ").join(map(write, operands))
     return f"{function}({_listed(operands)})"

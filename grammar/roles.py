@@ -266,7 +266,8 @@ class _Roles:
 
     def _is_unit(self, piece: Piece, after: Piece) -> bool:
         algebraic = not piece.spaced and (after.kind in ("POWER", "OPEN") or after.text == "*")
-        return piece.text in UNIT_LETTERS and not algebraic and not self.usage.is_variable(piece.text)
+        may_be_unit = piece.text in UNIT_LETTERS and not self.usage.dialect.exact
+        return may_be_unit and not algebraic and not self.usage.is_variable(piece.text)
 
     def _is_times(self, piece: Piece, before: Piece, after: Piece) -> bool:
         labelled = before.kind == "WORD" and before.text.lower() not in CLAUSE_WORDS | ARTICLES
@@ -284,9 +285,14 @@ class _Roles:
 
     def _name(self, piece: Piece, after: Piece) -> str:
         """Before a bracket, a name is a function unless the text also computes with it."""
-        if piece.text in ("f", "g") and after.kind == "POWER" and self.usage.is_applied(piece.text):
+        if (
+            piece.text in ("f", "g")
+            and after.kind == "POWER"
+            and not self.usage.dialect.variables
+            and self.usage.is_applied(piece.text)
+        ):
             return "FUNCTION"
-        if after.text != "(" or after.spaced or piece.text in _USUAL_VARIABLES:
+        if after.text != "(" or after.spaced or piece.text in _USUAL_VARIABLES | self.usage.dialect.variables:
             return "NAME"
         is_function = piece.text in "fg" or "'" in piece.text or not self.usage.is_variable(piece.text)
         return "FUNCTION" if is_function and "_" not in piece.text else "NAME"

@@ -133,6 +133,7 @@ def _add_result(cursor: Cursor, relation: Piece, stop: int) -> None:
     run, pieces = cursor.run, cursor.pieces
     side = run.pieces[run.side_start :]
     ahead = stop + 1 + (pieces[stop].kind != "NUMBER")
+    ahead += 2 * ([each.kind for each in pieces[ahead : ahead + 2]] == ["TIGHT_SLASH", "NUMBER"])
     plain_result = pieces[ahead].kind not in INFIX
     only_fraction = {"TIGHT_SLASH", "FRACTION"} >= ({each.kind for each in side} & _CALCULATES or {""})
     spoken_of = not run.relations and run.before.text.rpartition(" ")[2] in PREPOSITIONS

@@ -10,7 +10,7 @@ from .limits import LimitError
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number
 
-_TABLE = re.compile(r"^.*\|.*\n[ \t\u200b]*+(?=[^\n]*\|)[|: ]*+-[-|: \r\u200b]*+(?:\n.*\|.*)++", re.MULTILINE)
+MARKDOWN_TABLE = re.compile(r"^.*\|.*\n[ \t\u200b]*+(?=[^\n]*\|)[|: ]*+-[-|: \r\u200b]*+(?:\n.*\|.*)++", re.MULTILINE)
 _HAS_TABLE = re.compile(r"-:? ?\||\| ?:?-")
 _VALUE = re.compile(
     r"(?:.*=)?[\s*$\\(€£]*+(?P<minus>[-−]?)[$\\]*(?P<digits>[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?)"
@@ -48,7 +48,7 @@ def read_tables(text: str) -> tuple[str, list[Statement]]:
                 statements.extend(_computed_column(header[column].text, body, column))
         return table[0].replace("|", "│")
 
-    return (_TABLE.sub(read, text) if _HAS_TABLE.search(text) else text), statements
+    return (MARKDOWN_TABLE.sub(read, text) if _HAS_TABLE.search(text) else text), statements
 
 
 def _cells(text: str, start: int, end: int) -> _Row:

@@ -73,9 +73,9 @@ _RELATIONS = {
     "≈": "≈ ≅ ≃ \\approx \\simeq ~=",
     "≡": "≡ \\equiv",
     "≠": "≠ != =/= \\neq \\ne \\not=",
-    "<": "< \\lt",
+    "<": "< \\lt ≱ \\ngeq \\not\\geq \\not\\ge",
     "≤": "≤ ⩽ <= \\le \\leq \\leqslant",
-    ">": "> \\gt",
+    ">": "> \\gt ≰ \\nleq \\not\\leq \\not\\le",
     "≥": "≥ ⩾ >= \\ge \\geq \\geqslant",
     "∈": "∈ \\in",
     "∣": "\\mid",
@@ -86,6 +86,8 @@ _RELATION_OF = {spelling: relation for relation, spellings in _RELATIONS.items()
 
 def relation_of(spelling: str) -> str:
     """The one symbol for a relation, however it was written or said."""
+    if "?" in spelling or spelling.startswith("\\not "):
+        spelling = spelling.replace("\\not ", "\\not").rpartition("{?}")[2].strip("{?}")
     if spelling in _RELATION_OF:
         return _RELATION_OF[spelling]
     if "than" in spelling:

@@ -209,7 +209,7 @@ class _Evaluator:
         function, budget = node.function, self.budget
         if function == "pi":
             return PI
-        if not node.operands or function in ("union",) or function.startswith("inverse "):
+        if not node.operands or function in ("union", "component", "sparse") or function.startswith("inverse "):
             raise UnsupportedError(f"no rule for {function}")
         if function in ("abs", "det") and len(node.operands) == 1:
             inside = self.value(node.operands[0])
@@ -262,6 +262,8 @@ class _Evaluator:
     def _iterated(self, node: Call) -> Scalar:
         """A finite Σ or Π, term by term."""
         index, *bounds, body = node.operands
+        if not bounds:
+            raise UnsupportedError("a sum without bounds")
         first, last = self.scalars(tuple(bounds))
         whole = (
             isinstance(first, Fraction) and isinstance(last, Fraction) and first.denominator == last.denominator == 1

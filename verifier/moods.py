@@ -22,7 +22,7 @@ def in_mood(finding: Finding, link: Link, context: Context) -> Finding:
     if not is_false:
         return finding
     if statement.mood != "asserted" and not cues.affirms(statement.end):
-        return finding if _is_used(link, context) and not cues.rejects(statement.end) else assumed("supposition")
+        return finding if is_used(link, context) and not cues.rejects(statement.end) else assumed("supposition")
     if link.is_last and _is_tested(link, context):
         return assumed("supposition")
     if link.relation in "<≤>≥" and cues.rejects(statement.end):
@@ -32,7 +32,7 @@ def in_mood(finding: Finding, link: Link, context: Context) -> Finding:
         and link.right.is_value
         and _is_plain(link)
         and cues.rejects_at_once(statement.end)
-        and not _is_used(link, context)
+        and not is_used(link, context)
     ):
         return undecided("fragment", "false, but the response may be saying so")
     return finding
@@ -42,7 +42,7 @@ def _is_plain(link: Link) -> bool:
     return not link.left.names and not link.right.names
 
 
-def _is_used(link: Link, context: Context) -> bool:
+def is_used(link: Link, context: Context) -> bool:
     """Whether the false result turns up again, in a later statement or in prose."""
     results = {number.value for number in link.right.numbers} if link.right.is_value else {link.right.value}
     end = link.statement.end

@@ -1,0 +1,360 @@
+"""Judges a derivation exactly, with no shorthand. A task subclasses `Checker` to say what its names mean.
+
+Unlike in free-form work, no premise is taken on trust: a link that is neither shown to hold nor a definition,
+a goal or a failed test is refuted or undecided.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from ...grammar.cells import Cell
+from ...grammar.derivation import read
+from ...grammar.dialect import EXACT, Dialect
+from ...grammar.limits import LimitError
+from ...grammar.nodes import Call, Either, Name, Node, Previous, Statement, Sum, is_closed, is_value, rebuilt, walk
+from ..algebra import Atom, Scalar, UndefinedError, UnsupportedError
+from ..arrays import Array, Value, difference, substitute_value, unknowns_of
+from ..context import Context
+from ..entailment import identical
+from ..evaluation import USUAL, Reading, evaluate
+from ..findings import FRAGMENT, Finding, Judged, Link, assumed, proved, undecided
+from ..kernel import FAILS, HOLDS, UNKNOWN, Outcome
+from ..moods import is_used
+from ..question import Question
+from ..tasks import Attempt
+from .comparing import approximates, compare, estimates, is_unfinished
+from .definitions import Definitions
+from .slips import Slips
+from .terms import Chain, Term
+from .titles import statements_with_cells
+
+TROUBLES = (UndefinedError, UnsupportedError, LimitError)
+Meaning = Mapping[Atom, Scalar]
+
+_OTHER = Reading(other=True)
+_DECORATION = re.compile(r"^(?:vec|overrightarrow|overline|bar|hat) ")
+_CROSS = re.compile(r"×|\\times|\sx\s")
+_ANY_INDEX = re.compile(r".+_\W*[ijk]\b.*")
+
+
+class Checker:
+    variables: frozenset[Atom] = frozenset()
+    """The unknowns that may have any value, so that an equation in them claims an identity."""
+    index_count = 0
+    """How many terms a Σ with no bounds has."""
+
+    def __init__(self, text: str, attempt: Attempt, dialect: Dialect = EXACT) -> None:
+        self.text, self.dialect = text, dialect
+        self.derivation = read(text, dialect=dialect)
+        self.context = Context(self.derivation, Question(attempt.question), (0, 0), strict=True)
+        self.scope, self.cues, self.budget = self.context.scope, self.context.cues, self.context.scope.budget
+        self.judged = self.context.judged
+        self.chains: list[Chain] = []
+        self.definitions = Definitions(self.budget)
+        self.slips = Slips()
+        self._last_about: dict[Node, list[Term]] = {}
+        self.meaning: Meaning = {}
+        """What the unknowns stand for in the statement being judged."""
+
+    def value_of(self, name: str) -> Value | None:
+        """What the problem means by a name."""
+        return None
+
+    def translated(self, node: Node) -> Node:
+        """A node of the task's own notation, as one that the kernel can evaluate."""
+        return node
+
+    def meanings(self, statement: Statement) -> Sequence[Meaning]:
+        """What the unknowns may stand for in a statement, the likeliest first."""
+        return ({},)
+
+    def rule_on(self, link: Link) -> Finding | None:
+        """The task's own finding on a link, before the general rules."""
+        return None
+
+    def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
+        return assumed("expression")
+
+    def is_test(self, link: Link) -> bool:
+        """Whether a link compares what the problem asks to have compared, and so may rightly come out false."""
+        return False
+
+    def section(self, position: int) -> object:
+        """What a place in the text is about. A response may use its names anew in each section."""
+        return None
+
+    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
+        """What a table's cell is the value of."""
+        return None
+
+    def note(self, chain: Chain) -> None:
+        """Take in a statement that has been judged."""
+
+    def run(self) -> list[Judged]:
+        for position, statement, titles in statements_with_cells(self.derivation, self.dialect):
+            self.context.position = position
+            title = titles and self.title(*titles)
+            if title:
+                first = statement.sides[0]
+                title = rebuilt(title, lambda node, at=first: replace(node, start=at.start, end=at.start))  # type: ignore[misc]
+                statement = replace(statement, sides=(title, *statement.sides), relations=("=", *statement.relations))
+            if statement.relations or not is_value(statement.sides[0]):
+                self.check(self._continued(statement), titled=bool(title))
+        self.slips.mark_retractions(self.context)
+        return self.judged
+
+    def check(self, statement: Statement, *, titled: bool = False) -> None:
+        terms = [self.term(side) for side in statement.sides]
+        chain = Chain(statement, terms, [], titled)
+        links = [Link(statement, at, terms[at], each, terms[at + 1]) for at, each in enumerate(statement.relations)]
+        self.chain = chain
+        self._settle(chain, links)
+        if not links:
+            trouble = terms[0].trouble
+            finding = _unreadable(terms[0], trouble) if trouble else self.rule_on_expression(statement, terms[0])
+            chain.judged.append(Judged(statement, (terms[0],), finding))
+        for link in links:
+            finding = self._in_mood(self._judge(link, terms[link.index], terms[link.index + 1]), link)
+            chain.judged.append(Judged(statement, (link.left, link.right), finding, link.relation))
+        self._join_to_earlier(chain)
+        self.definitions.close(chain)
+        self.slips.trace(chain, self.section(statement.start))
+        self.judged += chain.judged
+        with suppress(*TROUBLES):
+            self.note(chain)
+        self.chains.append(chain)
+
+    def _join_to_earlier(self, chain: Chain) -> None:
+        first = chain.terms[0]
+        if first.names and not chain.statement.continues:
+            earlier = self._last_about.get(first.node, [])
+            if earlier and chain.judged[0].finding.status == "proved" and self.equal(earlier[0].settled, first.settled):
+                chain.earlier = earlier[-4:]
+            self._last_about[first.node] = next(chain.equalities(), [])
+
+    def equalities(self) -> Iterator[list[Term]]:
+        return (stretch for chain in self.chains for stretch in chain.equalities())
+
+    def term(self, node: Node) -> Term:
+        try:
+            term = Term(rebuilt(node, self._translated), node)
+        except TROUBLES as trouble:
+            term = Term(node, node)
+            term.trouble = trouble
+            return term
+        try:
+            term.value = term.settled = self.evaluate(term.node)
+        except TROUBLES as trouble:
+            term.trouble = trouble
+        return term
+
+    def evaluate(self, node: Node, reading: Reading = USUAL) -> Value:
+        names = {part.text for part in walk(node) if type(part) is Name}
+        own = self.definitions.values
+        known = ((name, own[name] if name in own else self.value_of(name)) for name in names)
+        self.scope.names = {name: value for name, value in known if value is not None}
+        crosses = self.dialect.vectors and reading is USUAL and _CROSS.search(self.text, node.start, node.end)
+        is_ambiguous = crosses and any(type(part) is Either for part in walk(node))
+        return evaluate(node, self.scope, _OTHER if crosses and not is_ambiguous else reading)
+
+    def number(self, node: Node) -> Fraction | None:
+        """The value of a part of a side, if it is a plain number."""
+        with suppress(UndefinedError, UnsupportedError):
+            value = self.evaluate(node)
+            return value if isinstance(value, Fraction) else None
+        return None
+
+    def equal(self, first: Value | None, second: Value | None) -> bool:
+        return self.context.equal(first, second)
+
+    def _translated(self, node: Node) -> Node:
+        self.budget.spend(
+            type(node) is Either and 50
+        )  # Its two readings share their parts, so nesting doubles the walk.
+        if type(node) is Name and " " in node.text and not node.worded:
+            node = replace(node, text=_DECORATION.sub("", node.text))
+        if type(node) is Call and node.function == "sum":
+            node = self._written_out(node)
+        return self.translated(node)
+
+    def _written_out(self, node: Call) -> Node:
+        """`Σ λᵢ` as a sum of its terms."""
+        index, *bounds, body = node.operands
+        first, last = map(self.number, bounds) if bounds else (Fraction(1), None)
+        last = last or Fraction(self.index_count)
+        if not isinstance(index, Name) or first is None or last < first:
+            return node
+        self.budget.spend(int(last - first) * len(walk(body)))
+
+        def at(number: int) -> Node:
+            def indexed(part: Node) -> Node:
+                if type(part) is Name and part.text.endswith(f"_{index.text}"):
+                    return replace(part, text=f"{part.text.rpartition('_')[0]}_{number}")
+                return part
+
+            return rebuilt(body, indexed)
+
+        terms = tuple(map(at, range(int(first), int(last) + 1)))
+        return node if terms[0] == body else Sum(node.start, node.end, terms, ("+",) * len(terms))
+
+    def _continued(self, statement: Statement) -> Statement:
+        """A line that opens with `=`, or that "becomes" something, goes on from the statement before it."""
+        before = self.chains[-1] if self.chains else None
+        if before is None:
+            return statement
+        last = before.terms[-1].as_written
+        if isinstance(statement.sides[0], Previous) and statement.relations:
+            interrupted = len(self.text[before.statement.end : statement.start].split()) > 3
+            doubtful = statement.doubtful | ({0} if interrupted else set())
+            return replace(statement, sides=(last, *statement.sides[1:]), doubtful=doubtful, continues=True)
+        is_expression = not statement.relations or all(map(is_closed, statement.sides))
+        if is_expression and not before.statement.relations and self.cues.becomes(last.end, statement.start):
+            return replace(statement, sides=(last, *statement.sides), relations=("=", *statement.relations))
+        self.scope.previous = before.terms[-1].settled
+        return statement
+
+    def _settle(self, chain: Chain, links: list[Link]) -> None:
+        """Choose one meaning for the whole statement: the first under which the most links hold."""
+        self.meaning = {}
+        if not any(unknowns_of(term.value) for term in chain.terms):
+            return
+        most = -1
+        with suppress(LimitError):
+            for meaning in self.meanings(chain.statement):
+                self._put_in(meaning, chain)
+                holding = sum(self.outcome(link) is HOLDS for link in links)
+                if holding > most:
+                    most, self.meaning = holding, meaning
+                if holding == len(links):
+                    break
+            self._put_in(self.meaning, chain)
+
+    def _put_in(self, meaning: Meaning, chain: Chain) -> None:
+        for term in chain.terms:
+            term.settled = self.settled(term.value, meaning)
+
+    def settled(self, value: Value | None, meaning: Meaning) -> Value | None:
+        with suppress(UndefinedError, UnsupportedError):
+            return None if value is None else substitute_value(value, meaning, self.budget)
+        return None
+
+    def outcome(self, link: Link) -> Outcome:
+        left, right = self.chain.terms[link.index : link.index + 2]
+        if left.settled is None or right.settled is None:
+            return UNKNOWN
+        is_rough = link.relation == "≈" or (link.relation == "=" and is_unfinished(right.node))
+        outcome = compare(left.settled, "=" if is_rough else link.relation, right.settled, self.budget)
+        if is_rough and outcome is not HOLDS:
+            outcome = approximates(left.settled, right.node, right.settled)
+            return approximates(right.settled, left.node, left.settled) if outcome is UNKNOWN else outcome
+        return outcome
+
+    def _judge(self, link: Link, left: Term, right: Term) -> Finding:
+        try:
+            if defined := self.definitions.of_function(link, self):
+                return defined
+            if trouble := left.trouble or right.trouble:
+                return self._without_value(link, left if left.trouble else right, trouble)
+            return self.rule_on(link) or self.definitions.of_name(link, self) or self.compared(link)
+        except TROUBLES as later_trouble:
+            return _unreadable(left, later_trouble)
+
+    def _without_value(self, link: Link, term: Term, trouble: Exception) -> Finding:
+        given_a_value = term is link.left and not term.names and link.relation == "=" and link.right.is_value
+        if isinstance(trouble, UndefinedError) and given_a_value and not link.doubtful:
+            return Finding("refuted", "arithmetic", f"no value: {trouble}", link.right.value)
+        return _unreadable(term, trouble)
+
+    def compared(self, link: Link) -> Finding:
+        left, right = self.chain.terms[link.index : link.index + 2]
+        named = bool(left.names or right.names)
+        rule = "comparison" if link.relation not in "=≈" else "substitution" if named else "arithmetic"
+        rule = "approximation" if link.relation == "≈" else rule
+        outcome = UNKNOWN if link.statement.modulus else self.outcome(link)
+        open_names = unknowns_of(left.settled) | unknowns_of(right.settled)
+        if outcome is HOLDS:
+            return proved("identity" if open_names else rule)
+        if self._holds_in_another_reading(link):
+            return proved("other_reading")
+        if (
+            link.relation == "≈"
+            and outcome is UNKNOWN
+            and estimates(left.settled or Fraction(), right.settled or Fraction())
+        ):
+            return assumed("estimate")
+        if outcome is FAILS:
+            swapped = left.is_value and not right.is_value and not right.names and not link.index
+            expected, found = (right.settled, left.settled) if swapped else (left.settled, right.settled)
+            if link.relation in "=≈":
+                return Finding("refuted", "given" if self._is_given(left) else rule, expected, found)
+            return Finding("refuted", rule, f"left {link.relation} right", Array(_entries(expected, found)))
+        if open_names and open_names <= self.variables:
+            return self._as_identity(link, left, right)
+        if open_names - self.variables and _is_general(link):
+            return assumed("condition")
+        names = ", ".join(sorted(open_names - self.variables))
+        return undecided(
+            "unsupported", f"nothing says what {names} stands for" if names else "the sides differ in shape"
+        )
+
+    def _is_given(self, term: Term) -> bool:
+        name = term.lone_name
+        return name is not None and name.text not in self.definitions.values and not unknowns_of(term.value)
+
+    def _holds_in_another_reading(self, link: Link) -> bool:
+        if not (link.left.has(Either) or link.right.has(Either)) or link.relation != "=":
+            return False
+        lefts, rights = (
+            [self.settled(value, self.meaning) for value in (side.value, self.evaluate(side.node, _OTHER))]
+            for side in (link.left, link.right)
+        )
+        return any(self.equal(left, right) for left in lefts for right in rights)
+
+    def _as_identity(self, link: Link, left: Term, right: Term) -> Finding:
+        gap = difference(left.settled, right.settled, self.budget)
+        if gap is None or link.relation not in "=≠":
+            return assumed("condition") if gap is not None else undecided("unsupported", "the sides differ in shape")
+        outcome, values = identical(gap, self.budget)
+        if outcome is UNKNOWN:
+            return undecided("unsupported", "the two sides could not be compared")
+        if (outcome is HOLDS) == (link.relation == "="):
+            return proved("identity")
+        return Finding("refuted", "identity", left.settled, right.settled, values)
+
+    def _in_mood(self, finding: Finding, link: Link) -> Finding:
+        """A false link is excused only where the response itself does not stand on it."""
+        statement, cues = link.statement, self.cues
+        if finding.status != "refuted":
+            return finding
+        fails = statement.mood == "denied" or cues.fails(statement.end)
+        is_open = statement.mood != "asserted" or cues.demands(statement.start)
+        with suppress(*TROUBLES):
+            if (fails or (is_open and not cues.affirms(statement.end))) and self.is_test(link):
+                return assumed("test")
+        in_words = statement.mood != "asserted" and cues.fails(statement.end) and not cues.marks_failure(statement.end)
+        if in_words and link.is_last and not (link.right.is_value and is_used(link, self.context)):
+            return assumed("supposition")
+        return undecided("fragment", FRAGMENT) if link.doubtful else finding
+
+
+def _entries(*values: Value | None) -> tuple[Scalar, ...]:
+    parts = (value.entries if isinstance(value, Array) else (value,) for value in values)
+    return tuple(entry for part in parts for entry in part if isinstance(entry, Scalar))
+
+
+def _is_general(link: Link) -> bool:
+    """`λᵢ ≥ 0` and `u × v = u₁v₂ - u₂v₁` say how to go about it, and compute nothing."""
+    sides = link.left, link.right
+    if any(number.value > 2 for side in sides for number in side.numbers):
+        return False
+    names = [name for side in sides for name in side.names]
+    return len(names) > 1 or link.relation in "<≤>≥≠" or any(_ANY_INDEX.fullmatch(name.text) for name in names)
+
+
+def _unreadable(term: Term, trouble: Exception) -> Finding:
+    if isinstance(trouble, LimitError) or (term.unread or "").startswith("past the limit"):
+        return undecided("limit", str(trouble))
+    return undecided("unread" if term.unread else "unsupported", str(trouble))

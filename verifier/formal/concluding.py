@@ -1,0 +1,32 @@
+"""From a checked derivation to a task's assessment."""
+
+from collections.abc import Callable, Iterable
+
+from ...grammar.limits import LimitError
+from ..findings import Judged
+from ..records import Step
+from ..tasks import Assessment
+from .checking import Checker
+
+
+def concluded(
+    checker: Checker,
+    stated: str | None,
+    *,
+    correct: bool,
+    gold: str,
+    unmet: Callable[[], Iterable[str]],
+    strays: Callable[[], list[Judged]] = list,
+    note: str | None = None,
+) -> Assessment:
+    """`unmet` lists the obligations left open. `strays` is asked last, and only of work that would be verified."""
+    steps = [each.step() for each in checker.judged]
+    obligations: tuple[str, ...] = ()
+    try:
+        obligations = tuple(unmet())
+        if correct and not obligations and all(step.status not in ("refuted", "undecided") for step in steps):
+            steps += [each.step() for each in strays()]
+    except LimitError as limit:
+        steps.append(Step(0, len(checker.text), "undecided", "limit", note=str(limit)))
+    steps.sort(key=lambda step: step.start)
+    return Assessment(correct, stated, tuple(steps), obligations, gold=gold, note=note)

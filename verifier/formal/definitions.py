@@ -1,0 +1,98 @@
+"""The names and functions that a response brings in for itself."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...grammar.nodes import Call, Name
+from ..algebra import Atom, Scalar
+from ..arrays import Value, substitute_value, unknowns_of
+from ..budget import Budget
+from ..findings import Finding, Link, assumed, undecided
+from ..functions import KNOWN_FUNCTIONS
+from ..kernel import HOLDS
+from .terms import Chain, Term
+
+if TYPE_CHECKING:
+    from .checking import Checker
+
+
+class _Origin(NamedTuple):
+    chain: Chain
+    section: object
+
+
+class Definitions:
+    def __init__(self, budget: Budget) -> None:
+        self.values: dict[str, Value] = {}
+        self._origins: dict[str, _Origin] = {}
+        self._open: set[str] = set()
+        """The names whose values hold unknowns."""
+        self._budget = budget
+
+    def of_function(self, link: Link, checker: "Checker") -> Finding | None:
+        """`f(x, y) = x + y`, where nothing has said what `f` is."""
+        head, body = link.left.node, link.right
+        if link.index or link.relation != "=" or not isinstance(head, Call) or not isinstance(body.value, Scalar):
+            return None
+        is_new = head.function not in checker.scope.functions and head.function not in KNOWN_FUNCTIONS
+        if not is_new or not head.function.isidentifier() or not all(type(each) is Name for each in head.operands):
+            return None
+        parameters = [unknowns_of(checker.evaluate(each)) for each in head.operands]
+        if any(len(each) != 1 for each in parameters) or any(atom.arguments for atom in unknowns_of(body.value)):
+            return None
+        checker.scope.functions[head.function] = tuple(min(each) for each in parameters), body.value
+        checker.chain.terms[0].value, checker.chain.terms[0].settled = body.value, checker.chain.terms[1].settled
+        return assumed("definition")
+
+    def of_name(self, link: Link, checker: "Checker") -> Finding | None:
+        if link.relation not in "=≈":
+            return None
+        left, right = checker.chain.terms[link.index : link.index + 2]
+        for term, other in ((left, right), (right, left)):
+            name = term.lone_name.text if term.lone_name else None
+            if name is None or other.value is None or name in unknowns_of(other.value):
+                continue
+            origin = self._origins.get(name)
+            if origin is None and checker.value_of(name) is None:
+                return self._define(name, term, other, checker)
+            if origin and origin.chain is not checker.chain and term is left and checker.outcome(link) is not HOLDS:
+                return self._again(name, origin, link, checker)
+        return None
+
+    def _again(self, name: str, origin: _Origin, link: Link, checker: "Checker") -> Finding | None:
+        """A name is free again in a new section, or for a new calculation once its last one is finished."""
+        left, right = checker.chain.terms[link.index : link.index + 2]
+        if unknowns_of(left.value) and not unknowns_of(left.settled):
+            return None  # It is a formula in the task's unknowns.
+        finished = origin.chain.terms[-1].is_value
+        in_words = unknowns_of(left.settled) - checker.variables
+        if origin.section != checker.section(link.statement.start) or (finished and not right.is_value) or in_words:
+            return self._define(name, left, right, checker)
+        if origin.chain is checker.chains[-1] and not finished:
+            return None
+        return undecided("conflict", f"{name} had another value before")
+
+    def _define(self, name: str, term: Term, other: Term, checker: "Checker") -> Finding:
+        self._origins[name] = _Origin(checker.chain, checker.section(term.node.start))
+        term.value, term.settled = other.value, other.settled
+        if other.value is not None:
+            self.bind(name, other.value)
+        return assumed("definition")
+
+    def bind(self, name: str, value: Value) -> None:
+        if isinstance(value, Scalar):
+            self._budget.spend(len(self._open))
+            for other in sorted(self._open):
+                self.values[other] = substitute_value(self.values[other], {Atom(name): value}, self._budget)
+        self.values[name] = value
+        (self._open.add if unknowns_of(value) else self._open.discard)(name)
+
+    def close(self, chain: Chain) -> None:
+        """After a slip, a name keeps the value that the response ended on."""
+        name = chain.terms[0].lone_name
+        if name is None or (origin := self._origins.get(name.text)) is None or not chain.judged:
+            return
+        self._origins[name.text] = origin._replace(chain=chain)
+        slipped = any(each.finding.status == "refuted" for each in chain.judged)
+        last = chain.terms[-1].value
+        if slipped and set(chain.statement.relations) == {"="} and last is not None:
+            self.values[name.text] = last

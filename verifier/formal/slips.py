@@ -1,0 +1,76 @@
+"""Follows a slip into the statements that build on it, so that it is reported once."""
+
+from fractions import Fraction
+
+from ...grammar.nodes import Number, Quotient
+from ..algebra import Atom
+from ..arrays import Array, unknowns_of
+from ..context import Context
+from ..findings import Finding, Judged, Side
+from ..retraction import mark_retractions
+from .terms import Chain
+
+_SOON = 400
+
+
+class Slips:
+    def __init__(self) -> None:
+        self._numbers: dict[Fraction, Judged] = {}
+        self._unknowns: dict[Atom, Judged] = {}
+        self._section: object = None
+        self._followers: list[tuple[Judged, Finding, Judged]] = []
+        """Each step that rests on a slip, with its own finding, and the slip."""
+
+    def trace(self, chain: Chain, section: object) -> None:
+        if section != self._section:
+            self._section, self._unknowns = section, {}
+        for each in chain.judged:
+            if each.finding.status != "refuted":
+                continue
+            finding = each.finding
+            is_own = finding.rule in ("arithmetic", "approximation") and not any(side.names for side in each.sides)
+            slip = None if is_own else self._source(chain, each)
+            if slip:
+                self._followers.append((each, finding, slip))
+                each.finding = Finding("assumed", "after_slip", note="it builds on the false step before it")
+            self._remember(chain, each, slip or each)
+
+    def _source(self, chain: Chain, each: Judged) -> Judged | None:
+        if each.finding.rule == "given" and each.sides[-1].is_value:
+            return None
+        for term in chain.terms:
+            slips = [self._numbers.get(value) for value in _numbers_of(term)]
+            slips += [self._unknowns.get(atom) for atom in sorted(unknowns_of(term.value))]
+            if slip := next(filter(None, slips), None):
+                return slip
+        return None
+
+    def _remember(self, chain: Chain, each: Judged, slip: Judged) -> None:
+        for value in (_signed(each.finding.found) | _signed(chain.terms[-1].value)) - _signed(each.finding.expected):
+            self._numbers.setdefault(abs(value), slip)
+        if each.finding.rule != "identity":
+            for atom in {atom for side in each.sides for atom in unknowns_of(side.value)}:
+                self._unknowns.setdefault(atom, slip)
+
+    def mark_retractions(self, context: Context) -> None:
+        """What builds on a mended slip is taken back with it, or is false in its own right if it comes later."""
+        mark_retractions(context)
+        for each, finding, slip in self._followers:
+            if slip.finding.status == "retracted":
+                admission = context.cues.correction_after(each.end, _SOON)
+                finding.status = "refuted" if admission is None else "retracted"
+                each.finding = finding
+
+
+def _signed(value: object) -> set[Fraction]:
+    entries = value.entries if isinstance(value, Array) else (value,)
+    return {entry for entry in entries if isinstance(entry, Fraction)}
+
+
+def _numbers_of(side: Side) -> list[Fraction]:
+    found = {number.value for number in side.numbers} | {abs(value) for value in _signed(side.value)}
+    for part in side.parts:
+        match part:
+            case Quotient(operands=(Number(value=top), Number(value=bottom))) if bottom:
+                found.add(top / bottom)
+    return sorted(found)

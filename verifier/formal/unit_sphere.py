@@ -1,0 +1,251 @@
+"""Do all the points lie on the unit sphere?
+
+Yes needs every point substituted and summed. No needs that of one point which is off the sphere.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from ...grammar.cells import Cell
+from ...grammar.dialect import Dialect
+from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, core, walk
+from ...grammar.yes_no import read_yes_or_no
+from ..algebra import ONE, UNIT, ZERO, Atom, Formula, Scalar, multiply, of_atom, proportional, subtract
+from ..arrays import Array, Value, difference, unknowns_of
+from ..findings import Finding, Link, assumed, proved
+from ..kernel import HOLDS
+from ..tasks import Assessment, Attempt
+from .checking import Checker, Meaning
+from .concluding import concluded
+from .gold import confirm_gold
+from .points import (
+    ORDINALS,
+    SUBSCRIPTS,
+    Label,
+    Labels,
+    Points,
+    differences,
+    numbers_of,
+    on_the_support,
+    read_points,
+    readable,
+)
+from .problems import fields
+from .sources import Sources
+from .squares import SumOfSquares, summands
+from .terms import Chain, Term, number_node
+
+_DIALECT = Dialect(exact=True, variables=frozenset("xyzwP"), vectors=True)
+_LABEL = re.compile(
+    rf"(?<![A-Za-z])(?:[Pp]_?\{{?|[Pp]oint\W{{1,4}})([0-9₀-₉]{{1,5}})(?![0-9/.]\d|, ?-?\d|/)"
+    rf"|\b({'|'.join(ORDINALS)}|last) point",
+    re.IGNORECASE,
+)
+_ON = r"\b(?:lies?|lying|is|are|fall)\b.{0,25}\bon (?:it|the (?:unit|sphere|circle))|satisf|pass"
+_AFFIRMS = re.compile(
+    rf"\b(?:all|every|each|both)\b.*(?:{_ON})|\b(?:points|they)\b.*(?:{_ON})|^\W*the point\b.*(?:{_ON})"
+)
+_DENIES = re.compile(
+    r"(?:not|n't)\b.{0,20}(?:\bon (?:it|the (?:unit|sphere|circle))|satisfy)|\boff the (?:unit )?(?:sph|cir)"
+)
+
+
+def assess(attempt: Attempt) -> Assessment:
+    points, dimension = fields(attempt.problem, "points", "dimension?")
+    space = read_points(points, dimension, "points")
+    checker = _Sphere(attempt, space)
+    is_on = [each.total == 1 for each in checker.sums]
+    gold = "yes" if all(is_on) else "no"
+    confirm_gold(attempt, gold)
+    answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
+    checker.run()
+
+    def unmet() -> list[str]:
+        done = [each.is_done for each in checker.sums]
+        if all(is_on):
+            shown = {point for point, is_done in zip(space.points, done, strict=True) if is_done}
+            return [f"P{at} is not substituted and summed" for at, p in enumerate(space.points, 1) if p not in shown]
+        is_shown = any(is_done and not on for is_done, on in zip(done, is_on, strict=True))
+        return [] if is_shown else ["no point that is off the sphere is substituted and summed"]
+
+    return concluded(
+        checker,
+        None if answer is None else "yes" if answer else "no",
+        correct=answer == all(is_on),
+        gold=gold,
+        unmet=unmet,
+        strays=lambda: Sources(checker, checker.quantities()).strays(),
+    )
+
+
+class _Sphere(Checker):
+    def __init__(self, attempt: Attempt, space: Points) -> None:
+        super().__init__(readable(attempt), attempt, _DIALECT)
+        self.space, self.points = space, list(space.points)
+        self.sums = [SumOfSquares(point) for point in space.points]
+        self.axes = [Atom(f"x_{index}") for index in space.indexes]
+        self.index_count = min(space.dimension, 1000)
+        self.labels = Labels(self.text, self._labels())
+        self.current: int | None = None
+        """The point that the response has turned to."""
+        self._label: Label | None = None
+        self._indexes_points = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
+
+    def _labels(self) -> Iterator[Label]:
+        for found in _LABEL.finditer(self.text):
+            word, count = (found[2] or "").lower(), len(self.points)
+            at = count if word == "last" else ORDINALS.index(word) + 1 if word else int(found[1].translate(SUBSCRIPTS))
+            if 0 < at <= count:
+                yield Label(*found.span(), at - 1)
+
+    def quantities(self) -> Iterator[Fraction]:
+        yield from map(Fraction, (len(self.points), self.space.dimension, *self.space.indexes))
+        for each in self.sums:
+            yield from each.quantities()
+
+    def value_of(self, name: str) -> Value | None:
+        stem, _, index = name.partition("_")
+        at = int(index) - 1 if index.isdecimal() and len(index) < 9 else -1
+        if stem in ("P", "p") and not index:
+            return Array(tuple(map(of_atom, self.axes)))
+        if stem in ("P", "p") and 0 <= at < len(self.points):
+            return Array(self.points[at])
+        if self._indexes_points and stem in ("x", "y", "z", "w") and 0 <= at < len(self.points):
+            place = self.space.place(stem)
+            return None if place is None else self.points[at][place]
+        place = self.space.place(index if stem == "x" and index else "" if index else stem)
+        if place is None and stem == "x" and 0 <= at < self.space.dimension:
+            return ZERO
+        return None if place is None else of_atom(self.axes[place])
+
+    def translated(self, node: Node) -> Node:
+        if isinstance(node, Call) and len(node.operands) == 1 and isinstance(node.operands[0], Name):
+            if node.function == "abs" and node.operands[0].text == "x":
+                return Call(node.start, node.end, (Name(node.start, node.end, "P"),), "abs")
+            point = numbers_of(self.value_of(node.operands[0].text))
+            if point and node.function in self.scope.functions:
+                return Call(node.start, node.end, tuple(number_node(each, node) for each in point), node.function)
+        if isinstance(node, Power) and isinstance(vector := core(node.operands[0]), Name):
+            is_square = getattr(node.operands[1], "value", None) == 2
+            if is_square and isinstance(self.value_of(vector.text), Array):
+                return Product(node.start, node.end, (vector, vector), ("*", "*"))
+        return on_the_support(node, self.space, lambda at: number_node(ZERO, at))
+
+    def section(self, position: int) -> object:
+        return self.labels.before(position), self.current
+
+    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
+        for title in (column, row):
+            names = [part.text for part in walk(title) if isinstance(part, Name)] if title else []
+            if names and all(unknowns_of(self.value_of(name)) for name in names) and names != ["P"]:
+                return title
+            if names == ["P"] and not isinstance(title, Name):
+                return title
+        return None
+
+    def check(self, statement: Statement, *, titled: bool = False) -> None:
+        label = self.labels.before(statement.sides[0].end - 1)
+        if label and label != self._label:
+            self._label = label
+            self.current = label.place if self.labels.alone_before(label.start) else None
+        super().check(statement, titled=titled)
+
+    def _candidates(self) -> list[int]:
+        """A point holds the floor until its sum is done."""
+        current, count = self.current, len(self.points)
+        if current is None:
+            return sorted(range(count), key=lambda at: self.sums[at].is_done)
+        return [*range(current, count), *range(current)] if self.sums[current].is_done else [current]
+
+    def meanings(self, statement: Statement) -> Sequence[Meaning]:
+        return [dict(zip(self.axes, self.points[at], strict=True)) for at in self._candidates()[:50]]
+
+    def _norm(self) -> Scalar:
+        return Formula({((axis, 2),): ONE for axis in self.axes}, UNIT)
+
+    def _states_condition(self, link: Link) -> bool:
+        """`x² + y² + z² = 1` in any arrangement, or `‖P‖ = 1`."""
+        gap = difference(link.left.value, link.right.value, self.budget)
+        if gap is None or not unknowns_of(gap) or link.index or link.statement.continues or self.chain.titled:
+            return False
+        if link.right.value == 1 and isinstance(link.left.value, Scalar) and link.left.has(Call):
+            square = multiply(link.left.value, link.left.value, self.budget)
+            inside = [
+                atom.arguments[0] for monomial in getattr(square, "top", ()) for atom, _ in monomial if atom.arguments
+            ]
+            if any(self.equal(each, self._norm()) for each in (square, *inside)):
+                return True
+        is_plain = link.right.names or (len(link.right.numbers) == 1 and link.relation in "=≠")
+        return bool(is_plain and proportional(gap, subtract(self._norm(), ONE, self.budget)))
+
+    def rule_on(self, link: Link) -> Finding | None:
+        if link.relation in "=≠" and self._states_condition(link):
+            current = None if self.current is None else self.sums[self.current]
+            if current is None or not (current.squares_are_stated or current.is_done):
+                return assumed("goal")
+            if self.outcome(link) is not HOLDS and (current.is_done or self.cues.demands(link.statement.start)):
+                return assumed("goal")
+        point = numbers_of(link.left.value) if link.left.lone_name and link.right.is_value else None
+        if point and link.relation == "=" and sum(each * each for each in point) == link.right.value:
+            return assumed("label")  # "the sum for P3 equals 1"
+        return self._miscopied(self.chain.terms[0]) if not link.index else None
+
+    def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
+        vector = next(filter(None, (numbers_of(self.term(part).value) for part in term.parts[:3])), None)
+        if isinstance(term.node, Product) and isinstance(term.node.operands[0], Name):  # P1(1/3, 2/3)
+            vector = numbers_of(self.term(term.node.operands[-1]).value)
+        if vector is None or len(vector) != len(self.axes):
+            return self._miscopied(term) or assumed("expression")
+        for at in self._candidates() + list(range(len(self.points))):
+            if vector in self.sums[at].spellings():
+                self.current = at
+                return proved("given")
+        point = self.points[self._candidates()[0]]
+        if differences(vector, point) == 1 and not self.cues.imagines(statement.start):
+            return Finding("refuted", "given", Array(point), Array(vector))
+        return assumed("expression")
+
+    def _miscopied(self, term: Term) -> Finding | None:
+        """A sum of squares that is a point's in all but one term."""
+        if term.names or self.cues.imagines(term.node.start) or len(self.axes) < 2:
+            return None
+        values = Counter(value for value, _ in summands(term.node, self.number))
+        if values.total() != len(self.axes) or any(each.scale_of(values) for each in self.sums):
+            return None
+        for at in self._candidates()[: None if len(self.axes) > 2 else 1]:
+            if swap := self.sums[at].one_off(values):
+                return Finding("refuted", "substitution", *swap, note=f"a square that is not one of P{at + 1}'s")
+        return None
+
+    def is_test(self, link: Link) -> bool:
+        left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
+        is_bound = link.right.is_value or bool(link.right.names) or link.right.has(Power)
+        return link.is_last and is_bound and any(each.is_compared(left, right) for each in self.sums)
+
+    def note(self, chain: Chain) -> None:
+        first = chain.terms[0]
+        if first.lone_name and first.lone_name.text[0] in "Pp" and (stated := numbers_of(chain.terms[-1].value)):
+            given = numbers_of(first.value)
+            if given in self.points and len(stated) == len(given):
+                self.points[self.points.index(given)] = stated  # After a slip, go on from the response's own point.
+        for at in self._candidates()[:50]:
+            about_it = not self.meaning or tuple(self.meaning.values()) == self.points[at]
+            if about_it and self._credit(self.sums[at], chain):
+                self.current = at
+                break
+        for each in self.sums:
+            each.see(self.number(part) for term in chain.terms if not term.names for part in term.parts)
+
+    def _credit(self, work: SumOfSquares, chain: Chain) -> bool:
+        advanced = False
+        for terms in chain.equalities():
+            if not any(term.is_value for term in terms):
+                continue
+            for term in terms:
+                advanced |= work.take(term, summands(term.node, self.number) if not term.names else [])
+                if work.squares_are_stated and self.equal(term.value, self._norm()):
+                    work.finish()
+                    advanced = True
+        return advanced
