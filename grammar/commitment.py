@@ -51,7 +51,10 @@ _OFFERS_HELP = re.compile(
     r"\b(?:let me know|hope (?:this|that|it)|feel free|would you like|if you (?:have|need))", re.I
 )
 _CHECKS = re.compile(r"\W*(?:check|verif|to (?:check|verify|confirm)|double-check|indeed|note\b)", re.IGNORECASE)
-_CUT_OFF = re.compile(r"(?:[-+*/=×÷^(,]|\\[a-z]+|\b(?:the|an?|of|to|and|is|so|we|by|with|that|but|then))\s*\Z")
+_CUT_OFF = re.compile(
+    r"(?:[-+*/=×÷^(,]|\\[a-z]+|\b(?:the|(?<![-+*/×÷·−])(?<![-+*/×÷·−] )an?"
+    r"|of|to|and|is|so|we|by|with|that|but|then))\s*\Z"
+)
 
 
 @dataclass(frozen=True, slots=True)

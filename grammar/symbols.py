@@ -7,6 +7,7 @@ import re
 
 from .dialect import Dialect
 from .lexemes import GREEK_WORDS
+from .lexer import lex
 from .roles import EDGE
 from .tokens import CLOSERS, ENDS_OPERAND, INFIX, OPENERS, SIGNS, STARTS_AMOUNT, Piece
 from .words import CLAUSE_WORDS, PREPOSITIONS, SHORT_WORDS
@@ -18,8 +19,11 @@ _SUMS = ("Σ", "Sigma", "∑", "\\sum", "sum")
 _ENGLISH = SHORT_WORDS | CLAUSE_WORDS | PREPOSITIONS | {"add", "all", "can", "the", "new", "net", "sum", "not"}
 _IN_SUBJECT = (ENDS_OPERAND | INFIX | OPENERS | {"LETTER", "FUNCTION", "FRACTION", "BAR"}) - {"RELATION"}
 _QUALIFIES = frozenset({"more", "less", "times", "units", "unit", "away", "greater", "above", "below", "short", "of"})
-_TAG = re.compile(r"\((?:[0-9]{1,2}[a-c]?|[A-E*]|[ivxIVX]{1,3})['′]?\)")
+_TAG = re.compile(r"\((?:[0-9]{1,2}[a-c]?|[A-E*]|i{1,3}|iv|I{1,3}|IV)['′]?\)")
 _SLOPE = re.compile(r"[Ss]lope(?:(?: of(?: line| segment)?)?[ _]([A-D]{2})\b|\(([A-D]{2})\))")
+_ENTRY = r"[-−]?[0-9]++(?:[./][0-9]++)?"
+_PLAIN_ROW = rf"\[ *+{_ENTRY}(?:(?: ++(?:[|:] *+)?|\| *+){_ENTRY})++ *+\]"
+_PLAIN_MATRIX = re.compile(rf"{_PLAIN_ROW}(?:[ \r]*+\n\s*+{_PLAIN_ROW})*+")
 _CITES = frozenset({"equation", "equations", "eq", "from", "into", "in", "and", "to", "of", "with", "by", "satisfy"})
 _REACH = 400
 """Pieces within which a bracket must close."""
@@ -146,7 +150,8 @@ class _Symbols:
         clings = (before.kind in ("NUMBER", "CLOSE") and not piece.spaced) or (
             after.kind in ("OPEN", "SUPERSCRIPT") and not after.spaced
         )
-        operated = before.kind in INFIX or after.kind in INFIX or (piece.math and not strangers)
+        bracketed = before.kind == "OPEN" and after.kind == "CLOSE" and self.done[-2].kind != "WORD"
+        operated = bracketed or before.kind in INFIX or after.kind in INFIX or (piece.math and not strangers)
         if not (clings or operated) or (
             word.lower() in _ENGLISH and (strangers or after.kind in ("WORD", *STARTS_AMOUNT))
         ):
@@ -174,6 +179,10 @@ class _Symbols:
             self.index += 2
             after.end = closing.end
             return [_like(piece, "UNDERSCORE"), after]
+        if self.dialect.vectors and not piece.math and (rows := _PLAIN_MATRIX.match(self.text, piece.start)):
+            while 0 <= self.pieces[self.index].start < rows.end():
+                self.index += 1
+            return _matrix(rows)
         tag = _TAG.match(self.text, piece.start)
         if tag is None or before.kind in INFIX or before.kind in OPENERS or not piece.spaced:
             return None
@@ -181,6 +190,10 @@ class _Symbols:
         following = self.pieces[last]
         stands_apart = self.text[max(0, piece.start - 2) : piece.start].isspace() or before.kind == "ELLIPSIS"
         closes_line = following.kind in ("NEWLINE", "STOP", "PERIOD", "COMMA") and before.kind not in _NAMES
+        opens_line = before.kind in ("NEWLINE", "STOP") and following.spaced and tag[0][1].isalpha()
+        if opens_line:
+            self.index = last
+            return [Piece("STOP", "", piece.start, piece.start)]
         if before.text.lower() in _CITES or following.kind == "COLON" or closes_line or stands_apart:
             if following.kind in INFIX and following.kind != "RELATION" and before.kind != "WORD":
                 return None
@@ -251,6 +264,19 @@ class _Symbols:
 
 def _like(piece: Piece, kind: str) -> Piece:
     return Piece(kind, piece.text, piece.start, piece.end, piece.math, piece.spaced)
+
+
+def _matrix(rows: re.Match[str]) -> list[Piece]:
+    """Rows such as `[ 1  2 | 3 ]`, one below the other."""
+    pieces = [Piece("BEGIN_MATRIX", "matrix", rows.start(), rows.start() + 1)]
+    for part in re.compile(rf"{_ENTRY}|\]").finditer(rows.string, *rows.span()):
+        if part[0] == "]":
+            pieces[-1] = Piece("NEXT_ROW", "", *part.span())
+        else:
+            entry = lex(rows.string, *part.span(), math=True)
+            pieces += [*entry, Piece("NEXT_CELL", "", part.end(), part.end())]
+    pieces[-1].kind = "END_MATRIX"
+    return pieces
 
 
 def _split(piece: Piece, mark: str, kind: str) -> list[Piece]:

@@ -158,7 +158,7 @@ def _squared(value: Scalar, budget: Budget) -> Scalar | None:
     if len(special) != 1 or not (special[0].function == "abs" or special[0].arguments[1:] == (Fraction(1, 2),)):
         return None
     atom, inside = special[0], special[0].arguments[0]
-    coefficient, rest = _split(value, atom)
+    coefficient, rest = split(value, atom)
     if atom in atoms(rest) or atom.function not in ("abs", "power"):
         return None
     square = multiply(inside, inside, budget) if atom.function == "abs" else inside
@@ -167,7 +167,7 @@ def _squared(value: Scalar, budget: Budget) -> Scalar | None:
     )
 
 
-def _split(value: Scalar, atom: Atom) -> tuple[Scalar, Scalar]:
+def split(value: Scalar, atom: Atom) -> tuple[Scalar, Scalar]:
     """The numerator as `coefficient × atom + rest`."""
     top = parts(value)[0]
     with_it = {tuple(p for p in monomial if p[0] != atom): c for monomial, c in top.items() if (atom, 1) in monomial}
@@ -177,7 +177,7 @@ def _split(value: Scalar, atom: Atom) -> tuple[Scalar, Scalar]:
 def solve(value: Scalar, preferred: Atom | None, budget: Budget) -> dict[Atom, Scalar] | None:
     """Solve `value = 0` for an unknown whose coefficient has no unknowns, so that no division can be by zero."""
     for atom in sorted(unknowns(value), key=lambda atom: (atom != preferred, atom)):
-        coefficient, rest = _split(value, atom)
+        coefficient, rest = split(value, atom)
         if is_zero(coefficient) or atom in unknowns(rest):
             continue
         # y = 1/x arrives as (xy - 1)/x: the coefficient is the denominator, which is not zero.

@@ -14,7 +14,21 @@ from ...grammar.cells import Cell
 from ...grammar.derivation import read
 from ...grammar.dialect import EXACT, Dialect
 from ...grammar.limits import LimitError
-from ...grammar.nodes import Call, Either, Name, Node, Previous, Statement, Sum, is_closed, is_value, rebuilt, walk
+from ...grammar.nodes import (
+    Call,
+    Either,
+    Listing,
+    Name,
+    Node,
+    Previous,
+    Product,
+    Statement,
+    Sum,
+    is_closed,
+    is_value,
+    rebuilt,
+    walk,
+)
 from ..algebra import Atom, Scalar, UndefinedError, UnsupportedError
 from ..arrays import Array, Value, difference, substitute_value, unknowns_of
 from ..context import Context
@@ -36,7 +50,7 @@ Meaning = Mapping[Atom, Scalar]
 
 _OTHER = Reading(other=True)
 _DECORATION = re.compile(r"^(?:vec|overrightarrow|overline|bar|hat) ")
-_CROSS = re.compile(r"×|\\times|\sx\s")
+_CROSS = re.compile(r"[×x∧]|\\times")
 _ANY_INDEX = re.compile(r".+_\W*[ijk]\b.*")
 
 
@@ -113,7 +127,7 @@ class Checker:
         self.chain = chain
         self._settle(chain, links)
         if not links:
-            trouble = terms[0].trouble
+            trouble = None if _names_a_set(terms[0]) else terms[0].trouble
             finding = _unreadable(terms[0], trouble) if trouble else self.rule_on_expression(statement, terms[0])
             chain.judged.append(Judged(statement, (terms[0],), finding))
         for link in links:
@@ -156,9 +170,7 @@ class Checker:
         own = self.definitions.values
         known = ((name, own[name] if name in own else self.value_of(name)) for name in names)
         self.scope.names = {name: value for name, value in known if value is not None}
-        crosses = self.dialect.vectors and reading is USUAL and _CROSS.search(self.text, node.start, node.end)
-        is_ambiguous = crosses and any(type(part) is Either for part in walk(node))
-        return evaluate(node, self.scope, _OTHER if crosses and not is_ambiguous else reading)
+        return evaluate(node, self.scope, reading)
 
     def number(self, node: Node) -> Fraction | None:
         """The value of a part of a side, if it is a plain number."""
@@ -178,7 +190,14 @@ class Checker:
             node = replace(node, text=_DECORATION.sub("", node.text))
         if type(node) is Call and node.function == "sum":
             node = self._written_out(node)
+        if type(node) is Product and self.dialect.vectors and self._is_cross_product(node):
+            node = Call(node.start, node.end, node.operands, "cross")
         return self.translated(node)
+
+    def _is_cross_product(self, node: Product) -> bool:
+        if node.operators != ("*", "*") or not _CROSS.search(self.text, node.operands[0].end, node.operands[1].start):
+            return False
+        return all(isinstance(self.evaluate(each), Array) for each in node.operands)
 
     def _written_out(self, node: Call) -> Node:
         """`Σ λᵢ` as a sum of its terms."""
@@ -224,15 +243,15 @@ class Checker:
         most = -1
         with suppress(LimitError):
             for meaning in self.meanings(chain.statement):
-                self._put_in(meaning, chain)
+                self.put_in(meaning, chain)
                 holding = sum(self.outcome(link) is HOLDS for link in links)
                 if holding > most:
                     most, self.meaning = holding, meaning
                 if holding == len(links):
                     break
-            self._put_in(self.meaning, chain)
+            self.put_in(self.meaning, chain)
 
-    def _put_in(self, meaning: Meaning, chain: Chain) -> None:
+    def put_in(self, meaning: Meaning, chain: Chain) -> None:
         for term in chain.terms:
             term.settled = self.settled(term.value, meaning)
 
@@ -256,6 +275,8 @@ class Checker:
         try:
             if defined := self.definitions.of_function(link, self):
                 return defined
+            if link.relation == "∈" and left.names and not left.trouble and _names_a_set(right):
+                return assumed("condition")
             if trouble := left.trouble or right.trouble:
                 return self._without_value(link, left if left.trouble else right, trouble)
             return self.rule_on(link) or self.definitions.of_name(link, self) or self.compared(link)
@@ -343,6 +364,12 @@ class Checker:
 def _entries(*values: Value | None) -> tuple[Scalar, ...]:
     parts = (value.entries if isinstance(value, Array) else (value,) for value in values)
     return tuple(entry for part in parts for entry in part if isinstance(entry, Scalar))
+
+
+def _names_a_set(term: Term) -> bool:
+    """`ℝ³` and `[0, 1]`."""
+    is_interval = isinstance(term.node, Listing) and [each.value for each in term.numbers] == [0, 1]
+    return is_interval or any(isinstance(part, Call) and part.function == "reals" for part in term.parts)
 
 
 def _is_general(link: Link) -> bool:

@@ -52,7 +52,7 @@ class Definitions:
             if name is None or other.value is None or name in unknowns_of(other.value):
                 continue
             origin = self._origins.get(name)
-            if origin is None and checker.value_of(name) is None:
+            if name not in self.values and checker.value_of(name) is None:
                 return self._define(name, term, other, checker)
             if origin and origin.chain is not checker.chain and term is left and checker.outcome(link) is not HOLDS:
                 return self._again(name, origin, link, checker)
@@ -67,7 +67,8 @@ class Definitions:
         in_words = unknowns_of(left.settled) - checker.variables
         if origin.section != checker.section(link.statement.start) or (finished and not right.is_value) or in_words:
             return self._define(name, left, right, checker)
-        if origin.chain is checker.chains[-1] and not finished:
+        follows = not left.is_worded or checker.cues.derives(origin.chain.statement, link.statement)
+        if origin.chain is checker.chains[-1] and not finished and follows:
             return None
         return undecided("conflict", f"{name} had another value before")
 

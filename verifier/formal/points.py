@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from ...grammar.cells import Cell
 from ...grammar.envelope import blanked
 from ...grammar.keys import with_keys
 from ...grammar.nodes import Call, Group, Listing, Matrix, Node, Product, core
@@ -104,6 +105,10 @@ def minus(first: Sequence[Fraction], second: Sequence[Fraction]) -> Point:
     return tuple(a - b for a, b in zip(first, second, strict=True))
 
 
+def negated(vector: Point) -> Point:
+    return tuple(-entry for entry in vector)
+
+
 def differences(first: Sequence[Fraction], second: Sequence[Fraction]) -> int:
     return sum(a != b for a, b in zip(first, second, strict=True))
 
@@ -135,3 +140,42 @@ class Labels:
             if other.place != label.place and not re.search(r"[.;:=\n|│]", gap):
                 return None
         return label
+
+
+_COORDINATE = re.compile(
+    r"\b(?:ind(?:ex|ices)|coordinates?|components?|positions?|dimension|entry|i ?=)[^\w:\n-]{1,4}"
+    r"(?P<indexes>[0-9]{1,9}+(?:(?:,| and|, and) [0-9]{1,9}+)*+)(?!/|\.[0-9])"
+    r"|(?<![\w\\])(?P<axis>[xyzw])"
+    r"(?:(?: ?\\\)|\$)?[- ](?:coord|comp|row|axis|ratio|direction|entry|value|equation)|[ $*\\)]{0,4}:)"
+    rf"|\b(?P<ordinal>{'|'.join(ORDINALS)}|last|[1-9](?:st|nd|rd|th))\W{{1,3}}(?:coordinate|component|entry)",
+    re.IGNORECASE,
+)
+
+
+def coordinate_labels(text: str, space: Points) -> Labels:
+    """ "Index 12", "the x-coordinate", "y:", "the second component"."""
+    labels = []
+    for found in _COORDINATE.finditer(text):
+        places: list[int | None] = [space.place((found["axis"] or "").lower())]
+        if found["indexes"]:
+            places = list(map(space.place, re.findall("[0-9]+", found["indexes"])))
+        elif word := (found["ordinal"] or "").lower():
+            at = (
+                len(space.indexes)
+                if word == "last"
+                else int(word[0])
+                if word[0].isdigit()
+                else ORDINALS.index(word) + 1
+            )
+            places = [at - 1 if at <= len(space.indexes) else None]
+        labels += [Label(*found.span(), place) for place in places if place is not None]
+    return Labels(text, labels)
+
+
+def place_of_row(text: str, cell: Cell, space: Points) -> int | None:
+    """The coordinate that a table's row or column is about."""
+    for title in (cell.row_title, cell.column_title):
+        words = re.sub(r"\b(?:index|coord\w*|component|axis|text|i)\b|\W", "", text[slice(*title)].lower())
+        if (place := space.place(words)) is not None:
+            return place
+    return None

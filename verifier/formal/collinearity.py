@@ -1,0 +1,311 @@
+"""Are A, B and C on one line, so that C - A = t (B - A) for one scalar t?
+
+Where no t fits, anything would follow from that equation. So each coordinate's equation is judged alone.
+"""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import permutations
+
+from ...grammar.cells import Cell
+from ...grammar.dialect import Dialect
+from ...grammar.nodes import Call, Listing, Name, Node, Number, Statement, core, is_value, walk
+from ...grammar.yes_no import read_yes_or_no
+from ..algebra import ZERO, Atom, Formula, of_atom
+from ..arrays import Array, Value, add_values, negate_value, unknowns_of
+from ..evaluation import USUAL, Reading
+from ..findings import Finding, Link, assumed, proved, undecided
+from ..kernel import HOLDS
+from ..tasks import Assessment, Attempt
+from .checking import Checker, Meaning
+from .concluding import concluded
+from .gold import confirm_gold
+from .linear import linear_form
+from .lines import Line, Pair
+from .points import (
+    Points,
+    coordinate_labels,
+    differences,
+    numbers_of,
+    on_the_support,
+    place_of_row,
+    read_points,
+    readable,
+)
+from .problems import bad_problem, fields
+from .proportions import Proportions
+from .sources import Sources
+from .terms import Chain, Term, number_node, signed_terms
+
+_DIALECT = Dialect(exact=True, variables=frozenset("tABCijk"), vectors=True)
+_AFFIRMS = re.compile(
+    r"\b(?:are|is|be|them)\b.{0,20}col+inear|\blies? on (?:one|a|the)\b.{0,20}line|^\W*(?:not )?col+inear\W*$"
+)
+_DENIES = re.compile(r"non-?col+inear")
+_GIVES = re.compile(r"[\w-]*\W*(?:(?:gives|yields|forces|requires|needs|would need|calls for|we get|we have)\W*)?")
+_RATIO_TITLE = re.compile(
+    r"\W*(?:ratio|(?:required|implied|value of|needed)\W+t|t\W+(?:value|required|needed))\b[^/÷]*", re.I
+)
+_UNIT_VECTORS = tuple(map(Atom, "ijk"))
+
+
+def assess(attempt: Attempt) -> Assessment:
+    points, dimension = fields(attempt.problem, "points", "dimension?")
+    space = read_points(points, dimension, "points")
+    if len(space.points) != 3:
+        raise bad_problem(f"collinearity needs three points, not {len(space.points)}")
+    if space.points[0] == space.points[1]:
+        raise bad_problem("the first two points are the same, so they give no line")
+    line = Line(*space.points)
+    gold = "yes" if line.holds_all else "no"
+    confirm_gold(attempt, gold)
+    answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
+    checker = _Collinearity(attempt, space, line)
+    checker.run()
+    counts = map(Fraction, (space.dimension, space.dimension - len(space.indexes), *space.indexes))
+    return concluded(
+        checker,
+        None if answer is None else "yes" if answer else "no",
+        correct=answer == line.holds_all,
+        gold=gold,
+        unmet=lambda: checker.work.unmet(space.indexes),
+        strays=lambda: Sources(checker, [*counts, *line.quantities()], results_too=True).strays(),
+    )
+
+
+class _Collinearity(Checker):
+    def __init__(self, attempt: Attempt, space: Points, line: Line) -> None:
+        super().__init__(readable(attempt), attempt, _DIALECT)
+        self.space, self.line = space, line
+        self.work = Proportions(line, self)
+        self.labels = coordinate_labels(self.text, space)
+        self.scalars: dict[Atom, Pair] = {Atom("t"): line.pairs[0]}
+        """Each letter that stands for the scalar, and the two vectors that it is the ratio of."""
+        self._latest: dict[Atom, Fraction] = {}
+        self._equation: Chain | None = None
+        """The last equation in a scalar, while it is still unsolved."""
+        self._cell_place: int | None = None
+        parts = (part for each in self.derivation.statements for side in each.sides for part in walk(side))
+        names = {part.text.removeprefix("hat ") for part in parts if isinstance(part, Name)}
+        self._has_unit_vectors = len(space.indexes) == 3 and names >= {*_UNIT_VECTORS}
+
+    def value_of(self, name: str) -> Value | None:
+        if name in self.scalars:
+            return of_atom(Atom(name))
+        if self._has_unit_vectors and name in _UNIT_VECTORS:
+            return of_atom(Atom(name))
+        stem, _, index = name.partition("_")
+        if vector := self.line.named(stem if not index else ""):
+            return Array(vector)
+        if stem == "m" and (vector := self.line.named(index)) and len(index) == len(vector) == 2 and vector[0]:
+            return vector[1] / vector[0]
+        if stem in ("x", "y", "z") and (point := self.line.named({"1": "A", "2": "B", "3": "C"}.get(index, index))):
+            stem, index, vector = "", stem, point
+        elif stem in self.scalars:
+            at = self._place(index)
+            return None if at is None else self.scalars[Atom(stem)].ratio(at)
+        else:
+            vector = numbers_of(self.definitions.values.get(stem)) or self.line.named(stem)
+        at = self._place(index)
+        return vector[at] if vector and at is not None and at < len(vector) else None
+
+    def _place(self, index: str) -> int | None:
+        """In a sparse problem, a small index that is not listed counts along those that are."""
+        place = self.space.place(index)
+        counts = index.isdecimal() and len(index) < 4 and 0 < int(index) <= len(self.space.indexes)
+        return int(index) - 1 if place is None and counts else place
+
+    def translated(self, node: Node) -> Node:
+        if isinstance(node, Call) and node.function == "component":
+            vector, index = numbers_of(self.evaluate(node.operands[0])), node.operands[1]
+            at = self._place(index.text) if isinstance(index, Number | Name) else None
+            if vector and at is not None and at < len(vector):
+                return Call(node.start, node.end, (node.operands[0], number_node(Fraction(at), node)), "entry")
+        if isinstance(node, Listing) and len(node.operands) == len(self.line.moving) < len(self.space.indexes):
+            entries = dict(zip(self.line.moving, node.operands, strict=True))
+            if not any(point[at] for point in self.space.points for at in range(len(point)) if at not in entries):
+                whole = (entries.get(at) or number_node(ZERO, node) for at in range(len(self.space.indexes)))
+                return Listing(node.start, node.end, tuple(whole), "()")
+        return on_the_support(node, self.space, lambda at: number_node(ZERO, at))
+
+    def evaluate(self, node: Node, reading: Reading = USUAL) -> Value:
+        """`3i - j` is a vector."""
+        value = super().evaluate(node, reading)
+        form = linear_form(value, _UNIT_VECTORS) if isinstance(value, Formula) and type(node) is not Name else None
+        return Array(tuple(form[:-1])) if form and not form[-1] and self._has_unit_vectors else value
+
+    def section(self, position: int) -> object:
+        return self.labels.before(position)
+
+    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
+        at = place_of_row(self.text, cell, self.space)
+        if at is None:
+            return None
+        for node, span in ((column, cell.column_title), (row, cell.row_title)):
+            is_ratio = _RATIO_TITLE.fullmatch(self.text, *span) or (isinstance(node, Name) and node.text == "t")
+            if is_ratio and self.scalars[Atom("t")].ratio(at) is not None:
+                self._cell_place = at
+                return Name(*span, "t")
+            if node and numbers_of(self.term(node).value):
+                return Call(*span, (node, number_node(Fraction(at), node)), "entry")
+        return None
+
+    def meanings(self, statement: Statement) -> Sequence[Meaning]:
+        for atom in sorted(self.scalars.keys() & {a for term in self.chain.terms for a in unknowns_of(term.value)}):
+            pair, latest = self.scalars[atom], self._latest.get(atom)
+            at = self._coordinate_claimed(statement)
+            if at is not None and (ratio := pair.ratio(at)) is not None:
+                return [{atom: ratio}]
+            if latest is not None and self._solves_the_last_equation(statement):
+                return [{atom: latest}]
+            return [
+                {atom: ratio} for ratio in dict.fromkeys([*([] if latest is None else [latest]), *pair.ratios[:50]])
+            ]
+        return ({},)
+
+    def _coordinate_claimed(self, statement: Statement) -> int | None:
+        """ "Index 5 gives t = 3" and a table's cell are about that coordinate alone."""
+        if self.chain.titled:
+            return self._cell_place
+        label = self.labels.alone_before(statement.start)
+        is_claim = label and self.chain.terms[0].lone_name and _GIVES.fullmatch(self.text, label.end, statement.start)
+        return label.place if label and is_claim else None
+
+    def _solves_the_last_equation(self, statement: Statement) -> bool:
+        if not self.chains or self._equation is not self.chains[-1] or not self.chain.terms[0].lone_name:
+            return False
+        before = self.chains[-1].statement
+        is_list = len(self.chains) > 1 and self.cues.joins(before, statement)
+        return (
+            not is_list
+            and self.cues.derives(before, statement)
+            and self.labels.before(statement.start) == self.labels.before(before.end)
+        )
+
+    def rule_on(self, link: Link) -> Finding | None:
+        left, right = link.left.value, link.right.value
+        names = {Atom(name.text) for name in link.left.names + link.right.names}
+        if link.relation not in "=≠" or left is None or right is None:
+            return None
+        if isinstance(left, Array) and isinstance(right, Array) and left.fits(right):
+            return self._vector_equation(link, add_values(left, negate_value(right), self.budget))
+        if isinstance(left, Array) != isinstance(right, Array) and right != 0:
+            return self._component(link)
+        letters = names & self.scalars.keys() or unknowns_of(left) | unknowns_of(right)
+        if len(letters) == 1 and link.relation == "=" and (finding := self._scalar_equation(link, min(letters))):
+            return finding
+        return self._miscopied(self.chain.terms[0]) if not link.index else None
+
+    def _vector_equation(self, link: Link, gap: Value) -> Finding | None:
+        """An equation of two differences with an unknown scalar is the condition, and says what the scalar is."""
+        if len(unknowns := unknowns_of(gap)) != 1 or not isinstance(gap, Array):
+            return None
+        forms = [linear_form(entry, tuple(unknowns)) or [] for entry in gap.entries]
+        if not all(forms):
+            return None
+        stated = Pair(tuple(form[1] for form in forms), tuple(-form[0] for form in forms))
+        pair = next((each for each in self.line.pairs if stated in (each, each.negated())), None)
+        if pair is None:
+            return None
+        self.scalars[min(unknowns)] = pair
+        if link.relation == "≠":
+            return (
+                Finding("refuted", "comparison", "no scalar fits", "one does")
+                if self.line.holds_all
+                else proved("comparison")
+            )
+        self.work.see_written(link.left, link.right)
+        return assumed("goal")
+
+    def _component(self, link: Link) -> Finding | None:
+        """ "At index 5, B - A = 3"."""
+        vector, number = numbers_of(link.left.value), link.right.value
+        if not vector or not link.left.names or not isinstance(number, Fraction) or link.relation != "=":
+            return None
+        label = self.labels.alone_before(link.statement.start)
+        if label and label.place < len(vector):
+            for term in self.chain.terms[: link.index + 1]:
+                term.value = term.settled = vector[label.place]
+            if self.outcome(link) is HOLDS:
+                self.work.see_entry(vector, label.place)
+                return None
+            return Finding("refuted", "substitution", vector[label.place], number)
+        return proved("substitution") if number in vector else None
+
+    def _scalar_equation(self, link: Link, letter: Atom) -> Finding | None:
+        left, right = (linear_form(side.value, (letter,)) for side in (link.left, link.right))
+        is_solved = (link.left.lone_name and not link.right.names) or (link.right.lone_name and not link.left.names)
+        if not left or not right or (is_solved and letter not in self.scalars):
+            return None
+        for pair in [self.scalars[letter]] if letter in self.scalars else self.line.pairs:
+            places = pair.places(right[1] - left[1], left[0] - right[0])
+            if places and not (is_solved and self._solves_the_last_equation(link.statement)):
+                claimed = self._coordinate_claimed(link.statement)
+                if claimed is not None and claimed not in places:
+                    return None
+                self.scalars[letter] = pair
+                self.work.see_equation(pair, places, is_solved=bool(is_solved))
+                if (ratio := pair.ratio(places[0])) is not None:
+                    self.meaning = {letter: ratio}
+                    self.put_in(self.meaning, self.chain)
+                return proved("coordinate")
+        if (
+            letter in self.scalars
+            and is_solved
+            and link.statement.mood == "supposed"
+            and self.outcome(link) is not HOLDS
+        ):
+            self._latest[letter] = right[1] if link.left.lone_name else left[1]
+            return assumed("supposition")
+        return None
+
+    def _miscopied(self, term: Term) -> Finding | None:
+        """ "Index 9: -4 - 2", where the coordinates are -4 and 1."""
+        label = self.labels.alone_before(term.node.start)
+        terms = signed_terms(term.node)
+        if not label or term.names or len(terms) != 2 or not _GIVES.fullmatch(self.text, label.end, term.node.start):
+            return None
+        givens = [point[label.place] for point in self.space.points]
+        first, second = (self.number(node) for _, node in terms)
+        if not all(is_value(node) for _, node in terms) or first is None or second is None or first not in givens:
+            return None
+        if term.value in {a - b for a, b in permutations(givens, 2)} or abs(second) in self.line.multiples(label.place):
+            return None
+        return Finding("refuted", "given", Array(tuple(givens)), Array((first, -terms[1][0] * second)))
+
+    def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
+        vector = numbers_of(term.value)
+        if (
+            not vector
+            or term.names
+            or len(vector) != len(self.space.indexes)
+            or not isinstance(core(term.node), Listing)
+        ):
+            return self._miscopied(term) or assumed("expression")
+        if vector in self.line.vectors():
+            self.work.see_written(term)
+            return proved("given")
+        if len(vector) > 2 and any(differences(vector, known) == 1 for known in self.line.vectors()):
+            is_multiple = any(vector == pair.times(ratio) for pair in self.line.pairs for ratio in pair.ratios[:50])
+            return assumed("expression") if is_multiple else undecided("given", "it is nearly a vector of the problem")
+        return assumed("expression")
+
+    def is_test(self, link: Link) -> bool:
+        left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
+        return self.line.compares(left, right, self._latest.values())
+
+    def note(self, chain: Chain) -> None:
+        for atom, ratio in self.meaning.items():
+            holds = all(each.finding.status == "proved" for each in chain.judged)
+            is_solved = any(term.lone_name and term.lone_name.text == atom for term in chain.terms)
+            if holds and isinstance(ratio, Fraction) and chain.statement.relations:
+                self._latest[atom] = ratio
+                self._equation = None if is_solved else chain
+                if is_solved:
+                    self.work.see_ratio(ratio, self.scalars[atom], self._coordinate_claimed(chain.statement))
+        first = chain.terms[0].lone_name
+        stem, _, index = first.text.partition("_") if first else ("", "", "")
+        if stem in self.scalars and index and isinstance(value := chain.terms[0].value, Fraction):
+            self.work.see_ratio(value, self.scalars[Atom(stem)], self._place(index))
+        self.work.see(chain)

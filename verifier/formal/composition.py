@@ -1,0 +1,195 @@
+"""Apply functions one after another. An adequate derivation shows every intermediate result."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ...grammar.cells import Cell
+from ...grammar.dialect import Dialect
+from ...grammar.nodes import Call, Name, Node, Statement, is_atomic, walk
+from ..algebra import Atom, Scalar, of_atom, parts, spell, unknowns
+from ..arrays import Value, unknowns_of
+from ..budget import Budget
+from ..findings import Finding, assumed, undecided
+from ..functions import substitute
+from ..tasks import Assessment, Attempt
+from . import sequences
+from .checking import TROUBLES
+from .concluding import concluded
+from .expressions import IdentityChecker, as_read, read_formula
+from .gold import confirm_gold
+from .points import readable
+from .problems import bad_problem, fields
+from .sources import Sources
+from .stages import Stages
+from .terms import Term
+
+MAX_OPERATIONS = 10_000
+_X = Atom("x")
+_NAME = re.compile(r"[A-Za-z](?:_[0-9]{1,5})?")
+_DEEP = re.compile(r"((?:\b[A-Za-z]_?[0-9]{0,5}\(){12,}+)([^()\n]{1,200})(\)++)")
+
+
+class Composition(NamedTuple):
+    functions: dict[str, tuple[tuple[Atom, ...], Scalar]]
+    order: list[str]
+    start: Scalar
+
+    def results(self, start: Scalar, budget: Budget) -> list[Scalar]:
+        """The start, and what each function makes of the result before it."""
+        results = [start]
+        for name in self.order:
+            (parameter,), body = self.functions[name]
+            results.append(substitute(body, {parameter: results[-1]}, budget))
+        return results
+
+
+def assess(attempt: Attempt) -> Assessment:
+    if sequences.is_sequence_problem(attempt.problem):
+        return sequences.assess(attempt)
+    problem = _read(*fields(attempt.problem, "functions", "apply", "input"))
+    try:
+        results = problem.results(problem.start, Budget())
+    except TROUBLES as trouble:
+        raise bad_problem(f"the composition has no value: {trouble}") from trouble
+    checker = _Composition(attempt, problem, results)
+    gold = spell(results[-1])
+    confirm_gold(attempt, gold)
+    checker.run()
+    stated = attempt.stated(checker.dialect)
+    values = [checker.stated_value(part) for part in stated.parts] if stated else []
+    return concluded(
+        checker,
+        stated.text if stated and values else None,
+        correct=bool(values) and all(checker.equal(value, results[-1]) for value in values),
+        gold=gold,
+        unmet=lambda: Stages(checker, problem.order, [results, *checker.general_results()]).unmet(),
+        strays=lambda: Sources(checker, checker.quantities()).strays(),
+    )
+
+
+def _read(functions: Any, order: Any, start: Any) -> Composition:
+    if not isinstance(functions, Mapping) or not functions:
+        raise bad_problem("functions must be an object from each name to its formula")
+    if not isinstance(order, list | tuple) or not 0 < len(order) <= MAX_OPERATIONS:
+        raise bad_problem(f"apply must be a list of 1 to {MAX_OPERATIONS:,} names, the innermost first")
+    dialect = Dialect(exact=True, variables=frozenset("x"))
+    read: dict[str, tuple[tuple[Atom, ...], Scalar]] = {}
+    for name, text in functions.items():
+        if not _NAME.fullmatch(as_read(str(name))) or name == "x":
+            raise bad_problem(f"a function's name must be a letter other than x, with or without a number: {name!r}")
+        body = read_formula(text, f"function {name}", dialect)
+        if len(unknowns(body)) > 1:
+            raise bad_problem(f"function {name} has more than one variable")
+        read[as_read(str(name))] = (min(unknowns(body), default=_X),), body
+    names = [as_read(str(name)) for name in order]
+    if unknown := [name for name in names if name not in read]:
+        raise bad_problem(f"apply names {unknown[0][:20]!r}, which is not among the functions")
+    return Composition(read, names, read_formula(start, "the input", dialect))
+
+
+def _flattened(text: str) -> str:
+    """`f(g(h(3)))` as `f∘g∘h(3)`, in the same length, where it is too deep for a tree."""
+
+    def flat(found: re.Match[str]) -> str:
+        depth = found[1].count("(")
+        if len(found[3]) < depth:
+            return found[0]
+        return f"{found[1][:-1].replace('(', '∘')}({found[2]}{' ' * (depth - 1)}{found[3][depth - 1 :]}"
+
+    return _DEEP.sub(flat, text)
+
+
+class _Composition(IdentityChecker):
+    def __init__(self, attempt: Attempt, problem: Composition, results: list[Scalar]) -> None:
+        parameters = {each for (each,), _ in problem.functions.values()} | unknowns(problem.start) | {_X}
+        dialect = Dialect(True, frozenset(parameters - problem.functions.keys()), frozenset(problem.functions))
+        super().__init__(_flattened(readable(attempt)), attempt, dialect, variables=frozenset(parameters))
+        self.problem, self.results = problem, results
+        self.scope.functions.update(problem.functions)
+        self.example = {} if unknowns(problem.start) else {_X: problem.start}
+        self._composites: dict[str, Scalar] = {}
+        self._applied: dict[tuple[str, Fraction], Scalar] = {}
+
+    def value_of(self, name: str) -> Value | None:
+        return self._composites[name] if name in self._composites else super().value_of(name)
+
+    def translated(self, node: Node) -> Node:
+        if not isinstance(node, Call) or "∘" not in node.function or len(node.operands) != 1:
+            return node
+        value, names = self.evaluate(node.operands[0]), node.function.split("∘")
+        if not isinstance(value, Scalar) or not self.problem.functions.keys() >= set(names):
+            return node
+        name = f"{node.function}({spell(value, exact=True)})"
+        for each in reversed(names):
+            value = self._apply(each, value)
+        self._composites[name] = value
+        return Name(node.start, node.end, name)
+
+    def _apply(self, function: str, value: Scalar) -> Scalar:
+        (parameter,), body = self.problem.functions[function]
+        if not isinstance(value, Fraction):
+            return substitute(body, {parameter: value}, self.budget)
+        if (function, value) not in self._applied:
+            self._applied[function, value] = substitute(body, {parameter: value}, self.budget)
+        return self._applied[function, value]
+
+    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
+        is_input = re.search(
+            r"input|argument|rule|step|function|definition", self.text[slice(*cell.column_title)], re.I
+        )
+        is_call = isinstance(row, Call) and row.function.partition("∘")[0] in self.problem.functions
+        return (
+            row
+            if is_call and not is_input and row and (self.equal(self.term(row).value, self._stage_of(row)))
+            else None
+        )
+
+    def _stage_of(self, row: Node) -> Value | None:
+        """A row's title stands for its cells only if it is one of the results: `f(x)` may just name the function."""
+        value = self.term(row).value
+        return value if any(self.equal(value, result) for result in self.results) else None
+
+    def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
+        """A formula in passing must be one that the problem or the work has met."""
+        if not unknowns_of(term.value) & self.variables or term.has(Call) or self.cues.imagines(statement.start):
+            return assumed("expression")
+        known = [*self.results, *(body for _, body in self.problem.functions.values())]
+        sides = [
+            side
+            for each in (*(c.statement for c in self.chains[-8:]), *self.context.upcoming(8))
+            for side in each.sides
+        ]
+        if any(self.equal(term.value, value) for value in known) or len(term.parts) < 6:
+            return assumed("expression")
+        values = (self.term(part).value for side in sides for part in walk(side))
+        is_known = any(self.equal(term.value, value) for value in values)
+        return assumed("expression") if is_known else undecided("no_source", "it is none of the results")
+
+    def stated_value(self, part: Statement) -> Value | None:
+        """Saying the question again answers nothing."""
+        last = part.sides[-1]
+        calls = [
+            each
+            for each in walk(last)
+            if isinstance(each, Call) and each.function.partition("∘")[0] in self.problem.functions
+        ]
+        if calls or not set(part.relations) <= {"="}:
+            return None
+        term = self.term(last)
+        return term.value if unknowns_of(term.value) or is_atomic(last) else None
+
+    def general_results(self) -> Iterator[list[Scalar]]:
+        """A response may compose the formulas first and put the number in last."""
+        if not unknowns(self.problem.start) and any(unknowns_of(t.value) for c in self.chains for t in c.terms):
+            try:
+                yield self.problem.results(of_atom(_X), Budget())
+            except TROUBLES:
+                return
+
+    def quantities(self) -> Iterator[Fraction]:
+        yield from (Fraction(count) for count in range(len(self.results)))
+        for value in (*self.results, *(body for _, body in self.problem.functions.values())):
+            yield from parts(value)[0].values()
+        yield from self.context.question.numbers

@@ -1,0 +1,284 @@
+"""Gathers what a response has shown about a convex hull, and says whether that settles the question."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from ...grammar.nodes import Call, Listing, Matrix, Name, Node, Product, Statement, core, is_value, rebuilt
+from ..algebra import Atom
+from ..arrays import Array
+from ..findings import Finding, Judged, proved
+from .checking import Checker
+from .hulls import Hull, height
+from .linear import Row, System, linear_form
+from .points import Point, differences, minus, numbers_of
+from .terms import Chain, Term, divisions
+
+_SPEAKS_OF_WEIGHTS = re.compile(
+    r"(?:weights|coefficients|lambdas?|λ|barycentric|solution)\b[^.\n]{0,40}\Z", re.IGNORECASE
+)
+_LIST_GAP = re.compile(r"(?:[\s,$]|\\[()]|\band\b){1,12}")
+_FEW = 12
+
+
+class HullProof:
+    def __init__(self, hull: Hull, checker: Checker, weights: Sequence[Atom], axes: Sequence[Atom]) -> None:
+        self._hull, self._checker, self._weights, self._axes = hull, checker, weights, axes
+        self._stated: dict[int, list[Fraction]] = {}
+        """The values given to each weight, in order."""
+        self._sums: dict[frozenset[int], Fraction] = {}
+        """The values given to sums of weights."""
+        self._set_up = System([hull.total], checker.budget)
+        """The problem's equations that the response has written down, in any arrangement."""
+        self._results: set[Fraction] = set()
+        """Of its calculations."""
+        self._quotients: set[tuple[Fraction | None, Fraction | None]] = set()
+        self._compared: set[frozenset[Fraction]] = set()
+        self._planes: list[Row] = []
+        self._bounds: list[Row] = []
+        self._is_contradiction_shown = False
+
+    def vectors(self) -> set[Point]:
+        points = (self._hull.q, *self._hull.vertices)
+        return {*points, *(minus(a, b) for a, b in permutations(points, 2) if len(points) <= _FEW or b == points[1])}
+
+    def quantities(self) -> Iterator[Fraction]:
+        yield from (entry for vector in self.vectors() for entry in vector)
+        yield from (value for values in self._stated.values() for value in values)
+        yield from (1 - value for value in self._hull.system.fixed().values())
+        yield from (*self._hull.system.fixed().values(), *self._areas(), *(area / 2 for area in self._areas()))
+
+    def see_plane(self, form: Row) -> None:
+        self._planes.append(form)
+
+    def see_bound(self, form: Row, *, holds_at_q: bool) -> None:
+        self._bounds += [] if holds_at_q else [form]
+
+    def see_rows(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self._see_row(row, is_solved=sum(map(bool, row[:-1])) == 1 and 1 in row[:-1])
+
+    def see_list(self, values: Point, statement: Statement) -> Finding | None:
+        """ "The weights are 1/2, 1/3 and 1/6"."""
+        fixed = self._hull.system.fixed()
+        lead = self._checker.text[max(0, statement.start - 80) : statement.start]
+        if len(values) != len(self._weights) or not _SPEAKS_OF_WEIGHTS.search(lead):
+            return None
+        if not any(height(row, [*values, Fraction(1)]) for row in (self._hull.total, *self._hull.rows)):
+            for at, value in enumerate(values):
+                self._stated.setdefault(at, []).append(value)
+            return proved("entailment")
+        weights = tuple(fixed[at] for at in sorted(fixed))
+        if len(weights) < len(values) or sorted(weights) == sorted(values) or self._hull.system.contradictions:
+            return None
+        is_rounded = (
+            all(abs(a - b) < Fraction(1, 100) for a, b in zip(weights, values, strict=True))
+            and "." in self._checker.text[statement.start : statement.end]
+        )
+        is_meant = sum(values) == 1 or differences(values, weights) < len(values)
+        return Finding("refuted", "entailment", Array(weights), Array(values)) if is_meant and not is_rounded else None
+
+    def see_lists_in_prose(self) -> None:
+        checker = self._checker
+        runs: list[list[Node]] = [[]]
+        mentions = checker.derivation.mentions(0, len(checker.text))
+        for node in mentions:
+            if runs[-1] and not _LIST_GAP.fullmatch(checker.text, runs[-1][-1].end, node.start):
+                runs.append([])
+            runs[-1].append(node)
+        for run in (run for run in runs if len(run) == len(self._weights) > 1):
+            values = tuple(value for node in run if (value := checker.number(node)) is not None)
+            whole = Listing(run[0].start, run[-1].end, tuple(run), "()")
+            if finding := self.see_list(values, Statement((whole,))):
+                judged = Judged(Statement((whole,)), (checker.term(whole),), finding)
+                checker.slips.trace(Chain(judged.statement, [checker.term(whole)], [judged]), None)
+                checker.judged.append(judged)
+
+    def see(self, chain: Chain, equations: Iterable[tuple[Row, list[Term]]]) -> None:
+        checker = self._checker
+        for row, terms in equations:
+            named = [term for term in terms if term.names]
+            is_solved = all(term.lone_name or (isinstance(term.value, Array) and not term.numbers) for term in named)
+            if sum(map(bool, row[:-1])) == 1 and is_solved and not any(_is_plain(term) for term in terms):
+                continue
+            self._see_row(row, is_solved=is_solved)
+        for terms in chain.equalities():
+            if any(term.is_value for term in terms) and any(not term.is_value for term in terms):
+                self._results.update(term.value for term in terms if term.is_value and isinstance(term.value, Fraction))
+            for term in terms:
+                for top, bottom, sign in divisions(term.node):
+                    value = checker.number(top)
+                    self._quotients.add((value and sign * value, checker.number(bottom)))
+            self._see_combination(terms)
+        for each in chain.judged:
+            values = frozenset(
+                term.settled for term in chain.terms if term in each.sides and isinstance(term.settled, Fraction)
+            )
+            if len(values) == 2 and (each.finding.status == "proved" or each.finding.rule == "test"):
+                self._compared.add(values)
+
+    def _see_row(self, row: Row, *, is_solved: bool) -> None:
+        present = [at for at, coefficient in enumerate(row[:-1]) if coefficient]
+        if not present:
+            self._is_contradiction_shown |= bool(row[-1])
+        elif len(present) == 1 and is_solved:
+            self._stated.setdefault(present[0], []).append(-row[-1] / row[present[0]])
+            return
+        elif len({row[at] for at in present}) == 1:
+            self._sums[frozenset(present)] = -row[-1] / row[present[0]]
+        for given in self._hull.rows:
+            with_total = System([self._hull.total, given], self._checker.budget)
+            if with_total.entails(row) and not System([self._hull.total]).entails(row):
+                self._set_up.add(given)
+
+    def _see_combination(self, terms: list[Term]) -> None:
+        """`q = (1/2) V₁ + (1/2) V₂` gives the weights, zeros included."""
+        if not any(numbers_of(term.value) == self._hull.q for term in terms):
+            return
+        for term in terms:
+            weights = self._weights_in(term)
+            if weights and sum(weights) == 1:
+                for at, weight in enumerate(weights):
+                    self._stated.setdefault(at, []).append(weight)
+
+    def _weights_in(self, term: Term) -> list[Fraction] | None:
+        """The coefficients that a sum of multiples gives the vertices."""
+        checker, vertices = self._checker, list(self._hull.vertices)
+
+        def as_weight(node: Node) -> Node:
+            point = numbers_of(checker.term(node).value) if isinstance(node, Name | Listing | Matrix) else None
+            return Name(node.start, node.end, f"λ_{vertices.index(point) + 1}") if point in vertices else node
+
+        if not isinstance(term.value, Array) or len(term.parts) < 3:
+            return None
+        form = linear_form(checker.term(rebuilt(term.node, as_weight)).value, self._weights)
+        return form[:-1] if form and not form[-1] else None
+
+    def unmet(self) -> list[str]:
+        count = len(self._weights)
+        last = {at: values[-1] for at, values in self._stated.items()}
+        missing = [at for at in range(count) if at not in last]
+        if len(missing) == 1 and (rest := sum(last.values())) in (self._sums.get(frozenset(last)), *self._results):
+            last[missing.pop()] = Fraction(1 - rest)  # All but one, and what they add up to.
+        if self._hull.contains_q:
+            given = not missing and self._hull.is_given_by([last[at] for at in range(count)])
+            if given or self._has_areas():
+                return []
+            return [f"the weight of V{at + 1} is not found" for at in missing[:20]] or [
+                "the weights are not all non-negative"
+            ]
+        is_shown = (
+            self._is_forced(last, is_whole=not missing)
+            or self._is_inconsistent()
+            or self._is_separated()
+            or self._has_areas()
+        )
+        return [] if is_shown else ["no forced negative weight, contradiction or separating inequality is shown"]
+
+    def _is_forced(self, last: dict[int, Fraction], *, is_whole: bool) -> bool:
+        """A weight, or a sum of weights, outside 0 to 1 in every solution: not just in one that was chosen."""
+        hull = self._hull
+        sums = {frozenset([at]): value for at, value in last.items()} | self._sums
+        for places, value in sums.items():
+            row = [*(Fraction(at in places) for at in range(len(self._weights))), -value]
+            is_outside = not 0 <= value <= 1
+            if is_outside and (
+                self._set_up.entails(row) or (is_whole and not hull.system.contradictions and hull.system.entails(row))
+            ):
+                return True
+            if is_outside and len(places) == 1 and self._is_offset_over_edge(min(places), value):
+                return True
+        return False
+
+    def _is_offset_over_edge(self, at: int, weight: Fraction) -> bool:
+        """Where only one vertex differs from the others in a coordinate, its weight is a quotient of differences."""
+        for *column, target in ([*row[:-1], -row[-1]] for row in self._hull.rows):
+            others = {entry for place, entry in enumerate(column) if place != at}
+            if len(others) == 1 and column[at] not in others:
+                base = others.pop()
+                if (
+                    weight * (column[at] - base) == target - base
+                    and (target - base, column[at] - base) in self._quotients
+                ):
+                    return True
+        return False
+
+    def _is_inconsistent(self) -> bool:
+        hull = self._hull
+        if not hull.system.contradictions:
+            return False
+        if self._is_contradiction_shown or (
+            any(len(set(values)) > 1 for values in self._stated.values()) and len(self._set_up.pivots) > 1
+        ):
+            return True
+        if len(self._stated) < len(self._weights):
+            return False
+        weights = [self._stated[at][-1] for at in range(len(self._weights))]
+        checks = ((height(row[:-1], weights), -row[-1]) for row in (hull.total, *hull.rows))
+        return any(frozenset(check) in self._compared for check in checks)
+
+    def _is_separated(self) -> bool:
+        hull, checker = self._hull, self._checker
+        mentioned = {checker.number(node) for node in checker.derivation.mentions(0, len(checker.text))}
+        for target, *column in zip(hull.q, *hull.vertices, strict=True):
+            bound = min(column) if target < min(column) else max(column) if target > max(column) else None
+            if frozenset((target, bound)) in self._compared and (bound or mentioned >= set(column)):
+                return True
+        functions = (linear_form(body, parameters) for parameters, body in checker.scope.functions.values())
+        for form in [
+            *self._bounds,
+            *self._planes,
+            *(form for form in functions if form and len(form) == len(hull.q) + 1),
+        ]:
+            for shift in (Fraction(0), form[-1]):
+                for sign in (1, -1):
+                    at_q, *heights = (sign * (height(form[:-1], point) + shift) for point in (hull.q, *hull.vertices))
+                    is_axis = sum(map(bool, form[:-1])) == 1
+                    known = self._results | (
+                        mentioned | {value for pair in self._compared for value in pair} if is_axis else set()
+                    )
+                    on_plane = {sign * (shift - form[-1])} if form in self._planes else set()
+                    covers = form in self._bounds or set(heights) <= known | on_plane
+                    if at_q in known and covers and not min(heights) <= at_q <= max(heights):
+                        return True
+        return False
+
+    def _areas(self) -> list[Fraction]:
+        """Twice the signed area of the triangle that q makes with each edge, and then of the whole."""
+        hull = self._hull
+        if len(hull.q) != 2 or len(hull.vertices) != 3:
+            return []
+        a, b, c = hull.vertices
+        triangles = ((hull.q, b, c), (a, hull.q, c), (a, b, hull.q), (a, b, c))
+        return [(r[0] - p[0]) * (s[1] - p[1]) - (r[1] - p[1]) * (s[0] - p[0]) for p, r, s in triangles]
+
+    def _has_areas(self) -> bool:
+        """The side of each edge that q is on, from cross products or areas."""
+        *parts, whole = self._areas() or [Fraction(0)]
+        if not whole or not self._crosses:
+            return False
+        for scale in (1, -1, Fraction(1, 2), Fraction(-1, 2)):
+            shown = [area for area in (*parts, whole) if area * scale in self._crosses]
+            if (self._hull.contains_q and shown[:3] == parts) or any(a * b < 0 for a, b in combinations(shown, 2)):
+                return True
+        return all(abs(area) / 2 in self._crosses for area in (*parts, whole))
+
+    @property
+    def _crosses(self) -> set[Fraction]:
+        """The results of the calculations that multiply."""
+        stretches = (terms for terms in self._checker.equalities() if terms[-1].is_value)
+        return {
+            value
+            for terms in stretches
+            if isinstance(value := terms[-1].value, Fraction)
+            and any(isinstance(part, Product | Call) and len(term.parts) > 4 for term in terms for part in term.parts)
+        }
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether a side gives numbers, and leaves nothing to work out."""
+    inner = core(term.node)
+    if isinstance(inner, Product) and isinstance(term.value, Array):
+        return not term.names
+    return term.is_value or (isinstance(inner, Listing | Matrix) and all(map(is_value, inner.operands)))
