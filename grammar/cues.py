@@ -98,6 +98,11 @@ _CORRECTS = _cue(
     r"|count)\w*"
     r"|let me (?:correct|fix))\b|\bno[,.:]"
 )
+_OWNS_UP = _cue(
+    r"\b(?:wait\b|oops|hold on|sorry|actually,|(?:my|a|an|the|that) (?:\w+ )?(?:mistake|error|slip|typo)\b|miscalc\w+"
+    r"|mis(?:added|copied|read|wrote)|correction|scratch that|i meant?\b|should (?:be(?=\W{1,4}\d)|have been|read)"
+    r"|(?:that|this)(?: is|['’]s) (?:wrong|incorrect|not (?:right|correct))|let me (?:correct|fix|re-?\w+))"
+)
 
 
 def mood_of(text: str, start: int, end: int, floor: int) -> Mood:
@@ -118,8 +123,10 @@ def mood_of(text: str, start: int, end: int, floor: int) -> Mood:
 class Cues:
     """Reads the words near statements, on demand."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, answers_no: bool = False) -> None:
+        """With `answers_no`, words such as "no" and "wrong" may be about the problem, and own up to nothing."""
         self._text = text
+        self._corrects = _OWNS_UP if answers_no else _CORRECTS
 
     def between(self, earlier: Statement, later: Statement) -> str:
         return self._text[max(earlier.end, later.start - 2 * _REACH) : later.start]
@@ -208,9 +215,13 @@ class Cues:
         """Whether the sentence so far says what would have to hold, and not what does."""
         return _DEMANDS.search(self._text, max(0, start - _REACH), start) is not None
 
+    def would(self, start: int) -> bool:
+        return re.search(r"\bwould\b[^.!?\n]*\Z", self._text[max(0, start - 60) : start]) is not None
+
     def fails(self, end: int) -> bool:
         """Whether the very next words or marks say that a test failed."""
-        return _FAILS_AT_ONCE.match(self._text, end, end + 100) is not None
+        said = _FAILS_AT_ONCE.match(self._text, end, end + 100)
+        return said is not None and not re.search(r"\w.*\n|\.\s*\n\s*\n", said[0])
 
     def marks_failure(self, end: int) -> bool:
         """A cross may say that a point failed, and not that the sum before it is false."""
@@ -231,5 +242,5 @@ class Cues:
 
     def correction_after(self, end: int, reach: int) -> int | None:
         """Where the response next owns up to a slip."""
-        found = _CORRECTS.search(self._text, end, end + reach)
+        found = self._corrects.search(self._text, end, end + reach)
         return found.start() if found else None

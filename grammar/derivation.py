@@ -178,7 +178,8 @@ def statement_of(run: Run) -> Statement:
     if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
         pieces = pieces[:-1]
     sides, relations, modulus = parse(pieces)
-    if run.before.kind == "STOP" and run.before.text == "-" and relations and not continues:
+    may_be_minus = not first.math and first.kind not in SIGNS
+    if run.before.kind == "STOP" and run.before.text == "-" and relations and not continues and may_be_minus:
         sides = (_after_dash(sides[0], sides[1]), *sides[1:])
     elif run.before.kind in _LINE_EDGES and first.kind == "MINUS" and relations == ("=",) and not continues:
         sides = (_subtracted(*sides), sides[1])

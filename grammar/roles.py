@@ -189,6 +189,8 @@ class _Roles:
         after = self.pieces[self.index]
         if after.kind == "RELATION" and before.kind in _BEFORE_OPERATOR:
             return False
+        if after.kind == "BEGIN_MATRIX" and before.kind == "END_MATRIX" and after.math == before.math:
+            return self.pieces[self.index - 1].text != "\n"
         if after.kind in OPERATORS and before.kind in ENDS_OPERAND and after.math and after.math == before.math:
             return after.kind == "MINUS" and self.pieces[self.index - 1].text != "\\quad"
         dangling = before.kind in INFIX and before.text not in ("*", "-", "–") and not before.text[0].isalpha()

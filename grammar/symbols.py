@@ -25,6 +25,7 @@ _ENTRY = r"[-−]?[0-9]++(?:[./][0-9]++)?"
 _PLAIN_ROW = rf"\[ *+{_ENTRY}(?:(?: ++(?:[|:] *+)?|\| *+){_ENTRY})++ *+\]"
 _PLAIN_MATRIX = re.compile(rf"{_PLAIN_ROW}(?:[ \r]*+\n\s*+{_PLAIN_ROW})*+")
 _CITES = frozenset({"equation", "equations", "eq", "from", "into", "in", "and", "to", "of", "with", "by", "satisfy"})
+_MARGIN = 8
 _REACH = 400
 """Pieces within which a bracket must close."""
 
@@ -35,13 +36,13 @@ def settle_symbols(pieces: list[Piece], text: str, dialect: Dialect) -> list[Pie
 
 class _Symbols:
     def __init__(self, pieces: list[Piece], text: str, dialect: Dialect) -> None:
-        self.pieces, self.text, self.dialect = [*pieces, *[EDGE] * 8], text, dialect
-        self.done = [EDGE] * 4
+        self.pieces, self.text, self.dialect = [*pieces, *[EDGE] * _MARGIN], text, dialect
+        self.done = [EDGE] * _MARGIN
         self.index = 0
         self.brackets: list[str] = []
 
     def settle(self) -> list[Piece]:
-        while self.index < len(self.pieces) - 8:
+        while self.index < len(self.pieces) - _MARGIN:
             piece = self.pieces[self.index]
             self.index += 1
             if piece.text in _SPELLINGS:
@@ -49,7 +50,7 @@ class _Symbols:
             settled = self._settled(piece, self.done[-1], self.pieces[self.index])
             for each in [piece] if settled is None else settled:
                 self._add(each)
-        return self.done[4:]
+        return self.done[_MARGIN:]
 
     def _add(self, piece: Piece) -> None:
         self.done.append(piece)
@@ -83,6 +84,8 @@ class _Symbols:
             return _split(piece, ",", "COMMA") if is_entry and re.fullmatch("[0-9,]+", piece.text) else None
         if kind == "OPEN":
             return self._bracket(piece, before, after)
+        if kind == "ARROW" and before.kind == "NUMBER" and self._is_lone_negative():
+            piece.kind = "STOP"  # 10 → -22 → -57 is a list of results, and no running total.
         if kind == "SUPERSCRIPT" and piece.text.isalpha():
             self._bracket_the_last_number()
         elif kind in ("SPOKEN_RESULT", "COLON") and self._equates(piece):
@@ -203,6 +206,10 @@ class _Symbols:
             return [Piece("STOP", "", piece.start, piece.start)]
         return None
 
+    def _is_lone_negative(self) -> bool:
+        sign = -4 if self.done[-2].kind == "SLASH" else -2
+        return self.done[sign].kind == "MINUS" and self.done[sign - 1].kind not in ENDS_OPERAND | INFIX
+
     def _bracket_the_last_number(self) -> None:
         """ "-2/7 squared" squares the whole fraction, sign and all."""
         kinds = [piece.kind for piece in self.done[-5:]]
@@ -228,7 +235,7 @@ class _Symbols:
     def _equates(self, piece: Piece) -> bool:
         """Whether "is" or a colon gives the value of what stands before it: "λ₃ is 5/8", "B - A: (1, 2)"."""
         start, depth = len(self.done), 0
-        while start > max(4, len(self.done) - _REACH) and (depth or self.done[start - 1].kind in _IN_SUBJECT):
+        while start > max(_MARGIN, len(self.done) - _REACH) and (depth or self.done[start - 1].kind in _IN_SUBJECT):
             start -= 1
             depth += (self.done[start].kind in CLOSERS) - (self.done[start].kind in OPENERS)
         subject, lead = self.done[start:], self.done[start - 1]

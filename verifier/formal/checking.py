@@ -11,6 +11,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...grammar.cells import Cell
+from ...grammar.cues import Cues
 from ...grammar.derivation import read
 from ...grammar.dialect import EXACT, Dialect
 from ...grammar.limits import LimitError
@@ -21,9 +22,7 @@ from ...grammar.nodes import (
     Name,
     Node,
     Previous,
-    Product,
     Statement,
-    Sum,
     is_closed,
     is_value,
     rebuilt,
@@ -41,6 +40,7 @@ from ..question import Question
 from ..tasks import Attempt
 from .comparing import approximates, compare, estimates, is_unfinished
 from .definitions import Definitions
+from .notation import Notation
 from .slips import Slips
 from .terms import Chain, Term
 from .titles import statements_with_cells
@@ -49,8 +49,8 @@ TROUBLES = (UndefinedError, UnsupportedError, LimitError)
 Meaning = Mapping[Atom, Scalar]
 
 _OTHER = Reading(other=True)
-_DECORATION = re.compile(r"^(?:vec|overrightarrow|overline|bar|hat) ")
-_CROSS = re.compile(r"[×x∧]|\\times")
+_COMBINES_EQUATIONS = re.compile(r"(?:[-+− ]*+(?:[0-9]+ ?[*×·]? ?)?\([1-9]\)(?: ?[*×·/] ?[0-9]+)?){2,6}")
+_LIST_GAP = re.compile(r"(?:[ $*]|\\[()])*+(?:,? and|,)(?:[ $*]|\\[()])*+")
 _ANY_INDEX = re.compile(r".+_\W*[ijk]\b.*")
 
 
@@ -64,11 +64,14 @@ class Checker:
         self.text, self.dialect = text, dialect
         self.derivation = read(text, dialect=dialect)
         self.context = Context(self.derivation, Question(attempt.question), (0, 0), strict=True)
-        self.scope, self.cues, self.budget = self.context.scope, self.context.cues, self.context.scope.budget
+        self.cues = self.context.cues = Cues(text, answers_no=True)
+        self.scope, self.budget = self.context.scope, self.context.scope.budget
         self.judged = self.context.judged
         self.chains: list[Chain] = []
         self.definitions = Definitions(self.budget)
         self.slips = Slips()
+        self._notation = Notation(text, self.evaluate, self.budget)
+        self._constants: dict[str, Value] = {}
         self._last_about: dict[Node, list[Term]] = {}
         self.meaning: Meaning = {}
         """What the unknowns stand for in the statement being judged."""
@@ -76,6 +79,10 @@ class Checker:
     def value_of(self, name: str) -> Value | None:
         """What the problem means by a name."""
         return None
+
+    def reserves(self, name: str) -> bool:
+        """Whether a name looks like one of the problem's, as λ₇ does among three weights, and so is not free."""
+        return False
 
     def translated(self, node: Node) -> Node:
         """A node of the task's own notation, as one that the kernel can evaluate."""
@@ -91,6 +98,10 @@ class Checker:
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
         return assumed("expression")
+
+    def rule_on_list(self, term: Term) -> Finding | None:
+        """The finding on numbers that prose lists, if they claim something: "the weights are 1/2, 1/3 and 1/6"."""
+        return None
 
     def is_test(self, link: Link) -> bool:
         """Whether a link compares what the problem asks to have compared, and so may rightly come out false."""
@@ -117,8 +128,23 @@ class Checker:
                 statement = replace(statement, sides=(title, *statement.sides), relations=("=", *statement.relations))
             if statement.relations or not is_value(statement.sides[0]):
                 self.check(self._continued(statement), titled=bool(title))
+        with suppress(*TROUBLES):
+            self._check_lists()
+        self.judged.sort(key=lambda each: each.start)
         self.slips.mark_retractions(self.context)
         return self.judged
+
+    def _check_lists(self) -> None:
+        runs: list[list[Node]] = []
+        for node in self.derivation.mentions(0, len(self.text)) if self.index_count else ():
+            if runs and _LIST_GAP.fullmatch(self.text, runs[-1][-1].end, node.start):
+                runs[-1].append(node)
+            else:
+                runs.append([node])
+        for run in runs:
+            term = self.term(Listing(run[0].start, run[-1].end, tuple(run), "()"))
+            if len(run) > 1 and not self.cues.imagines(run[0].start) and (finding := self.rule_on_list(term)):
+                self.add(term, finding)
 
     def check(self, statement: Statement, *, titled: bool = False) -> None:
         terms = [self.term(side) for side in statement.sides]
@@ -127,9 +153,7 @@ class Checker:
         self.chain = chain
         self._settle(chain, links)
         if not links:
-            trouble = None if _names_a_set(terms[0]) else terms[0].trouble
-            finding = _unreadable(terms[0], trouble) if trouble else self.rule_on_expression(statement, terms[0])
-            chain.judged.append(Judged(statement, (terms[0],), finding))
+            chain.judged.append(Judged(statement, (terms[0],), self._judge_expression(statement, terms[0])))
         for link in links:
             finding = self._in_mood(self._judge(link, terms[link.index], terms[link.index + 1]), link)
             chain.judged.append(Judged(statement, (link.left, link.right), finding, link.relation))
@@ -142,12 +166,23 @@ class Checker:
         self.chains.append(chain)
 
     def _join_to_earlier(self, chain: Chain) -> None:
-        first = chain.terms[0]
+        first, before = chain.terms[0], self.chains[-1] if self.chains else None
+        if before and not first.names and len(chain.terms) == len(before.terms) == 2:
+            # `4/25 + 16/25 =? 1`, and then `20/25 ≠ 1`: the same comparison, worked on.
+            is_same = before.terms[1].node == chain.terms[1].node and self.equal(before.terms[0].value, first.value)
+            if is_same and (before.judged[0].finding.rule == "test" or before.judged[0].relation == "≠"):
+                chain.earlier = [*before.earlier[-3:], before.terms[0]]
         if first.names and not chain.statement.continues:
             earlier = self._last_about.get(first.node, [])
             if earlier and chain.judged[0].finding.status == "proved" and self.equal(earlier[0].settled, first.settled):
                 chain.earlier = earlier[-4:]
             self._last_about[first.node] = next(chain.equalities(), [])
+
+    def add(self, term: Term, finding: Finding) -> None:
+        """Record a claim that the task found for itself, outside the statements."""
+        judged = Judged(Statement((term.node,)), (term,), finding)
+        self.slips.trace(Chain(judged.statement, [term], [judged]), None)
+        self.judged.append(judged)
 
     def equalities(self) -> Iterator[list[Term]]:
         return (stretch for chain in self.chains for stretch in chain.equalities())
@@ -168,7 +203,7 @@ class Checker:
     def evaluate(self, node: Node, reading: Reading = USUAL) -> Value:
         names = {part.text for part in walk(node) if type(part) is Name}
         own = self.definitions.values
-        known = ((name, own[name] if name in own else self.value_of(name)) for name in names)
+        known = ((name, own.get(name, self._constants.get(name, self.value_of(name)))) for name in names)
         self.scope.names = {name: value for name, value in known if value is not None}
         return evaluate(node, self.scope, reading)
 
@@ -182,42 +217,14 @@ class Checker:
     def equal(self, first: Value | None, second: Value | None) -> bool:
         return self.context.equal(first, second)
 
+    def constant(self, node: Node, name: str, value: Value) -> Name:
+        """A name to stand for a node that only the task can evaluate."""
+        self._constants[name] = value
+        return Name(node.start, node.end, name)
+
     def _translated(self, node: Node) -> Node:
-        self.budget.spend(
-            type(node) is Either and 50
-        )  # Its two readings share their parts, so nesting doubles the walk.
-        if type(node) is Name and " " in node.text and not node.worded:
-            node = replace(node, text=_DECORATION.sub("", node.text))
-        if type(node) is Call and node.function == "sum":
-            node = self._written_out(node)
-        if type(node) is Product and self.dialect.vectors and self._is_cross_product(node):
-            node = Call(node.start, node.end, node.operands, "cross")
-        return self.translated(node)
-
-    def _is_cross_product(self, node: Product) -> bool:
-        if node.operators != ("*", "*") or not _CROSS.search(self.text, node.operands[0].end, node.operands[1].start):
-            return False
-        return all(isinstance(self.evaluate(each), Array) for each in node.operands)
-
-    def _written_out(self, node: Call) -> Node:
-        """`Σ λᵢ` as a sum of its terms."""
-        index, *bounds, body = node.operands
-        first, last = map(self.number, bounds) if bounds else (Fraction(1), None)
-        last = last or Fraction(self.index_count)
-        if not isinstance(index, Name) or first is None or last < first:
-            return node
-        self.budget.spend(int(last - first) * len(walk(body)))
-
-        def at(number: int) -> Node:
-            def indexed(part: Node) -> Node:
-                if type(part) is Name and part.text.endswith(f"_{index.text}"):
-                    return replace(part, text=f"{part.text.rpartition('_')[0]}_{number}")
-                return part
-
-            return rebuilt(body, indexed)
-
-        terms = tuple(map(at, range(int(first), int(last) + 1)))
-        return node if terms[0] == body else Sum(node.start, node.end, terms, ("+",) * len(terms))
+        node = self._notation.written_out(node, self.index_count)
+        return self.translated(self.definitions.applied(node, self) if type(node) is Call else node)
 
     def _continued(self, statement: Statement) -> Statement:
         """A line that opens with `=`, or that "becomes" something, goes on from the statement before it."""
@@ -271,6 +278,16 @@ class Checker:
             return approximates(right.settled, left.node, left.settled) if outcome is UNKNOWN else outcome
         return outcome
 
+    def _judge_expression(self, statement: Statement, term: Term) -> Finding:
+        if _names_a_set(term):
+            return assumed("expression")
+        if _COMBINES_EQUATIONS.fullmatch(self.text, statement.start, statement.end):
+            return assumed("row_operation")
+        try:
+            return _unreadable(term, term.trouble) if term.trouble else self.rule_on_expression(statement, term)
+        except TROUBLES as trouble:
+            return _unreadable(term, trouble)
+
     def _judge(self, link: Link, left: Term, right: Term) -> Finding:
         try:
             if defined := self.definitions.of_function(link, self):
@@ -314,12 +331,25 @@ class Checker:
             return Finding("refuted", rule, f"left {link.relation} right", Array(_entries(expected, found)))
         if open_names and open_names <= self.variables:
             return self._as_identity(link, left, right)
-        if open_names - self.variables and _is_general(link):
+        if open_names - self.variables and self._is_general(link):
             return assumed("condition")
         names = ", ".join(sorted(open_names - self.variables))
         return undecided(
             "unsupported", f"nothing says what {names} stands for" if names else "the sides differ in shape"
         )
+
+    def _is_general(self, link: Link) -> bool:
+        """`λᵢ ≥ 0` and `u × v = u₁v₂ - u₂v₁` say how to go about it, and compute nothing."""
+        left, right = link.left, link.right
+        names = [name.text for name in left.names + right.names]
+        if any(number.value > 2 for number in left.numbers + right.numbers):
+            return False
+        if any(map(_ANY_INDEX.fullmatch, names)) or any(name.worded for name in left.names + right.names):
+            return True
+        if any(self.reserves(name) or name in self.definitions.values or self.value_of(name) for name in names):
+            return False
+        is_identity = link.relation == "=" and unknowns_of(left.value) == unknowns_of(right.value)
+        return not is_identity and (len(names) > 1 or link.relation != "=")
 
     def _is_given(self, term: Term) -> bool:
         name = term.lone_name
@@ -353,7 +383,8 @@ class Checker:
         fails = statement.mood == "denied" or cues.fails(statement.end)
         is_open = statement.mood != "asserted" or cues.demands(statement.start)
         with suppress(*TROUBLES):
-            if (fails or (is_open and not cues.affirms(statement.end))) and self.is_test(link):
+            is_whole = link.is_last or statement.relations[link.index + 1] == link.relation
+            if is_whole and (fails or (is_open and not cues.affirms(statement.end))) and self.is_test(link):
                 return assumed("test")
         in_words = statement.mood != "asserted" and cues.fails(statement.end) and not cues.marks_failure(statement.end)
         if in_words and link.is_last and not (link.right.is_value and is_used(link, self.context)):
@@ -370,15 +401,6 @@ def _names_a_set(term: Term) -> bool:
     """`ℝ³` and `[0, 1]`."""
     is_interval = isinstance(term.node, Listing) and [each.value for each in term.numbers] == [0, 1]
     return is_interval or any(isinstance(part, Call) and part.function == "reals" for part in term.parts)
-
-
-def _is_general(link: Link) -> bool:
-    """`λᵢ ≥ 0` and `u × v = u₁v₂ - u₂v₁` say how to go about it, and compute nothing."""
-    sides = link.left, link.right
-    if any(number.value > 2 for side in sides for number in side.numbers):
-        return False
-    names = [name for side in sides for name in side.names]
-    return len(names) > 1 or link.relation in "<≤>≥≠" or any(_ANY_INDEX.fullmatch(name.text) for name in names)
 
 
 def _unreadable(term: Term, trouble: Exception) -> Finding:

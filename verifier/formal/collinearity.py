@@ -10,7 +10,7 @@ from itertools import permutations
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Listing, Name, Node, Number, Statement, core, is_value, walk
+from ...grammar.nodes import Call, Either, Listing, Name, Node, Number, Statement, core, is_value, walk
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ZERO, Atom, Formula, of_atom
 from ..arrays import Array, Value, add_values, negate_value, unknowns_of
@@ -47,6 +47,7 @@ _GIVES = re.compile(r"[\w-]*\W*(?:(?:gives|yields|forces|requires|needs|would ne
 _RATIO_TITLE = re.compile(
     r"\W*(?:ratio|(?:required|implied|value of|needed)\W+t|t\W+(?:value|required|needed))\b[^/÷]*", re.I
 )
+_AXES = tuple(map(Atom, "xyz"))
 _UNIT_VECTORS = tuple(map(Atom, "ijk"))
 
 
@@ -77,7 +78,7 @@ def assess(attempt: Attempt) -> Assessment:
 class _Collinearity(Checker):
     def __init__(self, attempt: Attempt, space: Points, line: Line) -> None:
         super().__init__(readable(attempt), attempt, _DIALECT)
-        self.space, self.line = space, line
+        self.space, self.line, self.index_count = space, line, len(space.indexes)
         self.work = Proportions(line, self)
         self.labels = coordinate_labels(self.text, space)
         self.scalars: dict[Atom, Pair] = {Atom("t"): line.pairs[0]}
@@ -108,7 +109,12 @@ class _Collinearity(Checker):
         else:
             vector = numbers_of(self.definitions.values.get(stem)) or self.line.named(stem)
         at = self._place(index)
+        if vector and at is None and index.isdecimal() and len(index) < 12 and 0 < int(index) <= self.space.dimension:
+            return ZERO
         return vector[at] if vector and at is not None and at < len(vector) else None
+
+    def reserves(self, name: str) -> bool:
+        return re.fullmatch(r"[ABC]_[0-9]+|[xyz]", name) is not None
 
     def _place(self, index: str) -> int | None:
         """In a sparse problem, a small index that is not listed counts along those that are."""
@@ -192,6 +198,8 @@ class _Collinearity(Checker):
             return self._vector_equation(link, add_values(left, negate_value(right), self.budget))
         if isinstance(left, Array) != isinstance(right, Array) and right != 0:
             return self._component(link)
+        if (unknowns := unknowns_of(left) | unknowns_of(right)) and unknowns <= {*_AXES[: self.space.dimension]}:
+            return self._through_the_points(link)
         letters = names & self.scalars.keys() or unknowns_of(left) | unknowns_of(right)
         if len(letters) == 1 and link.relation == "=" and (finding := self._scalar_equation(link, min(letters))):
             return finding
@@ -206,9 +214,13 @@ class _Collinearity(Checker):
             return None
         stated = Pair(tuple(form[1] for form in forms), tuple(-form[0] for form in forms))
         pair = next((each for each in self.line.pairs if stated in (each, each.negated())), None)
-        if pair is None:
+        letter = min(unknowns)
+        if pair is None or (letter in self._latest and pair != self.scalars[letter]):
+            is_loose = letter in self.scalars and letter not in self._latest and not self.line.holds_all
+            if is_loose and link.relation == "=" and not link.right.has(Either):
+                return Finding("refuted", "given", note="its vectors are not the differences of the points")
             return None
-        self.scalars[min(unknowns)] = pair
+        self.scalars[letter] = pair
         if link.relation == "≠":
             return (
                 Finding("refuted", "comparison", "no scalar fits", "one does")
@@ -217,6 +229,19 @@ class _Collinearity(Checker):
             )
         self.work.see_written(link.left, link.right)
         return assumed("goal")
+
+    def _through_the_points(self, link: Link) -> Finding | None:
+        """`y = 2x + 1` is the line through two of the points, and `x = 3` is one point's coordinate."""
+        fitting = 0
+        for point in self.space.points:
+            self.put_in(dict(zip(_AXES, point, strict=False)), self.chain)
+            fitting += self.outcome(link) is HOLDS
+        self.put_in(self.meaning, self.chain)
+        is_line = len(unknowns_of(link.left.value) | unknowns_of(link.right.value)) > 1
+        if fitting > is_line:
+            self.work.see_line(link, _AXES)
+            return proved("substitution")
+        return undecided("unsupported", "it is not the line through two of the points")
 
     def _component(self, link: Link) -> Finding | None:
         """ "At index 5, B - A = 3"."""
@@ -291,8 +316,17 @@ class _Collinearity(Checker):
             return assumed("expression") if is_multiple else undecided("given", "it is nearly a vector of the problem")
         return assumed("expression")
 
+    def rule_on_list(self, term: Term) -> Finding | None:
+        listed = numbers_of(term.value) or ()
+        if len(listed) != len(self.space.indexes) or len(listed) < 3 or listed == tuple(self.space.indexes):
+            return None
+        finding = self.rule_on_expression(Statement((term.node,)), term)
+        return None if finding.status == "assumed" else finding
+
     def is_test(self, link: Link) -> bool:
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
+        if any(side.lone_name and side.lone_name.text in self.scalars for side in (link.left, link.right)):
+            return False
         return self.line.compares(left, right, self._latest.values())
 
     def note(self, chain: Chain) -> None:

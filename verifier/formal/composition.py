@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Name, Node, Statement, is_atomic, walk
+from ...grammar.nodes import Call, Node, Statement, is_atomic, walk
 from ..algebra import Atom, Scalar, of_atom, parts, spell, unknowns
 from ..arrays import Value, unknowns_of
 from ..budget import Budget
-from ..findings import Finding, assumed, undecided
+from ..findings import Finding, Link, assumed, undecided
 from ..functions import substitute
 from ..tasks import Assessment, Attempt
 from . import sequences
@@ -19,15 +19,16 @@ from .checking import TROUBLES
 from .concluding import concluded
 from .expressions import IdentityChecker, as_read, read_formula
 from .gold import confirm_gold
-from .points import readable
+from .points import numbers_of, readable
 from .problems import bad_problem, fields
 from .sources import Sources
 from .stages import Stages
-from .terms import Term
+from .terms import Term, signed_terms
 
 MAX_OPERATIONS = 10_000
 _X = Atom("x")
 _NAME = re.compile(r"[A-Za-z](?:_[0-9]{1,5})?")
+_TRIES = re.compile(r"check|verif|test|tr(?:y|ied)|example|instance|confirm|sanity", re.IGNORECASE)
 _DEEP = re.compile(r"((?:\b[A-Za-z]_?[0-9]{0,5}\(){12,}+)([^()\n]{1,200})(\)++)")
 
 
@@ -57,6 +58,7 @@ def assess(attempt: Attempt) -> Assessment:
     gold = spell(results[-1])
     confirm_gold(attempt, gold)
     checker.run()
+    stages = Stages(checker, problem.order, [results, *checker.general_results()])
     stated = attempt.stated(checker.dialect)
     values = [checker.stated_value(part) for part in stated.parts] if stated else []
     return concluded(
@@ -64,7 +66,7 @@ def assess(attempt: Attempt) -> Assessment:
         stated.text if stated and values else None,
         correct=bool(values) and all(checker.equal(value, results[-1]) for value in values),
         gold=gold,
-        unmet=lambda: Stages(checker, problem.order, [results, *checker.general_results()]).unmet(),
+        unmet=stages.unmet,
         strays=lambda: Sources(checker, checker.quantities()).strays(),
     )
 
@@ -106,14 +108,10 @@ class _Composition(IdentityChecker):
         parameters = {each for (each,), _ in problem.functions.values()} | unknowns(problem.start) | {_X}
         dialect = Dialect(True, frozenset(parameters - problem.functions.keys()), frozenset(problem.functions))
         super().__init__(_flattened(readable(attempt)), attempt, dialect, variables=frozenset(parameters))
-        self.problem, self.results = problem, results
+        self.problem, self.results, self.index_count = problem, results, len(problem.order)
         self.scope.functions.update(problem.functions)
         self.example = {} if unknowns(problem.start) else {_X: problem.start}
-        self._composites: dict[str, Scalar] = {}
         self._applied: dict[tuple[str, Fraction], Scalar] = {}
-
-    def value_of(self, name: str) -> Value | None:
-        return self._composites[name] if name in self._composites else super().value_of(name)
 
     def translated(self, node: Node) -> Node:
         if not isinstance(node, Call) or "∘" not in node.function or len(node.operands) != 1:
@@ -124,8 +122,7 @@ class _Composition(IdentityChecker):
         name = f"{node.function}({spell(value, exact=True)})"
         for each in reversed(names):
             value = self._apply(each, value)
-        self._composites[name] = value
-        return Name(node.start, node.end, name)
+        return self.constant(node, name, value)
 
     def _apply(self, function: str, value: Scalar) -> Scalar:
         (parameter,), body = self.problem.functions[function]
@@ -151,21 +148,53 @@ class _Composition(IdentityChecker):
         value = self.term(row).value
         return value if any(self.equal(value, result) for result in self.results) else None
 
+    def rule_on(self, link: Link) -> Finding | None:
+        finding, name = super().rule_on(link), link.left.lone_name
+        is_named = (
+            finding.rule == "supposition"
+            if finding
+            else name
+            and name.text not in self.definitions.values
+            and self.value_of(name.text) is None
+            and "∘" not in name.text
+        )
+        is_trial = _TRIES.search(self.text, max(0, link.statement.start - 300), link.statement.start)
+        if (
+            is_named
+            and link.relation == "="
+            and link.is_last
+            and not is_trial
+            and not self._is_met(self.chain.terms[-1])
+        ):
+            return undecided("no_source", "it is none of the results")
+        return finding
+
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
-        """A formula in passing must be one that the problem or the work has met."""
-        if not unknowns_of(term.value) & self.variables or term.has(Call) or self.cues.imagines(statement.start):
-            return assumed("expression")
+        is_formula = unknowns_of(term.value) & self.variables and any(
+            len(signed_terms(part)) > 1 for part in term.parts
+        )
+        if is_formula and not term.has(Call) and not self.cues.imagines(statement.start) and not self._is_met(term):
+            return undecided("no_source", "it is none of the results")
+        return assumed("expression")
+
+    def _is_met(self, term: Term) -> bool:
+        """Whether a value is a result or a function of the problem, or a part of a step nearby."""
         known = [*self.results, *(body for _, body in self.problem.functions.values())]
-        sides = [
-            side
-            for each in (*(c.statement for c in self.chains[-8:]), *self.context.upcoming(8))
-            for side in each.sides
+        if term.has(Call) or any(self.equal(term.value, value) for value in known):
+            return True
+        nearby = [
+            each for each in (*(c.statement for c in self.chains[-8:]), *self.context.upcoming(8)) if each.relations
         ]
-        if any(self.equal(term.value, value) for value in known) or len(term.parts) < 6:
-            return assumed("expression")
-        values = (self.term(part).value for side in sides for part in walk(side))
-        is_known = any(self.equal(term.value, value) for value in values)
-        return assumed("expression") if is_known else undecided("no_source", "it is none of the results")
+        pieces = (part for each in nearby for side in each.sides for part in walk(side))
+        return not term.is_value and any(self.equal(term.value, self.term(part).value) for part in pieces)
+
+    def rule_on_list(self, term: Term) -> Finding | None:
+        listed = numbers_of(term.value) or ()
+        for results in (self.results[1:], self.results[1:-1], self.results):
+            wrong = [at for at, (a, b) in enumerate(zip(listed, results, strict=False)) if a != b]
+            if len(listed) == len(results) > 2 and len(wrong) == 1:
+                return undecided("no_source", "it is nearly the list of the results")
+        return None
 
     def stated_value(self, part: Statement) -> Value | None:
         """Saying the question again answers nothing."""

@@ -11,7 +11,7 @@ from itertools import combinations, islice
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Listing, Matrix, Name, Node, Product, Statement, core
+from ...grammar.nodes import Listing, Matrix, Name, Node, Product, Statement, core
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ZERO, Atom, Scalar, of_atom
 from ..arrays import Array, Value, add_values, negate_value, unknowns_of
@@ -52,7 +52,6 @@ def assess(attempt: Attempt) -> Assessment:
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
     checker = _Hull(attempt, space, hull)
     checker.run()
-    checker.proof.see_lists_in_prose()
     return concluded(
         checker,
         None if answer is None else "yes" if answer else "no",
@@ -69,16 +68,18 @@ class _Hull(Checker):
         self.space, self.hull = space, hull
         self.index_count = len(hull.vertices)
         self.weights = [Atom(f"λ_{at}") for at in range(1, self.index_count + 1)]
-        self.axes = (
-            [Atom(name) for name in "xyz"[: space.dimension]] if len(space.indexes) == space.dimension < 4 else []
-        )
+        self.axes = [Atom(f"x_{index}") for index in space.indexes]
+        self._indexes_vertices = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
         self.chosen = hull.system.copy(self.budget)
         """The problem's equations, and the values that the response picks where they leave a choice."""
         self.naming: Naming = {}
+        self._is_named = False
+        self._vertex = "V" if re.search(r"V\W{0,2}_?\W?[0-9₀-₉]", self.text) else "v"
         try:
             self.naming = find_weights(self.derivation.statements, self._raw_gaps, self.index_count, self._holds)
         except TROUBLES:
             self.naming = {}
+        self._is_named = True  # Letters that are not weights may now be coordinates.
         self.proof = HullProof(hull, self, self.weights, self.axes)
 
     def _raw_gaps(self, statement: Statement) -> list[Value]:
@@ -119,25 +120,26 @@ class _Hull(Checker):
         at = int(index) - 1 if index.isdecimal() and len(index) < 9 else -1
         if stem in PROMPTED and (not index or 0 <= at < self.index_count):
             return of_atom(self.weights[at]) if index else Array(tuple(map(of_atom, self.weights)))
-        if stem in ("V", "v") and 0 <= at < self.index_count:
+        if stem == self._vertex and 0 <= at < self.index_count:
             return Array(self.hull.vertices[at])
         if name in ("q", "Q"):
             return Array(self.hull.q)
         place = self.space.place(index if stem == "q" else stem if index == "q" else "")
         if place is not None:
             return self.hull.q[place]
-        if stem in self.axes and 0 <= at < self.index_count:
-            return self.hull.vertices[at][self.axes.index(Atom(stem))]
-        return of_atom(Atom(name)) if name in self.axes else None
+        place = self.space.place(stem)
+        if place is not None and self._indexes_vertices and 0 <= at < self.index_count:
+            return self.hull.vertices[at][place]
+        place = self.space.place(index) if stem == "x" and index else None if index else place
+        return None if place is None or not self._is_named else of_atom(self.axes[place])
+
+    def reserves(self, name: str) -> bool:
+        stem, _, index = name.partition("_")
+        return index.isdecimal() and (
+            stem in ("V", *PROMPTED) or any(each.startswith(f"{stem}_") for each in self.naming)
+        )
 
     def translated(self, node: Node) -> Node:
-        if isinstance(node, Call) and node.function in self.scope.functions and len(node.operands) == 1:
-            point = numbers_of(self.term(node.operands[0]).value)
-            return (
-                Call(node.start, node.end, tuple(number_node(each, node) for each in point), node.function)
-                if point
-                else node
-            )
         is_weights = isinstance(node, Listing) and len(node.operands) == self.index_count
         return node if is_weights else on_the_support(node, self.space, lambda at: number_node(ZERO, at))
 
@@ -253,6 +255,9 @@ class _Hull(Checker):
             return undecided("given", "it is nearly a point of the problem")
         return proved("given") if vector in points else assumed("expression")
 
+    def rule_on_list(self, term: Term) -> Finding | None:
+        return self.proof.see_list(numbers_of(term.value) or (), term.node)
+
     def _augmented(self, matrix: Array) -> Finding:
         """Each row of an augmented matrix is an equation in the weights, or in all but the first or the last."""
         rows = [[entry for entry in row if isinstance(entry, Fraction)] for row in matrix.rows]
@@ -279,10 +284,12 @@ class _Hull(Checker):
 
     def is_test(self, link: Link) -> bool:
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
+        if not link.is_last or (self.hull.contains_q and len(self.hull.system.fixed()) == self.index_count):
+            return False
         if link.relation in "<≤>≥":
-            return link.is_last and link.right.is_value
+            return right in (0, 1) or left in self.hull.q or self.cues.fails(link.statement.end)
         is_target = right in (*self.hull.q, Fraction(1)) or numbers_of(right) == self.hull.q
-        return link.is_last and is_target and not (isinstance(left, Fraction) and self.hull.contains_q)
+        return is_target and (bool(self.hull.system.contradictions) or self.cues.fails(link.statement.end))
 
     def note(self, chain: Chain) -> None:
         self.proof.see(chain, self._equations_of(chain))

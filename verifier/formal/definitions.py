@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...grammar.nodes import Call, Name
+from ...grammar.nodes import Call, Name, Node
+from ...grammar.printer import write
 from ..algebra import Atom, Scalar
-from ..arrays import Value, substitute_value, unknowns_of
+from ..arrays import Array, Value, substitute_value, unknowns_of
 from ..budget import Budget
 from ..findings import Finding, Link, assumed, undecided
 from ..functions import KNOWN_FUNCTIONS
@@ -26,20 +27,41 @@ class Definitions:
         self._origins: dict[str, _Origin] = {}
         self._open: set[str] = set()
         """The names whose values hold unknowns."""
+        self._curves: dict[str, tuple[tuple[Atom, ...], Value]] = {}
+        """The functions whose values are vectors."""
         self._budget = budget
+
+    def applied(self, node: Call, checker: "Checker") -> Node:
+        """A call that the kernel has no rule for: of a function that gives a vector, or on a vector."""
+        if node.function not in self._curves and (
+            node.function not in checker.scope.functions or not checker.dialect.vectors
+        ):
+            return node
+        parameters, body = self._curves.get(node.function) or checker.scope.functions[node.function]
+        values = [checker.evaluate(each) for each in node.operands]
+        arguments = values[0].entries if len(values) == 1 and isinstance(values[0], Array) else values
+        scalars = [each for each in arguments if isinstance(each, Scalar)]
+        if len(scalars) != len(parameters) or (node.function not in self._curves and arguments is values):
+            return node
+        value = substitute_value(body, dict(zip(parameters, scalars, strict=True)), self._budget)
+        return checker.constant(node, write(node), value)
 
     def of_function(self, link: Link, checker: "Checker") -> Finding | None:
         """`f(x, y) = x + y`, where nothing has said what `f` is."""
         head, body = link.left.node, link.right
-        if link.index or link.relation != "=" or not isinstance(head, Call) or not isinstance(body.value, Scalar):
+        if link.index or link.relation != "=" or not isinstance(head, Call) or body.value is None:
             return None
-        is_new = head.function not in checker.scope.functions and head.function not in KNOWN_FUNCTIONS
+        is_new = not any(head.function in each for each in (checker.scope.functions, self._curves, KNOWN_FUNCTIONS))
         if not is_new or not head.function.isidentifier() or not all(type(each) is Name for each in head.operands):
             return None
         parameters = [unknowns_of(checker.evaluate(each)) for each in head.operands]
         if any(len(each) != 1 for each in parameters) or any(atom.arguments for atom in unknowns_of(body.value)):
             return None
-        checker.scope.functions[head.function] = tuple(min(each) for each in parameters), body.value
+        atoms = tuple(map(min, parameters))
+        if isinstance(body.value, Scalar):
+            checker.scope.functions[head.function] = atoms, body.value
+        else:
+            self._curves[head.function] = atoms, body.value
         checker.chain.terms[0].value, checker.chain.terms[0].settled = body.value, checker.chain.terms[1].settled
         return assumed("definition")
 
@@ -52,7 +74,7 @@ class Definitions:
             if name is None or other.value is None or name in unknowns_of(other.value):
                 continue
             origin = self._origins.get(name)
-            if name not in self.values and checker.value_of(name) is None:
+            if name not in self.values and checker.value_of(name) is None and not checker.reserves(name):
                 return self._define(name, term, other, checker)
             if origin and origin.chain is not checker.chain and term is left and checker.outcome(link) is not HOLDS:
                 return self._again(name, origin, link, checker)

@@ -38,15 +38,14 @@ def assess(attempt: Attempt) -> Assessment:
     checker.run()
     stated = checker.stated(attempt)
     findings = [checker.against(term, reference) for term in stated]
-    checker.judged += [
-        Judged(Statement((term.node,)), (term,), each) for term, each in zip(stated, findings, strict=True)
-    ]
+    checker.judged += map(Judged, [Statement((term.node,)) for term in stated], [(term,) for term in stated], findings)
     return concluded(
         checker,
         " or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None,
         correct=bool(findings) and all(each.status == "proved" for each in findings),
         gold=str(text),
         unmet=list,
+        strays=checker.near_misses,
     )
 
 
@@ -60,6 +59,10 @@ def _variables(reference: str, listed: Any) -> frozenset[Atom]:
     ):
         raise bad_problem("variables must be a list of names")
     return frozenset(Atom(as_read(each)) for each in listed)
+
+
+def _outline(node: Node) -> str:
+    return re.sub(r"[0-9.]+|[-+]", "#", write(core(node))) if len(walk(node)) < 40 else str(node.start)
 
 
 class _Formula(IdentityChecker):
@@ -165,6 +168,29 @@ class _Formula(IdentityChecker):
         returns = list(re.finditer(r"^[ \t]+return ([^#\n]+)", attempt.work(), re.MULTILINE))
         node = expression_in(attempt.work(), returns[0].span(1), self.dialect) if len(returns) == 1 else None
         return [self.term(node)] if node else []
+
+    def near_misses(self) -> list[Judged]:
+        """Formulas that nothing checks or uses, and that differ only in a number or a sign from one that is used."""
+        unchecked = [
+            c.terms[-1]
+            for c in self.chains
+            if all(each.finding.rule in ("expression", "definition") for each in c.judged)
+        ]
+        uses = [part for chain in self.chains for term in chain.terms for part in term.parts if len(walk(part)) > 2]
+        self.budget.spend(len(unchecked) * len(uses) // 10)
+        found = []
+        for term in unchecked:
+            later = [part for part in uses if part.start >= term.node.end]
+            alike = [part for part in later if _outline(part) == _outline(term.node)]
+            if (
+                alike
+                and term.names
+                and not any(self.equal(self.term(term.node).value, self.term(part).value) for part in later)
+            ):
+                found.append(
+                    Judged(Statement((term.node,)), (term,), undecided("conflict", f"later it is {write(alike[0])}"))
+                )
+        return found
 
     def against(self, term: Term, reference: Scalar) -> Finding:
         value = term.value

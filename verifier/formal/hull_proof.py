@@ -7,8 +7,8 @@ from itertools import combinations, permutations
 
 from ...grammar.nodes import Call, Listing, Matrix, Name, Node, Product, Statement, core, is_value, rebuilt
 from ..algebra import Atom
-from ..arrays import Array
-from ..findings import Finding, Judged, proved
+from ..arrays import Array, unknowns_of
+from ..findings import Finding, proved
 from .checking import Checker
 from .hulls import Hull, height
 from .linear import Row, System, linear_form
@@ -18,7 +18,6 @@ from .terms import Chain, Term, divisions
 _SPEAKS_OF_WEIGHTS = re.compile(
     r"(?:weights|coefficients|lambdas?|λ|barycentric|solution)\b[^.\n]{0,40}\Z", re.IGNORECASE
 )
-_LIST_GAP = re.compile(r"(?:[\s,$]|\\[()]|\band\b){1,12}")
 _FEW = 12
 
 
@@ -59,7 +58,7 @@ class HullProof:
         for row in rows:
             self._see_row(row, is_solved=sum(map(bool, row[:-1])) == 1 and 1 in row[:-1])
 
-    def see_list(self, values: Point, statement: Statement) -> Finding | None:
+    def see_list(self, values: Point, statement: Node | Statement) -> Finding | None:
         """ "The weights are 1/2, 1/3 and 1/6"."""
         fixed = self._hull.system.fixed()
         lead = self._checker.text[max(0, statement.start - 80) : statement.start]
@@ -79,26 +78,10 @@ class HullProof:
         is_meant = sum(values) == 1 or differences(values, weights) < len(values)
         return Finding("refuted", "entailment", Array(weights), Array(values)) if is_meant and not is_rounded else None
 
-    def see_lists_in_prose(self) -> None:
-        checker = self._checker
-        runs: list[list[Node]] = [[]]
-        mentions = checker.derivation.mentions(0, len(checker.text))
-        for node in mentions:
-            if runs[-1] and not _LIST_GAP.fullmatch(checker.text, runs[-1][-1].end, node.start):
-                runs.append([])
-            runs[-1].append(node)
-        for run in (run for run in runs if len(run) == len(self._weights) > 1):
-            values = tuple(value for node in run if (value := checker.number(node)) is not None)
-            whole = Listing(run[0].start, run[-1].end, tuple(run), "()")
-            if finding := self.see_list(values, Statement((whole,))):
-                judged = Judged(Statement((whole,)), (checker.term(whole),), finding)
-                checker.slips.trace(Chain(judged.statement, [checker.term(whole)], [judged]), None)
-                checker.judged.append(judged)
-
     def see(self, chain: Chain, equations: Iterable[tuple[Row, list[Term]]]) -> None:
         checker = self._checker
         for row, terms in equations:
-            named = [term for term in terms if term.names]
+            named = [term for term in terms if unknowns_of(term.value)]
             is_solved = all(term.lone_name or (isinstance(term.value, Array) and not term.numbers) for term in named)
             if sum(map(bool, row[:-1])) == 1 and is_solved and not any(_is_plain(term) for term in terms):
                 continue

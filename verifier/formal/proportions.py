@@ -9,8 +9,10 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from ...grammar.nodes import Call, Node, Product, walk
-from ..findings import Side
+from ..algebra import Atom
+from ..findings import Link, Side
 from .checking import Checker
+from .linear import linear_form
 from .lines import Line, Pair
 from .points import Point, is_written_out, minus, negated, numbers_of
 from .terms import Chain, Term, divisions, signed_terms
@@ -32,6 +34,8 @@ class Proportions:
         self._ratios: set[Fraction] = set()
         self._multiples: set[Point] = set()
         """Vectors that were worked out as a multiple of another."""
+        self._substitutions: set[_Two] = set()
+        """A line's slope, and the x of the point that it was not drawn through."""
         self._has_cross_product = False
 
     def see_written(self, *sides: Side) -> None:
@@ -45,6 +49,16 @@ class Proportions:
     def see_equation(self, pair: Pair, places: list[int], *, is_solved: bool) -> None:
         """`t = 3` is a coordinate's equation only where the differences are 3 and 1, and it does not show them."""
         (self._claims if is_solved else self._equations).setdefault(pair, set()).update(places)
+
+    def see_line(self, link: Link, axes: tuple[Atom, ...]) -> None:
+        """With `y = 2x + 1` through two points, putting the third one's x into it settles the question."""
+        form = (
+            linear_form(link.right.value, axes[:1]) if link.left.lone_name and len(self._line.sides[0]) == 2 else None
+        )
+        if form and form[0]:
+            on_it = [point for point in self._line.points.values() if form[0] * point[0] + form[1] == point[1]]
+            third = [point for point in self._line.points.values() if point not in on_it[:2]]
+            self._substitutions.update((form[0], point[0]) for point in third)
 
     def see_ratio(self, ratio: Fraction, pair: Pair, at: int | None) -> None:
         self._ratios.add(ratio)
@@ -132,6 +146,8 @@ class Proportions:
         return any(two in self._sums for two in ends)
 
     def unmet(self, indexes: list[int]) -> list[str]:
+        if not self._substitutions.isdisjoint(self._products):
+            return []
         missing = None
         for pair in self._line.pairs:
             left = self._left_open(pair)

@@ -24,15 +24,14 @@ class Sources:
         """With `results_too`, the quantities are all that is worth computing, so a result must be one of them."""
         self._checker, self._results_too = checker, results_too
         self._sizes: set[Fraction] = set()
-        self._add(quantities)
+        self._add([Fraction(0), *quantities])
 
     def strays(self) -> list[Judged]:
         checker, found = self._checker, []
         for chain in checker.chains:
             if chain.statement.relations:
-                source = self._source_of(chain)
-                if source and not self._accounts_for(source, opens_chain=True) and not self._is_aside(source.node):
-                    found.append(_stray(source))
+                sources = (term for term in self._sources_of(chain) if not self._is_aside(term.node))
+                found += [_stray(term) for term in sources if not self._accounts_for(term)]
                 self._add(value for term in chain.terms for value in self._values_in(term))
         alone = [
             chain.terms[0]
@@ -48,29 +47,41 @@ class Sources:
 
     def _stray_mentions(self) -> Iterator[Term]:
         checker = self._checker
+        cells = [cell.span for cell in checker.derivation.cells[:2000] if cell.span != cell.row_title]
         for node in checker.derivation.mentions(0, len(checker.text)):
             numeral = literal(node)
             if numeral and numeral.text[0].isalpha():
                 continue
             term = checker.term(node)
-            if not self._accounts_for(term) and not self._is_aside(node) and not self._is_rounded(term):
+            is_cell = any(start <= node.start < end for start, end in cells)
+            is_known = self._has_value(term) if is_cell else self._accounts_for(term)
+            if not is_known and not self._is_aside(node) and not self._is_rounded(term):
                 yield term
 
     def _is_aside(self, node: Node) -> bool:
         return self._checker.cues.imagines(node.start)
 
-    def _source_of(self, chain: Chain) -> Term | None:
-        """The side whose numbers nothing else in the statement vouches for."""
-        if any(each.finding.status == "proved" and any(side.names for side in each.sides) for each in chain.judged):
-            return None
-        return next((term for term in chain.terms if not term.names), None)
+    def _sources_of(self, chain: Chain) -> Iterator[Term]:
+        """The sides whose numbers nothing else in the statement vouches for."""
+        is_vouched = False
+        for before, term, after in zip([None, *chain.judged], chain.terms, [*chain.judged, None], strict=False):
+            is_vouched = is_vouched and before is not None and before.relation in "=≈"
+            if term.names:
+                is_vouched |= any(each and each.finding.rule != "definition" for each in (before, after))
+            elif not is_vouched and not (
+                after and after.relation == "=" and after.sides[-1].names and after.finding.rule != "definition"
+            ):
+                yield term
+                is_vouched = True
 
-    def _accounts_for(self, term: Term, *, opens_chain: bool = False) -> bool:
+    def _accounts_for(self, term: Term) -> bool:
         value = term.settled
-        if isinstance(value, Fraction) and abs(value) in self._sizes and abs(value) not in (0, 1):
-            return True
-        if opens_chain and self._results_too and not term.is_value and not self._has_value(term):
-            return False
+        if isinstance(value, Fraction) and (term.is_value or self._results_too or abs(value) not in (0, 1)):
+            is_count = term.is_value and value.denominator == 1 and abs(value) <= _SMALL
+            if abs(value) in self._sizes or is_count:
+                return not self._results_too or term.is_value or all(map(self._has, literals(term.node)))
+            if term.is_value or self._results_too:
+                return False
         return all(map(self._has, literals(term.node)))
 
     def _has_value(self, term: Term) -> bool:

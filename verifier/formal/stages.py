@@ -3,11 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
+from ...grammar.limits import LimitError
 from ...grammar.nodes import Call, Name, Node, is_atomic, walk
 from ..algebra import Scalar, spell, unknowns
 from ..arrays import Value, unknowns_of
+from ..facts import lone_unknown
+from ..findings import Finding, proved
 from .checking import Checker
 from .terms import Term
 
@@ -23,6 +27,11 @@ def _key(value: Value | None) -> str | None:
     return spell(value, exact=True) if isinstance(value, Scalar) else None
 
 
+def _is_result(term: Term) -> bool:
+    """A number or a formula, as against a calculation still to be done or a name for the result."""
+    return term.is_value or term.as_written == _X or (bool(unknowns_of(term.value)) and not term.lone_name)
+
+
 class Stages:
     def __init__(self, checker: Checker, order: list[str], routes: list[list[Scalar]]) -> None:
         """Each route is the list of results, from the input on."""
@@ -31,54 +40,55 @@ class Stages:
         self._recent: set[_Step] = set()
         self._named: Counter[tuple[str, str | None]] = Counter()
         """Pairs of a function and a result that it was said to give."""
-        self._gather()
+        with suppress(LimitError):
+            self._follow_arrows()
 
     def unmet(self) -> list[str]:
-        missing = [set(self._missing(results)) for results in self._routes]
-        left = set.intersection(*missing)
-        is_bare = (
-            not self._shown and not any(len(each) > 1 for each in missing) and len(self._order) < 3 and self._is_bare()
-        )
-        left = left or ({len(self._order)} if is_bare else set())
-        return [
-            f"the result of operation {at}, {self._order[at - 1].replace('_', '')}, is not shown"
-            for at in sorted(left)[:20]
-        ]
-
-    def _is_bare(self) -> bool:
-        """Only the question's own expression, with its result."""
-        return len(self._order) < 2 or bool(unknowns(self._routes[0][0]))
-
-    def _missing(self, results: list[Scalar]) -> Iterator[int]:
-        shown, named = self._shown.copy(), self._named.copy()
-        for at, (name, (before, after)) in enumerate(zip(self._order, pairwise(map(_key, results)), strict=True), 1):
-            is_given = at == 1 and len(self._order) > 1 and bool(unknowns(results[0])) and len(before or "") == 1
-            if named[name, after] > 0 or shown[before, after] > 0:
-                named[name, after] -= 1
-                shown[before, after] -= 1
-            elif not is_given:
-                yield at
-
-    def _gather(self) -> None:
         checker = self._checker
         for terms in checker.equalities():
             self._see(terms)
         for chain in checker.chains:
-            if (
-                not chain.statement.relations
-                and chain.judged[0].finding.status == "assumed"
-                and not chain.terms[0].has(Call)
-            ):
+            if not chain.statement.relations and not chain.terms[0].has(Call):
                 self._see_working(chain.terms[0])
-        mentions = checker.derivation.mentions(0, len(checker.text))
-        nodes = sorted(
-            [*mentions, *(chain.terms[-1].as_written for chain in checker.chains)], key=lambda node: node.start
-        )
-        for before, after in pairwise(nodes):
-            if _ARROW.fullmatch(checker.text, before.end, after.start) and not any(
-                isinstance(each, Call) for each in walk(after)
-            ):
-                self._shown[self._value(before), self._value(after)] += 1
+        left = sorted(set.intersection(*(set(self._missing(results)) for results in self._routes)))
+        return [
+            f"the result of operation {at}, {self._order[at - 1].replace('_', '')}, is not shown" for at in left[:20]
+        ]
+
+    def _missing(self, results: list[Scalar]) -> Iterator[int]:
+        shown, named, count = self._shown.copy(), self._named.copy(), len(self._order)
+        is_symbolic = lone_unknown(results[0]) is not None
+        # With no other result to show, the question's own expression and the answer would be all the work.
+        needs_working = count == 1 or (count == 2 and is_symbolic)
+        for at, (name, (before, after)) in enumerate(zip(self._order, pairwise(map(_key, results)), strict=True), 1):
+            if shown[before, after] > 0 or (named[name, after] > 0 and not needs_working):
+                named[name, after] -= 1
+                shown[before, after] -= 1
+            elif not (at == 1 < count and is_symbolic):  # Then the first result is the function as it was given.
+                yield at
+
+    def _follow_arrows(self) -> None:
+        """`3 → 13 → 55` lists results. From the input on, with one for each function, it claims that they are those."""
+        checker, results = self._checker, self._routes[0]
+        lone = (chain.terms[0].as_written for chain in checker.chains if not chain.statement.relations)
+        nodes = sorted([*checker.derivation.mentions(0, len(checker.text)), *lone], key=lambda node: node.start)
+        lists: list[list[Node]] = []
+        for node in (each for each in nodes if not any(map(self._function, walk(each)))):
+            if lists and _ARROW.fullmatch(checker.text, lists[-1][-1].end, node.start):
+                lists[-1].append(node)
+            else:
+                lists.append([node])
+        for terms in ([checker.term(node) for node in each] for each in lists if len(each) > 1):
+            self._shown.update(pairwise(_key(term.value) for term in terms))
+            if len(terms) == len(results) > 2 and checker.equal(terms[0].value, results[0]):
+                for term, result in zip(terms[1:], results[1:], strict=True):
+                    holds = checker.equal(term.value, result)
+                    checker.add(
+                        term,
+                        proved("substitution") if holds else Finding("refuted", "substitution", result, term.value),
+                    )
+                    if not holds:
+                        break
 
     def _value(self, node: Node) -> str | None:
         return _key(self._checker.term(node).value)
@@ -93,13 +103,10 @@ class Stages:
         for earlier, later in pairwise(found for found in calls if found):
             if len(later) == len(earlier) - 1:
                 shown.add((self._value(earlier[-1].operands[0]), self._value(later[-1].operands[0])))
-        if any(
-            term.is_value or (unknowns_of(term.value) and not term.lone_name) or term.as_written == _X for term in plain
-        ):
+        if any(map(_is_result, plain)):
             result = _key(terms[-1].value)
-            for call in (
-                found[0] for term, found in zip(terms, calls, strict=True) if found and found[0] is term.as_written
-            ):
+            whole = (found[0] for term, found in zip(terms, calls, strict=True) if term.as_written in found[:1])
+            for call in whole:
                 is_direct = "∘" not in call.function and not any(map(self._function, walk(call.operands[0])))
                 if is_direct and len(self._order) > 1:
                     shown.add((self._value(call.operands[0]), result))

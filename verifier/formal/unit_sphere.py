@@ -10,11 +10,11 @@ from fractions import Fraction
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, core, walk
+from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, Sum, core, walk
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ONE, UNIT, ZERO, Atom, Formula, Scalar, multiply, of_atom, proportional, subtract
 from ..arrays import Array, Value, difference, unknowns_of
-from ..findings import Finding, Link, assumed, proved
+from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt
 from .checking import Checker, Meaning
@@ -120,13 +120,12 @@ class _Sphere(Checker):
             return ZERO
         return None if place is None else of_atom(self.axes[place])
 
+    def reserves(self, name: str) -> bool:
+        return re.fullmatch(r"[xPp]_[0-9]+", name) is not None
+
     def translated(self, node: Node) -> Node:
-        if isinstance(node, Call) and len(node.operands) == 1 and isinstance(node.operands[0], Name):
-            if node.function == "abs" and node.operands[0].text == "x":
-                return Call(node.start, node.end, (Name(node.start, node.end, "P"),), "abs")
-            point = numbers_of(self.value_of(node.operands[0].text))
-            if point and node.function in self.scope.functions:
-                return Call(node.start, node.end, tuple(number_node(each, node) for each in point), node.function)
+        if isinstance(node, Call) and node.function == "abs" and node.operands == (Name(0, 0, "x"),):
+            return Call(node.start, node.end, (Name(node.start, node.end, "P"),), "abs")
         if isinstance(node, Power) and isinstance(vector := core(node.operands[0]), Name):
             is_square = getattr(node.operands[1], "value", None) == 2
             if is_square and isinstance(self.value_of(vector.text), Array):
@@ -162,7 +161,7 @@ class _Sphere(Checker):
     def meanings(self, statement: Statement) -> Sequence[Meaning]:
         return [dict(zip(self.axes, self.points[at], strict=True)) for at in self._candidates()[:50]]
 
-    def _norm(self) -> Scalar:
+    def _norm(self) -> Formula:
         return Formula({((axis, 2),): ONE for axis in self.axes}, UNIT)
 
     def _states_condition(self, link: Link) -> bool:
@@ -196,6 +195,11 @@ class _Sphere(Checker):
         vector = next(filter(None, (numbers_of(self.term(part).value) for part in term.parts[:3])), None)
         if isinstance(term.node, Product) and isinstance(term.node.operands[0], Name):  # P1(1/3, 2/3)
             vector = numbers_of(self.term(term.node.operands[-1]).value)
+        if unknowns_of(term.value) and unknowns_of(term.value) <= {*self.axes} and isinstance(core(term.node), Sum):
+            is_part = isinstance(term.value, Formula) and self._norm().top.items() >= {
+                each for each in term.value.top.items() if each[0]
+            }
+            return assumed("expression") if is_part else undecided("unsupported", "it is no sum of the squares")
         if vector is None or len(vector) != len(self.axes):
             return self._miscopied(term) or assumed("expression")
         for at in self._candidates() + list(range(len(self.points))):
@@ -206,6 +210,20 @@ class _Sphere(Checker):
         if differences(vector, point) == 1 and not self.cues.imagines(statement.start):
             return Finding("refuted", "given", Array(point), Array(vector))
         return assumed("expression")
+
+    def rule_on_list(self, term: Term) -> Finding | None:
+        listed, label = numbers_of(term.value) or (), self.labels.alone_before(term.node.start)
+        if len(listed) != len(self.axes) or not any(
+            each.denominator > 1 or abs(each) > len(self.sums) for each in listed
+        ):
+            return None
+        if any(listed in each.spellings() for each in self.sums):
+            return proved("given")
+        for work in [self.sums[label.place]] if label else self.sums if len(listed) > 2 else []:
+            for spelling in work.spellings():
+                if differences(listed, spelling) == 1 and listed != tuple(map(abs, spelling)):
+                    return Finding("refuted", "given", Array(spelling), Array(listed))
+        return None
 
     def _miscopied(self, term: Term) -> Finding | None:
         """A sum of squares that is a point's in all but one term."""
@@ -221,6 +239,8 @@ class _Sphere(Checker):
 
     def is_test(self, link: Link) -> bool:
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
+        if unknowns_of(link.left.value) and self.current is not None and self.cues.would(link.statement.start):
+            return self.sums[self.current].total != 1  # "To be on the circle it would need x² = 9/25."
         is_bound = link.right.is_value or bool(link.right.names) or link.right.has(Power)
         return link.is_last and is_bound and any(each.is_compared(left, right) for each in self.sums)
 
