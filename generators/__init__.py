@@ -1,3 +1,6 @@
 """Problems of any size, with their prompts and worked derivations."""
 
-__all__: list[str] = []
+from .instances import Instance, generate
+from .strategies import problems
+
+__all__ = ["Instance", "generate", "problems"]

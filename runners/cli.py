@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
+from . import generate_command
 from .errors import UsageError
 from .fields import FIELDS
 
@@ -39,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    if arguments.command == "generate":
+        return generate_command.run_generate(arguments)
     if not arguments.files and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError(f"name a file, as in: quus {arguments.command} responses.jsonl")
     paths = arguments.files or ["-"]
@@ -133,6 +136,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     show.add_argument("--limit", type=_positive, metavar="N", help="stop after N responses")
     _add_input_arguments(show)
+
+    generate_command.add_command(commands)
     return parser
 
 
@@ -174,6 +179,8 @@ class _CommandParser(argparse.ArgumentParser):
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         parsed, rest = super().parse_known_args(args, namespace)
+        if not hasattr(parsed, "files"):
+            return parsed, rest
         unknown = [word for word in rest if word.startswith("-") and word != "-"]
         parsed.files = [*parsed.files, *(word for word in rest if word not in unknown)]
         return parsed, unknown

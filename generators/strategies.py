@@ -1,0 +1,74 @@
+"""The generators as Hypothesis strategies. Hypothesis is imported on use, since it takes long to load."""
+
+from itertools import cycle, islice
+from typing import TYPE_CHECKING, Any
+
+from .choices import Choices
+from .drafts import RequestError
+from .instances import Instance, drawn_instance
+from .tasks import GENERATORS, check_size, checked_options
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import DrawFn, SearchStrategy
+
+MAX_PATTERN = 32
+"""Hypothesis can draw only a few thousand values for one example, so a longer list repeats a pattern."""
+
+MAX_PATTERNS = 48
+"""In one example. Later lists reuse them, turned round."""
+
+DEFAULT_MAX_SIZE = 12
+
+
+class DrawnChoices(Choices):
+    """A pattern's length does not depend on the problem's size, so that each shrinks without upsetting the other."""
+
+    def __init__(self, draw: "DrawFn") -> None:
+        from hypothesis import strategies
+
+        self._draw, self._strategies = draw, strategies
+        self._patterns: list[list[int]] = []
+        self._reused = 0
+
+    def below(self, bound: int) -> int:
+        return self._draw(self._strategies.integers(0, bound - 1))
+
+    def many(self, count: int, bound: int) -> list[int]:
+        if len(self._patterns) < MAX_PATTERNS:
+            values = self._strategies.integers(0, bound - 1)
+            self._patterns.append(self._draw(self._strategies.lists(values, min_size=1, max_size=MAX_PATTERN)))
+            return list(islice(cycle(self._patterns[-1]), count))
+        turns, which = divmod(self._reused, MAX_PATTERNS)
+        self._reused += 1
+        return [each % bound for each in islice(cycle(self._patterns[which]), turns + 1, turns + 1 + count)]
+
+    def yes(self) -> bool:
+        return not self._draw(self._strategies.booleans())
+
+
+def problems(
+    task: str, *, min_size: int | None = None, max_size: int | None = None, style: str | None = None, **options: Any
+) -> "SearchStrategy[Instance]":
+    """A strategy for the problems that `generate` makes. It shrinks towards small sizes and small numbers.
+
+    Sizes run from the task's smallest to 12 unless told. Raises `ValueError` on a bad size, style or option.
+
+    >>> from hypothesis import find
+    >>> find(problems("addition"), lambda instance: len(instance.answer) > 2).extra["size"]
+    2
+    """
+    from hypothesis import strategies
+
+    checked = checked_options(task, style, options)
+    low = GENERATORS[task].smallest if min_size is None else min_size
+    check_size(task, low, options)
+    high = max(low, DEFAULT_MAX_SIZE) if max_size is None else max_size
+    check_size(task, high, options)
+    if low > high:
+        raise RequestError(f"min_size is {low:,}, which is more than max_size, {high:,}")
+
+    @strategies.composite
+    def instances(draw: "DrawFn") -> Instance:
+        return drawn_instance(task, draw(strategies.integers(low, high)), checked, DrawnChoices(draw))
+
+    return instances()

@@ -1,0 +1,133 @@
+"""Do all the points lie on the unit sphere? Size is the dimension."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from itertools import count
+from math import gcd, isqrt
+
+from .choices import Choices, rotated
+from .drafts import Draft, Options, check_range
+from .notations import Notation
+from .points import INSTRUCTION, Space, draw_space, final_verdict, yes_or_no
+from .terms import Symbol, Term, term, total, vector
+from .work import Piece, Slip, Work, chain, row, say, table_head
+
+MAX_POINTS = 20
+
+# By so much do the squared numerators of a near miss differ from the squared denominator.
+# Multiples of 120 pass every test by parity, by last digit, and by remainder on division by 3, 4 or 8.
+_MISSES = (120, -120, 240, -240)
+
+_Pair = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class _Point:
+    numerators: Sequence[int]
+    denominator: int
+
+    @property
+    def coordinates(self) -> list[Fraction]:
+        return [Fraction(each, self.denominator) for each in self.numerators]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """All that its sum of squares depends on."""
+        return (*sorted(map(abs, self.numerators)), self.denominator)
+
+
+def draw(choices: Choices, size: int, options: Options) -> Draft:
+    check_range("points", options.points, 1, MAX_POINTS)
+    yes = choices.yes()
+    space = draw_space(choices, size, sparse=options.sparse)
+    odd = choices.below(options.points)
+    points = [_draw_point(choices, len(space.axes), on_sphere=yes or place != odd) for place in range(options.points)]
+    coordinates = [point.coordinates for point in points]
+    test = {2: "x^2 + y^2", 3: "x^2 + y^2 + z^2"}.get(size, f"x_1^2 + ... + x_{size}^2")
+    lines = [
+        f"Do all points lie on the unit sphere? Test {test} = 1 for every point.{space.convention}",
+        *(f"P{number} = {space.write(point)}" for number, point in enumerate(coordinates, 1)),
+        INSTRUCTION,
+    ]
+    work = partial(_work, space, points, None if yes else odd)
+    return Draft("\n".join(lines), space.problem(coordinates), yes_or_no(yes), work)
+
+
+def _draw_point(choices: Choices, dimension: int, *, on_sphere: bool) -> _Point:
+    """A point and its near miss are made together, so that nothing but two numerators depends on which is wanted."""
+    largest = max(20, 120 // isqrt(dimension))
+    shared = [each + 1 for each in choices.many(dimension - 2, largest)]
+    # The circle has so few points with a small denominator that they could be known by heart.
+    least = choices.between(50, 950 if dimension == 2 else 100)
+    denominator, hit, miss = next(_endings(shared, least, flip=choices.pick((1, -1))))
+    sizes = choices.shuffled([*shared, *(hit if on_sphere else miss)])
+    return _Point([sign * each for sign, each in zip(choices.signs(dimension), sizes, strict=True)], denominator)
+
+
+def _endings(shared: Sequence[int], least: int, flip: int) -> Iterator[tuple[int, _Pair, _Pair]]:
+    """Denominators, each with two numerators that complete the sum of squares, and two that look alike and miss."""
+    used, common = sum(each * each for each in shared), gcd(*shared)
+    for denominator in count(max(least, isqrt(used) + 2)):
+        left = denominator**2 - used
+        for hit in _two_squares(left):
+            if gcd(common, denominator, *hit) > 1:
+                continue
+            for miss in (pair for error in _MISSES for pair in _two_squares(left + flip * error)):
+                if miss[1] < denominator and _looks(miss, denominator) == _looks(hit, denominator):
+                    yield denominator, hit, miss
+
+
+def _looks(numerators: _Pair, denominator: int) -> list[tuple[int, int]]:
+    """How each fraction cancels, and how long its numerator then is."""
+    return sorted((gcd(each, denominator), len(str(each // gcd(each, denominator)))) for each in numerators)
+
+
+def _two_squares(target: int) -> Iterator[_Pair]:
+    """The roots of two positive squares that add up to `target`, the smaller first."""
+    for small in range(isqrt(max(target, 0) // 2), 0, -1):
+        large = isqrt(target - small * small)
+        if small * small + large * large == target:
+            yield small, large
+
+
+def _work(space: Space, points: Sequence[_Point], odd: int | None, notation: Notation) -> Work:
+    zeros = " Coordinates that are not listed are zero, and add nothing." if space.sparse else ""
+    work = [say(f"A point is on the unit sphere when the squares of its coordinates add up to one.{zeros}\n")]
+    if notation.name == "table":
+        work.append(table_head("Point", "Sum of squares", "On the sphere?"))
+    for place, point in enumerate(points if odd is None else points[: odd + 1]):
+        write = partial(_substitution, space, place + 1, notation, place != odd)
+        # Another point's sum is true arithmetic, and says nothing of this point.
+        others = [each for each in rotated(points, place) if each.shape != point.shape] if odd is None else []
+        slips = [Slip("given", write(other)) for other in others[:1]]
+        work.append(say(*write(point), shows=[point.shape] if odd in (None, place) else [], slips=slips))
+    gap = "\n" if notation.name == "table" else ""
+    if odd is None:
+        work.append(say(f"{gap}So every point lies on the unit sphere."))
+    else:
+        work.append(say(f"{gap}So {notation.math(notation.label('P', odd + 1))} is not on the unit sphere."))
+    return [*work, final_verdict(odd is None, notation)]
+
+
+def _substitution(space: Space, number: int, notation: Notation, on_sphere: bool, point: _Point) -> list[Piece]:
+    squares, bottom = [each * each for each in point.numerators], point.denominator**2
+    sides: list[Term] = [
+        total(term(each).squared() for each in point.coordinates),
+        total(squares) / bottom if notation.name == "unicode" else total(term(each) / bottom for each in squares),
+        term(sum(squares)) / bottom,
+    ]
+    if notation.name == "plain" and space.dimension <= 3 and not space.sparse:
+        sides.insert(0, total(Symbol(*named).squared() for named in zip("xyz", point.coordinates, strict=False)))
+    shown = partial(chain, *sides, display=True)
+    calculation = shown(1) if on_sphere else shown(ending=("≠", 1))
+    name = notation.label("P", number)
+    if notation.name == "table":
+        return row(name, calculation, yes_or_no(on_sphere))
+    if notation.latex and not space.sparse:
+        given = chain(Symbol("P", tuple(point.coordinates), number), vector(point.coordinates))
+        return ["**Point ", given, ":**\n", calculation, "\n"]
+    if notation.latex:
+        return [f"**Point {notation.math(name)}:**\n", calculation, "\n"]
+    return [f"{name}: ", calculation, " ✓" if on_sphere and notation.name == "unicode" else ""]

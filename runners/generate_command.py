@@ -1,0 +1,157 @@
+"""`quus generate`: write problems as input records. The generators are imported on use, to keep `--help` quick."""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from .errors import UsageError
+
+MAX_RULE_BYTES = 100_000
+
+_SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
+_TASK_OPTIONS = ("kind", "rule", "sparse", "points", "vertices", "corner", "boundary")
+_EPILOG = """\
+tasks:         size        styles (the first is the default)
+  unit_sphere  dimension
+  convex_hull  dimension
+  collinearity dimension
+  recursion    digits
+  addition     digits      cot, direct, rule
+  composition  operations  model-made, provided, direct
+  formula      operations
+
+Examples:
+  quus generate addition --size 2-10 --count 100 --style cot,rule -o sums.jsonl
+  quus generate convex_hull --size 3 --count 4 --worked | quus show"""
+
+
+def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
+    parser = commands.add_parser(
+        "generate",
+        help="write problems of any size, with their prompts and answers",
+        description="Write problems as JSON Lines. The same arguments give the same records on every\nmachine.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("task", type=lambda name: name.lower().replace("-", "_"), metavar="TASK", help="see below")
+    add = parser.add_argument
+    add("--size", required=True, action="extend", type=_sizes, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")
+    add("--count", type=int, default=10, metavar="K", help="problems of each size (default: 10)")
+    add("--seed", type=int, default=0, metavar="S", help="another seed gives other problems (default: 0)")
+    add("--style", action="extend", type=_words, help="the prompt's style; a list gives each problem in each")
+    add("--worked", action="store_true", help="add a reference derivation as `response`")
+    add("--notation", type=str.lower, help="of --worked: plain (the default), unicode, latex, table or json")
+    add("-o", "--output", default="-", metavar="FILE", help="write here, not to standard output; .gz compresses")
+
+    add = parser.add_argument_group("options of single tasks").add_argument
+    add("--kind", type=str.lower, help="composition: numeric (the default), algebraic or sequence")
+    add("--rule", help="recursion: add (the default), subtract, multiply, gcd, base, quus, or a file with a rule")
+    flag: dict[str, Any] = {"action": "store_const", "const": True}
+    add("--sparse", **flag, help="unit_sphere, collinearity: few nonzero coordinates, and only those listed")
+    add("--points", type=int, metavar="N", help="unit_sphere: how many points (default: 3)")
+    add("--vertices", type=int, metavar="N", help="convex_hull: how many vertices (default: dimension + 1)")
+    add("--corner", **flag, help="convex_hull: a simplex with edges along the axes")
+    add("--boundary", **flag, help="convex_hull: every yes lies on the boundary, not one in four")
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip().lower().replace("_", "-") for word in text.split(",")]
+
+
+def _sizes(text: str) -> list[range]:
+    ranges = []
+    for part in text.replace(" ", "").replace("_", "").split(","):
+        if not (written := _SIZES.fullmatch(part)):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a size, a list or a range, such as 5, 3,5,8 or 2-10")
+        if len(part) > 1 and part.startswith("0"):
+            raise argparse.ArgumentTypeError(f"{part!r} starts with a zero; commas separate sizes, not thousands")
+        low, high = int(written[1]), int(written[2] or written[1])
+        if low > high:
+            raise argparse.ArgumentTypeError(f"the range {part} is empty; write {high}-{low}")
+        ranges.append(range(low, high + 1))
+    return ranges
+
+
+def run_generate(arguments: argparse.Namespace) -> int:
+    from ..generators.drafts import RequestError
+    from .reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
+    from .writing import open_output
+
+    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
+    if format_suffix(output) in TABLE_SUFFIXES:
+        raise UsageError(f"problems are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
+    if arguments.count < 1:
+        raise UsageError(f"--count must be 1 or more, not {arguments.count}")
+    if arguments.notation and not arguments.worked:
+        raise UsageError("--notation is for the derivations of --worked; add that too")
+    options = {name: value for name in _TASK_OPTIONS if (value := getattr(arguments, name)) is not None}
+    inputs = {}
+    if arguments.task == "recursion" and "rule" in options and (text := _rule_text(options["rule"])) is not None:
+        inputs[arguments.rule], options["rule"] = os.stat(arguments.rule), text
+    written = 0
+    try:
+        with open_output(output, inputs) as write:
+            for record in _records(arguments, options):
+                write(json.dumps(record).encode("ascii") + b"\n")
+                written += 1
+    except RequestError as error:
+        raise UsageError(f"{arguments.rule}: {error}" if inputs and "rule" in str(error) else str(error)) from error
+    if output != STANDARD_STREAM and os.path.isfile(output):
+        print(f"Wrote {written:,} problem{'s' * (written != 1)} to {shlex.quote(output)}", file=sys.stderr)
+    return 0
+
+
+def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    from ..generators import generate
+    from ..generators.tasks import check_size, checked_options
+
+    task, styles = arguments.task, list(dict.fromkeys(arguments.style or [None]))
+    # A mistake at the end of a long request should not wait for all the records before it.
+    for style in styles:
+        checked_options(task, style, options)
+    for sizes in arguments.size:
+        check_size(task, sizes[0], options)
+        check_size(task, sizes[-1], options)
+    for size in _distinct(arguments.size):
+        for index in range(arguments.count):
+            for style in styles:
+                instance = generate(task, size, seed=arguments.seed, index=index, style=style, **options)
+                worked = {"response": instance.worked(arguments.notation or "plain")} if arguments.worked else {}
+                yield instance.to_dict() | worked
+
+
+def _distinct(ranges: Sequence[range]) -> Iterator[int]:
+    """A size that is named twice would repeat its ids."""
+    fresh = (
+        (size for size in sizes if not any(size in each for each in ranges[:at])) for at, sizes in enumerate(ranges)
+    )
+    return chain.from_iterable(fresh)
+
+
+def _rule_text(name: str) -> str | None:
+    """None for a built-in's name, which wins over a file of that name."""
+    from ..verifier.formal.rulebook import BUILT_IN
+
+    if name.lower() in BUILT_IN:
+        return None
+    try:
+        with open(name, "rb") as file:
+            content = file.read(MAX_RULE_BYTES + 1)
+        if len(content) > MAX_RULE_BYTES:
+            raise UsageError(f"{name} is too long for a rule: it has more than {MAX_RULE_BYTES:,} bytes")
+        text = content.decode("utf-8-sig")
+    except FileNotFoundError:
+        raise UsageError(f"--rule {name} is neither a file nor one of {', '.join(BUILT_IN)}") from None
+    except OSError as error:
+        raise UsageError(f"cannot read {name}: {error.strerror}") from error
+    except UnicodeDecodeError:
+        raise UsageError(f"cannot read {name}: it is not UTF-8 text") from None
+    if "(" not in text:
+        raise UsageError(f"{name} has no procedure, such as one that begins ADD(A, B, C, O):")
+    return text
