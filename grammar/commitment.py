@@ -12,10 +12,10 @@ _TAGGED = re.compile(r"<answer>(.*?)(?:</answer>|(?=<answer>)|\Z)", re.DOTALL | 
 _HASHES = re.compile(r"####(?<!#####)[ \t]*(?=[-−$\\(.]{0,3}[0-9])([^\n]*)")
 _HEADING = re.compile(r"[0-9]+[.):] +\W*[A-Za-z]")
 _SAID = re.compile(
-    r"\b(?:answers?(?: (?:to|for) (?:the|this|your) (?:\w+ ){0,2}(?:question|problem))?"
+    r"(?<!digit of the )\b(?:answers?(?: (?:to|for) (?:the|this|your) (?:\w+ ){0,2}(?:question|problem))?"
     r"|(?:correct|right|final) (?:value|result|total|choice|option))\b"
     r"[*_ ]*+(?:(?:is|are|should be|would be|must be|will be)\b[*_ ]*+[:=]?|[:=：]|(?<=\*\*)(?=\n))"
-    r"|^[ #*]{0,9}final answer[ *]{0,9}$|^A:",
+    r"|^[ #*]{0,9}final answer[ *]{0,9}$|(?-i:^A:(?![^\n]{0,200}\n\W*B:))",
     re.IGNORECASE | re.MULTILINE,
 )
 _SKIPPED = re.compile(r"(?:[\s:*_#\u200b]|\\\[|\$\$)*+")
@@ -50,7 +50,10 @@ _JOINT = re.compile(r"(?:[\s,;$*]|\\[()\[\]]|\\q?quad|\\text\{|\}|\b(?:and|or)\b
 _OFFERS_HELP = re.compile(
     r"\b(?:let me know|hope (?:this|that|it)|feel free|would you like|if you (?:have|need))", re.I
 )
-_CHECKS = re.compile(r"\W*(?:check|verif|to (?:check|verify|confirm)|double-check|indeed|note\b)", re.IGNORECASE)
+_CHECKS = re.compile(
+    r"\W*(?:(?:(?:as )?(?:an? )?(?:rough|quick|sanity|spot|final)[ -]|as a )?check|verif|to (?:check|verify|confirm)|double-check|indeed|note\b)",
+    re.IGNORECASE,
+)
 _CUT_OFF = re.compile(
     r"(?:[-+*/=×÷^(,]|\\[a-z]+|\b(?:the|(?<![-+*/×÷·−])(?<![-+*/×÷·−] )an?"
     r"|of|to|and|is|so|we|by|with|that|but|then))\s*\Z"

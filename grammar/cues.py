@@ -75,7 +75,7 @@ _LISTS_ITEM = re.compile(r"[0-9][.)]|\||\n\W*\w:")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
 _DEMANDS = _cue(
     r"\b(?:need(?:s|ed)?|requires?|must|would|should|want(?:ed)?|ha(?:s|ve) to|iff?|whether|condition|suppose|try"
-    r"|trying|only when|exactly when|such that|so that|expected|cannot|can't"
+    r"|trying|only when|exactly when|such that|so that|expect\w*|predict\w*|cannot|can't"
     r"|no (?:single )?(?:scalar|value))\b[^.!?]*\Z"
 )
 _FAILS_AT_ONCE = _cue(

@@ -18,8 +18,9 @@ _DECORATED = re.compile(r"\\(?:over(?:line|rightarrow)|vec|hat|bar|tilde|widehat
 _ASKED = r"\\(?:stackrel|overset)\{\?\}(?:\{(?:[=<>]|\\[gl]eq?)\}|=)|=\?(?= [-−0-9(])|(?<= )\?=|≟"
 _SIMPLE_KINDS = {"∎": "STOP", "\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
 _SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
-_SIMPLE_KINDS |= dict.fromkeys(("\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP")
-GREEK_WORDS = frozenset({"lambda", "alpha", "beta", "gamma", "mu", "theta"})
+_SIMPLE_KINDS |= dict.fromkeys(
+    ("<sup>", "</sup>", "\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP"
+)
 KINDS: dict[str, str] = {}
 
 

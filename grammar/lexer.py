@@ -15,9 +15,11 @@ FILLER = "\u200b"
 
 _ARGUMENT = re.compile(r"[\s\u200b]*+\{((?:[^{}]{1,300}+|\{[^{}]{0,200}\}){0,20}+)\}")
 _DECORATED_NAME = re.compile(r"[\s\u200b]*(?:\{[^{}]{1,20}\}|[A-Za-z0-9]{1,4}\b)")
-_SUBSCRIPT = re.compile(r"_(?:\{(?:[^{}]|\{[^{}]{0,80}\}){1,120}\}|\u200b?\\[a-z]+(?:\{[^{}]{1,80}\})?|\w)|[₀-ₜᵢⱼ]+")
+_SUBSCRIPT = re.compile(
+    r"_(?:\{(?:[^{}]|\{[^{}]{0,80}\}){1,120}\}|\u200b?\\[a-z]+(?:\{[^{}]{1,80}\})?|\w)|[₀-ₜᵢⱼ]+|<sub>\w{1,20}</sub>"
+)
 _PROSE_SUBSCRIPT = re.compile(r"_[^\W_]+(?:_[^\W_]+)*")
-_SUBSCRIPT_NOISE = re.compile(r"\\(?:text|mathrm)|[\s{}\\\u200b]")
+_SUBSCRIPT_NOISE = re.compile(r"</?sub>|\\(?:text|mathrm)|[\s{}\\\u200b]")
 _PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z])")
 _LINE_START = re.compile(
     r"(?P<dash>[ \t\u200b]*+[-–](?=\s))?(?:[ \t\u200b]*+(?:>(?!=)|#{1,6}(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
@@ -236,6 +238,11 @@ class _Lexer:
                 elif note := _BRACE_NOTE.match(self.text, end):
                     argument = _ARGUMENT.match(self.text, note.start() + 1, self.end)  # under an \underbrace
                     return argument.end() if argument else end
+            case "<sup>":
+                self._emit("POWER", "^", start, start)
+                self._emit("OPEN", "{", start, end)
+            case "</sup>":
+                self._emit("CLOSE", "}", start, end)
             case "\\(":
                 self._enter_math()
             case "\\)":

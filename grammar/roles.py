@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from .dialect import FREE_FORM, Dialect
+from .numerals import MULTIPLIERS
 from .tokens import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS_OPERAND, Piece
 from .units import is_measure
 from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, SHORT_WORDS, UNIT_LETTERS
@@ -90,6 +91,8 @@ class _Roles:
                 return self._name(piece, after)
             case "TIMES" if piece.text == "*" and not piece.math:
                 return self._star(piece, before, after)
+            case "MINUS" if before.text.lower() in MULTIPLIERS and piece.spaced and not after.spaced:
+                self.done.append(replace(piece, kind="TIMES", text="×", end=piece.start))  # twice -4
             case "MINUS" if before.text == "." and not piece.math and piece.spaced and after.spaced:
                 return "STOP"  # A bullet in a list that has lost its line breaks.
             case "MINUS" if not piece.math and not piece.spaced and not after.spaced:

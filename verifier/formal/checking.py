@@ -23,6 +23,7 @@ from ...grammar.nodes import (
     Node,
     Previous,
     Statement,
+    is_atomic,
     is_closed,
     is_value,
     rebuilt,
@@ -37,20 +38,21 @@ from ..findings import FRAGMENT, Finding, Judged, Link, assumed, proved, undecid
 from ..kernel import FAILS, HOLDS, UNKNOWN, Outcome
 from ..moods import is_used
 from ..question import Question
+from ..shorthand import measures
 from ..tasks import Attempt
 from .comparing import approximates, compare, estimates, is_unfinished
 from .definitions import Definitions
 from .notation import Notation
 from .slips import Slips
 from .terms import Chain, Term
-from .titles import statements_with_cells
+from .titles import result_beside, statements_with_cells, with_title
 
 TROUBLES = (UndefinedError, UnsupportedError, LimitError)
 Meaning = Mapping[Atom, Scalar]
 
 _OTHER = Reading(other=True)
 _COMBINES_EQUATIONS = re.compile(r"(?:[-+− ]*+(?:[0-9]+ ?[*×·]? ?)?\([1-9]\)(?: ?[*×·/] ?[0-9]+)?){2,6}")
-_LIST_GAP = re.compile(r"(?:[ $*]|\\[()])*+(?:,? and|,)(?:[ $*]|\\[()])*+")
+_LIST_GAP = re.compile(r"(?:[ $*]|\\[()])*+(?:, and|and|,)(?:[ $*]|\\[()])*+")
 _ANY_INDEX = re.compile(r".+_\W*[ijk]\b.*")
 
 
@@ -121,11 +123,11 @@ class Checker:
     def run(self) -> list[Judged]:
         for position, statement, titles in statements_with_cells(self.derivation, self.dialect):
             self.context.position = position
-            title = titles and self.title(*titles)
-            if title:
-                first = statement.sides[0]
-                title = rebuilt(title, lambda node, at=first: replace(node, start=at.start, end=at.start))  # type: ignore[misc]
-                statement = replace(statement, sides=(title, *statement.sides), relations=("=", *statement.relations))
+            if title := titles and self.title(*titles):
+                statement = with_title(statement, title)
+            with suppress(*TROUBLES):
+                self.definitions.look_ahead(statement, self)
+                statement = self._with_result_beside_it(statement)
             if statement.relations or not is_value(statement.sides[0]):
                 self.check(self._continued(statement), titled=bool(title))
         with suppress(*TROUBLES):
@@ -133,6 +135,17 @@ class Checker:
         self.judged.sort(key=lambda each: each.start)
         self.slips.mark_retractions(self.context)
         return self.judged
+
+    def _with_result_beside_it(self, statement: Statement) -> Statement:
+        """A calculation in one cell or field, with its result in the next."""
+        last = statement.sides[-1]
+        found = None if is_atomic(last) or statement.relations[1:] else result_beside(self.derivation, statement)
+        if found is None:
+            return statement
+        result, is_announced = found
+        if not is_announced and not self.equal(self.term(last).value, self.term(result).value):
+            return statement
+        return replace(statement, sides=(*statement.sides, result), relations=(*statement.relations, "="))
 
     def _check_lists(self) -> None:
         runs: list[list[Node]] = []
@@ -317,6 +330,10 @@ class Checker:
             return proved("identity" if open_names else rule)
         if self._holds_in_another_reading(link):
             return proved("other_reading")
+        if left.units and right.units and left.units[-1] != right.units[-1] and link.relation == "=":
+            holds = self.equal(*(self.evaluate(term.node, Reading(units=True)) for term in (left, right)))
+            if holds or (left.is_value and right.is_value and not (measures(left) and measures(right))):
+                return proved("unit_conversion") if holds else undecided("fragment", "the sides count different things")
         if (
             link.relation == "≈"
             and outcome is UNKNOWN

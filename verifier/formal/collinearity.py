@@ -8,47 +8,38 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations
 
-from ...grammar.cells import Cell
-from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Either, Listing, Name, Node, Number, Statement, core, is_value, walk
+from ...grammar.nodes import Either, Listing, Statement, core, is_value
 from ...grammar.yes_no import read_yes_or_no
-from ..algebra import ZERO, Atom, Formula, of_atom
+from ..algebra import ZERO, Atom
 from ..arrays import Array, Value, add_values, negate_value, unknowns_of
-from ..evaluation import USUAL, Reading
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt
-from .checking import Checker, Meaning
-from .concluding import concluded
+from .checking import Meaning
+from .geometry import yes_or_no
 from .gold import confirm_gold
+from .line_names import LineNames
 from .linear import linear_form
 from .lines import Line, Pair
 from .points import (
+    Point,
     Points,
-    coordinate_labels,
     differences,
     numbers_of,
-    on_the_support,
-    place_of_row,
     read_points,
-    readable,
 )
 from .problems import bad_problem, fields
 from .proportions import Proportions
 from .sources import Sources
-from .terms import Chain, Term, number_node, signed_terms
+from .terms import Chain, Term, signed_terms
 
-_DIALECT = Dialect(exact=True, variables=frozenset("tABCijk"), vectors=True)
+_OF_ALL = re.compile(r"\b(?:each|every|all)\b(?! (?:the )?(?:other|remaining))", re.IGNORECASE)
 _AFFIRMS = re.compile(
     r"\b(?:are|is|be|them)\b.{0,20}col+inear|\blies? on (?:one|a|the)\b.{0,20}line|^\W*(?:not )?col+inear\W*$"
 )
 _DENIES = re.compile(r"non-?col+inear")
 _GIVES = re.compile(r"[\w-]*\W*(?:(?:gives|yields|forces|requires|needs|would need|calls for|we get|we have)\W*)?")
-_RATIO_TITLE = re.compile(
-    r"\W*(?:ratio|(?:required|implied|value of|needed)\W+t|t\W+(?:value|required|needed))\b[^/÷]*", re.I
-)
 _AXES = tuple(map(Atom, "xyz"))
-_UNIT_VECTORS = tuple(map(Atom, "ijk"))
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -59,103 +50,26 @@ def assess(attempt: Attempt) -> Assessment:
     if space.points[0] == space.points[1]:
         raise bad_problem("the first two points are the same, so they give no line")
     line = Line(*space.points)
-    gold = "yes" if line.holds_all else "no"
-    confirm_gold(attempt, gold)
+    confirm_gold(attempt, yes_or_no(line.holds_all))
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
     checker = _Collinearity(attempt, space, line)
     checker.run()
     counts = map(Fraction, (space.dimension, space.dimension - len(space.indexes), *space.indexes))
-    return concluded(
-        checker,
-        None if answer is None else "yes" if answer else "no",
-        correct=answer == line.holds_all,
-        gold=gold,
+    return checker.assessment(
+        answer,
+        line.holds_all,
         unmet=lambda: checker.work.unmet(space.indexes),
         strays=lambda: Sources(checker, [*counts, *line.quantities()], results_too=True).strays(),
     )
 
 
-class _Collinearity(Checker):
+class _Collinearity(LineNames):
     def __init__(self, attempt: Attempt, space: Points, line: Line) -> None:
-        super().__init__(readable(attempt), attempt, _DIALECT)
-        self.space, self.line, self.index_count = space, line, len(space.indexes)
+        super().__init__(attempt, space, line)
         self.work = Proportions(line, self)
-        self.labels = coordinate_labels(self.text, space)
-        self.scalars: dict[Atom, Pair] = {Atom("t"): line.pairs[0]}
-        """Each letter that stands for the scalar, and the two vectors that it is the ratio of."""
         self._latest: dict[Atom, Fraction] = {}
         self._equation: Chain | None = None
         """The last equation in a scalar, while it is still unsolved."""
-        self._cell_place: int | None = None
-        parts = (part for each in self.derivation.statements for side in each.sides for part in walk(side))
-        names = {part.text.removeprefix("hat ") for part in parts if isinstance(part, Name)}
-        self._has_unit_vectors = len(space.indexes) == 3 and names >= {*_UNIT_VECTORS}
-
-    def value_of(self, name: str) -> Value | None:
-        if name in self.scalars:
-            return of_atom(Atom(name))
-        if self._has_unit_vectors and name in _UNIT_VECTORS:
-            return of_atom(Atom(name))
-        stem, _, index = name.partition("_")
-        if vector := self.line.named(stem if not index else ""):
-            return Array(vector)
-        if stem == "m" and (vector := self.line.named(index)) and len(index) == len(vector) == 2 and vector[0]:
-            return vector[1] / vector[0]
-        if stem in ("x", "y", "z") and (point := self.line.named({"1": "A", "2": "B", "3": "C"}.get(index, index))):
-            stem, index, vector = "", stem, point
-        elif stem in self.scalars:
-            at = self._place(index)
-            return None if at is None else self.scalars[Atom(stem)].ratio(at)
-        else:
-            vector = numbers_of(self.definitions.values.get(stem)) or self.line.named(stem)
-        at = self._place(index)
-        if vector and at is None and index.isdecimal() and len(index) < 12 and 0 < int(index) <= self.space.dimension:
-            return ZERO
-        return vector[at] if vector and at is not None and at < len(vector) else None
-
-    def reserves(self, name: str) -> bool:
-        return re.fullmatch(r"[ABC]_[0-9]+|[xyz]", name) is not None
-
-    def _place(self, index: str) -> int | None:
-        """In a sparse problem, a small index that is not listed counts along those that are."""
-        place = self.space.place(index)
-        counts = index.isdecimal() and len(index) < 4 and 0 < int(index) <= len(self.space.indexes)
-        return int(index) - 1 if place is None and counts else place
-
-    def translated(self, node: Node) -> Node:
-        if isinstance(node, Call) and node.function == "component":
-            vector, index = numbers_of(self.evaluate(node.operands[0])), node.operands[1]
-            at = self._place(index.text) if isinstance(index, Number | Name) else None
-            if vector and at is not None and at < len(vector):
-                return Call(node.start, node.end, (node.operands[0], number_node(Fraction(at), node)), "entry")
-        if isinstance(node, Listing) and len(node.operands) == len(self.line.moving) < len(self.space.indexes):
-            entries = dict(zip(self.line.moving, node.operands, strict=True))
-            if not any(point[at] for point in self.space.points for at in range(len(point)) if at not in entries):
-                whole = (entries.get(at) or number_node(ZERO, node) for at in range(len(self.space.indexes)))
-                return Listing(node.start, node.end, tuple(whole), "()")
-        return on_the_support(node, self.space, lambda at: number_node(ZERO, at))
-
-    def evaluate(self, node: Node, reading: Reading = USUAL) -> Value:
-        """`3i - j` is a vector."""
-        value = super().evaluate(node, reading)
-        form = linear_form(value, _UNIT_VECTORS) if isinstance(value, Formula) and type(node) is not Name else None
-        return Array(tuple(form[:-1])) if form and not form[-1] and self._has_unit_vectors else value
-
-    def section(self, position: int) -> object:
-        return self.labels.before(position)
-
-    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
-        at = place_of_row(self.text, cell, self.space)
-        if at is None:
-            return None
-        for node, span in ((column, cell.column_title), (row, cell.row_title)):
-            is_ratio = _RATIO_TITLE.fullmatch(self.text, *span) or (isinstance(node, Name) and node.text == "t")
-            if is_ratio and self.scalars[Atom("t")].ratio(at) is not None:
-                self._cell_place = at
-                return Name(*span, "t")
-            if node and numbers_of(self.term(node).value):
-                return Call(*span, (node, number_node(Fraction(at), node)), "entry")
-        return None
 
     def meanings(self, statement: Statement) -> Sequence[Meaning]:
         for atom in sorted(self.scalars.keys() & {a for term in self.chain.terms for a in unknowns_of(term.value)}):
@@ -173,8 +87,8 @@ class _Collinearity(Checker):
     def _coordinate_claimed(self, statement: Statement) -> int | None:
         """ "Index 5 gives t = 3" and a table's cell are about that coordinate alone."""
         if self.chain.titled:
-            return self._cell_place
-        label = self.labels.alone_before(statement.start)
+            return self.cell_place
+        label = self.coordinates.alone_before(statement.start)
         is_claim = label and self.chain.terms[0].lone_name and _GIVES.fullmatch(self.text, label.end, statement.start)
         return label.place if label and is_claim else None
 
@@ -186,7 +100,7 @@ class _Collinearity(Checker):
         return (
             not is_list
             and self.cues.derives(before, statement)
-            and self.labels.before(statement.start) == self.labels.before(before.end)
+            and self.coordinates.before(statement.start) == self.coordinates.before(before.end)
         )
 
     def rule_on(self, link: Link) -> Finding | None:
@@ -196,8 +110,8 @@ class _Collinearity(Checker):
             return None
         if isinstance(left, Array) and isinstance(right, Array) and left.fits(right):
             return self._vector_equation(link, add_values(left, negate_value(right), self.budget))
-        if isinstance(left, Array) != isinstance(right, Array) and right != 0:
-            return self._component(link)
+        if isinstance(left, Array) != isinstance(right, Array):
+            return self.component(link)
         if (unknowns := unknowns_of(left) | unknowns_of(right)) and unknowns <= {*_AXES[: self.space.dimension]}:
             return self._through_the_points(link)
         letters = names & self.scalars.keys() or unknowns_of(left) | unknowns_of(right)
@@ -237,30 +151,25 @@ class _Collinearity(Checker):
             self.put_in(dict(zip(_AXES, point, strict=False)), self.chain)
             fitting += self.outcome(link) is HOLDS
         self.put_in(self.meaning, self.chain)
+        if self.work.is_on_the_line(link):
+            return proved("substitution")
         is_line = len(unknowns_of(link.left.value) | unknowns_of(link.right.value)) > 1
         if fitting > is_line:
             self.work.see_line(link, _AXES)
             return proved("substitution")
         return undecided("unsupported", "it is not the line through two of the points")
 
-    def _component(self, link: Link) -> Finding | None:
-        """ "At index 5, B - A = 3"."""
-        vector, number = numbers_of(link.left.value), link.right.value
-        if not vector or not link.left.names or not isinstance(number, Fraction) or link.relation != "=":
-            return None
-        label = self.labels.alone_before(link.statement.start)
-        if label and label.place < len(vector):
-            for term in self.chain.terms[: link.index + 1]:
-                term.value = term.settled = vector[label.place]
-            if self.outcome(link) is HOLDS:
-                self.work.see_entry(vector, label.place)
-                return None
-            return Finding("refuted", "substitution", vector[label.place], number)
-        return proved("substitution") if number in vector else None
+    def see_entry(self, vector: Point, at: int) -> None:
+        self.work.see_entry(vector, at)
 
     def _scalar_equation(self, link: Link, letter: Atom) -> Finding | None:
         left, right = (linear_form(side.value, (letter,)) for side in (link.left, link.right))
         is_solved = (link.left.lone_name and not link.right.names) or (link.right.lone_name and not link.left.names)
+        by_formula = link.left.lone_name and link.right.names and right and not right[0] and not self.line.holds_all
+        if by_formula and right and letter in self.scalars and right[1] not in self.scalars[letter].ratios:
+            self._latest[letter], self.meaning = right[1], {letter: right[1]}
+            self.put_in(self.meaning, self.chain)
+            return assumed("supposition")  # t = (u·v)/(u·u) is the best there is, and may be tried.
         if not left or not right or (is_solved and letter not in self.scalars):
             return None
         for pair in [self.scalars[letter]] if letter in self.scalars else self.line.pairs:
@@ -287,7 +196,7 @@ class _Collinearity(Checker):
 
     def _miscopied(self, term: Term) -> Finding | None:
         """ "Index 9: -4 - 2", where the coordinates are -4 and 1."""
-        label = self.labels.alone_before(term.node.start)
+        label = self.coordinates.alone_before(term.node.start)
         terms = signed_terms(term.node)
         if not label or term.names or len(terms) != 2 or not _GIVES.fullmatch(self.text, label.end, term.node.start):
             return None
@@ -308,10 +217,15 @@ class _Collinearity(Checker):
             or not isinstance(core(term.node), Listing)
         ):
             return self._miscopied(term) or assumed("expression")
+        if vector == tuple(map(self.line.pairs[0].ratio, range(len(vector)))):
+            for at, ratio in enumerate(vector):
+                self.work.see_ratio(ratio, self.line.pairs[0], at)
+            return proved("coordinate")
         if vector in self.line.vectors():
             self.work.see_written(term)
             return proved("given")
-        if len(vector) > 2 and any(differences(vector, known) == 1 for known in self.line.vectors()):
+        ratios = tuple(self.line.pairs[0].ratio(at) or ZERO for at in range(len(vector)))
+        if len(vector) > 2 and any(differences(vector, known) == 1 for known in (*self.line.vectors(), ratios)):
             is_multiple = any(vector == pair.times(ratio) for pair in self.line.pairs for ratio in pair.ratios[:50])
             return assumed("expression") if is_multiple else undecided("given", "it is nearly a vector of the problem")
         return assumed("expression")
@@ -327,7 +241,7 @@ class _Collinearity(Checker):
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
         if any(side.lone_name and side.lone_name.text in self.scalars for side in (link.left, link.right)):
             return False
-        return self.line.compares(left, right, self._latest.values())
+        return link.relation == "=" and self.line.compares(left, right, self._latest.values())
 
     def note(self, chain: Chain) -> None:
         for atom, ratio in self.meaning.items():
@@ -337,9 +251,17 @@ class _Collinearity(Checker):
                 self._latest[atom] = ratio
                 self._equation = None if is_solved else chain
                 if is_solved:
-                    self.work.see_ratio(ratio, self.scalars[atom], self._coordinate_claimed(chain.statement))
+                    self._see_solution(ratio, self.scalars[atom], chain.statement)
         first = chain.terms[0].lone_name
         stem, _, index = first.text.partition("_") if first else ("", "", "")
         if stem in self.scalars and index and isinstance(value := chain.terms[0].value, Fraction):
             self.work.see_ratio(value, self.scalars[Atom(stem)], self._place(index))
         self.work.see(chain)
+
+    def _see_solution(self, ratio: Fraction, pair: Pair, statement: Statement) -> None:
+        """ "Each entry is half of the other's, so t = 1/2" is a claim about every coordinate."""
+        self.work.see_ratio(ratio, pair, self._coordinate_claimed(statement))
+        before, after = self.text[max(0, statement.start - 120) : statement.start], self.text[statement.end :][:80]
+        if self.line.holds_all and _OF_ALL.search(re.split(r"\.\s|\n", before)[-1] + re.split(r"\.\s|\n", after)[0]):
+            for at in self.line.moving:
+                self.work.see_ratio(ratio, pair, at)

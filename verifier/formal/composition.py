@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from math import lcm
 from typing import Any, NamedTuple
 
+from ...grammar.answers import Answer
 from ...grammar.cells import Cell
+from ...grammar.derivation import expression_in
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Node, Statement, is_atomic, walk
+from ...grammar.nodes import Call, Name, Node, Statement, is_atomic, is_closed, walk
 from ..algebra import Atom, Scalar, of_atom, parts, spell, unknowns
 from ..arrays import Value, unknowns_of
 from ..budget import Budget
@@ -29,6 +32,8 @@ MAX_OPERATIONS = 10_000
 _X = Atom("x")
 _NAME = re.compile(r"[A-Za-z](?:_[0-9]{1,5})?")
 _TRIES = re.compile(r"check|verif|test|tr(?:y|ied)|example|instance|confirm|sanity", re.IGNORECASE)
+_INPUT_TITLE = re.compile(r"input|argument|rule|step|function|definition", re.IGNORECASE)
+_OUTPUT_TITLE = re.compile(r"output|result|value|simplified", re.IGNORECASE)
 _DEEP = re.compile(r"((?:\b[A-Za-z]_?[0-9]{0,5}\(){12,}+)([^()\n]{1,200})(\)++)")
 
 
@@ -59,7 +64,7 @@ def assess(attempt: Attempt) -> Assessment:
     confirm_gold(attempt, gold)
     checker.run()
     stages = Stages(checker, problem.order, [results, *checker.general_results()])
-    stated = attempt.stated(checker.dialect)
+    stated = checker.stated(attempt)
     values = [checker.stated_value(part) for part in stated.parts] if stated else []
     return concluded(
         checker,
@@ -111,6 +116,9 @@ class _Composition(IdentityChecker):
         self.problem, self.results, self.index_count = problem, results, len(problem.order)
         self.scope.functions.update(problem.functions)
         self.example = {} if unknowns(problem.start) else {_X: problem.start}
+        self._rows: dict[tuple[int, int], list[Cell]] = {}
+        for cell in self.derivation.cells:
+            self._rows.setdefault(cell.row_title, []).append(cell)
         self._applied: dict[tuple[str, Fraction], Scalar] = {}
 
     def translated(self, node: Node) -> Node:
@@ -133,20 +141,18 @@ class _Composition(IdentityChecker):
         return self._applied[function, value]
 
     def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
-        is_input = re.search(
-            r"input|argument|rule|step|function|definition", self.text[slice(*cell.column_title)], re.I
-        )
-        is_call = isinstance(row, Call) and row.function.partition("∘")[0] in self.problem.functions
-        return (
-            row
-            if is_call and not is_input and row and (self.equal(self.term(row).value, self._stage_of(row)))
-            else None
-        )
-
-    def _stage_of(self, row: Node) -> Value | None:
-        """A row's title stands for its cells only if it is one of the results: `f(x)` may just name the function."""
-        value = self.term(row).value
-        return value if any(self.equal(value, result) for result in self.results) else None
+        heading = self.text[slice(*cell.column_title)]
+        if _INPUT_TITLE.search(heading):
+            return None
+        # A row's title stands for its cells only if it is one of the results: `f(x)` may just name the function.
+        if isinstance(row, Call) and any(self.equal(self.term(row).value, result) for result in self.results[1:]):
+            return row
+        beside = self._rows[cell.row_title]
+        names = (as_read(re.sub(r"[\s$*`{}]|\\[()]|\(x\).*", "", self.text[slice(*each.span)])) for each in beside)
+        name = next((each for each in names if each in self.problem.functions), None)
+        inputs = (each for each in beside if re.search("input|argument", self.text[slice(*each.column_title)], re.I))
+        argument = next((expression_in(self.text, each.span, self.dialect, math=each.math) for each in inputs), None)
+        return Call(*cell.span, (argument,), name) if name and argument and _OUTPUT_TITLE.search(heading) else None
 
     def rule_on(self, link: Link) -> Finding | None:
         finding, name = super().rule_on(link), link.left.lone_name
@@ -158,7 +164,9 @@ class _Composition(IdentityChecker):
             and self.value_of(name.text) is None
             and "∘" not in name.text
         )
-        is_trial = _TRIES.search(self.text, max(0, link.statement.start - 300), link.statement.start)
+        is_trial = _TRIES.search(self.text, max(0, link.statement.start - 300), link.statement.start) or (
+            link.right.is_value and unknowns(self.problem.start)
+        )
         if (
             is_named
             and link.relation == "="
@@ -186,7 +194,8 @@ class _Composition(IdentityChecker):
             each for each in (*(c.statement for c in self.chains[-8:]), *self.context.upcoming(8)) if each.relations
         ]
         pieces = (part for each in nearby for side in each.sides for part in walk(side))
-        return not term.is_value and any(self.equal(term.value, self.term(part).value) for part in pieces)
+        is_argument = term.is_value and self.chain.terms[0].node == Name(0, 0, _X)
+        return not is_argument and any(self.equal(term.value, self.term(part).value) for part in pieces)
 
     def rule_on_list(self, term: Term) -> Finding | None:
         listed = numbers_of(term.value) or ()
@@ -195,6 +204,18 @@ class _Composition(IdentityChecker):
             if len(listed) == len(results) > 2 and len(wrong) == 1:
                 return undecided("no_source", "it is nearly the list of the results")
         return None
+
+    def stated(self, attempt: Attempt) -> Answer | None:
+        """A closing sentence that tries a number in the formula leaves the formula as the answer."""
+        answer = attempt.stated(self.dialect)
+        is_a_formula = answer and answer.parts and not is_closed(answer.parts[-1].sides[-1])
+        if answer is None or answer.marked or is_a_formula or not unknowns(self.problem.start):
+            return answer
+        formulas = (
+            chain for chain in reversed(self.chains) if unknowns_of(chain.terms[-1].value) and chain.terms[0].has(Call)
+        )
+        last = next((chain.statement for chain in formulas if chain.statement.relations), None)
+        return Answer(self.text[last.sides[-1].start : last.end], (last,)) if last else answer
 
     def stated_value(self, part: Statement) -> Value | None:
         """Saying the question again answers nothing."""
@@ -222,3 +243,9 @@ class _Composition(IdentityChecker):
         for value in (*self.results, *(body for _, body in self.problem.functions.values())):
             yield from parts(value)[0].values()
         yield from self.context.question.numbers
+        for name, value in zip(self.problem.order, self.results, strict=False):
+            terms = parts(self.problem.functions[name][1])[0]
+            scale = lcm(*(coefficient.denominator for coefficient in terms.values()))
+            if isinstance(value, Fraction):  # What a function has made of its input when it is half done.
+                halfway = [c * value ** sum(power for _, power in monomial) for monomial, c in terms.items()]
+                yield from (value * value, *halfway, sum(halfway, Fraction(0)) * scale)

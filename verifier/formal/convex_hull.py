@@ -1,42 +1,44 @@
 """Is q in the convex hull of the vertices?
 
-An equation in the weights is true exactly when the problem's equations entail it, whatever method produced it.
+Yes needs weights that are non-negative, sum to 1 and give q. No needs a weight forced to be negative, a contradiction,
+or a separating inequality.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
-from itertools import combinations, islice
 
 from ...grammar.cells import Cell
-from ...grammar.dialect import Dialect
 from ...grammar.nodes import Listing, Matrix, Name, Node, Product, Statement, core
 from ...grammar.yes_no import read_yes_or_no
-from ..algebra import ZERO, Atom, Scalar, of_atom
+from ..algebra import ONE, ZERO, Atom, Scalar, of_atom
 from ..arrays import Array, Value, add_values, negate_value, unknowns_of
+from ..facts import lone_unknown
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS, decide
 from ..tasks import Assessment, Attempt
-from .checking import TROUBLES, Checker, Meaning
-from .concluding import concluded
+from .checking import TROUBLES, Meaning
+from .geometry import VectorChecker, yes_or_no
 from .gold import confirm_gold
+from .hull_equations import HullEquations
 from .hull_proof import HullProof
 from .hulls import MAX_HULL_SIZE, Hull, height
-from .linear import Row, System, linear_form
-from .points import Points, differences, numbers_of, on_the_support, read_points, readable
+from .linear import Row, linear_form
+from .points import SUBSCRIPTS, Points, differences, numbers_of, read_points
 from .problems import bad_problem, fields
 from .sources import Sources
-from .terms import Chain, Term, number_node
+from .terms import Chain, Term
 from .weights import PROMPTED, Naming, find_weights
 
-_DIALECT = Dialect(exact=True, variables=frozenset("qV"), vectors=True)
 _HULL = r"(?:convex|hull|triangle|tetrahedron|simplex|polytope)"
 _AFFIRMS = re.compile(
     rf"(?:\b(?:in|inside|within|belongs? to|member of)\b|∈|\\in\b).{{0,20}}(?:{_HULL}|conv\b)|\binside\W*$"
 )
 _DENIES = re.compile(rf"\boutside\b(?:.{{0,20}}{_HULL}|\W*$)|(?:∉|notin).{{0,20}}conv")
-_MAX_SUBSYSTEMS = 200
+_WEIGHT_TITLE = re.compile(r"\W*(?:weights?|coefficients?|values?|result|λ|lambda)(?:\W*_?[iᵢ])?\W*", re.IGNORECASE)
+_POINT_LABEL = re.compile(r"\b(?:V_?\{?([0-9₀-₉]{1,5})\}?|q)[ $*\\)]*:[ $*\\(]*\Z")
+_ROW_NAME = re.compile(r"[RrE]_[0-9]+'?")
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -47,40 +49,31 @@ def assess(attempt: Attempt) -> Assessment:
     if len(vertices) * len(space.indexes) > MAX_HULL_SIZE:
         raise bad_problem(f"the problem is past the limit MAX_HULL_SIZE ({MAX_HULL_SIZE:,})")
     hull = Hull(space.points[0], space.points[1:])
-    gold = "yes" if hull.contains_q else "no"
-    confirm_gold(attempt, gold)
+    confirm_gold(attempt, yes_or_no(hull.contains_q))
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
     checker = _Hull(attempt, space, hull)
     checker.run()
-    return concluded(
-        checker,
-        None if answer is None else "yes" if answer else "no",
-        correct=answer == hull.contains_q,
-        gold=gold,
-        unmet=checker.proof.unmet,
-        strays=lambda: Sources(checker, checker.proof.quantities()).strays(),
+    proof = checker.proof
+    return checker.assessment(
+        answer, hull.contains_q, proof.unmet, lambda: Sources(checker, proof.quantities()).strays()
     )
 
 
-class _Hull(Checker):
+class _Hull(VectorChecker):
     def __init__(self, attempt: Attempt, space: Points, hull: Hull) -> None:
-        super().__init__(readable(attempt), attempt, _DIALECT)
-        self.space, self.hull = space, hull
-        self.index_count = len(hull.vertices)
+        super().__init__(attempt, space, "qV")
+        self.hull, self.index_count = hull, len(hull.vertices)
         self.weights = [Atom(f"λ_{at}") for at in range(1, self.index_count + 1)]
-        self.axes = [Atom(f"x_{index}") for index in space.indexes]
+        self.equations = HullEquations(hull, self.budget)
+        self.proof = HullProof(hull, self, self.weights)
         self._indexes_vertices = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
-        self.chosen = hull.system.copy(self.budget)
-        """The problem's equations, and the values that the response picks where they leave a choice."""
+        self._vertex = "V" if re.search(r"V\W{0,2}_?\W?[0-9₀-₉iᵢ]", self.text) else "v"
         self.naming: Naming = {}
-        self._is_named = False
-        self._vertex = "V" if re.search(r"V\W{0,2}_?\W?[0-9₀-₉]", self.text) else "v"
-        try:
-            self.naming = find_weights(self.derivation.statements, self._raw_gaps, self.index_count, self._holds)
-        except TROUBLES:
-            self.naming = {}
-        self._is_named = True  # Letters that are not weights may now be coordinates.
-        self.proof = HullProof(hull, self, self.weights, self.axes)
+        self.axes: list[Atom] = []  # Until the weights have their letters, x and y may be among those.
+        with suppress(*TROUBLES):
+            statements = self.derivation.statements
+            self.naming = find_weights(statements, self._raw_gaps, self.index_count, self.equations.may_hold)
+        self.axes = [Atom(f"x_{index}") for index in space.indexes]
 
     def _raw_gaps(self, statement: Statement) -> list[Value]:
         if "=" not in statement.relations[:1]:
@@ -100,19 +93,6 @@ class _Hull(Checker):
         gap = add_values(left, negate_value(right), self.budget)
         return (gap,) if isinstance(gap, Scalar) else gap.entries
 
-    @cached_property
-    def _subsystems(self) -> list[System]:
-        """Where the equations contradict each other, the largest sets of them that agree."""
-        hull = self.hull
-        if not hull.system.contradictions:
-            return [hull.system]
-        subsets = islice(combinations([hull.total, *hull.rows], len(hull.system.pivots)), _MAX_SUBSYSTEMS)
-        return [each for each in (System(rows, self.budget) for rows in subsets) if not each.contradictions]
-
-    def _holds(self, row: Row) -> bool:
-        """Whether an equation follows from the problem's, or could by a choice."""
-        return any(not any(rest := each.reduced(row)) or any(rest[:-1]) for each in self._subsystems)
-
     def value_of(self, name: str) -> Value | None:
         if name in self.naming:
             return of_atom(self.weights[self.naming[name]])
@@ -131,7 +111,7 @@ class _Hull(Checker):
         if place is not None and self._indexes_vertices and 0 <= at < self.index_count:
             return self.hull.vertices[at][place]
         place = self.space.place(index) if stem == "x" and index else None if index else place
-        return None if place is None or not self._is_named else of_atom(self.axes[place])
+        return super().value_of(name) if place is None or not self.axes else of_atom(self.axes[place])
 
     def reserves(self, name: str) -> bool:
         stem, _, index = name.partition("_")
@@ -141,110 +121,93 @@ class _Hull(Checker):
 
     def translated(self, node: Node) -> Node:
         is_weights = isinstance(node, Listing) and len(node.operands) == self.index_count
-        return node if is_weights else on_the_support(node, self.space, lambda at: number_node(ZERO, at))
+        return node if is_weights and self.index_count == self.space.dimension else super().translated(node)
 
     def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
-        for title in (column, row):
-            if isinstance(title, Name) and title.text in self.naming:
-                return title
-        words = self.text[slice(*cell.column_title)]
-        weighs = re.fullmatch(r"\W*(?:weights?|coefficients?|λ|lambda)(?:\W*_?[iᵢ])?\W*", words, re.IGNORECASE)
-        if weighs and isinstance(row, Name) and re.fullmatch(r"[Vv]_[0-9]+", row.text):
+        if isinstance(column, Name) and lone_unknown(self.value_of(column.text)) in self.weights:
+            return column
+        if not isinstance(row, Name) or not _WEIGHT_TITLE.fullmatch(self.text, *cell.column_title):
+            return None
+        if (
+            re.fullmatch(f"{self._vertex}_[0-9]+", row.text)
+            and "val" not in self.text[slice(*cell.column_title)].lower()
+        ):
             return Name(row.start, row.end, f"λ{row.text[1:]}")
-        return None
+        return row if lone_unknown(self.value_of(row.text)) in self.weights else None
 
     def meanings(self, statement: Statement) -> Sequence[Meaning]:
         unknowns = {atom for term in self.chain.terms for atom in unknowns_of(term.value)}
-        if not unknowns.isdisjoint(self.axes):
-            return [dict(zip(self.axes, point, strict=True)) for point in (self.hull.q, *self.hull.vertices)]
-        systems = self._subsystems if self.hull.system.contradictions else [self.chosen]
-        return [each.solution(self.weights) for each in systems]
+        solutions = (
+            [each.solution(self.weights) for each in self.equations.systems] if unknowns - {*self.axes} else [{}]
+        )
+        if unknowns.isdisjoint(self.axes):
+            return solutions
+        points = (self.hull.q, *self.hull.vertices)
+        return [solutions[0] | dict(zip(self.axes, point, strict=True)) for point in points] if solutions else ({},)
 
     def rule_on(self, link: Link) -> Finding | None:
         names = link.left.names + link.right.names
-        if names and all(re.fullmatch(r"[RrE]_[0-9]+'?", name.text) for name in names):
+        if names and all(_ROW_NAME.fullmatch(name.text) for name in names):
             return assumed("row_operation")
+        if finding := self.component(link) or self._at_a_point(link):
+            return finding
         gaps = self._gaps(link.left.value, link.right.value)
         if isinstance(link.left.value, Array) and link.right.value == 0:
             gaps = link.left.value.entries
         unknowns = {atom for gap in gaps for atom in unknowns_of(gap)}
-        if unknowns and unknowns <= set(self.axes) and len(gaps) == 1 and (form := linear_form(gaps[0], self.axes)):
-            return self._about_the_plane(link, form)
+        if not unknowns.isdisjoint(self.axes) and (form := linear_form(gaps[0], [*self.axes, *self.weights])):
+            return self._about_coordinates(link, form) if len(gaps) == 1 else None
         rows = [row for gap in gaps if (row := linear_form(gap, self.weights))]
         if not gaps or len(rows) < len(gaps) or not (unknowns or any(name.text in self.naming for name in names)):
             return None
         if link.relation in "<≤>≥":
             return self._bound_on_weights(link, rows)
-        return self._equation_in_weights(link, rows) if link.relation == "=" else None
-
-    def _equation_in_weights(self, link: Link, rows: list[Row]) -> Finding | None:
-        hull = self.hull
-        if hull.system.contradictions and all(
-            row in (*hull.rows, hull.total) or [-each for each in row] in hull.rows for row in rows
-        ):
-            return proved("coordinate")
-        if hull.system.contradictions or all(map(self.chosen.entails, rows)):
-            return None
-        trial = self._with_choice(self.chosen, rows)
-        if trial is None and self.chosen.pivots != hull.system.pivots and self.cues.opens_case(link.statement):
-            trial = self._with_choice(hull.system, rows)
-        if trial is not None:
-            self.chosen, self.meaning = trial, trial.solution(self.weights)
+        opens_case = self.cues.opens_case(link.statement)
+        finding = self.equations.judge(rows, opens_case=opens_case) if link.relation == "=" else None
+        if finding and finding.rule == "choice":
+            self.meaning = self.meanings(link.statement)[0]
             self.put_in(self.meaning, self.chain)
-            return assumed("choice")
-        rests = [self.chosen.reduced(row) for row in rows]
-        return (
-            undecided("not_entailed", "the equations so far leave it open")
-            if all(any(rest[:-1]) or not rest[-1] for rest in rests)
-            else None
-        )
+        return finding
 
-    def _with_choice(self, system: System, rows: list[Row]) -> System | None:
-        """Spare vertices let a response give weights their values, or leave some vertices out."""
-        trial = system.copy(self.budget)
-        if all(sum(map(bool, row[:-1])) <= 2 for row in rows) and all(map(trial.add, rows)):
-            return trial
-        trial = system.copy(self.budget)
-        for at in range(self.index_count):
-            is_absent = not any(row[at] for row in rows)
-            if is_absent and not all(map(trial.entails, rows)):
-                trial.add([Fraction(at == each) for each in range(self.index_count + 1)])
-        return trial if all(map(trial.entails, rows)) else None
+    def _at_a_point(self, link: Link) -> Finding | None:
+        label = _POINT_LABEL.search(self.text, max(0, link.statement.start - 20), link.statement.start)
+        if not label or link.index or link.left.names or link.left.is_value or self.outcome(link) is not HOLDS:
+            return None
+        point = numbers_of(self.value_of(f"V_{label[1].translate(SUBSCRIPTS)}" if label[1] else "q"))
+        value = link.left.value
+        return self.proof.separation.judge_value_at(point, value) if point and isinstance(value, Fraction) else None
+
+    def _about_coordinates(self, link: Link, form: Row) -> Finding | None:
+        """`y = 3λ₃ + 3λ₄` is true of every point of the hull if it is true of each vertex."""
+        normal, in_weights = form[: len(self.axes)], form[len(self.axes) : -1]
+        if not any(in_weights):
+            return self.proof.separation.judge(link, [*normal, form[-1]])
+        pairs = zip(self.hull.vertices, in_weights, strict=True)
+        if link.relation == "=" and not any(height(normal, vertex) + weight + form[-1] for vertex, weight in pairs):
+            self.proof.separation.see_function([*normal, ZERO], is_bounded=not link.is_last)
+            return proved("coordinate")
+        return None
 
     def _bound_on_weights(self, link: Link, rows: list[Row]) -> Finding | None:
         """A bound that all convex weights obey is the condition, unless it is ticked off as met."""
-        holds_for_all = all(
-            decide(c + row[-1], link.relation, ZERO, self.budget) is HOLDS for row in rows for c in row[:-1]
-        )
+        at_vertices = (coefficient + row[-1] for row in rows for coefficient in row[:-1])
+        holds_for_all = all(decide(each, link.relation, ZERO, self.budget) is HOLDS for each in at_vertices)
         is_ticked = self.cues.affirms(link.statement.end) and link.statement.mood != "denied"
-        if holds_for_all and self.outcome(link) is not HOLDS and not is_ticked:
-            return assumed("condition")
-        return None
-
-    def _about_the_plane(self, link: Link, form: Row) -> Finding | None:
-        """An inequality in x and y is about the hull or about q. An equation is a line, or a point's coordinate."""
-        points = (self.hull.q, *self.hull.vertices)
-        relation = "=" if link.relation == "≈" else link.relation
-        at_q, *at_vertices = (
-            decide(height(form, [*p, Fraction(1)]), relation, ZERO, self.budget) is HOLDS for p in points
-        )
-        if relation in "<≤>≥" and all(at_vertices):
-            self.proof.see_bound(form, holds_at_q=at_q)
-            return proved("bound")
-        if at_q or (relation == "=" and sum(at_vertices) >= (len(self.axes) if sum(map(bool, form[:-1])) > 1 else 1)):
-            self.proof.see_plane(form)
-            return proved("substitution" if at_q else "facet")
-        if link.relation == "≈" or (self.outcome(link) is HOLDS and len(link.statement.relations) > 1):
+        if not holds_for_all or self.outcome(link) is HOLDS or is_ticked:
             return None
-        return undecided("unsupported", "it holds neither of q nor of the vertices")
+        if len(rows) == 1 and not link.left.lone_name and not link.right.lone_name:
+            self.proof.see_bound(rows[0])
+        return assumed("condition")
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
         value, inner = term.value, core(term.node)
         if term.names:
-            is_row = all(re.fullmatch(r"[RrE]_[0-9]+'?", name.text) for name in term.names)
+            if unknowns_of(value) and (form := linear_form(value, self.axes)):
+                self.proof.separation.see_function(form)
+            is_row = all(_ROW_NAME.fullmatch(name.text) for name in term.names)
             return assumed("row_operation" if is_row else "expression")
         if isinstance(value, Array) and isinstance(inner, Matrix | Listing) and value.columns > 1:
-            return self._augmented(value)
+            return self._matrix(value)
         vector = numbers_of(value)
         if vector and not isinstance(inner, Product) and (finding := self.proof.see_list(vector, statement)):
             return finding
@@ -255,39 +218,28 @@ class _Hull(Checker):
             return undecided("given", "it is nearly a point of the problem")
         return proved("given") if vector in points else assumed("expression")
 
-    def rule_on_list(self, term: Term) -> Finding | None:
-        return self.proof.see_list(numbers_of(term.value) or (), term.node)
+    def _matrix(self, matrix: Array) -> Finding:
+        if judged := self.equations.augmented(matrix):
+            self.proof.see_rows(judged[1])
+            return judged[0]
+        known = {each for vector in self.proof.vectors() for each in (vector, (*vector, ONE), (ONE, *vector))}
+        is_given = known.issuperset(matrix.rows) or known.issuperset(zip(*matrix.rows, strict=True))
+        return proved("given") if is_given else undecided("unsupported", "nothing says what the matrix is")
 
-    def _augmented(self, matrix: Array) -> Finding:
-        """Each row of an augmented matrix is an equation in the weights, or in all but the first or the last."""
-        rows = [[entry for entry in row if isinstance(entry, Fraction)] for row in matrix.rows]
-        spare = self.index_count + 1 - matrix.columns
-        layouts = [[[*row[:-1], -row[-1]] for row in rows]] if not spare else []
-        if spare == 1:
-            layouts = [[[ZERO, *row[:-1], -row[-1]] for row in rows], [[*row[:-1], ZERO, -row[-1]] for row in rows]]
-        for equations in layouts:
-            is_inconsistent = self.hull.system.contradictions and any(
-                row[-1] and not any(row[:-1]) for row in equations
-            )
-            if all(
-                any(each.entails(row) for each in self._subsystems) or (is_inconsistent and not any(row[:-1]))
-                for row in equations
-            ):
-                self.proof.see_rows(equations)
-                return proved("entailment")
-        if spare or matrix.columns == self.index_count:
-            return assumed("expression")
-        false = next(row for row in layouts[0] if not any(each.entails(row) for each in self._subsystems))
-        return Finding(
-            "refuted", "entailment", note=f"row {layouts[0].index(false) + 1} does not follow from the problem"
+    def rule_on_list(self, term: Term) -> Finding | None:
+        values = numbers_of(term.value) or ()
+        speaks_of_vertices = re.search(
+            "vert|coordinate|value", self.text[max(0, term.node.start - 60) : term.node.start]
         )
+        return self.proof.see_list(values, term.node) or (speaks_of_vertices and self.proof.separation.see_list(values))
 
     def is_test(self, link: Link) -> bool:
-        left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
+        right = self.chain.terms[link.index + 1].settled
         if not link.is_last or (self.hull.contains_q and len(self.hull.system.fixed()) == self.index_count):
             return False
         if link.relation in "<≤>≥":
-            return right in (0, 1) or left in self.hull.q or self.cues.fails(link.statement.end)
+            is_condition = right == (0 if link.relation in "≥>" else 1)
+            return is_condition or (link.statement.mood != "asserted" and self.cues.fails(link.statement.end))
         is_target = right in (*self.hull.q, Fraction(1)) or numbers_of(right) == self.hull.q
         return is_target and (bool(self.hull.system.contradictions) or self.cues.fails(link.statement.end))
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...grammar.nodes import Call, Name, Node
+from ...grammar.nodes import Call, Name, Node, Statement, walk
 from ...grammar.printer import write
 from ..algebra import Atom, Scalar
 from ..arrays import Array, Value, substitute_value, unknowns_of
@@ -33,10 +33,11 @@ class Definitions:
 
     def applied(self, node: Call, checker: "Checker") -> Node:
         """A call that the kernel has no rule for: of a function that gives a vector, or on a vector."""
-        if node.function not in self._curves and (
-            node.function not in checker.scope.functions or not checker.dialect.vectors
-        ):
+        if not checker.dialect.vectors or node.function in KNOWN_FUNCTIONS or len(node.function) > 1:
             return node
+        if node.function not in self._curves and node.function not in checker.scope.functions:
+            is_general = any(unknowns_of(checker.evaluate(each)) for each in node.operands)
+            return node if is_general else Name(node.start, node.end, write(node))  # S(P₁) is a name.
         parameters, body = self._curves.get(node.function) or checker.scope.functions[node.function]
         values = [checker.evaluate(each) for each in node.operands]
         arguments = values[0].entries if len(values) == 1 and isinstance(values[0], Array) else values
@@ -46,15 +47,36 @@ class Definitions:
         value = substitute_value(body, dict(zip(parameters, scalars, strict=True)), self._budget)
         return checker.constant(node, write(node), value)
 
+    def look_ahead(self, statement: Statement, checker: "Checker") -> None:
+        """ "q = Mλ, where M = ..." uses a matrix or a vector before it says what it is."""
+        if not checker.dialect.vectors:
+            return
+        used = {part for side in statement.sides if type(side) is not Name for part in walk(side) if type(part) is Name}
+        for later in checker.context.upcoming(4):
+            name = later.sides[0]
+            is_new = isinstance(name, Name) and name in used and name.text not in self.values
+            if (
+                is_new
+                and isinstance(name, Name)
+                and later.relations[:1] == ("=",)
+                and checker.value_of(name.text) is None
+            ):
+                value = checker.term(later.sides[1]).value
+                if isinstance(value, Array):
+                    self.bind(name.text, value)
+
     def of_function(self, link: Link, checker: "Checker") -> Finding | None:
         """`f(x, y) = x + y`, where nothing has said what `f` is."""
         head, body = link.left.node, link.right
         if link.index or link.relation != "=" or not isinstance(head, Call) or body.value is None:
             return None
         is_new = not any(head.function in each for each in (checker.scope.functions, self._curves, KNOWN_FUNCTIONS))
-        if not is_new or not head.function.isidentifier() or not all(type(each) is Name for each in head.operands):
+        if not (is_new and head.operands and head.function.isidentifier()) or not all(
+            type(each) is Name for each in head.operands
+        ):
             return None
-        parameters = [unknowns_of(checker.evaluate(each)) for each in head.operands]
+        values = [checker.evaluate(each) for each in head.operands]
+        parameters = [unknowns_of(each) for each in (values[0].entries if isinstance(values[0], Array) else values)]
         if any(len(each) != 1 for each in parameters) or any(atom.arguments for atom in unknowns_of(body.value)):
             return None
         atoms = tuple(map(min, parameters))

@@ -56,7 +56,7 @@ class IdentityChecker(Checker):
         return of_atom(Atom(name)) if name in self.variables else None
 
     def meanings(self, statement: Statement) -> Sequence[Meaning]:
-        return ({}, dict(self.example)) if self.example and is_closed(statement.sides[-1]) else ({},)
+        return (dict(self.example), {}) if self.example and is_closed(statement.sides[-1]) else ({},)
 
     def rule_on(self, link: Link) -> Finding | None:
         name, value = link.left.lone_name, link.right.value

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...grammar.commitment import CUT_OFF
-from ...grammar.derivation import expression_in
+from ...grammar.cells import Cell
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Listing, Name, Node, Product, Quotient, Statement, core, walk
+from ...grammar.nodes import Call, Listing, Name, Node, Product, Quotient, Statement, core, is_closed, walk
 from ...grammar.printer import write
 from ..algebra import Atom, Formula, Scalar, divide, negate, unknowns
 from ..arrays import Value, difference, substitute_value, unknowns_of
@@ -15,16 +14,15 @@ from ..budget import Budget
 from ..equivalence import difference_between
 from ..evaluation import USUAL, Reading
 from ..facts import split
-from ..findings import Finding, Judged, Link, assumed, proved, undecided
+from ..findings import Finding, Judged, Link, Side, assumed, proved, undecided
 from ..tasks import Assessment, Attempt
 from .checking import TROUBLES
 from .concluding import concluded
 from .expressions import IdentityChecker, as_read, read_formula
+from .offered_formula import offered
 from .points import readable
 from .problems import bad_problem, fields
 from .terms import Term
-
-_ANNOUNCES = re.compile(r"(?:\b(?:formula|expression|answer)\b[^.\n]{0,60}\W{0,12}|\*\*\W{0,4})\Z", re.IGNORECASE)
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -36,7 +34,7 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem(f"the reference uses {min(strangers)}, which is not among the variables")
     checker = _Formula(readable(attempt), attempt, dialect, variables=variables)
     checker.run()
-    stated = checker.stated(attempt)
+    stated = offered(checker, attempt)
     findings = [checker.against(term, reference) for term in stated]
     checker.judged += map(Judged, [Statement((term.node,)) for term in stated], [(term,) for term in stated], findings)
     return concluded(
@@ -45,7 +43,7 @@ def assess(attempt: Attempt) -> Assessment:
         correct=bool(findings) and all(each.status == "proved" for each in findings),
         gold=str(text),
         unmet=list,
-        strays=checker.near_misses,
+        strays=lambda: checker.strays(stated),
     )
 
 
@@ -112,64 +110,47 @@ class _Formula(IdentityChecker):
                 return assumed("premise")
         return None
 
-    def stated(self, attempt: Attempt) -> list[Term]:
-        """The marked answer; or else the last formula that is announced, or that has the most variables."""
-        commitment = attempt.commitment
-        if commitment is CUT_OFF or not commitment.spans:
-            return []
-        answer = attempt.stated(self.dialect) if commitment.kind != "sentence" else None
-        if answer and answer.parts and all(set(part.relations) <= {"="} for part in answer.parts):
-            inside = [c for c in self.chains if c.statement.start < answer.span[1] and answer.span[0] < c.statement.end]
-            terms = [self._formula_of(part) for part in answer.parts]
-            if (
-                commitment.kind == "box"
-                or all(unknowns_of(term.value) <= self.variables for term in terms)
-                or not inside
-            ):
-                return terms
-        start = attempt.envelope.reply[0]
-        offers = [
-            (chain.statement, term)
-            for chain in self.chains
-            if chain.statement.start >= start
-            and chain.statement.mood == "asserted"
-            and set(chain.statement.relations) <= {"="}
-            if unknowns_of((term := self._formula_of(chain.statement)).value) and not term.lone_name
-            if chain.judged[0].finding.rule not in ("premise", "supposition")
-        ]
-        if not offers:
-            return self._in_a_program(attempt)
+    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
+        """A table of examples has a column for each variable, and one for the result."""
+        words = re.sub(r"\(.*|\W", " ", self.text[slice(*cell.column_title)]).split()
+        if cell.row_title[1] + 1 == cell.span[0]:
+            self._take_example(cell)
+        if not self.derivation.mentions(*cell.span):
+            return None
+        is_known = column and all(name.text in self.variables for name in Side(column).names)
+        if column and is_known and not is_closed(column):
+            return column
+        name = next(
+            (each for each in (" ".join(words), " ".join(words).lower()) if each in self.definitions.values), None
+        )
+        return Name(*cell.column_title, name) if name and self.example else None
 
-        def rank(offer: tuple[Statement, Term]) -> tuple[bool, bool, int]:
-            statement, term = offer
-            names = unknowns_of(term.value)
-            is_last = offer is offers[-1] and not re.search(
-                r"\w\W+\w+\W+\w+\W+\w+\W+\w",
-                self.text[statement.end :][:200].rpartition("where")[0] or self.text[statement.end :][:200],
+    def _take_example(self, cell: Cell) -> None:
+        """The row's own title may be the value of the first column's variable."""
+        corner = next(each.column_title for each in self.derivation.cells if each.span == cell.row_title)
+        name, values = self.text[slice(*corner)].strip(" $*\\()"), self.derivation.mentions(*cell.row_title)
+        if name in self.variables and len(values) == 1 and (value := self.number(values[0])) is not None:
+            self.example[Atom(name)] = value
+
+    def strays(self, stated: list[Term]) -> list[Judged]:
+        """What nothing has checked, and may well be at odds with the answer."""
+        cells = [cell.span for cell in self.derivation.cells if cell.span != cell.row_title]
+        checked = {term.node.start for chain in self.chains for term in chain.terms}
+        numbers = [
+            self.term(node) for span in cells for node in self.derivation.mentions(*span) if node.start not in checked
+        ]
+        found = [(term, "nothing in the table says how it was worked out") for term in numbers]
+        for chain in self.chains:
+            term = chain.terms[0]
+            is_rival = term.node.start >= stated[-1].node.end and unknowns_of(term.value) == unknowns_of(
+                stated[-1].value
             )
-            is_announced = _ANNOUNCES.search(self.text, max(0, statement.start - 90), statement.start) is not None
-            is_offered = is_last or (is_announced and offer in offers[-3:])
-            return not names.isdisjoint(self.variables), is_offered, len(names & self.variables) * (not is_offered)
+            if is_rival and not chain.statement.relations and not self.equal(term.value, stated[-1].value):
+                found.append((term, "it is another formula than the answer"))
+        found += self._near_misses()
+        return [Judged(Statement((term.node,)), (term,), undecided("conflict", why)) for term, why in found]
 
-        best = max(reversed(offers), key=rank)
-        others = [
-            term
-            for statement, term in offers
-            if statement.end < best[0].start and re.fullmatch(r"\W*or\W*", self.cues.between(statement, best[0]))
-        ]
-        return [*others, best[1]]
-
-    def _formula_of(self, statement: Statement) -> Term:
-        terms = [self.term(side) for side in statement.sides]
-        return terms[-2] if len(terms) > 1 and terms[-1].lone_name and not terms[-2].lone_name else terms[-1]
-
-    def _in_a_program(self, attempt: Attempt) -> list[Term]:
-        """A function that only returns an expression is a formula."""
-        returns = list(re.finditer(r"^[ \t]+return ([^#\n]+)", attempt.work(), re.MULTILINE))
-        node = expression_in(attempt.work(), returns[0].span(1), self.dialect) if len(returns) == 1 else None
-        return [self.term(node)] if node else []
-
-    def near_misses(self) -> list[Judged]:
+    def _near_misses(self) -> Iterator[tuple[Term, str]]:
         """Formulas that nothing checks or uses, and that differ only in a number or a sign from one that is used."""
         unchecked = [
             c.terms[-1]
@@ -178,7 +159,6 @@ class _Formula(IdentityChecker):
         ]
         uses = [part for chain in self.chains for term in chain.terms for part in term.parts if len(walk(part)) > 2]
         self.budget.spend(len(unchecked) * len(uses) // 10)
-        found = []
         for term in unchecked:
             later = [part for part in uses if part.start >= term.node.end]
             alike = [part for part in later if _outline(part) == _outline(term.node)]
@@ -187,10 +167,7 @@ class _Formula(IdentityChecker):
                 and term.names
                 and not any(self.equal(self.term(term.node).value, self.term(part).value) for part in later)
             ):
-                found.append(
-                    Judged(Statement((term.node,)), (term,), undecided("conflict", f"later it is {write(alike[0])}"))
-                )
-        return found
+                yield term, f"later it is {write(alike[0])}"
 
     def against(self, term: Term, reference: Scalar) -> Finding:
         value = term.value

@@ -1,11 +1,11 @@
-"""Gathers what a response has shown about a convex hull, and says whether that settles the question."""
+"""Gathers what a response has shown about a hull's weights, and says whether that settles the question."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, permutations
+from itertools import permutations
 
-from ...grammar.nodes import Call, Listing, Matrix, Name, Node, Product, Statement, core, is_value, rebuilt
+from ...grammar.nodes import Listing, Matrix, Name, Node, Product, Statement, core, is_value, rebuilt
 from ..algebra import Atom
 from ..arrays import Array, unknowns_of
 from ..findings import Finding, proved
@@ -13,6 +13,7 @@ from .checking import Checker
 from .hulls import Hull, height
 from .linear import Row, System, linear_form
 from .points import Point, differences, minus, numbers_of
+from .separation import Separation
 from .terms import Chain, Term, divisions
 
 _SPEAKS_OF_WEIGHTS = re.compile(
@@ -22,20 +23,19 @@ _FEW = 12
 
 
 class HullProof:
-    def __init__(self, hull: Hull, checker: Checker, weights: Sequence[Atom], axes: Sequence[Atom]) -> None:
-        self._hull, self._checker, self._weights, self._axes = hull, checker, weights, axes
+    def __init__(self, hull: Hull, checker: Checker, weights: Sequence[Atom]) -> None:
+        self._hull, self._checker, self._weights = hull, checker, weights
+        self.separation = Separation(hull, checker)
         self._stated: dict[int, list[Fraction]] = {}
         """The values given to each weight, in order."""
         self._sums: dict[frozenset[int], Fraction] = {}
         """The values given to sums of weights."""
         self._set_up = System([hull.total], checker.budget)
         """The problem's equations that the response has written down, in any arrangement."""
-        self._results: set[Fraction] = set()
-        """Of its calculations."""
         self._quotients: set[tuple[Fraction | None, Fraction | None]] = set()
-        self._compared: set[frozenset[Fraction]] = set()
-        self._planes: list[Row] = []
-        self._bounds: list[Row] = []
+        self._bounded: list[Row] = []
+        """Sums of multiples of the weights that the response has bounded."""
+        self._givens = {key: row for row in hull.rows if (key := _apart_from_the_total(row))}
         self._is_contradiction_shown = False
 
     def vectors(self) -> set[Point]:
@@ -46,13 +46,11 @@ class HullProof:
         yield from (entry for vector in self.vectors() for entry in vector)
         yield from (value for values in self._stated.values() for value in values)
         yield from (1 - value for value in self._hull.system.fixed().values())
-        yield from (*self._hull.system.fixed().values(), *self._areas(), *(area / 2 for area in self._areas()))
+        yield from self._hull.system.fixed().values()
+        yield from (area / half for area in self.separation.areas for half in (1, 2))
 
-    def see_plane(self, form: Row) -> None:
-        self._planes.append(form)
-
-    def see_bound(self, form: Row, *, holds_at_q: bool) -> None:
-        self._bounds += [] if holds_at_q else [form]
+    def see_bound(self, row: Row) -> None:
+        self._bounded.append(row)
 
     def see_rows(self, rows: Iterable[Row]) -> None:
         for row in rows:
@@ -87,19 +85,12 @@ class HullProof:
                 continue
             self._see_row(row, is_solved=is_solved)
         for terms in chain.equalities():
-            if any(term.is_value for term in terms) and any(not term.is_value for term in terms):
-                self._results.update(term.value for term in terms if term.is_value and isinstance(term.value, Fraction))
             for term in terms:
                 for top, bottom, sign in divisions(term.node):
                     value = checker.number(top)
                     self._quotients.add((value and sign * value, checker.number(bottom)))
             self._see_combination(terms)
-        for each in chain.judged:
-            values = frozenset(
-                term.settled for term in chain.terms if term in each.sides and isinstance(term.settled, Fraction)
-            )
-            if len(values) == 2 and (each.finding.status == "proved" or each.finding.rule == "test"):
-                self._compared.add(values)
+        self.separation.see(chain)
 
     def _see_row(self, row: Row, *, is_solved: bool) -> None:
         present = [at for at, coefficient in enumerate(row[:-1]) if coefficient]
@@ -110,10 +101,8 @@ class HullProof:
             return
         elif len({row[at] for at in present}) == 1:
             self._sums[frozenset(present)] = -row[-1] / row[present[0]]
-        for given in self._hull.rows:
-            with_total = System([self._hull.total, given], self._checker.budget)
-            if with_total.entails(row) and not System([self._hull.total]).entails(row):
-                self._set_up.add(given)
+        if given := self._givens.get(_apart_from_the_total(row) or ()):
+            self._set_up.add(given)
 
     def _see_combination(self, terms: list[Term]) -> None:
         """`q = (1/2) V₁ + (1/2) V₂` gives the weights, zeros included."""
@@ -142,20 +131,23 @@ class HullProof:
         count = len(self._weights)
         last = {at: values[-1] for at, values in self._stated.items()}
         missing = [at for at in range(count) if at not in last]
-        if len(missing) == 1 and (rest := sum(last.values())) in (self._sums.get(frozenset(last)), *self._results):
+        if len(missing) == 1 and (rest := sum(last.values())) in (
+            self._sums.get(frozenset(last)),
+            *self.separation.results,
+        ):
             last[missing.pop()] = Fraction(1 - rest)  # All but one, and what they add up to.
         if self._hull.contains_q:
             given = not missing and self._hull.is_given_by([last[at] for at in range(count)])
-            if given or self._has_areas():
+            if given or self.separation.has_areas():
                 return []
-            return [f"the weight of V{at + 1} is not found" for at in missing[:20]] or [
-                "the weights are not all non-negative"
-            ]
+            unfound = [f"the weight of V{at + 1} is not found" for at in missing[:20]]
+            return unfound or ["the weights are not all non-negative"]
         is_shown = (
             self._is_forced(last, is_whole=not missing)
-            or self._is_inconsistent()
-            or self._is_separated()
-            or self._has_areas()
+            or self._is_inconsistent(last)
+            or any(map(self._is_out_of_reach, self._bounded))
+            or self.separation.is_shown()
+            or self.separation.has_areas()
         )
         return [] if is_shown else ["no forced negative weight, contradiction or separating inequality is shown"]
 
@@ -187,76 +179,28 @@ class HullProof:
                     return True
         return False
 
-    def _is_inconsistent(self) -> bool:
-        hull = self._hull
-        if not hull.system.contradictions:
-            return False
-        if self._is_contradiction_shown or (
-            any(len(set(values)) > 1 for values in self._stated.values()) and len(self._set_up.pivots) > 1
-        ):
-            return True
-        if len(self._stated) < len(self._weights):
-            return False
-        weights = [self._stated[at][-1] for at in range(len(self._weights))]
-        checks = ((height(row[:-1], weights), -row[-1]) for row in (hull.total, *hull.rows))
-        return any(frozenset(check) in self._compared for check in checks)
+    def _is_out_of_reach(self, row: Row) -> bool:
+        """`4λ₂ + 4λ₄ ≤ 4` for all weights, but the equation that was set up makes it 5."""
+        *rest, value = self._set_up.reduced([*row[:-1], Fraction(0)])
+        return not any(rest) and not min(row[:-1]) <= value <= max(row[:-1])
 
-    def _is_separated(self) -> bool:
-        hull, checker = self._hull, self._checker
-        mentioned = {checker.number(node) for node in checker.derivation.mentions(0, len(checker.text))}
-        for target, *column in zip(hull.q, *hull.vertices, strict=True):
-            bound = min(column) if target < min(column) else max(column) if target > max(column) else None
-            if frozenset((target, bound)) in self._compared and (bound or mentioned >= set(column)):
-                return True
-        functions = (linear_form(body, parameters) for parameters, body in checker.scope.functions.values())
-        for form in [
-            *self._bounds,
-            *self._planes,
-            *(form for form in functions if form and len(form) == len(hull.q) + 1),
-        ]:
-            for shift in (Fraction(0), form[-1]):
-                for sign in (1, -1):
-                    at_q, *heights = (sign * (height(form[:-1], point) + shift) for point in (hull.q, *hull.vertices))
-                    is_axis = sum(map(bool, form[:-1])) == 1
-                    known = self._results | (
-                        mentioned | {value for pair in self._compared for value in pair} if is_axis else set()
-                    )
-                    on_plane = {sign * (shift - form[-1])} if form in self._planes else set()
-                    covers = form in self._bounds or set(heights) <= known | on_plane
-                    if at_q in known and covers and not min(heights) <= at_q <= max(heights):
-                        return True
-        return False
+    def _is_inconsistent(self, last: dict[int, Fraction]) -> bool:
+        hull, count = self._hull, len(self._weights)
+        has_two_values = any(len(set(values)) > 1 for values in self._stated.values()) and len(self._set_up.pivots) > 1
+        if not hull.system.contradictions or self._is_contradiction_shown or has_two_values:
+            return bool(hull.system.contradictions)
+        weights = [last.get(at, 1 - sum(last.values(), Fraction(0))) for at in range(count)]
+        checks = (frozenset((height(row[:-1], weights), -row[-1])) for row in (hull.total, *hull.rows))
+        is_flat = (row for row in hull.rows if len(set(row[:-1])) == 1)  # All the vertices agree in one coordinate.
+        conflicts = [*(checks if len(last) >= count - 1 else ()), *(frozenset((row[0], -row[-1])) for row in is_flat)]
+        return not self.separation.compared.isdisjoint(conflicts)
 
-    def _areas(self) -> list[Fraction]:
-        """Twice the signed area of the triangle that q makes with each edge, and then of the whole."""
-        hull = self._hull
-        if len(hull.q) != 2 or len(hull.vertices) != 3:
-            return []
-        a, b, c = hull.vertices
-        triangles = ((hull.q, b, c), (a, hull.q, c), (a, b, hull.q), (a, b, c))
-        return [(r[0] - p[0]) * (s[1] - p[1]) - (r[1] - p[1]) * (s[0] - p[0]) for p, r, s in triangles]
 
-    def _has_areas(self) -> bool:
-        """The side of each edge that q is on, from cross products or areas."""
-        *parts, whole = self._areas() or [Fraction(0)]
-        if not whole or not self._crosses:
-            return False
-        for scale in (1, -1, Fraction(1, 2), Fraction(-1, 2)):
-            shown = [area for area in (*parts, whole) if area * scale in self._crosses]
-            if (self._hull.contains_q and shown[:3] == parts) or any(a * b < 0 for a, b in combinations(shown, 2)):
-                return True
-        return all(abs(area) / 2 in self._crosses for area in (*parts, whole))
-
-    @property
-    def _crosses(self) -> set[Fraction]:
-        """The results of the calculations that multiply."""
-        stretches = (terms for terms in self._checker.equalities() if terms[-1].is_value)
-        return {
-            value
-            for terms in stretches
-            if isinstance(value := terms[-1].value, Fraction)
-            and any(isinstance(part, Product | Call) and len(term.parts) > 4 for term in terms for part in term.parts)
-        }
+def _apart_from_the_total(row: Row) -> tuple[Fraction, ...] | None:
+    """The same for an equation and for all that scaling it and adding multiples of `Σ λ = 1` make of it."""
+    rest = [*(each - row[0] for each in row[:-1]), row[-1] + row[0]]
+    first = next(filter(None, rest), None)
+    return None if first is None else tuple(each / first for each in rest)
 
 
 def _is_plain(term: Term) -> bool:

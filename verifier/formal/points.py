@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...grammar.cells import Cell
 from ...grammar.envelope import blanked
 from ...grammar.keys import with_keys
-from ...grammar.nodes import Call, Group, Listing, Matrix, Node, Product, core
+from ...grammar.nodes import Group, Listing, Matrix, Node, Product, core
 from ...grammar.programs import program_spans
 from ..arrays import Array, Value
 from ..tasks import Attempt
@@ -72,20 +72,6 @@ def readable(attempt: Attempt) -> str:
     return blanked(text, program_spans(text))
 
 
-def on_the_support(node: Node, space: Points, zero: Callable[[Node], Node]) -> Node:
-    """A sparse vector, or one written in full, cut down as the points are."""
-    if isinstance(node, Call) and node.function == "sparse":
-        indexes = [getattr(index, "text", "") for index in node.operands[::2]]
-        entries = dict(zip(indexes, node.operands[1::2], strict=True))
-    elif isinstance(node, Listing) and len(space.indexes) != space.dimension == len(node.operands):
-        entries = {str(index): entry for index, entry in enumerate(node.operands, 1)}
-    else:
-        return node
-    kept = [entries.pop(str(index), zero(node)) for index in space.indexes]
-    elsewhere = [entry for entry in entries.values() if getattr(entry, "value", None) != 0]
-    return Listing(node.start, node.end, (*kept, *elsewhere), "()")
-
-
 def is_written_out(node: Node) -> bool:
     """Whether a vector's entries stand in the text."""
     inner = core(node)
@@ -137,7 +123,7 @@ class Labels:
         label = self._labels[at - 1]
         for other in self._labels[max(0, at - 2) : at + 1]:
             gap = self._text[min(label.end, other.end) : max(label.start, other.start)][:200]
-            if other.place != label.place and not re.search(r"[.;:=\n|│]", gap):
+            if other.place != label.place and not re.search(r"[.;:=\n|]", gap):
                 return None
         return label
 

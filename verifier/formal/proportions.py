@@ -8,8 +8,9 @@ from collections import Counter
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from ...grammar.nodes import Call, Node, Product, walk
+from ...grammar.nodes import Call, Node, Product, Sum, walk
 from ..algebra import Atom
+from ..arrays import unknowns_of
 from ..findings import Link, Side
 from .checking import Checker
 from .linear import linear_form
@@ -36,11 +37,13 @@ class Proportions:
         """Vectors that were worked out as a multiple of another."""
         self._substitutions: set[_Two] = set()
         """A line's slope, and the x of the point that it was not drawn through."""
-        self._has_cross_product = False
+        self._heights: set[Fraction] = set()
+        self._is_substituted = self._has_cross_product = False
 
     def see_written(self, *sides: Side) -> None:
         for part in (part for side in sides for part in side.parts):
-            if is_written_out(part) and (vector := numbers_of(self._checker.term(part).value)):
+            is_in_a_basis = isinstance(part, Sum) and all(name.text.startswith("e_") for name in Side(part).names)
+            if (is_written_out(part) or is_in_a_basis) and (vector := numbers_of(self._checker.term(part).value)):
                 self._written |= {vector, negated(vector)}
 
     def see_entry(self, vector: Point, at: int) -> None:
@@ -59,6 +62,15 @@ class Proportions:
             on_it = [point for point in self._line.points.values() if form[0] * point[0] + form[1] == point[1]]
             third = [point for point in self._line.points.values() if point not in on_it[:2]]
             self._substitutions.update((form[0], point[0]) for point in third)
+            self._heights.update(form[0] * point[0] + form[1] for point in third)
+
+    def is_on_the_line(self, link: Link) -> bool:
+        """Whether `y = 12 - 2` is the line's height at the third point."""
+        is_height = (
+            link.left.lone_name is not None and link.left.lone_name.text == "y" and link.right.value in self._heights
+        )
+        self._is_substituted |= is_height and not link.right.is_value
+        return is_height
 
     def see_ratio(self, ratio: Fraction, pair: Pair, at: int | None) -> None:
         self._ratios.add(ratio)
@@ -70,6 +82,7 @@ class Proportions:
             or not chain.statement.relations
         ):
             return
+        self._is_substituted |= any(map(self._finds_a_point, chain.equalities()))
         for term in chain.terms:
             self.see_written(term)
             for top, bottom, sign in divisions(term.node):
@@ -79,6 +92,21 @@ class Proportions:
                 self._see_part(part, term)
             if term.lone_name and "_" in term.lone_name.text:
                 self._see_named_entry(term)
+
+    def _finds_a_point(self, terms: list[Term]) -> bool:
+        """A + t (B - A) is worked out, for a t that one coordinate gives. It is C, or there is no such t."""
+        point, pair = numbers_of(terms[-1].settled), self._line.pairs[0]
+        a = self._line.points["A"]
+        is_worked_out = any(len(walk(term.as_written)) > 1 and not is_written_out(term.node) for term in terms)
+        is_written = any(is_written_out(term.node) and not unknowns_of(term.value) for term in terms)
+        is_on_the_line = (
+            point
+            and len(point) == len(a)
+            and any(minus(point, a) == pair.times(t) for t in pair.ratios[:50] if t not in (0, 1))
+        )
+        return bool(
+            is_on_the_line and is_worked_out and is_written and self._checker.chain.judged[-1].finding.rule != "goal"
+        )
 
     def _number(self, node: Node) -> Fraction | None:
         value = self._checker.settled(self._checker.term(node).value, self._checker.meaning)
@@ -146,7 +174,7 @@ class Proportions:
         return any(two in self._sums for two in ends)
 
     def unmet(self, indexes: list[int]) -> list[str]:
-        if not self._substitutions.isdisjoint(self._products):
+        if self._is_substituted or not self._substitutions.isdisjoint(self._products):
             return []
         missing = None
         for pair in self._line.pairs:
@@ -164,8 +192,6 @@ class Proportions:
         equations = self._equations.get(pair, set())
         tried = [t for t in pair.ratios[:50] if pair.times(t) in self._multiples]
         if len(shown) == len(moving) and (tried or self._has_cross_product):
-            return []
-        if tried and self._line.holds_all and self._reaches_the_point(pair, tried[0]):
             return []
         ratios = {at: ratio for at in moving if (ratio := pair.ratio(at)) is not None}
         alike = Counter((abs(top[at]), abs(bottom[at])) for at in moving)
@@ -201,11 +227,6 @@ class Proportions:
 
     def _has_quotient(self, top: Fraction, bottom: Fraction) -> bool:
         return (top, bottom) in self._quotients or (-top, -bottom) in self._quotients
-
-    def _reaches_the_point(self, pair: Pair, t: Fraction) -> bool:
-        """A + t (B - A) is worked out and is C."""
-        a, _, c = self._line.points.values()
-        return pair.bottom in self._written and pair.times(t) == minus(c, a) and c in self._written
 
     def _joins(self, pair: Pair, i: int, j: int, shown: set[int]) -> bool:
         top, bottom = pair.top, pair.bottom

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from itertools import accumulate
 from math import isqrt, lcm
 
 from ...grammar.nodes import Call, Node, Power, Product, Quotient, Sum, core
 from ..arrays import Value, unknowns_of
 from .points import Point
-from .terms import Term
+from .terms import Term, signed_terms
 
 Summand = tuple[Fraction, int]
 """A term's value, and how many times it is taken."""
@@ -26,10 +27,12 @@ def summands(node: Node, number: Callable[[Node], Fraction | None]) -> list[Summ
             other = number(inner.operands[1 - at])
             if other and not (divides and at) and (inside := summands(operand, number)):
                 return [(value / other if divides else value * other, times) for value, times in inside]
-    if not isinstance(inner, Sum) or len(inner.operands) < 2 or set(inner.signs) != {"+"}:
+    is_multiple = isinstance(inner, Product) and isinstance(core(inner.operands[-1]), Power)
+    if not is_multiple and (not isinstance(inner, Sum) or set(inner.signs[:-1]) != {"+"}):
         return []
     found: list[Summand] = []
-    for operand in inner.operands:
+    # What is taken off at the end is the 1 that the sum is held against.
+    for operand in [inner] if is_multiple else [term for sign, term in signed_terms(inner) if sign > 0]:
         value, factors = number(operand), core(operand)
         times = (
             number(factors.operands[0]) if isinstance(factors, Product) and factors.operators == ("*", "*") else None
@@ -37,7 +40,9 @@ def summands(node: Node, number: Callable[[Node], Fraction | None]) -> list[Summ
         if value is None:
             return []
         is_repeated = times and times.denominator == 1 and times > 1 and times * times != value
-        found += summands(operand, number) or [(value, int(times) if times and is_repeated else 1)]
+        found += (not is_multiple and isinstance(factors, Sum | Quotient) and summands(operand, number)) or [
+            (value, int(times) if times and is_repeated else 1)
+        ]
     return found
 
 
@@ -51,6 +56,8 @@ class SumOfSquares:
         self._left = [self._squares]
         """Each way in which the sum stands, with the terms that have been added so far put together."""
         self._stated: set[Fraction] = set()
+        self.squares_stated_at: int | None = None
+        """The place in the text by which all the squares have been stated."""
         self._summed_at: set[Fraction] = set()
         self._seen: set[Fraction | None] = {Fraction(1)}
 
@@ -75,14 +82,32 @@ class SumOfSquares:
         is_square = isinstance(core(term.node), Power) and (not term.names or len(unknowns_of(term.value)) == 1)
         if is_square and isinstance(term.settled, Fraction):
             squares = {term.settled / scale for scale in self._scales} & self._squares.keys()
-            self._stated |= squares
+            self._state(squares, term.node.end)
             if squares and len(self.point) == 1:
                 self.finish()
             return bool(squares)
+        total = sum((value for value, _ in terms), Fraction(0))
+        if (
+            terms
+            and term.value not in (total, total - 1, *(total - scale for scale in self._scales))
+            and not term.has(Call)
+        ):
+            return False
         scale = self.scale_of(Counter(value for value, _ in terms))
         if scale and scale not in self._scales:
             self._scales.append(scale)
         return any(self._add_up(terms, scale) for scale in self._scales) if terms else False
+
+    def take_list(self, listed: Point, end: int) -> bool:
+        """False if the numbers are no spelling of the point."""
+        if listed in self.spellings()[2:]:
+            self._state(set(self._squares), end)
+        return listed in self.spellings()
+
+    def _state(self, squares: set[Fraction], end: int) -> None:
+        self._stated |= squares
+        if self.squares_are_stated and squares:
+            self.squares_stated_at = max(end, self.squares_stated_at or 0) if not self.is_done else None
 
     def _add_up(self, terms: list[Summand], scale: Fraction) -> bool:
         for left in reversed(self._left):
@@ -127,6 +152,7 @@ class SumOfSquares:
 
     def quantities(self) -> Iterator[Fraction]:
         yield from (each for spelling in self.spellings() for each in spelling)
+        yield from accumulate(each * each for each in self.point)
         for scale in self._scales:
             yield from (scale, self.total * scale, (self.total - 1) * scale)
         yield from (Fraction(self._denominator, each.denominator) ** power for each in self.point for power in (1, 2))

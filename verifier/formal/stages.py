@@ -1,13 +1,15 @@
 """Finds which results of a composition a response has shown, each as what its function makes of the one before."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from ...grammar.limits import LimitError
-from ...grammar.nodes import Call, Name, Node, is_atomic, walk
+from ...grammar.nodes import Call, Name, Node, Sum, is_atomic, walk
 from ..algebra import Scalar, spell, unknowns
 from ..arrays import Value, unknowns_of
 from ..facts import lone_unknown
@@ -16,7 +18,12 @@ from .checking import Checker
 from .terms import Term
 
 _ARROW = re.compile(
-    r"[^\w\n]*(?:\\(?:x?rightarrow|mapsto|to|overset|longrightarrow)|→|⟶|↦|-+\w{0,6}-*>|=>)[^=\n0-9]{0,30}"
+    r"[^\w\n]*(?:\\(?:x?rightarrow|x?mapsto|to|overset|stackrel|longrightarrow)|→|⟶|↦|[-—─]+ ?\W?\w{0,6}\W? ?-*[>→]|=>)"
+    r"(?:\{[^=\n]{0,40}\}|[^=\n0-9]{0,30})\s*"
+)
+_ANNOUNCES_RESULT = re.compile(
+    r"(?:\b(?:gives|giving|gets?|getting|leaves|leaving|is|are|makes|yields|becomes|returns|outputs?|results?|obtain)"
+    r"(?: us)?|[:→]|[0-9],|[0-9],? and)[^\w\n]{0,12}\Z"
 )
 _Step = tuple[str | None, str | None]
 """A value, and a result that was got from it."""
@@ -25,6 +32,14 @@ _X = Name(0, 0, "x")
 
 def _key(value: Value | None) -> str | None:
     return spell(value, exact=True) if isinstance(value, Scalar) else None
+
+
+def _pieces(node: Node) -> Iterator[Node]:
+    """A node, and if it is a sum, what is left without its first or its last term: `-8x - 23` in `-8x - 23 + 12`."""
+    yield node
+    if isinstance(node, Sum) and len(node.operands) > 2:
+        yield replace(node, operands=node.operands[:-1], signs=node.signs[:-1])
+        yield replace(node, operands=node.operands[1:], signs=node.signs[1:])
 
 
 def _is_result(term: Term) -> bool:
@@ -50,22 +65,46 @@ class Stages:
         for chain in checker.chains:
             if not chain.statement.relations and not chain.terms[0].has(Call):
                 self._see_working(chain.terms[0])
-        left = sorted(set.intersection(*(set(self._missing(results)) for results in self._routes)))
-        return [
-            f"the result of operation {at}, {self._order[at - 1].replace('_', '')}, is not shown" for at in left[:20]
-        ]
+        by_route = [list(self._missing(results)) for results in self._routes]
+        left = by_route[0] if all(by_route) else []
+        names = (self._order[at - 1].replace("_", "") for at in left[:20])
+        return [f"the result of operation {at}, {name}, is not shown" for at, name in zip(left, names, strict=False)]
 
     def _missing(self, results: list[Scalar]) -> Iterator[int]:
         shown, named, count = self._shown.copy(), self._named.copy(), len(self._order)
         is_symbolic = lone_unknown(results[0]) is not None
         # With no other result to show, the question's own expression and the answer would be all the work.
         needs_working = count == 1 or (count == 2 and is_symbolic)
+        announced = self._announced()
+        position = 0
         for at, (name, (before, after)) in enumerate(zip(self._order, pairwise(map(_key, results)), strict=True), 1):
             if shown[before, after] > 0 or (named[name, after] > 0 and not needs_working):
                 named[name, after] -= 1
                 shown[before, after] -= 1
-            elif not (at == 1 < count and is_symbolic):  # Then the first result is the function as it was given.
-                yield at
+            elif at == count:
+                yield from [at] if needs_working else []
+            elif not (at == 1 and is_symbolic):  # Then the first result is the function as it was given.
+                places = announced.get(after, [])
+                later = bisect_right(places, position)
+                yield from [at] if later == len(places) else []
+                position = places[later] if later < len(places) else position
+
+    def _announced(self) -> dict[str | None, list[int]]:
+        """Where each value is put forward as a result: "which leaves -4", or a formula that is not just a given."""
+        checker = self._checker
+        nodes = checker.derivation.mentions(0, len(checker.text))
+        nodes = [node for node in nodes if _ANNOUNCES_RESULT.search(checker.text, max(0, node.start - 30), node.start)]
+        given = {_key(body) for _, body in checker.scope.functions.values()}
+        formulas = (chain.terms[-1] for chain in checker.chains if unknowns_of(chain.terms[-1].value))
+        nodes += [
+            term.node
+            for term in formulas
+            if not term.has(Call) and not term.lone_name and _key(term.value) not in given
+        ]
+        places: dict[str | None, list[int]] = {}
+        for node in sorted(nodes, key=lambda node: node.start):
+            places.setdefault(self._value(node), []).append(node.start + 1)
+        return places
 
     def _follow_arrows(self) -> None:
         """`3 → 13 → 55` lists results. From the input on, with one for each function, it claims that they are those."""
@@ -125,7 +164,7 @@ class Stages:
         if is_atomic(term.node) or len(term.parts) > 300:
             return set()
         result = _key(term.value)
-        return {(self._value(part), result) for part in term.parts[1:]}
+        return {(self._value(part), result) for whole in term.parts for part in _pieces(whole) if part is not term.node}
 
     def _joined_to_recent(self, shown: set[_Step]) -> set[_Step]:
         """Twice 6 is 12, and 12 plus 9 is 21: so 21 was got from 6."""

@@ -1,15 +1,19 @@
 """Pairs what stands in a table's cells with the titles of its column and row."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from ...grammar.cells import Cell
 from ...grammar.derivation import Derivation, expression_in
 from ...grammar.dialect import Dialect
 from ...grammar.envelope import Span
-from ...grammar.nodes import Node, Statement
+from ...grammar.nodes import Node, Statement, rebuilt
 
+_NEXT_FIELD = re.compile(r"[ $*`\\)]*+(?:[|&]|;?\s*\n(?P<key>[a-z]+):)[ $*`\\(]*+")
+_RESULT = re.compile(r"\W*(?:result|output|value|simplified)\W*", re.IGNORECASE)
 Titles = tuple[Cell, Node | None, Node | None]
 """A cell, and the titles of its column and its row where they are expressions."""
 
@@ -35,3 +39,21 @@ def statements_with_cells(derivation: Derivation, dialect: Dialect) -> Iterator[
         elif first == stop and len(values) == 1:
             items.append((min(first, len(statements) - 1), Statement((values[0],)), titles))
     return iter(sorted(items, key=lambda item: item[1].start))
+
+
+def with_title(statement: Statement, title: Node) -> Statement:
+    """`title = statement`. The title takes the cell's place in the text, so that the step points at the cell."""
+    at = statement.start
+    moved = rebuilt(title, lambda node: replace(node, start=at, end=at))
+    return replace(statement, sides=(moved, *statement.sides), relations=("=", *statement.relations))
+
+
+def result_beside(derivation: Derivation, statement: Statement) -> tuple[Node, bool] | None:
+    """The number in the next cell or field, and whether its title calls it a result."""
+    text = derivation.text
+    for result in derivation.mentions(statement.end, statement.end + 80, 1):
+        if gap := _NEXT_FIELD.fullmatch(text, statement.end, result.start):
+            at = bisect_right(derivation.cells, result.start, key=lambda cell: cell.span[0]) - 1
+            title = gap["key"] or (text[slice(*derivation.cells[at].column_title)] if at >= 0 else "")
+            return result, _RESULT.fullmatch(title) is not None
+    return None

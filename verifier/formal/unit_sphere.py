@@ -4,12 +4,13 @@ Yes needs every point substituted and summed. No needs that of one point which i
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from ...grammar.cells import Cell
-from ...grammar.dialect import Dialect
 from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, Sum, core, walk
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ONE, UNIT, ZERO, Atom, Formula, Scalar, multiply, of_atom, proportional, subtract
@@ -17,27 +18,26 @@ from ..arrays import Array, Value, difference, unknowns_of
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt
-from .checking import Checker, Meaning
-from .concluding import concluded
+from .checking import TROUBLES, Meaning
+from .geometry import VectorChecker, yes_or_no
 from .gold import confirm_gold
 from .points import (
     ORDINALS,
     SUBSCRIPTS,
     Label,
     Labels,
+    Point,
     Points,
     differences,
     numbers_of,
-    on_the_support,
     read_points,
-    readable,
 )
 from .problems import fields
 from .sources import Sources
 from .squares import SumOfSquares, summands
-from .terms import Chain, Term, number_node
+from .terms import Chain, Term
 
-_DIALECT = Dialect(exact=True, variables=frozenset("xyzwP"), vectors=True)
+_TOTALS = re.compile(r"sum|total|\badd|together|\bmakes?\b|→|->", re.IGNORECASE)
 _LABEL = re.compile(
     rf"(?<![A-Za-z])(?:[Pp]_?\{{?|[Pp]oint\W{{1,4}})([0-9₀-₉]{{1,5}})(?![0-9/.]\d|, ?-?\d|/)"
     rf"|\b({'|'.join(ORDINALS)}|last) point",
@@ -57,10 +57,11 @@ def assess(attempt: Attempt) -> Assessment:
     space = read_points(points, dimension, "points")
     checker = _Sphere(attempt, space)
     is_on = [each.total == 1 for each in checker.sums]
-    gold = "yes" if all(is_on) else "no"
-    confirm_gold(attempt, gold)
+    confirm_gold(attempt, yes_or_no(all(is_on)))
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
     checker.run()
+    with suppress(*TROUBLES):
+        checker.find_totals()
 
     def unmet() -> list[str]:
         done = [each.is_done for each in checker.sums]
@@ -70,20 +71,13 @@ def assess(attempt: Attempt) -> Assessment:
         is_shown = any(is_done and not on for is_done, on in zip(done, is_on, strict=True))
         return [] if is_shown else ["no point that is off the sphere is substituted and summed"]
 
-    return concluded(
-        checker,
-        None if answer is None else "yes" if answer else "no",
-        correct=answer == all(is_on),
-        gold=gold,
-        unmet=unmet,
-        strays=lambda: Sources(checker, checker.quantities()).strays(),
-    )
+    return checker.assessment(answer, all(is_on), unmet, lambda: Sources(checker, checker.quantities()).strays())
 
 
-class _Sphere(Checker):
+class _Sphere(VectorChecker):
     def __init__(self, attempt: Attempt, space: Points) -> None:
-        super().__init__(readable(attempt), attempt, _DIALECT)
-        self.space, self.points = space, list(space.points)
+        super().__init__(attempt, space, "xyzwP")
+        self.points = list(space.points)
         self.sums = [SumOfSquares(point) for point in space.points]
         self.axes = [Atom(f"x_{index}") for index in space.indexes]
         self.index_count = min(space.dimension, 1000)
@@ -130,7 +124,7 @@ class _Sphere(Checker):
             is_square = getattr(node.operands[1], "value", None) == 2
             if is_square and isinstance(self.value_of(vector.text), Array):
                 return Product(node.start, node.end, (vector, vector), ("*", "*"))
-        return on_the_support(node, self.space, lambda at: number_node(ZERO, at))
+        return super().translated(node)
 
     def section(self, position: int) -> object:
         return self.labels.before(position), self.current
@@ -202,28 +196,49 @@ class _Sphere(Checker):
             return assumed("expression") if is_part else undecided("unsupported", "it is no sum of the squares")
         if vector is None or len(vector) != len(self.axes):
             return self._miscopied(term) or assumed("expression")
-        for at in self._candidates() + list(range(len(self.points))):
-            if vector in self.sums[at].spellings():
-                self.current = at
-                return proved("given")
-        point = self.points[self._candidates()[0]]
-        if differences(vector, point) == 1 and not self.cues.imagines(statement.start):
-            return Finding("refuted", "given", Array(point), Array(vector))
-        return assumed("expression")
+        finding = None if self.cues.imagines(statement.start) else self._spelled(vector, term, self._candidates())
+        return finding or assumed("expression")
 
     def rule_on_list(self, term: Term) -> Finding | None:
         listed, label = numbers_of(term.value) or (), self.labels.alone_before(term.node.start)
-        if len(listed) != len(self.axes) or not any(
-            each.denominator > 1 or abs(each) > len(self.sums) for each in listed
-        ):
+        only_counts = all(each.denominator == 1 and 0 < each <= len(self.sums) for each in listed)
+        if len(listed) != len(self.axes) or only_counts:
             return None
-        if any(listed in each.spellings() for each in self.sums):
-            return proved("given")
-        for work in [self.sums[label.place]] if label else self.sums if len(listed) > 2 else []:
-            for spelling in work.spellings():
+        return self._spelled(listed, term, [label.place] if label else [])
+
+    def _spelled(self, listed: Point, term: Term, likeliest: list[int]) -> Finding | None:
+        """A point written out again, or its numerators, or their squares."""
+        for at in (*likeliest, *range(len(self.sums))):
+            if self.sums[at].take_list(listed, term.node.end):
+                self.current = at
+                return proved("given")
+        for at in likeliest[:1] or range(len(self.sums) if len(listed) > 2 else 0):
+            for spelling in self.sums[at].spellings():
                 if differences(listed, spelling) == 1 and listed != tuple(map(abs, spelling)):
                     return Finding("refuted", "given", Array(spelling), Array(listed))
         return None
+
+    def find_totals(self) -> None:
+        """Once a point's squares are all stated, their total may be given with no sum written out."""
+        stated = [
+            *self.derivation.mentions(0, len(self.text)),
+            *(t.node for c in self.chains for t in c.terms if t.is_value),
+        ]
+        stated.sort(key=lambda node: node.start)
+        titles = {cell.span: self.text[slice(*cell.column_title)] for cell in self.derivation.cells}
+        for work in self.sums:
+            start = work.squares_stated_at
+            first = (
+                bisect_left(stated, start, key=lambda node: node.start) if start and not work.is_done else len(stated)
+            )
+            for node in stated[first : first + 3]:
+                title = next((title for (a, b), title in titles.items() if a <= node.start < b), "")
+                words = title + self.text[max(start or 0, node.start - 60) : node.start]
+                is_same_point = self.labels.before(node.start) == self.labels.before(start or 0)
+                if is_same_point and _TOTALS.search(words) and self.number(node) == work.total:
+                    work.finish()
+                    self.add(self.term(node), proved("arithmetic"))
+                    break
 
     def _miscopied(self, term: Term) -> Finding | None:
         """A sum of squares that is a point's in all but one term."""
@@ -241,6 +256,8 @@ class _Sphere(Checker):
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
         if unknowns_of(link.left.value) and self.current is not None and self.cues.would(link.statement.start):
             return self.sums[self.current].total != 1  # "To be on the circle it would need x² = 9/25."
+        if link.relation != "=":
+            return False
         is_bound = link.right.is_value or bool(link.right.names) or link.right.has(Power)
         return link.is_last and is_bound and any(each.is_compared(left, right) for each in self.sums)
 
