@@ -19,6 +19,8 @@ class RuleError(ValueError):
 @dataclass(frozen=True, slots=True)
 class Constant:
     value: Value
+    digits: str = field(default="", compare=False, repr=False)
+    """A number as a trace wrote it. Where it stands for a string, its leading zeros count."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,8 +78,11 @@ def _outcome(audit: Audit, width: int) -> Iterator[Text]:
         return
     yield from _field("stated", "(no answer)" if audit.stated is None else audit.stated, width)
     yield from _field("gold", "(none)" if audit.answer is None else audit.answer, width)
+    yield from _field("note", audit.note, width)
     for obligation in audit.unmet:
         yield from _field("unmet", obligation, width)
+    for measure, is_met in audit.measures.items() if isinstance(audit.measures, Mapping) else ():
+        yield from _field(visible(measure[: _NARROWEST // 2]).replace("_", " "), "yes" if is_met else "no", width)
 
 
 def _field(label: str, value: object, width: int) -> Iterator[Text]:

@@ -16,6 +16,7 @@ from .terminal import as_text, visible
 _UNVERIFIED = ("false_step", "undecided", "incomplete")
 _RIGHT = ("verified", "consistent", *_UNVERIFIED)
 _WRONG = ("wrong_answer", "no_answer", "truncated")
+_MEASURES = {"state_sequence": "Right answer and right state sequence (recursion)"}
 _SHORTEST_LABEL = 12
 
 
@@ -26,6 +27,9 @@ class Tally:
     graded: Counter[str] = field(default_factory=Counter)
     without_gold: Counter[str] = field(default_factory=Counter)
     invalid: Counter[str] = field(default_factory=Counter)
+    measured: Counter[str] = field(default_factory=Counter)
+    """For each of a task's own measures, how many audits have it."""
+    met: Counter[str] = field(default_factory=Counter)
     formal: bool = False
     """Whether any problem had a formal statement, without which nothing can be `verified`."""
 
@@ -35,6 +39,9 @@ class Tally:
             return
         outcome = audit.verdict if audit.verdict in ("verified", "consistent") else str(audit.reason)
         (self.without_gold if audit.correct is None else self.graded)[outcome] += 1
+        if isinstance(audit.measures, Mapping):  # An audit read back from a file may hold anything.
+            self.measured.update(audit.measures.keys())
+            self.met.update(name for name, is_met in audit.measures.items() if is_met is True)
         self.formal |= audit.task != "math" or audit.verdict == "verified" or audit.reason == "other_method"
 
 
@@ -66,6 +73,8 @@ class Summary:
             self._print_table(console, "No gold answer, so no EM", lambda tally: tally.without_gold, steps, "audited")
         if total.graded["undecided"] or total.without_gold["undecided"]:
             console.print("undecided: quus could not read or decide a step, which may well be sound.", style="dim")
+        for measure in sorted(total.measured):
+            self._print_measure(console, measure)
         if total.invalid:
             self._print_invalid(console)
 
@@ -123,6 +132,17 @@ class Summary:
             yield model, self.models[model]
             if by_task:
                 yield from ((f"  {task}", groups[model, task]) for _, task in keys)
+
+    def _print_measure(self, console: Console, measure: str) -> None:
+        def share(tally: Tally) -> str:
+            met, measured = tally.met[measure], tally.measured[measure]
+            return f"{_percent(met, measured)} ({met:,} of {measured:,})"
+
+        models = {model: tally for model, tally in sorted(self.models.items()) if tally.measured[measure]}
+        console.print()
+        console.print(visible(f"{_MEASURES.get(measure, measure)}: {share(self.total)}"), style="bold")
+        for model, tally in models.items() if len(models) > 1 else ():
+            console.print(visible(f"  {model}: {share(tally)}"))
 
     def _print_invalid(self, console: Console) -> None:
         console.print()

@@ -76,7 +76,8 @@ class Machine:
             raise RuleError("the inputs do not meet the condition after `where`", rule.start.line)
         return tuple(self.evaluate(argument, inputs) for argument in rule.start.arguments)
 
-    def call(self, rule: Rule, state: State) -> Call:
+    def call(self, rule: Rule, state: State, instead: Mapping[str, Value] | None = None) -> Call:
+        """`instead` gives local variables other values than the rule does, to follow a response past its slip."""
         variables: dict[str, Value] = dict(zip(rule.registers, state, strict=True))
         assigned: list[tuple[Assignment, Value]] = []
         waiting = list(rule.body[::-1])
@@ -85,7 +86,8 @@ class Machine:
             self._spend(1)
             try:
                 if isinstance(instruction, Assignment):
-                    variables[instruction.name] = value = self.evaluate(instruction.value, variables)
+                    value = self.evaluate(instruction.value, variables)
+                    variables[instruction.name] = value = instead.get(instruction.name, value) if instead else value
                     assigned.append((instruction, value))
                 elif isinstance(instruction, Choice):
                     holds = self.evaluate(instruction.condition, variables)
@@ -145,7 +147,7 @@ def execute(rule: Rule, inputs: Mapping[str, int]) -> Execution:
             calls.append(call := machine.call(rule, state))
             state = call.next_state
     except LimitError as limit:
-        raise RuleError(f"the rule does not halt before it goes {limit}") from limit
+        raise RuleError(f"it does not halt within the bounds: {limit}") from limit
     return Execution(tuple(calls), as_text("" if call.returned is None else call.returned))
 
 
