@@ -12,6 +12,8 @@ _ENTRY = r"(?:[-−]?[0-9]++(?:[./][0-9]++)?|\b[ijk]\b)"
 _CELLS = rf" *+{_ENTRY}(?:(?: ++(?:[|:] *+)?|\| *+){_ENTRY})++ *+"
 _ROWS = {"[": re.compile(rf"\[{_CELLS}\]"), "|": re.compile(rf"\|{_CELLS}\|")}
 _NEXT_ROW = re.compile(r"[^\n]{0,200}\n[ \t]*+(?:[A-Za-z]{1,3} ?= *+)?")
+_CALCULATION = re.compile(r"\((?:[^()=<>:A-Za-z\n]|\\[a-z]+|\b[A-Za-z](?![A-Za-z])|\([^()=\n]{1,60}\)){1,2000}+\)")
+_POINT = re.compile(r"[ABCq]|[PV]_[0-9]+")
 _ANGLED = re.compile(r"<[-−0-9][^<>\n=]{0,300}?,[^<>\n=]{1,300}?[0-9)]>")
 
 
@@ -64,6 +66,26 @@ def plain_vector(stream: Stream, piece: Piece) -> list[Piece] | None:
     return pieces
 
 
+def _after_an_operand(stream: Stream, piece: Piece) -> list[Piece] | None:
+    """`A (1, 2)` gives a point. `t (1, 2)` and `3 (B - A)` are products, whatever space stands in them."""
+    before, earlier = stream.before, stream.done[-2]
+    inside = _CALCULATION.match(stream.text, piece.start)
+    if inside is None or before.kind not in (*NAMES, "NUMBER", "CLOSE", "FUNCTION") or before.math != piece.math:
+        return None
+    is_tuple = "," in inside[0] and not re.search(r"[A-Za-z]", re.sub(r"\\[a-z]+", "", inside[0]))
+    following = stream.pieces[stream.index + stream.count_before(inside.end())]
+    if is_tuple and _POINT.fullmatch(before.text) and earlier.kind not in INFIX and following.kind not in INFIX:
+        before.kind = "NAME"
+        return [Piece("RELATION", "=", piece.start, piece.start, piece.math), piece]
+    is_scaled = earlier.kind in INFIX or following.kind in INFIX
+    has_points = re.search("[A-Zq]", inside[0]) and not _TAG.match(inside[0])
+    is_set_off = stream.text[max(0, piece.start - 2) : piece.start].isspace()
+    if is_scaled and not is_set_off and (is_tuple or has_points or (before.text == "t" and earlier.kind == "RELATION")):
+        piece.spaced = False
+        return [piece]
+    return None
+
+
 def bracket(stream: Stream, piece: Piece) -> list[Piece] | None:
     """`(B - A)[5]` is a component. The `(2)` beside an equation, or in "from (2)", is its label."""
     before, (inside, closing) = stream.before, stream.ahead(2)
@@ -71,6 +93,8 @@ def bracket(stream: Stream, piece: Piece) -> list[Piece] | None:
         stream.index += 2
         inside.end = closing.end
         return [as_kind(piece, "UNDERSCORE"), inside]
+    if stream.dialect.vectors and (joined := _after_an_operand(stream, piece)):
+        return joined
     tag = _TAG.match(stream.text, piece.start)
     if tag is None or before.kind in INFIX | OPENERS or not piece.spaced:
         return None

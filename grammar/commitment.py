@@ -51,7 +51,8 @@ _OFFERS_HELP = re.compile(
     r"\b(?:let me know|hope (?:this|that|it)|feel free|would you like|if you (?:have|need))", re.I
 )
 _CHECKS = re.compile(
-    r"\W*(?:(?:(?:as )?(?:an? )?(?:rough|quick|sanity|spot|final)[ -]|as a )?check|verif|to (?:check|verify|confirm)|double-check|indeed|note\b)",
+    r"\W*(?:(?:(?:as )?(?:an? )?(?:rough|quick|sanity|spot|final)[ -]|as a )?check"
+    r"|verif|to (?:check|verify|confirm)|double-check|indeed|note\b)",
     re.IGNORECASE,
 )
 _CUT_OFF = re.compile(

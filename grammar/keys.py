@@ -2,9 +2,13 @@
 
 import re
 
+from .cells import Cell
+
 _ITEM = r'\s*+(?:"[-−+0-9./ ]{1,200}"|-?[0-9][0-9.]*+)\s*+'
 _LIST = rf"\[{_ITEM}(?:,{_ITEM})++\]"
 _SPARSE = rf'\{{(?:\s*+"[0-9]++"\s*+:{_ITEM},?)++\}}'
+_PAIR = re.compile(r'"([^"\\\n]{1,60})"\s*+:\s*+(?:"((?:[^"\\]|\\.)*+)"|([-\w.]++))')
+_FLAT_OBJECT = re.compile(rf"\{{(?:\s*+{_PAIR.pattern}\s*+,?){{2,40}}+\}}")
 _MEMBER = re.compile(rf'"(?P<key>[^"\\\n]{{1,60}})"\s*:\s*(?P<list>{_LIST}|{_SPARSE})?')
 
 
@@ -22,3 +26,13 @@ def with_keys(text: str, response: str) -> str:
         parts += [text[position : start - 1], f"\n{key}:".ljust(stop - start + 1 - len(value or "")), value or ""]
         position = stop
     return "".join([*parts, text[position:]])
+
+
+def cells_of_objects(text: str, response: str) -> list[Cell]:
+    """Each flat JSON object as a row of a table, where `text` has its keys back to serve as the columns' titles."""
+    cells = []
+    for row in _FLAT_OBJECT.finditer(response, 0, len(text)) if '":' in response else ():
+        members = [each for each in _PAIR.finditer(response, *row.span()) if text[slice(*each.span(1))].strip(" ;\n")]
+        spans = [each.span(2 if each[2] is not None else 3) for each in members]
+        cells += [Cell(span, each.span(1), spans[0], False) for span, each in zip(spans, members, strict=True)]
+    return cells

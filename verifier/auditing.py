@@ -1,5 +1,6 @@
 """From one response to its audit."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -8,6 +9,7 @@ from typing import Any
 
 from ..grammar.commitment import CUT_OFF, find_commitment
 from ..grammar.envelope import unwrap
+from .formal.problems import as_mapping
 from .records import Audit, Verdict, checker
 from .tasks import Assessment, Attempt, InvalidRecordError
 
@@ -23,6 +25,15 @@ TASKS = {
 }
 """The module whose `assess` checks each task. It is imported on first use."""
 
+_FIELDS = {
+    "convex_hull": {"q", "vertices"},
+    "recursion": {"rule", "inputs"},
+    "composition": {"functions", "apply"},
+    "formula": {"reference"},
+    "addition": {"a", "b"},
+}
+_WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
+_AMBIGUOUS = "unit_sphere or collinearity"
 _CUT_OFF_REASONS = ("length", "max_tokens", "max_output_tokens", "model_length")
 
 
@@ -55,7 +66,7 @@ def audit(
     record = Audit(
         id=id,
         model=model,
-        task=task or "math",
+        task=task or _task_of(problem, f"{question} {response}"),
         question=question,
         problem=problem,
         answer=answer,
@@ -72,13 +83,27 @@ def audit(
         return replace(record, reason=error.reason, note=error.note)
 
 
+def _task_of(problem: Any, words: str) -> str:
+    """The task that a problem's fields belong to. Two tasks have `points`; the words around them may say which."""
+    if problem is None or (fields := as_mapping(problem)) is None:
+        return "math"
+    names = {str(name).strip().lower() for name in fields}
+    if "points" in names:
+        named = [task for task, word in _WITH_POINTS.items() if word.search(words)]
+        return named[0] if len(named) == 1 else _AMBIGUOUS
+    return next((task for task, needed in _FIELDS.items() if names >= needed), "math")
+
+
 def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
     if not isinstance(record.response, str):
         raise InvalidRecordError("no_response")
-    task = str(record.task).strip().lower()
+    task = re.sub("[- ]", "_", str(record.task).strip().lower())
+    if record.task == _AMBIGUOUS:
+        raise InvalidRecordError("unknown_task", f"a problem with points needs its task: {_AMBIGUOUS}")
     if task not in TASKS:
         raise InvalidRecordError("unknown_task")
-    question = record.problem if record.question is None and isinstance(record.problem, str) else record.question
+    is_question = task == "math" and record.question is None and isinstance(record.problem, str)
+    question = record.problem if is_question else record.question
     if not isinstance(question, str | None):
         raise InvalidRecordError("bad_question")
     envelope = unwrap(record.response)

@@ -14,6 +14,7 @@ from ...grammar.cells import Cell
 from ...grammar.cues import Cues
 from ...grammar.derivation import read
 from ...grammar.dialect import EXACT, Dialect
+from ...grammar.keys import cells_of_objects
 from ...grammar.limits import LimitError
 from ...grammar.nodes import (
     Call,
@@ -65,13 +66,15 @@ class Checker:
     def __init__(self, text: str, attempt: Attempt, dialect: Dialect = EXACT) -> None:
         self.text, self.dialect = text, dialect
         self.derivation = read(text, dialect=dialect)
+        if members := cells_of_objects(text, attempt.response):
+            self.derivation = replace(self.derivation, cells=tuple(sorted((*self.derivation.cells, *members))))
         self.context = Context(self.derivation, Question(attempt.question), (0, 0), strict=True)
         self.cues = self.context.cues = Cues(text, answers_no=True)
         self.scope, self.budget = self.context.scope, self.context.scope.budget
         self.judged = self.context.judged
         self.chains: list[Chain] = []
         self.definitions = Definitions(self.budget)
-        self.slips = Slips()
+        self.slips = Slips(lambda node: self.term(node).value)
         self._notation = Notation(text, self.evaluate, self.budget)
         self._constants: dict[str, Value] = {}
         self._last_about: dict[Node, list[Term]] = {}
@@ -230,6 +233,11 @@ class Checker:
     def equal(self, first: Value | None, second: Value | None) -> bool:
         return self.context.equal(first, second)
 
+    def is_free(self, name: str) -> bool:
+        """Whether a response may give a name a meaning of its own."""
+        is_taken = name in self.definitions.values or name in self._constants or self.reserves(name)
+        return not is_taken and self.value_of(name) is None
+
     def constant(self, node: Node, name: str, value: Value) -> Name:
         """A name to stand for a node that only the task can evaluate."""
         self._constants[name] = value
@@ -321,7 +329,7 @@ class Checker:
 
     def compared(self, link: Link) -> Finding:
         left, right = self.chain.terms[link.index : link.index + 2]
-        named = bool(left.names or right.names)
+        named = bool(left.names or right.names) or any(map(self._calls_a_function, (left, right)))
         rule = "comparison" if link.relation not in "=≈" else "substitution" if named else "arithmetic"
         rule = "approximation" if link.relation == "≈" else rule
         outcome = UNKNOWN if link.statement.modulus else self.outcome(link)
@@ -363,10 +371,13 @@ class Checker:
             return False
         if any(map(_ANY_INDEX.fullmatch, names)) or any(name.worded for name in left.names + right.names):
             return True
-        if any(self.reserves(name) or name in self.definitions.values or self.value_of(name) for name in names):
+        if not all(map(self.is_free, names)):
             return False
         is_identity = link.relation == "=" and unknowns_of(left.value) == unknowns_of(right.value)
         return not is_identity and (len(names) > 1 or link.relation != "=")
+
+    def _calls_a_function(self, term: Term) -> bool:
+        return term.has(Call) and any(getattr(part, "function", None) in self.scope.functions for part in term.parts)
 
     def _is_given(self, term: Term) -> bool:
         name = term.lone_name
@@ -401,6 +412,7 @@ class Checker:
         is_open = statement.mood != "asserted" or cues.demands(statement.start)
         with suppress(*TROUBLES):
             is_whole = link.is_last or statement.relations[link.index + 1] == link.relation
+            is_whole &= statement.mood == "asked" or link.right.is_value == link.left.is_value or not link.index
             if is_whole and (fails or (is_open and not cues.affirms(statement.end))) and self.is_test(link):
                 return assumed("test")
         in_words = statement.mood != "asserted" and cues.fails(statement.end) and not cues.marks_failure(statement.end)

@@ -19,7 +19,7 @@ from .checking import Meaning
 from .geometry import yes_or_no
 from .gold import confirm_gold
 from .line_names import LineNames
-from .linear import linear_form
+from .linear import System, linear_form
 from .lines import Line, Pair
 from .points import (
     Point,
@@ -209,6 +209,8 @@ class _Collinearity(LineNames):
         return Finding("refuted", "given", Array(tuple(givens)), Array((first, -terms[1][0] * second)))
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
+        if isinstance(term.value, Array) and not term.value.is_vector and not term.names:
+            return self._matrix(term.value)
         vector = numbers_of(term.value)
         if (
             not vector
@@ -230,6 +232,15 @@ class _Collinearity(LineNames):
             return assumed("expression") if is_multiple else undecided("given", "it is nearly a vector of the problem")
         return assumed("expression")
 
+    def _matrix(self, matrix: Array) -> Finding:
+        """The two differences as rows or as columns, and whatever row reduction makes of them."""
+        first, second = self.line.sides[1], self.line.sides[0]
+        rows = [[*(entry for entry in row if isinstance(entry, Fraction)), ZERO] for row in matrix.rows]
+        for given in ([first, second], list(zip(first, second, strict=True)), self.space.points):
+            if len(given[0]) == matrix.columns and all(map(System([*each, ZERO] for each in given).entails, rows)):
+                return proved("entailment")
+        return undecided("unsupported", "its rows do not come from the points")
+
     def rule_on_list(self, term: Term) -> Finding | None:
         listed = numbers_of(term.value) or ()
         if len(listed) != len(self.space.indexes) or len(listed) < 3 or listed == tuple(self.space.indexes):
@@ -241,7 +252,9 @@ class _Collinearity(LineNames):
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
         if any(side.lone_name and side.lone_name.text in self.scalars for side in (link.left, link.right)):
             return False
-        return link.relation == "=" and self.line.compares(left, right, self._latest.values())
+        is_ratio = link.left.is_value and link.right.is_value  # The response may be dividing either way round.
+        pairs = self.line.pairs[::2] if is_ratio else list(self.scalars.values())
+        return link.relation == "=" and self.line.compares(left, right, pairs, list(self._latest.values()))
 
     def note(self, chain: Chain) -> None:
         for atom, ratio in self.meaning.items():

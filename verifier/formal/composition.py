@@ -156,14 +156,7 @@ class _Composition(IdentityChecker):
 
     def rule_on(self, link: Link) -> Finding | None:
         finding, name = super().rule_on(link), link.left.lone_name
-        is_named = (
-            finding.rule == "supposition"
-            if finding
-            else name
-            and name.text not in self.definitions.values
-            and self.value_of(name.text) is None
-            and "∘" not in name.text
-        )
+        is_named = finding.rule == "supposition" if finding else name and self.is_free(name.text)
         is_trial = _TRIES.search(self.text, max(0, link.statement.start - 300), link.statement.start) or (
             link.right.is_value and unknowns(self.problem.start)
         )
@@ -208,7 +201,7 @@ class _Composition(IdentityChecker):
     def stated(self, attempt: Attempt) -> Answer | None:
         """A closing sentence that tries a number in the formula leaves the formula as the answer."""
         answer = attempt.stated(self.dialect)
-        is_a_formula = answer and answer.parts and not is_closed(answer.parts[-1].sides[-1])
+        is_a_formula = answer and answer.parts and not all(map(is_closed, answer.parts[-1].sides))
         if answer is None or answer.marked or is_a_formula or not unknowns(self.problem.start):
             return answer
         formulas = (

@@ -162,8 +162,12 @@ class _Hull(VectorChecker):
             return None
         if link.relation in "<≤>≥":
             return self._bound_on_weights(link, rows)
-        opens_case = self.cues.opens_case(link.statement)
-        finding = self.equations.judge(rows, opens_case=opens_case) if link.relation == "=" else None
+        if link.relation != "=":
+            return None
+        opens_case = bool(self.chains) and self.cues.changes_case(self.chains[-1].statement, link.statement)
+        is_named = link.left.lone_name or (isinstance(link.left.value, Array) and not link.left.numbers)
+        sets_values = bool(is_named) and all(sum(map(bool, row[:-1])) <= 2 for row in rows)
+        finding = self.equations.judge(rows, sets_values=sets_values, opens_case=opens_case)
         if finding and finding.rule == "choice":
             self.meaning = self.meanings(link.statement)[0]
             self.put_in(self.meaning, self.chain)

@@ -54,13 +54,7 @@ class Definitions:
         used = {part for side in statement.sides if type(side) is not Name for part in walk(side) if type(part) is Name}
         for later in checker.context.upcoming(4):
             name = later.sides[0]
-            is_new = isinstance(name, Name) and name in used and name.text not in self.values
-            if (
-                is_new
-                and isinstance(name, Name)
-                and later.relations[:1] == ("=",)
-                and checker.value_of(name.text) is None
-            ):
+            if isinstance(name, Name) and name in used and later.relations[:1] == ("=",) and checker.is_free(name.text):
                 value = checker.term(later.sides[1]).value
                 if isinstance(value, Array):
                     self.bind(name.text, value)
@@ -96,7 +90,7 @@ class Definitions:
             if name is None or other.value is None or name in unknowns_of(other.value):
                 continue
             origin = self._origins.get(name)
-            if name not in self.values and checker.value_of(name) is None and not checker.reserves(name):
+            if checker.is_free(name):
                 return self._define(name, term, other, checker)
             if origin and origin.chain is not checker.chain and term is left and checker.outcome(link) is not HOLDS:
                 return self._again(name, origin, link, checker)

@@ -114,9 +114,14 @@ class VectorChecker(Checker):
         for a, b, entry in zip(first, second, written, strict=False):
             terms = signed_terms(entry)
             sizes = [abs(size) for _, node in terms if is_value(node) and (size := self.number(node)) is not None]
-            if len(terms) == len(sizes) == 2 and isinstance(a, Fraction) and isinstance(b, Fraction):
-                if sorted(sizes) != sorted((abs(a), abs(b))):
-                    return Finding("refuted", "given", Array((a, b)), write(entry))
+            givens = sorted(abs(each) for each in (a, b) if isinstance(each, Fraction))
+            if len(terms) == len(sizes) == len(givens) == 2 and sorted(sizes) != givens:
+                return Finding(
+                    "refuted",
+                    "given",
+                    Array(tuple(each for each in (a, b) if isinstance(each, Fraction))),
+                    write(entry),
+                )
         return None
 
     def see_entry(self, vector: Point, at: int) -> None:

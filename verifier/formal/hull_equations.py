@@ -38,7 +38,7 @@ class HullEquations:
         """Whether an equation follows from the problem's, or could by a choice."""
         return any(not any(rest := each.reduced(row)) or any(rest[:-1]) for each in self._subsystems)
 
-    def judge(self, rows: list[Row], *, opens_case: bool) -> Finding | None:
+    def judge(self, rows: list[Row], *, sets_values: bool, opens_case: bool) -> Finding | None:
         """None where putting in the values of the weights will decide it."""
         hull = self._hull
         if hull.system.contradictions:
@@ -46,19 +46,19 @@ class HullEquations:
             return proved("coordinate") if all(is_given) else None
         if all(map(self._chosen.entails, rows)):
             return None
-        trial = self._with_choice(self._chosen, rows)
+        trial = self._with_choice(self._chosen, rows, sets_values)
         if trial is None and opens_case and self._chosen.pivots != hull.system.pivots:
-            trial = self._with_choice(hull.system, rows)
+            trial = self._with_choice(hull.system, rows, sets_values)
         if trial is not None:
             self._chosen = trial
             return assumed("choice")
         is_open = all(any(rest[:-1]) or not rest[-1] for rest in map(self._chosen.reduced, rows))
         return undecided("not_entailed", "the equations so far leave it open") if is_open else None
 
-    def _with_choice(self, system: System, rows: list[Row]) -> System | None:
+    def _with_choice(self, system: System, rows: list[Row], sets_values: bool) -> System | None:
         """Spare vertices let a response give weights their values, or leave some vertices out."""
         trial = system.copy(self._budget)
-        if all(sum(map(bool, row[:-1])) <= 2 for row in rows) and all(map(trial.add, rows)):
+        if sets_values and all(map(trial.add, rows)):
             return trial
         trial = system.copy(self._budget)
         for at in range(self._count):

@@ -1,6 +1,6 @@
 """The quantities of a collinearity problem: three points, their differences, and the ratios and minors of those."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -100,10 +100,10 @@ class Line:
         if len(a) == 2:
             yield from (p[0] * (q[1] - r[1]) for p, q, r in permutations((a, b, c)))
 
-    def compares(self, left: Value | None, right: Value | None, trials: Iterable[Fraction]) -> bool:
+    def compares(self, left: Value | None, right: Value | None, pairs: list[Pair], trials: list[Fraction]) -> bool:
         """Whether two values are ones that would be equal if the points were on a line."""
         for first, second in ((left, right), (right, left)):
-            for pair in self.pairs:
+            for pair in pairs:
                 scalars = [*trials, *pair.ratios[:_FEW]]
                 if self._compares_entries(first, second, pair, scalars) or self._compares_vectors(
                     first, second, pair, scalars

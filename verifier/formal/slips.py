@@ -1,10 +1,11 @@
 """Follows a slip into the statements that build on it, so that it is reported once."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
-from ...grammar.nodes import Number, Quotient
-from ..algebra import Atom
-from ..arrays import Array, unknowns_of
+from ...grammar.nodes import Call, Node, Number, Quotient
+from ..algebra import Atom, Formula, spell
+from ..arrays import Array, Value, unknowns_of
 from ..context import Context
 from ..findings import Finding, Judged, Side
 from ..retraction import mark_retractions
@@ -14,7 +15,9 @@ _SOON = 400
 
 
 class Slips:
-    def __init__(self) -> None:
+    def __init__(self, value_of: Callable[[Node], Value | None]) -> None:
+        self._value_of = value_of
+        self._formulas: dict[str, Judged] = {}
         self._numbers: dict[Fraction, Judged] = {}
         self._unknowns: dict[Atom, Judged] = {}
         self._section: object = None
@@ -28,7 +31,12 @@ class Slips:
             if each.finding.status != "refuted":
                 continue
             finding = each.finding
-            is_own = finding.rule in ("arithmetic", "approximation") and not any(side.names for side in each.sides)
+            is_named = finding.rule == "substitution" or any(side.has(Call) for side in each.sides)
+            is_own = (
+                not is_named
+                and (finding.rule == "identity" or not any(side.names for side in each.sides))
+                and finding.rule != "entailment"
+            )
             slip = None if is_own else self._source(chain, each)
             if slip:
                 self._followers.append((each, finding, slip))
@@ -36,11 +44,12 @@ class Slips:
             self._remember(chain, each, slip or each)
 
     def _source(self, chain: Chain, each: Judged) -> Judged | None:
-        if each.finding.rule == "given" and each.sides[-1].is_value:
+        if each.finding.rule == "given" and each.sides[0].lone_name and len(chain.terms) == 2:
             return None
         for term in chain.terms:
             slips = [self._numbers.get(value) for value in _numbers_of(term)]
             slips += [self._unknowns.get(atom) for atom in sorted(unknowns_of(term.value))]
+            slips += [self._formulas.get(_spelled(self._value_of(part))) for part in term.parts[:40] if self._formulas]
             if slip := next(filter(None, slips), None):
                 return slip
         return None
@@ -48,7 +57,9 @@ class Slips:
     def _remember(self, chain: Chain, each: Judged, slip: Judged) -> None:
         for value in (_signed(each.finding.found) | _signed(chain.terms[-1].value)) - _signed(each.finding.expected):
             self._numbers.setdefault(abs(value), slip)
-        if each.finding.rule != "identity":
+        if each.finding.rule == "identity":
+            self._formulas.setdefault(_spelled(chain.terms[-1].value) or "-", slip)
+        else:
             for atom in {atom for side in each.sides for atom in unknowns_of(side.value)}:
                 self._unknowns.setdefault(atom, slip)
 
@@ -60,6 +71,10 @@ class Slips:
                 admission = context.cues.correction_after(each.end, _SOON)
                 finding.status = "refuted" if admission is None else "retracted"
                 each.finding = finding
+
+
+def _spelled(value: Value | None) -> str:
+    return spell(value, exact=True) if isinstance(value, Formula) else ""
 
 
 def _signed(value: object) -> set[Fraction]:

@@ -187,8 +187,6 @@ class _Sphere(VectorChecker):
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
         vector = next(filter(None, (numbers_of(self.term(part).value) for part in term.parts[:3])), None)
-        if isinstance(term.node, Product) and isinstance(term.node.operands[0], Name):  # P1(1/3, 2/3)
-            vector = numbers_of(self.term(term.node.operands[-1]).value)
         if unknowns_of(term.value) and unknowns_of(term.value) <= {*self.axes} and isinstance(core(term.node), Sum):
             is_part = isinstance(term.value, Formula) and self._norm().top.items() >= {
                 each for each in term.value.top.items() if each[0]
