@@ -51,10 +51,9 @@ def _by_partial_sums(running: int, b: str) -> Work:
     work = [say("Add the second number one place at a time, starting with the largest.\n")]
     parts = [int(digit) * 10 ** (len(b) - 1 - index) for index, digit in enumerate(b) if digit != "0"]
     for part in parts:
-        miscopied = Slip("given", [chain(term(running + 1) + (part - 1), running + part)])
+        miscopied = Slip("given", [chain(term(running + 1) + part, running + 1 + part)])
         fact = frozenset((running, part))
-        slips = [miscopied] if running + 1 != part else []
-        work.append(say(chain(term(running) + part, running + part), shows=[fact], slips=slips))
+        work.append(say(chain(term(running) + part, running + part), shows=[fact], slips=[miscopied]))
         running += part
     return work
 

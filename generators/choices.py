@@ -6,6 +6,7 @@ A generator never draws again until it likes the result: Hypothesis may answer 0
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -32,6 +33,11 @@ class Choices(ABC):
     def pick(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
+    def tuples(self, count: int, *bounds: int) -> list[tuple[int, ...]]:
+        """Each tuple is one draw, so that Hypothesis can take a whole step out of a run of steps."""
+        combinations = list(product(*map(range, bounds)))
+        return [combinations[each] for each in self.many(count, len(combinations))]
+
     def signs(self, count: int) -> list[int]:
         return [1 - 2 * bit for bit in self.many(count, 2)]
 
@@ -41,8 +47,10 @@ class Choices(ABC):
 
     def numeral(self, digits: int) -> str:
         """A whole number of exactly so many digits. It is text, because `str` refuses a long `int`."""
-        leading = self.between(1, 9)
-        return str(leading) + "".join(map(str, reversed(self.many(digits - 1, 10))))
+        # From the ones upwards, so that a shorter number keeps the same last digits.
+        *rest, leading = self.many(digits, 10)
+        stand_in = self.between(1, 9)
+        return str(leading or stand_in) + "".join(map(str, reversed(rest)))
 
     def subset(self, count: int, bound: int) -> list[int]:
         """`count` different numbers below `bound`, in order, by Floyd's method."""
@@ -54,7 +62,7 @@ class Choices(ABC):
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         # Ties keep their order, and among keys this wide they are too rare to bias it.
-        keys = self.many(len(items), 2**63)
+        keys = self.many(len(items), 2**31)
         return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
 
 

@@ -55,15 +55,18 @@ def _request(style: str, names: Sequence[str], start: str) -> str:
 
 def _work(steps: _Steps, names: Sequence[str], notation: Notation) -> Work:
     values = [steps.value(index) for index in range(len(names) + 1)]
+    # Applying a function to x gives its definition, which the question has already shown.
+    free = 1 if values[0] == "x" else 0
     # A value is written where it is made and where it is used, and nowhere else unless the work returns to it.
-    hidden = {value for value, times in Counter(values).items() if times == 1} - {values[0], values[-1]}
+    hidden = {value for value, times in Counter(values).items() if times == 1} - {*values[: free + 1], values[-1]}
     work = [say("Apply the functions one at a time, from the innermost outwards.\n")]
     if notation.name == "table":
         work.append(table_head("Step", "Function", "Input", "Output"))
     for index, name in enumerate(names):
-        shows = [each for each in values[index : index + 2] if each in hidden] if len(names) > 1 else [str(values)]
         write = partial(_write_step, steps, notation, index, name)
-        work.append(say(*write(miscopied=False), shows=shows, slips=[Slip("given", write(miscopied=True))]))
+        shows = [each for each in values[index : index + 2] if each in hidden]
+        slips = [Slip("given", write(miscopied=True))] if index >= free else []
+        work.append(say(*write(miscopied=False), shows=shows, slips=slips))
     return [*work, steps.final_answer(notation)]
 
 

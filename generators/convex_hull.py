@@ -1,7 +1,7 @@
 """Is a point in the convex hull of some vertices? Size is the dimension.
 
-The point is a mixture of a facet's vertices, and one more vertex, the apex, gets the least weight that is positive,
-zero or negative. So a yes and a no are equally close to that facet, and have the same prime denominator.
+The point is a mixture of a facet's vertices, and one more vertex, the apex, gets a weight just above zero, zero,
+or just below. So a yes and a no are both close to that facet, and have the same prime denominator.
 """
 
 from collections.abc import Sequence
@@ -35,7 +35,8 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         raise RequestError("boundary needs three vertices or more: the boundary of a segment is its vertices")
     yes = choices.yes()
     on_boundary = choices.below(4) == 3 or options.boundary
-    lift = -1 if not yes else 0 if on_boundary else 1
+    # A miss has the parity of the hit that it stands in for.
+    lift = (0 if on_boundary else 1) - (0 if yes else 2)
     if options.corner:
         # Any other negative weight would put q outside the bounding box.
         hull = replace(_beside_facet(choices, _corner(choices, size), [0], lift), corner=True)
@@ -84,9 +85,9 @@ def _simplex(choices: Choices, dimension: int, number: int, lift: int) -> Hull:
     if lift >= 0 or number > dimension:
         return hull
     if number > 2:
-        if choices.below(2) and _is_in_box(hull):
+        if choices.below(2) and _depth_in_box(hull) > 0:
             return hull
-        hull = _beside_facet(choices, vertices, apexes, 1)
+        hull = _beside_facet(choices, vertices, apexes, lift + 2)
     axis = choices.between(number - 1, dimension - 1)
     step = Fraction(choices.pick((2, -2)), hull.denominator)
     return replace(hull, q=[each + step * (index == axis) for index, each in enumerate(hull.q)], stray_axis=axis)
@@ -111,7 +112,7 @@ def _polytope(choices: Choices, dimension: int, number: int, lift: int) -> Hull:
 
 
 def _beside_facet(choices: Choices, vertices: Sequence[Vertex], apexes: Sequence[int], lift: int) -> Hull:
-    """The apex gets `lift` shares. It is the first whose miss, wanted or not, would be inside the bounding box."""
+    """The apex gets `lift` shares. It is the one whose miss, wanted or not, is deepest in the bounding box."""
     facet_size = min(len(vertices) - 1, len(vertices[0]))
     denominator = _next_prime(4 * facet_size + choices.between(25, 75))
     # Cuts at random places spread q over the whole facet, which hides so small a step off it.
@@ -124,16 +125,20 @@ def _beside_facet(choices: Choices, vertices: Sequence[Vertex], apexes: Sequence
         facet = [index for index in range(len(vertices)) if index != apex][:facet_size]
         for index, each in zip(facet, shares, strict=True):
             weights[index] = each
-        weights[apex], weights[facet[0]] = share, shares[0] - share
+        # The largest weight makes up the difference, where it shows least.
+        weights[weights.index(max(shares))] -= share
+        weights[apex] = share
         q = [Fraction(dot(weights, axis), denominator) for axis in zip(*vertices, strict=True)]
         return Hull(vertices, q, [Fraction(each, denominator) for each in weights], denominator)
 
-    return mixture(next((each for each in apexes if _is_in_box(mixture(each, -1))), apexes[0]), lift)
+    return mixture(max(apexes[:4], key=lambda apex: _depth_in_box(mixture(apex, -2))), lift)
 
 
-def _is_in_box(hull: Hull) -> bool:
-    axes = zip(*hull.vertices, strict=True)
-    return all(min(axis) < each < max(axis) for each, axis in zip(hull.q, axes, strict=True))
+def _depth_in_box(hull: Hull) -> Fraction:
+    """The distance from q to the nearest wall of the vertices' bounding box, as a share of its width."""
+    walls = ((min(axis), max(axis)) for axis in zip(*hull.vertices, strict=True))
+    sides = zip(hull.q, walls, strict=True)
+    return min(Fraction(min(each - low, high - each), high - low or 1) for each, (low, high) in sides)
 
 
 def _next_prime(least: int) -> int:

@@ -17,6 +17,7 @@ MAX_SCALINGS = 6
 
 # In a story a is an article. e and i are constants, f is a function, l and o look like digits and x like a times sign.
 _LETTERS = "bcdghjkmnpqrstuvwyz"
+_LINKS = ("Then", "Next", "After that", "Later")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +39,7 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
     story = [setting.opening.format(names[0])]
     for index, (sentence, wording) in enumerate(zip(sentences, choices.many(size, 2), strict=False)):
         told = setting.events[sentence.event][wording].format(*map(PLAIN.write, sentence.quantities))
-        story.append(
-            f"{('Then', 'Next', 'After that', 'Later')[(index - 1) % 4]} {told}"
-            if index
-            else told[0].upper() + told[1:]
-        )
+        story.append(f"{_LINKS[(index - 1) % len(_LINKS)] if index else 'First'} {told}")
     question = f"{' '.join(story)} Write a formula for {setting.wanted}."
     reference = PLAIN.write(_stages(symbols[0], sentences)[-1])
     work = partial(_work, setting.wanted, symbols, sentences)

@@ -62,7 +62,7 @@ class FunctionSteps:
     def draw(cls, choices: Choices, size: int, *, algebraic: bool) -> "FunctionSteps":
         start = (0, 1) if algebraic else choices.signed(1, 9)
         steps = cls([], [tuple(map(Fraction, start))])
-        for family, a, b in zip(*(choices.many(size, bound) for bound in (len(FAMILIES), 9, 4)), strict=True):
+        for family, a, b in choices.tuples(size, len(FAMILIES), 9, 4):
             # Long runs press against the bounds. A neighbouring constant often lets a division through.
             functions = (
                 _Function(each, 1 + (a + nudge) % 9, 2 + b)

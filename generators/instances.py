@@ -66,7 +66,7 @@ def generate(
     Raises `ValueError`, with the reason, where no such problem can be made.
 
     >>> generate("addition", 3, seed=1, style="direct").question
-    'What is 558 + 578? Give only the answer.'
+    'What is 751 + 484? Give only the answer.'
     """
     checked = checked_options(task, style, options)
     check_size(task, size, options)

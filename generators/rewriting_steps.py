@@ -51,8 +51,7 @@ class RewritingSteps:
     def draw(cls, choices: Choices, size: int) -> "RewritingSteps":
         length = choices.between(4, len(SYMBOLS))
         steps = cls([], ["".join(choices.shuffled(SYMBOLS)[:length])])
-        bounds = (len(RULES), len(SYMBOLS), len(SYMBOLS) - 1)
-        for first, one, other in zip(*(choices.many(size, bound) for bound in bounds), strict=True):
+        for first, one, other in choices.tuples(size, len(RULES), len(SYMBOLS), len(SYMBOLS) - 1):
             p, *rest = rotated(SYMBOLS, one)
             last = steps.values[-1]
             rules = (_Rule(words, p, rest[other]) for words in rotated(list(RULES), first))

@@ -54,8 +54,8 @@ def problems(
     Sizes run from the task's smallest to 12 unless told. Raises `ValueError` on a bad size, style or option.
 
     >>> from hypothesis import find
-    >>> find(problems("addition"), lambda instance: len(instance.answer) > 2).extra["size"]
-    2
+    >>> find(problems("addition"), lambda instance: len(instance.problem["a"]) > 2).question
+    'What is 100 + 100? Work step by step.'
     """
     from hypothesis import strategies
 

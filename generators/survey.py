@@ -66,7 +66,7 @@ VARIANTS = (
     *(Variant("recursion", (3, 1, 5), {"rule": rule}) for rule in ("gcd", "base")),
     Variant("addition", (3, 1, 5, 2, 9, 30)),
     Variant("addition", (4, 1, 8), {"style": "rule"}),
-    *(Variant("composition", (3, 1, 5, 2, 20), {"kind": kind}) for kind in ("numeric", "algebraic", "sequence")),
+    *(Variant("composition", (3, 2, 5, 20), {"kind": kind}) for kind in ("numeric", "algebraic", "sequence")),
     Variant("formula", (3, 1, 5, 2, 8, 25)),
 )
 

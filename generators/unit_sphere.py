@@ -61,27 +61,30 @@ def _draw_point(choices: Choices, dimension: int, *, on_sphere: bool) -> _Point:
     shared = [each + 1 for each in choices.many(dimension - 2, largest)]
     # The circle has so few points with a small denominator that they could be known by heart.
     least = choices.between(50, 950 if dimension == 2 else 100)
-    denominator, hit, miss = next(_endings(shared, least, flip=choices.pick((1, -1))))
+    denominator, twins = next(_endings(shared, least))
+    hit, miss = choices.pick(twins)
     sizes = choices.shuffled([*shared, *(hit if on_sphere else miss)])
     return _Point([sign * each for sign, each in zip(choices.signs(dimension), sizes, strict=True)], denominator)
 
 
-def _endings(shared: Sequence[int], least: int, flip: int) -> Iterator[tuple[int, _Pair, _Pair]]:
-    """Denominators, each with two numerators that complete the sum of squares, and two that look alike and miss."""
+def _endings(shared: Sequence[int], least: int) -> Iterator[tuple[int, list[tuple[_Pair, _Pair]]]]:
+    """Denominators, with the pairs of numerators that complete the sum of squares, each beside a pair that misses."""
     used, common = sum(each * each for each in shared), gcd(*shared)
     for denominator in count(max(least, isqrt(used) + 2)):
         left = denominator**2 - used
-        for hit in _two_squares(left):
-            if gcd(common, denominator, *hit) > 1:
-                continue
-            for miss in (pair for error in _MISSES for pair in _two_squares(left + flip * error)):
-                if miss[1] < denominator and _looks(miss, denominator) == _looks(hit, denominator):
-                    yield denominator, hit, miss
+        hits = [hit for hit in _two_squares(left) if gcd(common, denominator, *hit) == 1]
+        misses = [miss for error in _MISSES if hits for miss in _two_squares(left + error) if miss[1] < denominator]
+        twins = [
+            (hit, miss) for hit in hits for miss in misses if _looks(hit, denominator) == _looks(miss, denominator)
+        ]
+        if twins:
+            yield denominator, twins
 
 
-def _looks(numerators: _Pair, denominator: int) -> list[tuple[int, int]]:
-    """How each fraction cancels, and how long its numerator then is."""
-    return sorted((gcd(each, denominator), len(str(each // gcd(each, denominator)))) for each in numerators)
+def _looks(numerators: _Pair, denominator: int) -> list[tuple[int, int, bool]]:
+    """How each fraction cancels, how long its numerator then is, and whether that is a multiple of four."""
+    cancelled = ((gcd(each, denominator), each // gcd(each, denominator)) for each in numerators)
+    return sorted((factor, len(str(top)), top % 4 == 0) for factor, top in cancelled)
 
 
 def _two_squares(target: int) -> Iterator[_Pair]:
