@@ -1,13 +1,16 @@
 """Sentences that give a value in the exact tasks: "λ₃ is 5/8", "B - A: (1, 2)", "the square of -2/7 is 4/49"."""
 
+import re
+
 from .numerals import MULTIPLIERS
-from .stream import MARGIN, NAMES, Stream
+from .stream import MARGIN, NAMES, Stream, as_kind
 from .tokens import CLOSERS, ENDS_OPERAND, INFIX, OPENERS, SIGNS, STARTS_AMOUNT, Piece
 from .words import PREPOSITIONS
 
 _IN_SUBJECT = (ENDS_OPERAND | INFIX | OPENERS | {"LETTER", "FUNCTION", "FRACTION", "BAR"}) - {"RELATION"}
 _QUALIFIES = frozenset({"more", "less", "times", "units", "unit", "away", "greater", "above", "below", "short", "of"})
 _PART_OF_VECTOR = ("coordinate", "component", "entry")
+_SIGNS = {"negative": "<", "positive": ">", "non-negative": "≥", "nonnegative": "≥"}
 _REACH = 400
 """Pieces within which a bracket must close."""
 
@@ -25,6 +28,17 @@ def equates(stream: Stream, piece: Piece) -> bool:
     is_tuple = value[0].kind == "OPEN" and any(each.kind in ("COMMA", "COLON") for each in value)
     is_named = names[0].kind == "FUNCTION" or (len(subject) == 1 and names[0].text.startswith(("λ", "lambda")))
     return (is_tuple or is_named) and following.kind in ("NEWLINE", "STOP", "PERIOD", "COMMA", "COLON")
+
+
+def sign_said(stream: Stream, piece: Piece) -> list[Piece] | None:
+    """ "λ₂ is negative"."""
+    word, following = stream.ahead(2)
+    relation = _SIGNS.get(word.text) if piece.text == "is" and following.kind not in STARTS_AMOUNT else None
+    subject = _subject(stream) if relation and stream.dialect.vectors else []
+    if relation is None or len(subject) != 1 or not re.fullmatch(r"\w+_[0-9]+", subject[0].text):
+        return None
+    stream.index += 1
+    return [as_kind(piece, "RELATION", relation), as_kind(word, "NUMBER", "0")]
 
 
 def _subject(stream: Stream) -> list[Piece]:

@@ -6,7 +6,7 @@ It runs before the general roles are assigned, and leaves them less to guess.
 import re
 
 from .brackets import bracket, entries, plain_vector
-from .copulas import bracket_the_last_number, equates, square_of
+from .copulas import bracket_the_last_number, equates, sign_said, square_of
 from .dialect import Dialect
 from .stream import MARGIN, NAMES, Stream, as_kind
 from .tokens import ENDS_OPERAND, INFIX, STARTS_AMOUNT, Piece
@@ -65,6 +65,8 @@ def _settled(stream: Stream, piece: Piece) -> list[Piece] | None:
         piece.kind = "STOP"  # 10 → -22 → -57 is a list of results, and no running total.
     elif kind == "SUPERSCRIPT" and piece.text.isalpha():
         bracket_the_last_number(stream)
+    elif kind == "SPOKEN_RESULT" and (sign := sign_said(stream, piece)):
+        return sign
     elif kind in ("SPOKEN_RESULT", "COLON") and equates(stream, piece):
         piece.kind = "RELATION"
     return None
@@ -103,6 +105,14 @@ def _name(stream: Stream, piece: Piece) -> Piece:
     is_times = piece.text in "xX" and before.kind == "NUMBER" and "x" not in dialect.variables
     if len(piece.text) == 1 and after.kind == "NUMBER" and not after.spaced and not is_times and not piece.math:
         piece = _indexed(stream, piece, piece.text)
+    is_between = before.kind in ENDS_OPERAND and after.kind in (*NAMES, "WORD") and piece.spaced and after.spaced
+    if (
+        piece.text == "x"
+        and "x" not in dialect.variables
+        and is_between
+        and (after.text.isupper() or len(after.text) < 2)
+    ):
+        return as_kind(piece, "TIMES")
     if piece.text in dialect.functions:
         return _function(stream, piece)
     if piece.text in dialect.variables:

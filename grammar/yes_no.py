@@ -11,7 +11,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\.)\**\s+|\n")
 _OPENS = re.compile(
     r"\W*(?:(?:so|thus|therefore|hence|answer|conclusion|result|verdict|final)\W+){0,3}(yes|no)\b(?! [a-z])"
 )
-_CLOSES = re.compile(r"(?:[,:;—–→⇒>-]|\bis|\bso|\btherefore|\bhence|\bthus|arrow|implies)\W*(yes|no)\W*$")
+_CLOSES = re.compile(r"(?:[,:;—–→⇒>✗❌✓✅-]|\bis|\bso|\btherefore|\bhence|\bthus|arrow|implies)\W*(yes|no)\W*$")
 _NEGATION = re.compile(r"\b(?:not|cannot|never|non|neither|none|no)\b|n't|notin|∉")
 _BOTH = re.compile(r"\byes\W+(?:or|and)\W+no\b|\bno\W+(?:or|and)\W+yes\b|yes/no|\bnot (?:yes|no)\b")
 _CONDITIONAL = re.compile(r"\b(?:if|iff|whether|unless|when|need|must|check|determine|would)\b")

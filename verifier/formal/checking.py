@@ -54,6 +54,7 @@ Meaning = Mapping[Atom, Scalar]
 _OTHER = Reading(other=True)
 _COMBINES_EQUATIONS = re.compile(r"(?:[-+− ]*+(?:[0-9]+ ?[*×·]? ?)?\([1-9]\)(?: ?[*×·/] ?[0-9]+)?){2,6}")
 _LIST_GAP = re.compile(r"(?:[ $*]|\\[()])*+(?:, and|and|,)(?:[ $*]|\\[()])*+")
+_ANSWERS_NO = re.compile(r"[^\w?]*+(?:\\[a-z]+\W*+)*+no\b", re.IGNORECASE)
 _ANY_INDEX = re.compile(r".+_\W*[ijk]\b.*")
 
 
@@ -416,6 +417,7 @@ class Checker:
             if is_whole and (fails or (is_open and not cues.affirms(statement.end))) and self.is_test(link):
                 return assumed("test")
         in_words = statement.mood != "asserted" and cues.fails(statement.end) and not cues.marks_failure(statement.end)
+        in_words &= not _ANSWERS_NO.match(self.text, statement.end)
         if in_words and link.is_last and not (link.right.is_value and is_used(link, self.context)):
             return assumed("supposition")
         return undecided("fragment", FRAGMENT) if link.doubtful else finding

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -110,6 +110,9 @@ class Labels:
 
     def __init__(self, text: str, labels: Iterable[Label]) -> None:
         self._text, self._labels = text, sorted(labels)
+
+    def __iter__(self) -> Iterator[Label]:
+        return iter(self._labels)
 
     def before(self, position: int) -> Label | None:
         at = bisect_right(self._labels, position, key=lambda label: label.start)

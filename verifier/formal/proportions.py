@@ -8,7 +8,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from ...grammar.nodes import Call, Node, Product, Sum, walk
+from ...grammar.nodes import Call, Node, Product, Sum, is_value, walk
 from ..algebra import Atom
 from ..arrays import unknowns_of
 from ..findings import Link, Side
@@ -87,7 +87,8 @@ class Proportions:
             self.see_written(term)
             for top, bottom, sign in divisions(term.node):
                 value = self._number(top)
-                self._quotients.add((value and sign * value, self._number(bottom)))
+                if not (is_value(top) and is_value(bottom) and len(signed_terms(term.node)) > 1):  # As in 9/2 - 7/2.
+                    self._quotients.add((value and sign * value, self._number(bottom)))
             for part in walk(term.node):
                 self._see_part(part, term)
             if term.lone_name and "_" in term.lone_name.text:
@@ -194,14 +195,12 @@ class Proportions:
         if len(shown) == len(moving) and (tried or self._has_cross_product):
             return []
         ratios = {at: ratio for at in moving if (ratio := pair.ratio(at)) is not None}
-        alike = Counter((abs(top[at]), abs(bottom[at])) for at in moving)
+        alike = Counter((top[at], bottom[at]) for at in moving)
         solved = {
             at
             for at, ratio in ratios.items()
-            if (
-                self._has_quotient(top[at], bottom[at])
-                and (at in shown or (alike[abs(top[at]), abs(bottom[at])] == 1 < abs(bottom[at])))
-            )
+            if (self._has_quotient(top[at], bottom[at]) and at in shown)
+            or ((top[at], bottom[at]) in self._quotients and alike[top[at], bottom[at]] == 1)
             or (at in equations and ratio in self._ratios)
             or (at in shown and (at in self._claims.get(pair, ()) or (ratio, bottom[at]) in self._products))
         }

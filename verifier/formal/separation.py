@@ -91,7 +91,9 @@ class Separation:
             for shift, sign in product((ZERO, form[-1]), (1, -1)):
                 at_q, *heights = (sign * (height(form[:-1], point) + shift) for point in (hull.q, *hull.vertices))
                 on_the_plane = {sign * (shift - form[-1])} if form in self._planes else set()
-                covers = form in self._bounds or set(heights) <= known | on_the_plane
+                covers = form in self._bounds or set(heights) <= known | on_the_plane | (
+                    in_prose if on_the_plane else set()
+                )
                 if at_q in known and covers and not min(heights) <= at_q <= max(heights):
                     return True
         return False

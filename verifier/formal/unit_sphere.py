@@ -15,7 +15,7 @@ from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, Sum, c
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ONE, UNIT, ZERO, Atom, Formula, Scalar, multiply, of_atom, proportional, subtract
 from ..arrays import Array, Value, difference, unknowns_of
-from ..findings import Finding, Link, assumed, proved, undecided
+from ..findings import Finding, Link, assumed, proved, show, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt
 from .checking import TROUBLES, Meaning
@@ -35,8 +35,13 @@ from .points import (
 from .problems import fields
 from .sources import Sources
 from .squares import SumOfSquares, summands
-from .terms import Chain, Term
+from .terms import Chain, Term, divisions
 
+_VERDICT = re.compile(
+    r"[ }$*\\)]*+(?:(?P<off>(?:is|does)[ *]++not[ *]++(?:lie )?|isn't |doesn't lie )|is |lies |does lie )"
+    r"on the (?:unit )?(?:sphere|circle)(?![^.\n]{0,30}\?| (?:if|iff|when|exactly|only)\b)"
+)
+_NO_CLAIM = re.compile(r"\b(?:if|whether|that|unless|neither|nor|not|when|assum\w+|suppose|check|verify)\b", re.I)
 _TOTALS = re.compile(r"sum|total|\badd|together|\bmakes?\b|→|->", re.IGNORECASE)
 _LABEL = re.compile(
     rf"(?<![A-Za-z])(?:[Pp]_?\{{?|[Pp]oint\W{{1,4}})([0-9₀-₉]{{1,5}})(?![0-9/.]\d|, ?-?\d|/)"
@@ -62,6 +67,7 @@ def assess(attempt: Attempt) -> Assessment:
     checker.run()
     with suppress(*TROUBLES):
         checker.find_totals()
+        checker.check_verdicts()
 
     def unmet() -> list[str]:
         done = [each.is_done for each in checker.sums]
@@ -224,7 +230,9 @@ class _Sphere(VectorChecker):
         ]
         stated.sort(key=lambda node: node.start)
         titles = {cell.span: self.text[slice(*cell.column_title)] for cell in self.derivation.cells}
+        mentioned = [self.number(node) for node in self.derivation.mentions(0, len(self.text))]
         for work in self.sums:
+            work.see(mentioned)
             start = work.squares_stated_at
             first = (
                 bisect_left(stated, start, key=lambda node: node.start) if start and not work.is_done else len(stated)
@@ -237,6 +245,19 @@ class _Sphere(VectorChecker):
                     work.finish()
                     self.add(self.term(node), proved("arithmetic"))
                     break
+
+    def check_verdicts(self) -> None:
+        """ "P2 lies on the sphere" is a claim like any other."""
+        for label in self.labels:
+            said = _VERDICT.match(self.text, label.end)
+            lead = re.split(
+                r"[.:;!?\n]|\b(?:so|but|while|thus|hence)\b", self.text[max(0, label.start - 100) : label.start]
+            )[-1]
+            if said and not _NO_CLAIM.search(lead) and (self.sums[label.place].total == 1) == bool(said["off"]):
+                claim = self.term(Name(label.start, said.end(), f"P_{label.place + 1}"))
+                has_slipped = any(each.finding.status == "refuted" for each in self.judged)
+                note = f"its squares sum to {show(self.sums[label.place].total)}"
+                self.add(claim, assumed("after_slip") if has_slipped else Finding("refuted", "membership", note=note))
 
     def _miscopied(self, term: Term) -> Finding | None:
         """A sum of squares that is a point's in all but one term."""
@@ -270,8 +291,12 @@ class _Sphere(VectorChecker):
             if about_it and self._credit(self.sums[at], chain):
                 self.current = at
                 break
+        squares = [part for term in chain.terms for part in term.parts if isinstance(part, Power)]
+        values = [
+            self.number(node) for node in (*squares, *(each for t in chain.terms for _, each, _ in divisions(t.node)))
+        ]
         for each in self.sums:
-            each.see(self.number(part) for term in chain.terms if not term.names for part in term.parts)
+            each.see(values)
 
     def _credit(self, work: SumOfSquares, chain: Chain) -> bool:
         advanced = False
