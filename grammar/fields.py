@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from .envelope import Span
 
 _KEY = re.compile(r'"([^"\\\n]{1,60})"\s*+:[ \t]*+"?')
+_SYMBOLS = re.compile(r'\[\s*+(?:"[A-Z]"\s*+,?\s*+)++\]')
 _MARKDOWN = re.compile(r"^(?=[^\n|]*+\|)[^\n]*+(?:\n(?=[^\n|]*+\|)[^\n]*+)++", re.MULTILINE)
 _ARRAY = re.compile(
     r"\\begin\{(?:array|tabular)\}\{(?:[^{}]|\{[^{}]*+\}){0,200}+\}((?:[^\\]++|\\(?!end\{|begin\{).)*+)\\end", re.DOTALL
@@ -32,6 +33,15 @@ def with_keys(work: str, response: str, start: int) -> str:
         if not work[key.start() : key.end()].strip("; \n"):
             parts += [work[position : key.start()], f";{key[1]}:".ljust(len(key[0]))]
             position = key.end()
+    return "".join([*parts, work[position:]])
+
+
+def with_lists_of_symbols(work: str, response: str, start: int) -> str:
+    """The work with each JSON list of single letters put back, so that it reads as one sequence."""
+    parts, position = [], 0
+    for listed in _SYMBOLS.finditer(response, start, len(work)):
+        parts += [work[position : listed.start()], listed[0]]
+        position = listed.end()
     return "".join([*parts, work[position:]])
 
 

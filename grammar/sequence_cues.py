@@ -20,18 +20,22 @@ _INPUT = re.compile(
 )
 _NOT_INPUT = re.compile(r"\b(?:results?|resulting) in\b|\b(?:to|from) the (?:end|front|start|beginning)\b", re.I)
 _OUTPUT = re.compile(
-    r"(?:→|\b(?:giv(?:es?|ing)|gets?|yield(?:s|ing)?|becomes?|result(?:s|ing)?(?: in)?|output|produc(?:es|ing)|leav(?:es"
-    rf"|ing)|obtain|into|after|reversed|sorted|returns?|makes?|leads to|(?:changes|it) to)){_FILLER}",
+    r"(?:→|\b(?:giv(?:es?|ing)|gets?|yield(?:s|ing)?|becomes?|result(?:s|ing)?(?: in)?|output|produc(?:es|ing)"
+    rf"|leav(?:es|ing)|obtain|into|after|reversed|sorted|returns?|makes?|leads to|(?:changes|it) to)){_FILLER}",
     re.IGNORECASE,
 )
-_JOINT = re.compile(r"[)\]\s]*+(?:=\s*+(?:\S{1,80}\()?|[^\n.;,]{0,60}?(?:\n *)?→[^\n.;,:]{0,30}?|\s*+becomes )[\s(\[]*")
+_JOINT = re.compile(
+    r"[)\]\s]*+(?:(?:[^\n=]{1,80}+\n\s*+)?=\s*+(?:\S{1,400}\()?"
+    r"|[^\n.;,]{0,60}?(?:\n *)?→[^\n.;,:]{0,30}?|\s*+becomes )[\s(\[]*"
+)
 _LEADS_TO = re.compile(r"[)\] ]*+(?:→|becomes)[ (\[]*+")
 _ORIGINAL = re.compile(r"\b(?:original|initial|start(?:ing)?|given)\b[^.\n]{0,25}\Z", re.IGNORECASE)
 _ANSWER = re.compile(r"\banswer|\bfinal(?!ly| step)|\boverall|####", re.IGNORECASE)
 _ACTION = re.compile(
-    r"\b(?:revers|mov|swap|remov|drop|delet|repeat|duplicat|doubl|append|prepend|add|replac|exchang|sort|rotat|appl[yi])",
+    r"\b(revers|mov|swap|remov|drop|delet|repeat|duplicat|doubl|append|prepend|add|replac|exchang|sort|rotat|appl)",
     re.IGNORECASE,
 )
+_CURRENT = re.compile(r"\bcurrent(?: \w+)?(?: is)?[\s:=(\[]*\Z", re.IGNORECASE)
 _NUMBERED = re.compile(r"\bstep:? *+([0-9]{1,5})\b|^[ |#]*+([0-9]{1,5}) *+[.):|]", re.IGNORECASE | re.MULTILINE)
 _UNCHANGED = re.compile(r"\b(?:unchanged|no (?:change|effect)|nothing changes|(?:stays|remains|is) the same)\b", re.I)
 
@@ -65,6 +69,15 @@ class Shown:
         return _ANSWER.search(self.lead[-80:]) is not None
 
     @property
+    def is_current(self) -> bool:
+        return _CURRENT.search(self.lead[-40:]) is not None
+
+    @property
+    def actions(self) -> set[str]:
+        """The stems of the verbs in the lead."""
+        return {stem.lower() for stem in _ACTION.findall(self.lead)}
+
+    @property
     def names_an_action(self) -> bool:
         return _ACTION.search(self.lead) is not None
 
@@ -84,13 +97,15 @@ class SequenceCues:
         self._text = text
         self._names = {_key(name): name for name in names}
         spellings = (re.sub(r"_?([0-9]+)$", r"_?\1", re.escape(name)) for name in sorted(names, key=len, reverse=True))
-        name = rf"(?<![\w'’])(?<!\be\.)(?:{'|'.join(spellings)})(?![^\W_]|\.g\.)"
+        name = rf"(?<![^\W_])(?<!['’])(?<!\be\.)(?:{'|'.join(spellings)})(?![^\W_]|\.g\.)"
         self._name = re.compile(name)
         self._calls = re.compile(rf"(?:{name}[(\[] *|\((?: *{name} *[∘o]?)++ *\) *\( *)++[(\[]? *\Z")
         self._output_of = re.compile(
             rf"(?P<call>{name})\([\w ()]{{1,200}}\) *= *[(\[]?\Z"
-            rf"|\b(?:[Aa]fter|(?:[Rr]esult|[Oo]utput) (?:of|from))[ _](?:applying )?(?P<said>{name})(?: is| was|:) *[(\[]?\Z"
+            rf"|\b(?:[Aa]fter|(?:[Rr]esult|[Oo]utput) (?:of|from))[ _](?:applying )?(?P<said>{name})"
+            r"(?: is| was|:) *[(\[]?\Z"
         )
+        self._agent = re.compile(rf"[)\]]* (?:under|via|by|using|after) (?:applying )?{name}")
         cells = [
             (cell, text[slice(*title)])
             for table in find_tables(text)
@@ -106,30 +121,30 @@ class SequenceCues:
     def show(self, written: Written, previous: Written | None, following: Written | None) -> Shown:
         text = self._text
         floor, ceiling = previous.end if previous else 0, following.start if following else len(text)
-        spellings = {
-            text[each.start : each.end] for each in (previous, written) if each and each.symbols == written.symbols
-        }
         gap = text[max(floor, written.start - _REACH) : written.start]
-        joined = floor > 0 and len(gap) < 200 and _JOINT.fullmatch(gap)
+        gap = gap[agent.end() :] if floor and (agent := self._agent.match(gap)) else gap
+        joined = floor > 0 and len(gap) < _REACH - 100 and _JOINT.fullmatch(gap)
         joint = "" if not joined else "→" if "→" in gap or "=" not in gap else "="
         lead = gap[gap.find("\n") :] if floor and "\n" in gap and not joint and not _leads_on(gap) else gap
         line, newline, _ = text[written.end : min(ceiling, written.end + _REACH)].partition("\n")
         call = self._calls.search(gap) if re.match(r"[ )\]]*[)\]]", line) and gap.rstrip()[-1:] in "([" else None
         calls = self.names_in(call[0])[::-1] if call else ()
+        own = self._agent.match(line)
         source = None if calls else self._output_of.search(lead[-300:])
         role: Role = "input" if calls else "output" if joint or source else self._role(written, lead[-80:])
-        if role == "unknown" and following and not newline and _LEADS_TO.fullmatch(line):
+        leads_to = following and not newline and _LEADS_TO.fullmatch(line)
+        if role == "unknown" and leads_to and not _is_respelled(text, written, following):
             role = "input"
         return Shown(
             written,
             role,
             lead,
             self.names_in(lead),
-            self.names_in(line.partition(". ")[0]) if newline or ceiling == len(text) else (),
+            self.names_in(own[0] if own else line.partition(". ")[0] if newline or not following else ""),
             calls,
             self._names[_key(source["call"] or source["said"])] if source else None,
             joint,
-            len(spellings) > 1,
+            _is_respelled(text, written, previous),
         )
 
     def _role(self, written: Written, lead: str) -> Role:
@@ -145,6 +160,12 @@ class SequenceCues:
             )
         said = _INPUT.search(lead)
         return "input" if said and not _NOT_INPUT.search(lead, max(0, said.start() - 12)) else "unknown"
+
+
+def _is_respelled(text: str, one: Written, other: Written | None) -> bool:
+    if other is None or other.symbols != one.symbols:
+        return False
+    return text[one.start : one.end] != text[other.start : other.end]
 
 
 def _leads_on(gap: str) -> bool:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-_CAPITALS = re.compile(r"(?<![\w'’])[A-Z]++(?=['’]?s\b|(?![\w'’]))")
+_CAPITALS = re.compile(r"(?<![\w'’])(?:[A-Z]++(?![\w'’])|[B-HJ-Z](?=['’]?s\b)|A(?=['’]s\b))")
+_IN_LOWER_CASE = re.compile(r"(?<![\w'’])[a-z](?:,? [a-z](?![\w'’])){2,}+")
 _EMPTY = re.compile(r"\bempty\b|[∅ε]|\[ ?\]|\( ?\)")
 _SEPARATOR = re.compile(
-    r"(?P<space> *+\+ *+| ++)|(?P<comma> *+,(?: *+\n)? *+(?:(?:and )?then |and )?)|(?P<dash> ?[-–·] ?)|(?P<bar> *+\| *+)"
+    r"(?P<space> *+\+ *+| ++)|(?P<comma> *+,(?: *+\n)? *+(?:(?:and )?then |and )?)"
+    r"|(?P<dash> ?[-–·] ?)|(?P<bar> *+\| *+)"
     r"|(?P<group> *+[)\]] *+(?:[,+] *+)?[(\[]? *+| *+(?:\+ *+)?[(\[] *+)"
 )
 _MAPS = re.compile(r"[)\]]? *+(?:[→↔]|(?:becomes?|stays?|remains?|is|are)\b)")
@@ -34,12 +36,18 @@ class Written:
 def find_sequences(text: str, alphabet: Collection[str], names: Collection[str], *, empty: bool) -> list[Written]:
     """In order. `names` are no symbols. With `empty`, words for the empty sequence count."""
     letters = frozenset(alphabet)
+    text = _IN_LOWER_CASE.sub(lambda run: run[0].upper() if _spells(run[0], letters, names) else run[0], text)
     variables = {*names, *(set(_NAMED.findall(text)) - letters)}
     words = [word for word in _CAPITALS.finditer(text) if word[0] not in variables or set(word[0]) <= letters]
     found = [each for each in _joined(text, words) if _is_sequence(text, each, letters)]
     if empty:
         found += [Written("", *word.span()) for word in _EMPTY.finditer(text)]
     return sorted(found, key=lambda each: each.start)
+
+
+def _spells(run: str, letters: frozenset[str], names: Collection[str]) -> bool:
+    written = re.findall("[a-z]", run)
+    return {letter.upper() for letter in written} <= letters and not any(letter in names for letter in written)
 
 
 def _joined(text: str, words: list[re.Match[str]]) -> Iterator[Written]:

@@ -15,8 +15,11 @@ _OVERSET = re.compile(r"\\(?:overset|stackrel)\{(?:\\\w+ ?|\{\w+\}|[{ ])*+([0-9]
 _LAYOUT = re.compile(r"\\(?:(?:text)?color|hspace)\{[^{}]*+\}|\\[a-zA-Z]++|\\[,;:!\[\]]|\{,\}|[{}$*`\u200b\r^]")
 _ROW = re.compile(
     r"(?P<label>[ \t]*+[A-Za-z][A-Za-z ()]{0,30}+(?:[12]?:|(?<=  )|(?<=[yse] )))?[ \t]*+(?P<sign>[+=]?)"
-    r"(?P<digits>[ \t_?.…]*+[0-9][0-9, \t]*+)(?P<after>\+?)[ \t]*+(?P<remark>(?:[(←]|<-|#|[Cc]arr)[^0-9]*+)?"
+    r"(?P<digits>[ \t_?.…]*+[0-9][0-9, \t]*+)(?P<after>\+?)[ \t]*+"
+    r"(?:(?:\(|←|<-) *(?P<terms>[0-9][0-9,]*+(?: *\+ *[0-9][0-9,]*+)++) *\)? *"
+    r"|(?P<remark>(?:[(←]|<-|#|[Cc]arr)[^0-9]*+))?"
 )
+_GOES_ON = re.compile(r"\s{0,40}=")
 _SMALL = str.maketrans("⁰¹₀₁", "0101")
 
 
@@ -32,6 +35,8 @@ class Row:
     """Its label says so."""
     raised: tuple[tuple[int, str], ...] = ()
     """The carries that are set over its digits, each with its place."""
+    terms: tuple[str, ...] = ()
+    """What a remark beside it says that it is the sum of."""
 
     @property
     def numeral(self) -> str:
@@ -62,7 +67,7 @@ def find_stacks(text: str) -> Iterator[Stack]:
             if isinstance(line, Row):
                 groups[-1].append(line)
         filled = tuple(tuple(group) for group in groups if group)
-        if filled and len(filled[0]) > 1:
+        if filled and len(filled[0]) > 1 and not _GOES_ON.match(text, block[-1].end):
             yield Stack(filled, block[0].start, block[-1].end)
 
 
@@ -110,9 +115,9 @@ def _row(written: str, start: int, end: int, *, in_array: bool) -> Row | None:
     digits = [(at - shift, digit) for at, digit in enumerate(row["digits"], row.start("digits")) if digit.isdigit()]
     label = f"{row['label'] or ''}{row['remark'] or ''}".lower()
     sign = row["sign"] or row["after"] or "=" * bool(re.search("sum|result|total", row["label"] or "", re.IGNORECASE))
-    return Row(
-        "".join(digit for _, digit in digits), tuple(at for at, _ in digits), start, end, sign, "carr" in label, raised
-    )
+    terms = tuple(term.lstrip("0") or "0" for term in re.findall("[0-9]+", (row["terms"] or "").replace(",", "")))
+    columns, joined = tuple(at for at, _ in digits), "".join(digit for _, digit in digits)
+    return Row(joined, columns, start, end, sign, "carr" in label, raised, terms)
 
 
 def _row_of_cells(plain: str, start: int, end: int, raised: tuple[tuple[int, str], ...]) -> Row | None:

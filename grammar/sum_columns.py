@@ -59,6 +59,19 @@ def sides_of(phrase: Phrase) -> list[list[Addend]]:
     return [side for side in read if side]
 
 
+def amounts_of(phrase: Phrase) -> list[list[str]]:
+    """The sides of a `split`, with each amount written out: "1 ten and 6 ones" is 10 and 6."""
+    sides: list[list[str]] = [[]]
+    for word in phrase.words:
+        if word.kind == "N":
+            sides[-1].append(word.numeral)
+        elif word.kind == "P":
+            sides[-1][-1] += "0" * word.place * (sides[-1][-1] != "0")
+        elif word.kind in ("E", "is", "or", "L", "T", "as", "into"):
+            sides.append([])
+    return [side for side in sides if side]
+
+
 def _continues(phrase: Phrase, index: int) -> bool:
     """Whether `carry = 1` names the carry, where in `3 + carry = 4` the sign gives the result."""
     return sum(word.kind == "N" for word in phrase.words[index:]) > 1 and not any(
@@ -139,6 +152,8 @@ def _begins_another(phrase: Phrase, current: Calculation, goes_on: Callable[[Cal
         return current.has("write", "value", "bring", "final carry") or (
             current.has(*_BEGINS) and not goes_on(current, phrase)
         )
+    if kind == "bring" and not current.has("write", "carry") and goes_on(current, phrase):
+        return False
     if kind in ("bring", "final carry", "unchanged"):
         return current.has(*_BEGINS) and (current.has("write", "carry") or _is_done(current))
     if kind in ("carry in", "no carry in"):

@@ -3,7 +3,7 @@
 A kind is a lower-case word, which stands for its synonyms too, or one capital:
 
     N number   P place   A +   E =   T →   M mod   D //   G > or ≥   H < or ≤   O another operator
-    L (   R )   C ,   K :   S a full stop   Z a line break   B a table's cell   W a table's row   I the number of an item
+    L (   R )   C ,   K :   S a full stop   Z a line break   B a table's cell   W a table's row   I an item's number
 """
 
 import re
@@ -20,12 +20,17 @@ _POWERS = {name: 3 * rank for rank, name in enumerate(_GROUPS.split(), 1)} | {"t
 _PLACE_NOUN = r"['’]?[ _-](?:place|column|position)s?(?: values?)?"
 _LEXEME = re.compile(
     r"(?P<item>^[ \t>#*\u200b]*+\(?[0-9]{1,5}[.)](?=[ *]++[^ =+])|\b(?:step|part|method|round|row|stage|pass|iteration)"
-    r"[ _]?#?[0-9]{1,5}\b(?![,.][0-9]| ?[-+=]| (?:up|down|to)\b)|\b[0-9]{1,5}(?:st|nd|rd|th)\b|\b(?:[ijkn]|pos|position|index|col|column|step) ?= ?[0-9]{1,6}(?=\W{0,3}[:,(])|[0-9]\ufe0f?\u20e3"
-    r"|\b(?:column|col\.?|position|pos\.?|index|digit|chunk|group|block|place) #?[0-9]{1,6}\b(?=[ *]*+(?:[:(—–]|from)))"
+    r"[ _]?#?[0-9]{1,5}\b(?![,.][0-9]| ?[-+=]| (?:up|down|to)\b)|\b[0-9]{1,5}(?:st|nd|rd|th)\b"
+    r"|\b(?:[ijkn]|pos|position|index|col|column|step) ?= ?[0-9]{1,6}(?=\W{0,3}[:,(])"
+    r"|[0-9]\ufe0f?\u20e3"
+    r"|\b(?:column|col\.?|position|pos\.?|index|digit|chunk|group|block|place) #?[0-9]{1,6}\b"
+    r"(?=[ *]*+(?:[:(—–]|from|\Z)))"
     r"|(?P<power>\b10(?:\^\{?[0-9]{1,6}\}?|[⁰¹²³⁴-⁹]{1,6})(?=\W{0,3}(?:s\b|place|column|position|:|\Z))"
     rf"|\b1(?:,?0){{0,40}}(?:['’]?s\b|(?={_PLACE_NOUN})))"
     r"|(?P<subscript>(?<=[a-z])_\{?[0-9]{1,6}\}?|(?<=\b[a-wyz])[0-9]{1,6})"
-    r"|(?P<number>[0-9]{1,3}(?:(?:,|\{,\}|\\,|,\\!|[\u2009\u202f])[0-9]{3}(?![0-9]))++(?:\.[0-9]++)?|[0-9]++(?:\.[0-9]++)?)"
+    r"|(?P<tens>(?<![0-9.,])[01] ?(?:\\cdot|\\times|[×·*]) ?10(?= ?\+))"
+    r"|(?P<number>[0-9]{1,3}(?:(?:,|\{,\}|\\,|,\\!|[\u2009\u202f])[0-9]{3}(?![0-9]))++(?:\.[0-9]++)?"
+    r"|[0-9]++(?:\.[0-9]++)?)"
     rf"|(?P<place>\b(?:(?:(?:tens?|hundreds?)(?: of |[ _-]))?(?:{_GROUPS.replace(' ', '|')})|one|unit|ten|hundred)s?"
     rf"(?![a-z])(?P<noun>{_PLACE_NOUN})?)"
     r"|(?P<word>[a-z]++(?:['’][a-z]++)?)"
@@ -53,8 +58,8 @@ _SIGNS = {
 _KIND_OF_SIGN = {sign: kind for kind, signs in _SIGNS.items() for sign in signs.split()} | {"\n": "Z"}
 _STRICT = ("<", ">", "\\lt", "\\gt")
 _SYNONYMS = {
-    "is": "are was equals equal equaling makes make making gives give giving get gets getting got yields yielding totals "
-    "becomes become that's it's obtain have has results resulting produces be",
+    "is": "are was equals equal equaling makes make making gives give giving get gets getting got yields "
+    "yielding totals becomes become that's it's obtain have has results resulting produces be",
     "add": "adding added adds including include",
     "write": "writes writing wrote put puts putting keep keeping record recording leave leaving jot placing enter",
     "carry": "carries carrying carryover regroup regrouping",
@@ -91,11 +96,12 @@ _LABELS = [
     (r"running (?:total|sum)|cumulative|new total", "running"),
     (r"so far|(?:partial|current|running) (?:result|answer|output|digits)", "far"),
     (
-        r"writ|record|keep|kept|(?:result\w*|output|answer|sum|final) digit|digit (?:out|result|(?:in|of) (?:the )?(?:sum|res|ans))",
+        r"writ|record|keep|kept|(?:result\w*|output|answer|sum|final) digit"
+        r"|digit (?:out|result|(?:in|of) (?:the )?(?:sum|res|ans))",
         "write",
     ),
     (r"total|sum|\+", "total"),
-    (r"result|output", "result"),
+    (r"result|output|value", "result"),
     (r"^add(?:ed|ing)?$|amount|to add|part added", "add"),
     (r"\b[abxy]\b|first|second|top|bottom|[0-9]|addend|operand|number|from", "operand"),
     (r"digits", "digits"),
@@ -176,6 +182,8 @@ def _cut(text: str, position: int, end: int, words: list[Word]) -> None:
         match lexeme.lastgroup:
             case "number":
                 words.append(Word("N", start, position, re.sub(r"[^0-9.]", "", written)))
+            case "tens":  # The first term of `14 = 1 × 10 + 4`.
+                words.append(Word("N", start, position, "10" if written[0] == "1" else "0"))
             case "item":
                 words.append(Word("I", start, position))
             case "power":
@@ -216,6 +224,8 @@ def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
         words.append(Word("operand", *lexeme.span()))
     elif written in _ABBREVIATIONS and _IS_A_NAME.match(text, lexeme.end()):
         words.append(Word(_ABBREVIATIONS[written], *lexeme.span()))
+    elif written == "results" and not text.startswith(" in", lexeme.end()):
+        words.append(Word(written, *lexeme.span()))
     elif written not in _DROPPED:
         words.append(Word(_KIND_OF_WORD.get(written) or re.sub("[^a-z]", "", written) or "word", *lexeme.span()))
     return lexeme.end()

@@ -1,4 +1,4 @@
-"""The sum of two whole numbers. An adequate derivation works every column with its carry, or is a chain of partial sums."""
+"""The sum of two whole numbers. An adequate derivation works every column with its carry, or adds partial sums."""
 
 import re
 from bisect import bisect_right
@@ -61,7 +61,7 @@ def assess(attempt: Attempt) -> Assessment:
     else:
         steps, unmet = _checked(attempt, addends)
     steps.sort(key=lambda each: each.start)
-    return Assessment(correct, stated and stated.text, tuple(steps), unmet, gold=addends.sum)
+    return Assessment(correct, stated.text if stated else None, tuple(steps), unmet, gold=addends.sum)
 
 
 def _before_any_estimate(attempt: Attempt) -> Attempt:
@@ -109,7 +109,7 @@ def _checked(attempt: Attempt, addends: Addends) -> tuple[list[Step], tuple[str,
         )
     stacked = [StackedSum(stack, rows, columns.sheet) for stack, rows in stacks]
     lists = Strays(text, words, columns.sheet, [])
-    listed = [(phrase, judged) for phrase in phrases if phrase.kind == "listed" and (judged := lists.listed(phrase))]
+    listed = [(phrase, found) for phrase in phrases if phrase.kind == "listed" and (found := lists.listed(phrase))]
     taken += [*in_words, *(phrase for phrase, _ in listed)]
 
     read = {number.start for phrase in taken for number in phrase.numbers}

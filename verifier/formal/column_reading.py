@@ -79,7 +79,7 @@ def figures_of(calculation: Calculation) -> Figures:
             figures.total = results[-1][0] if results else _small_sum(rest[-1]) if rest else None
         else:
             continue
-        figures.source = figures.source if figures.source and phrase.kind != "sum" else figures.source or phrase
+        figures.source = figures.source or phrase
     return figures
 
 

@@ -8,15 +8,15 @@ from ...grammar.sum_phrases import Phrase
 from ...grammar.sum_words import Word
 from ..records import Step
 from .addends import Addends, step
-from .column_claims import Column, Sheet
+from .column import Column, Sheet
 from .column_reading import Figures, beyond_digits, figures_of, fits, numerals_of, restates, without
+from .column_remarks import MAX_WIDTH, judge_column
 from .partial_sums import Equation
 
 _COLUMN_WORDS = ("write", "carry", "no carry", "carry in", "either carry", "remainder", "quotient")
 _LONE = ("final carry", "bring", "value", "write", "unchanged", "carry in", "carry", "no carry in", "operand")
 _NEAR_LABEL = 8
-_MAX_WIDTH = 500
-_MAX_GAP = 12
+_MAX_GAP = 4
 
 
 class Columns:
@@ -33,8 +33,11 @@ class Columns:
         self._slips: dict[int, list[int]] = {}
 
     def goes_on(self, calculation: Calculation, phrase: Phrase) -> bool:
-        """Whether a sum belongs to the same column as the calculation before it."""
-        figures, first = figures_of(calculation), sides_of(phrase)[0]
+        """Whether a phrase belongs to the same column as the calculation before it."""
+        figures = figures_of(calculation)
+        if phrase.kind == "bring":  # Of 14, "bring down the 4" writes it.
+            return len(figures.total or "") == 2 and figures.width == 1
+        first = sides_of(phrase)[0]
         if figures.total is None:
             is_small = max(map(len, numerals_of(first)), default=0) <= figures.width
             return not calculation.has("total") and is_small and (restates(first, figures) or figures.width == 1)
@@ -61,7 +64,9 @@ class Columns:
         column = self._of_sum(calculation, figures) if figures.digits else self._without_sum(calculation)
         if column is None:
             return []
-        taken = column.judge(calculation)
+        taken = judge_column(column, calculation.phrases)
+        if not figures.digits and not calculation.label and column.place and column.place - 1 not in self.sheet.worked:
+            column.steps = [_doubted(each) for each in column.steps]
         self.partial_sums += taken if column.width > 1 or column.scale else []
         if column.steps:
             self._record(column)
@@ -92,7 +97,7 @@ class Columns:
         addends, label = self.addends, self._labelled(calculation, figures)
         if (
             len(figures.digits) + len(figures.carries) > 4
-            or figures.width > _MAX_WIDTH
+            or figures.width > MAX_WIDTH
             or "." in "".join(figures.digits)
         ):
             return None
@@ -120,17 +125,13 @@ class Columns:
         previous = self._next - self._last_width
         places = [self._next, previous, *([0] if is_told or self._next >= addends.width else [])]
         places += [previous - 1, addends.width - 1] * (not is_told)
-        places += range(self._next + 1, self._next + _MAX_GAP) if is_told and self._follows_on(figures) is False else ()
+        places += range(self._next + 1, self._next + _MAX_GAP) if is_told or self.count else ()
         for place in places:
             if place < addends.width + (place == self._next and is_told) and fits(figures, addends, place):
                 return Column(self.sheet, place)
         if self._next < addends.width and (is_told or (self.count > 1 and self._next == self.count)):
             return Column(self.sheet, self._next)
         return None
-
-    def _follows_on(self, figures: Figures) -> bool:
-        """Whether the figures share a digit with the next column, and so are likelier a miscopy of it than a later one."""
-        return bool(set(figures.digits[:2]) & set(self.addends.column(self._next)))
 
     def _is_running(self, figures: Figures) -> bool:
         return any(each in self.sheet.results for each in figures.digits)
@@ -190,3 +191,10 @@ class Columns:
         ):
             return None
         return Column(self.sheet, place, resumes=self.sheet.totals.get(place) if label is not None else None)
+
+
+def _doubted(judged: Step) -> Step:
+    """After a column that was not read, it is a guess which one a remark is about."""
+    if judged.status != "refuted":
+        return judged
+    return replace(judged, status="undecided", expected=None, found=None, note="it is not clear which column this is")

@@ -49,9 +49,9 @@ def leads_to_the_sum(
     addends: Addends, equations: list[Equation], columns: list[Equation], mentioned: Collection[str]
 ) -> bool:
     """`columns` are sums of single digits in their places. They count only where a later sum gathers them."""
-    search = _Search(addends, mentioned)
-    usable = [each for equation in equations if search.is_usable(each := equation.tidied())]
-    is_gathered = any(each.right == ((1, addends.sum),) and len(each.left) > 1 for each in usable)
+    search, total = _Search(addends, mentioned), ((1, addends.sum),)
+    usable = [each for equation in equations if equation.left != total and search.is_usable(each := equation.tidied())]
+    is_gathered = any(each.right == total and len(each.left) > 1 for each in usable)
     usable += [
         each.tidied()
         for each in columns
@@ -71,7 +71,7 @@ class _Search:
         self.goal = self._relation(Equation.of((self.a, self.b), (self.sum,)))
 
     def is_usable(self, equation: Equation) -> bool:
-        """A sum that starts from the total is a check, and one that takes the whole problem at once is no part of it."""
+        """A sum that starts from the total is a check, and one that takes the whole problem at once is a leap."""
         left, right = ([numeral for _, numeral in side] for side in (equation.left, equation.right))
         if self.sum in left or (self.sum in right and len(right) > 1):
             return False
@@ -109,7 +109,12 @@ class _Search:
     def _places_of(self, equation: Equation) -> list[tuple[int, int]]:
         """Where the terms are the digits of both numbers, with or without a carry: each place, and the width."""
         terms = [numeral for sign, numeral in equation.left if sign > 0]
-        if len(terms) != len(equation.left) or not 0 < len(terms) < 4 or len(equation.right) != 1:
+        if (
+            len(terms) != len(equation.left)
+            or not 0 < len(terms) < 4
+            or len(equation.right) != 1
+            or self.work > MAX_WORK
+        ):
             return []
         longest, places = max(terms, key=len), []
         for operand in (self.a, self.b):
@@ -127,7 +132,7 @@ class _Search:
     def in_their_places(self, equations: list[Equation]) -> Iterator[Equation]:
         """`92 + 82 = 174` is about thousands where those are the thousands, and so is a later `174 + 1 = 175`."""
         places: dict[str, set[int]] = defaultdict(set)
-        for equation in equations:
+        for equation in sorted(equations, key=lambda each: not self._places_of(each)):
             if self.work > MAX_WORK:
                 return
             found = {place for place, _ in self._places_of(equation)}

@@ -10,7 +10,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 _NOUN = r"(?: (?:symbol|element|letter|character|item|one|position)s?)?"
 _POSITION = re.compile(
     rf"\b(?:(?P<word>last|final|trailing|leading|{'|'.join(_ORDINALS)})(?P<two> two)?{_NOUN}"
-    r"|(?:position|index|symbol) (?P<digits>[0-9]{1,4})|(?P<nth>[0-9]{1,4})(?:st|nd|rd|th)"
+    r"|(?:position|index|symbol) (?P<digits>[0-9]{1,4})|(?P<nth>[0-9]{1,4})(?:st|nd|rd|th|(?= ?[=:]))"
     rf"{_NOUN})(?: of the sequence)?(?:,? which)?(?: is| was| are)?[ :=,(]*\Z",
     re.IGNORECASE,
 )
@@ -18,15 +18,29 @@ _POSITION_AFTER = re.compile(rf"(?: is| was| ?\()(?: ?the)? ?(?P<word>first|last
 _BOTH_ENDS = re.compile(rf"\bfirst and (?:the )?last{_NOUN}(?: are)?[ :,(]*\Z", re.IGNORECASE)
 _TURNS_INTO = re.compile(
     r"(?:['’]?s)?[)\]]? *(?:→|↔|becomes?|turns? into|changes? to|(?:(?:is|are|gets?) )?(?:replaced|swapped) (?:with|by)"
-    r"|with|by|into|\|) *(?:an? )?[(\[]?",
+    r"|with|by|into|\||\((?:→|becomes|(?:changed?|replaced?) (?:to|with|by))) *(?:an? )?[(\[]?",
 )
-_STAYS = re.compile(r"(?:['’]?s)?\)? *(?:→ *)?\(?(?:stays?|remains?|(?:is |are )?unchanged)\b")
+_STAYS = re.compile(r"(?:['’]?s)?\)? *(?:→ *)?\(?(?:stays?|remains?|keep|same|no change|(?:is |are )?unchanged)\b")
 _AND = re.compile(r"(?:['’]?s)?,? (?:and|with) |, ?| ?↔ ?")
 _ABSENT = re.compile(r"\b(?:no|n['’]t (?:any|an?)|not (?:any|an?))(?: (?:symbols?|occurrences? of))? \Z", re.IGNORECASE)
+_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|[0-9]{{1,4}}) \Z", re.IGNORECASE)
 _ORDER = re.compile(r" ?[<≤] ?")
 _OTHER_END = re.compile(r"\b(mov|remov|repeat)(?:e|es|s|ing)? the (first|last)\b", re.IGNORECASE)
 _VERBS = {"rotate_left": ("mov", "first"), "rotate_right": ("mov", "last")}
 _VERBS |= {f"{kind}_{end}": (kind.removesuffix("e"), end) for kind in ("remove", "repeat") for end in ("first", "last")}
+_DESCRIBED_BY = {
+    "reverse": "revers swap",
+    "rotate": "mov rotat remov append prepend add",
+    "swap": "swap exchang mov revers",
+    "remove": "remov drop delet",
+    "repeat": "repeat duplicat doubl append prepend add",
+    "append": "append add",
+    "prepend": "prepend add",
+    "replace": "replac swap exchang",
+    "exchange": "exchang swap replac",
+    "sort": "sort mov",
+}
 _SYMBOL_BY_SYMBOL = ("replace", "exchange", "remove", "repeat_each", "swap_pairs")
 
 
@@ -43,7 +57,7 @@ def parts_explained(text: str, part: Written, following: Written | None, operati
     lead = text[max(0, part.start - 60) : part.start]
     gap = text[part.end : following.start] if following and following.start - part.end < 40 else None
     words = ["".join(word) for word in rule.words]
-    if following and gap is not None:
+    if following and gap is not None and not (following.symbols == operation.after and len(following.symbols) > 2):
         pair = part.symbols, following.symbols
         if _BOTH_ENDS.search(lead) and _AND.fullmatch(gap):
             return 2 * (pair == (before[:1], before[-1:]))
@@ -58,6 +72,10 @@ def parts_explained(text: str, part: Written, following: Written | None, operati
             return 2 * (pair[0] == pair[1] and _stays(pair[0], operation))
         if rule.kind == "swap_pairs" and _AND.fullmatch(gap) and len(pair[0]) == len(pair[1]) == 1:
             return 2 * ("".join(pair) in _pairs(before))
+    if rule.kind.startswith("sort") and (count := _COUNT.search(lead)):
+        return int(before.count(part.symbols) == (_COUNTS.get(count[1].lower()) or int(count[1])))
+    if rule.kind.startswith("sort") and lead.rstrip().endswith(("<", "≤")):
+        return int(part.symbols in before)
     if place := _POSITION.search(lead) or _POSITION_AFTER.match(text, part.end):
         return int(_stands_at(part.symbols, place, operation, lead))
     if _STAYS.match(text, part.end):
@@ -72,6 +90,11 @@ def names_the_other_end(words: str, rule: Rule) -> bool:
     verb, end = _VERBS.get(rule.kind, ("", ""))
     ends = {found[2].lower() for found in _OTHER_END.finditer(words) if found[1].lower() == verb}
     return bool(ends) and end not in ends
+
+
+def describes_another_rule(verbs: set[str], rule: Rule) -> bool:
+    """Whether there are verbs, and none of them is one that a description of the rule might use."""
+    return bool(verbs) and verbs.isdisjoint(f"appl {_DESCRIBED_BY[rule.kind.partition('_')[0]]}".split())
 
 
 def _exchanged(operation: Operation) -> list[str]:

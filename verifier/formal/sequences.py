@@ -1,178 +1,120 @@
 """Composition by rewriting a sequence of symbols. An adequate derivation shows the result of every operation."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
-from ...grammar.commitment import find_commitment
-from ...grammar.envelope import Envelope, blanked
-from ...grammar.fields import with_keys
+from ...grammar.envelope import blanked
+from ...grammar.fields import with_keys, with_lists_of_symbols
 from ...grammar.limits import MAX_CHARACTERS, LimitError
 from ...grammar.sequence_cues import SequenceCues, Shown, says_unchanged
-from ...grammar.sequences import Written, find_sequences
+from ...grammar.sequences import Written
 from ...grammar.unmarked import Unmarked
 from ..records import Step
-from ..tasks import Assessment, Attempt, InvalidRecordError
+from ..tasks import Assessment, Attempt
+from .checking import Checker
+from .sequence_answer import confirm_gold, stated_answers
+from .sequence_ledger import Ledger
 from .sequence_parts import Operation, parts_explained
 from .sequence_problem import SequenceProblem, is_sequence_problem, read_problem, spaced
 from .sequence_trace import Trace
 
 __all__ = ["assess", "is_sequence_problem"]
 
-_JSON_LIST = re.compile(r'\[\s*+(?:"[A-Z]"\s*+,?\s*+)++\]')
-_SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
-_DENIAL = re.compile(r"(?:\bnot|n['’]t|≠)(?: be)?[ (\[]*\Z")
-_ALTERNATIVE = re.compile(r"[\s,)\]]*(?:or|and|/)\b(?: \w+){0,2}?[\s(\[]*")
+_CALCULATION = re.compile(r"(?<![\w.])[0-9(][0-9.() ]*+(?:[-+*/×÷=] *+[0-9(][0-9.() ]*+)++")
+_LENGTH = re.compile(r"(?<!first )(?<!last )\b([0-9]{1,6}) (?:symbols|letters|elements)\b")
 _MAX_UNMET = 20
+_REACH = 600
 
 
 def assess(attempt: Attempt) -> Assessment:
     problem = read_problem(attempt.problem)
-    gold = problem.values[-1]
-    _confirm_gold(attempt, problem)
-    stated = _stated(attempt, problem)
-    if len(attempt.response) > MAX_CHARACTERS:
+    gold, start = problem.values[-1], attempt.envelope.reply[0]
+    confirm_gold(attempt, problem)
+    text = with_lists_of_symbols(with_keys(attempt.envelope.text, attempt.response, start), attempt.response, start)
+    stated = stated_answers(attempt, text, problem)
+    if len(text) > MAX_CHARACTERS:
         refusal = str(LimitError("MAX_CHARACTERS", MAX_CHARACTERS))
-        steps, done = [Step(0, len(attempt.response), "undecided", "unread", note=refusal)], set[int]()
+        steps, done = [Step(0, len(text), "undecided", "limit", note=refusal)], set[int]()
     else:
-        steps, done = _checked(Unmarked(_work(attempt, problem)), problem)
+        steps, done = _checked(Unmarked(_work(attempt, text, problem)), attempt, problem)
     missing = [level for level in range(1, len(problem.values)) if level not in done]
     unmet = tuple(f"the result of operation {level} ({problem.order[level - 1]})" for level in missing[:_MAX_UNMET])
     written = None if stated is None else " or ".join(map(spaced, stated))
     return Assessment(stated == [gold], written, tuple(steps), unmet, gold=spaced(gold))
 
 
-def _sequences(text: str, problem: SequenceProblem) -> list[Written]:
-    return find_sequences(text, problem.alphabet, problem.rules, empty="" in problem.values)
-
-
-def _confirm_gold(attempt: Attempt, problem: SequenceProblem) -> None:
-    given = " ".join(map(str, attempt.answer)) if isinstance(attempt.answer, list | tuple) else attempt.answer
-    if given is not None and (text := str(given).strip()):
-        found = [each.symbols for each in _sequences(Unmarked(text).text, problem)]
-        if found != [problem.values[-1]]:
-            raise InvalidRecordError(
-                "bad_answer", f"the problem's answer is {spaced(problem.values[-1])[:80]}, not {text[:80]}"
-            )
-
-
-def _work(attempt: Attempt, problem: SequenceProblem) -> str:
-    """As `Attempt.work`, but a reply shows work by its sequences, and JSON keeps its keys and its lists."""
-    envelope = attempt.envelope
-    text = with_keys(envelope.text, attempt.response, envelope.reply[0])
-    parts, position = [], 0
-    for listed in _JSON_LIST.finditer(attempt.response, envelope.reply[0], len(text)):
-        parts += [text[position : listed.start()], listed[0]]
-        position = listed.end()
-    text = "".join([*parts, text[position:]])
-    if attempt.thinking or not envelope.thinking:
+def _work(attempt: Attempt, text: str, problem: SequenceProblem) -> str:
+    """As `Attempt.work`, but a reply shows its work by its sequences and not by its numbers."""
+    if attempt.thinking or not attempt.envelope.thinking:
         return text
-    reply = blanked(text, list(envelope.thinking))
-    shown = {each.symbols for each in _sequences(Unmarked(reply).text, problem) if len(each.symbols) > 1}
+    reply = blanked(text, list(attempt.envelope.thinking))
+    shown = {each.symbols for each in problem.sequences_in(Unmarked(reply).text) if len(each.symbols) > 1}
     return reply if shown - {problem.values[0], problem.values[-1]} else text
 
 
-def _stated(attempt: Attempt, problem: SequenceProblem) -> list[str] | None:
-    """The answer, or each of several that the response offers."""
-    envelope, commitment = attempt.envelope, attempt.commitment
-    if not commitment.spans:
-        return None
-    start, end = commitment.spans[0][0], commitment.spans[-1][1]
-    if commitment.kind == "sentence" and not envelope.answer_field:
-        start, end = envelope.reply
-    elif commitment.kind == "sentence" and envelope.answer_field:
-        start, end = envelope.answer_field
-    if not _sequences(Unmarked(envelope.text[start:end]).text, problem) and commitment.kind == "marked":
-        end = min(envelope.reply[1], end + 20 + 4 * len(problem.values[-1]))  # It stands in a block below.
-    text = Unmarked(_work(replace(attempt, thinking=True), problem)[start:end]).text
-    found = _sequences(text, problem)
-    found = [each for each in found if len(each.symbols) > 1] or found if len(problem.values[-1]) > 1 else found
-    if not found:
-        return None
-    index = len(found) - 1 if commitment.kind == "sentence" else _end_of_chain(text, found, problem)
-    chosen = found[index]
-    opening = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, chosen.start)), default=0)
-    closing = Envelope(text, (), (opening, len(text)))
-    is_question = text[chosen.end :].lstrip(" )]").startswith("?")
-    if is_question or _DENIAL.search(text, opening, chosen.start):
-        return None
-    if commitment.kind == "sentence" and not find_commitment(closing).spans:
-        return None
-    offered = [chosen]
-    for other in found[max(0, index - 1) : index + 2]:
-        first, second = sorted((other, chosen), key=lambda each: each.start)
-        in_boxes = len(commitment.spans) > 1
-        if other.symbols != chosen.symbols and (in_boxes or _ALTERNATIVE.fullmatch(text, first.end, second.start)):
-            offered.append(other)
-    return [each.symbols for each in sorted(offered, key=lambda each: each.start)]
-
-
-def _end_of_chain(text: str, found: list[Written], problem: SequenceProblem) -> int:
-    """In `f(A B) = B A` and "f applied to A B is B A" the answer is the last; in "B A, from A B" the first."""
-    cues, index = SequenceCues(text, problem.rules), 0
-    while index + 1 < len(found):
-        this = cues.show(found[index], found[index - 1] if index else None, found[index + 1])
-        if this.role != "input" and not cues.show(found[index + 1], found[index], None).joint:
-            break
-        index += 1
-    return index
-
-
-def _checked(unmarked: Unmarked, problem: SequenceProblem) -> tuple[list[Step], set[int]]:
+def _checked(unmarked: Unmarked, attempt: Attempt, problem: SequenceProblem) -> tuple[list[Step], set[int]]:
     text = unmarked.text
-    found, cues, trace = _sequences(text, problem), SequenceCues(text, problem.rules), Trace(problem, text)
+    found, cues, ledger = problem.sequences_in(text), SequenceCues(text, problem.rules), Ledger(problem, text)
+    trace = Trace(ledger)
     previous: Written | None = None
     index = 0
     while index < len(found):
-        written, following = found[index], found[index + 1] if index + 1 < len(found) else None
-        shown = cues.show(written, previous, following)
-        if says_unchanged(
-            gap := text[max(written.start - 600, previous.end if previous else 0) : written.start]
-        ) and trace.level < len(problem.order):
-            if trace.operation(trace.level).after != written.symbols or shown.role == "input":
-                trace.take_unchanged(cues.names_in(gap))
-        if count := _remark(text, shown, following, trace):
-            end = found[index + count - 1].end
-            trace.steps.append(Step(written.start, end, "proved", "part", text[written.start : end][:400]))
-            index += count
-            continue
-        if _is_part(shown, trace):
-            trace.record(shown, "undecided", "part", note="the operation gives no cause to mention these symbols")
+        written, following, beyond = [*found[index : index + 3], None, None][:3]
+        shown = cues.show(found[index], previous, following)
+        gap = text[max(shown.written.start - _REACH, previous.end if previous else 0) : shown.written.start]
+        if says_unchanged(gap) and (shown.role == "input" or not ledger.follows(ledger.level, shown.written.symbols)):
+            trace.take_unchanged(cues.names_in(gap))
+        if count := _remark(text, shown, following, ledger):
+            start, end = shown.written.start, found[index + count - 1].end
+            ledger.steps.append(Step(start, end, "proved", "part", text[start:end][:_REACH]))
+        elif _is_part(shown, ledger):
+            ledger.record(shown, "undecided", "part", note="the operation gives no cause to mention these symbols")
         else:
-            beyond = found[index + 2] if index + 2 < len(found) else None
-            trace.take(shown, following and cues.show(following, written, beyond))
+            trace.take(shown, cues.show(following, written, beyond) if following else None)
             previous = written
-        index += 1
-    steps = []
-    for step in sorted(trace.steps, key=lambda step: step.start):
-        start, end = unmarked.origin(step.start, step.end)
-        steps.append(replace(step, start=start, end=end))
-    return steps, trace.done
+        index += count or 1
+    steps = sorted([*ledger.steps, *_about_numbers(text, attempt, problem)], key=lambda step: step.start)
+    spans = [unmarked.origin(step.start, step.end) for step in steps]
+    return [replace(step, start=start, end=end) for step, (start, end) in zip(steps, spans, strict=True)], ledger.done
 
 
-def _is_part(shown: Shown, trace: Trace) -> bool:
+def _is_part(shown: Shown, ledger: Ledger) -> bool:
     """Whether the symbols are too few to be meant as a whole value."""
-    level, size = trace.level, len(shown.written.symbols)
-    sizes = [len(trace.value(level)), *([len(trace.operation(level).after)] if level < len(trace.order) else [])]
-    return not shown.calls and size < min(*sizes, 3) and not trace.is_known(shown.written.symbols)
+    symbols, level = shown.written.symbols, ledger.level
+    after = ledger.operation(level).after if level < ledger.last else ledger.value(level)
+    is_short = len(symbols) < min(len(ledger.value(level)), len(after), 3)
+    return is_short and not shown.calls and not ledger.is_known(symbols)
 
 
-def _remark(text: str, shown: Shown, following: Written | None, trace: Trace) -> int:
-    """How many sequences make a true remark about the operation at hand, or restate a rule."""
-    symbols, level, problem = shown.written.symbols, trace.level, trace.problem
-    is_whole = trace.is_known(symbols) and (len(symbols) > 2 or shown.role == "output" or shown.calls)
-    if is_whole and (
-        symbols == trace.value(level) or shown.role == "output" or shown.calls or not trace.done or len(symbols) > 2
-    ):
-        if not (
-            level < len(trace.order)
-            and len(symbols) < len(trace.value(level))
-            and symbols != trace.operation(level).after
-        ):
-            return 0
-    line = text[max(0, shown.written.start - 200) : shown.written.start].rpartition("\n")[2]
-    trails = level > 0 and level in trace.done and "\n" not in shown.lead and not shown.names
-    operations = [trace.operation(at) for at in (level - 1,) * trails + (level,) if at < len(trace.order)]
-    if not trace.done or trace.level == len(trace.order):
-        named = [name for name in shown.names[-1:] if name in line] or list(problem.rules)
-        operations += [Operation(problem.rules[name], "", "") for name in named if problem.rules[name].words]
+def _remark(text: str, shown: Shown, following: Written | None, ledger: Ledger) -> int:
+    """How many sequences make a true remark about a part of the operation at hand, or restate a rule."""
+    symbols, level, rules = shown.written.symbols, ledger.level, ledger.problem.rules
+    is_at_hand = ledger.holds(level, symbols) or ledger.follows(level, symbols)
+    is_plainly_whole = len(symbols) > 2 or shown.role == "output" or bool(shown.calls)
+    may_be_rest = level < ledger.last and len(symbols) < len(ledger.value(level))
+    if is_plainly_whole and (is_at_hand or (ledger.is_known(symbols) and not may_be_rest)):
+        return 0
+    # On the line of a result, a remark may still be about the operation that gave it.
+    latest = next((step.rule for step in ledger.steps[:-9:-1] if step.rule != "part"), None)
+    trails = latest == "transition" and level > 0 and "\n" not in shown.lead and not shown.names
+    operations = [ledger.operation(at) for at in (level - 1,) * trails + (level,) if at < ledger.last]
+    if not ledger.done or level == ledger.last:
+        line = text[max(0, shown.written.start - 200) : shown.written.start].rpartition("\n")[2]
+        named = [name for name in shown.names[-1:] if name in line and name != ledger.name_after(level)]
+        defined = [Operation(rules[name], "", "") for name in named or rules if rules[name].words]
+        operations = defined if named and defined else operations + defined
     return max((parts_explained(text, shown.written, following, each) for each in operations), default=0)
+
+
+def _about_numbers(text: str, attempt: Attempt, problem: SequenceProblem) -> Iterator[Step]:
+    """Arithmetic about places, and the lengths of sequences."""
+    lengths = {2, *(length + spare for length in map(len, problem.values) for spare in (0, -1, -2))}
+    for claim in _LENGTH.finditer(text):
+        if int(claim[1]) not in lengths:
+            yield Step(*claim.span(), "undecided", "part", claim[0], note="no sequence of the problem is that long")
+    found = [each.span() for each in _CALCULATION.finditer(text) if "=" in each[0] and re.search("[-+*/×÷]", each[0])]
+    if found:
+        prose = [(before[1], after[0]) for before, after in pairwise([(0, 0), *found, (len(text), len(text))])]
+        yield from (each.step() for each in Checker(blanked(text, prose), attempt).run())

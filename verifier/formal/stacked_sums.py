@@ -6,7 +6,7 @@ from ...grammar.limits import MAX_DIGITS
 from ...grammar.stacks import Row, Stack
 from ..records import Step
 from .addends import Addends, add, claim, step
-from .column_claims import Sheet
+from .column import Sheet
 from .partial_sums import Equation
 
 
@@ -17,7 +17,7 @@ def operand_rows(stack: Stack, addends: Addends) -> tuple[Row, Row] | None:
         rows.pop()
     if len(rows) == 3:
         rows = rows[:2] if rows[1].sign == "+" else rows[1:] if not rows[0].sign else []
-    if len(rows) != 2 or any(len(row.digits) > MAX_DIGITS for group in stack.groups for row in group):
+    if len(rows) != 2 or any(row.end - row.start > MAX_DIGITS for group in stack.groups for row in group):
         return None
     top, bottom = (row.numeral for row in rows)
     is_problem = addends.are([top, bottom]) or addends.is_miscopy(top, bottom) or addends.is_miscopy(bottom, top)
@@ -40,6 +40,9 @@ class StackedSum:
         carried = [self._carries(row, self._marks(row), shown) for row in carry_rows]
         if raised := operands[0].raised:
             carried.append(self._carries(operands[0], [dict(raised)], shown))
+        for row in (row for group in stack.groups for row in group if row.terms):
+            read = f"{' + '.join(row.terms)} = {row.numeral}"
+            self.steps.append(claim((row.start, row.end), "arithmetic", read, row.numeral, add(*row.terms)))
         if shown is not None:
             is_whole = self._result(below[0][0])
             self.shows_every_column = is_copied and is_whole and bool(carried) and all(carried)

@@ -7,11 +7,29 @@ from collections.abc import Iterator
 from ...grammar.sum_phrases import Phrase
 from ...grammar.sum_words import Word
 from ..records import Step
-from .addends import add, claim, is_part, is_rounding, shifted, step
-from .column_claims import Sheet
+from .addends import add, claim, digits_at, is_rounding, shifted, step
+from .column import Sheet
 
 _COUNTED = ("digit", "digits", "column", "columns", "places", "place", "zeros")
-_GROUPED = ("numbers", "parts", "steps", "chunks", "groups", "blocks", "ways", "pieces", "partial", "at", "by")
+_GROUPED = (
+    "numbers",
+    "parts",
+    "steps",
+    "chunks",
+    "groups",
+    "blocks",
+    "ways",
+    "pieces",
+    "partial",
+    "at",
+    "by",
+    "results",
+    "sums",
+    "totals",
+    "values",
+    "terms",
+    "methods",
+)
 _ASSERTS = ("is", "E", "T", "write", "carry", "A", "plus")
 _ASSEMBLES = re.compile(
     r"\b(?:read|put|combin|assembl|concatenat|collect|revers|together|result|sum\b|total|answer|digits)", re.IGNORECASE
@@ -102,14 +120,7 @@ class Strays:
                 *(() if before == "is" and after != "digit" else (1, 2, 3, 4)),
             } or before in ("last", "first", "next", "into", "of", "final")
         if after == "P":
-            place = self._words[index + 1].place
-            amount = shifted(numeral, min(place, _LONG))
-            return (
-                any(is_part(amount, each) or is_rounding(amount, each) for each in self._given)
-                or amount in self._results
-                or amount in self._nearby(word)
-                or (len(numeral) > 1 and self._is_nearby(word))
-            )
+            return self._is_an_amount(word, self._words[index + 1].place)
         if (after in _GROUPED and len(numeral) == 1) or (is_spelled and numeral in "12" and before not in _ASSERTS):
             return True
         if (
@@ -125,10 +136,20 @@ class Strays:
             return True
         if len(numeral) == 1 or (self._sheet.worked and before in _ASSERTS and len(numeral) < 3):
             return False
-        is_rough = _ROUGHLY.search(self._text, max(0, word.start - 60), word.end + 20) is not None
-        if is_rough and any(is_rounding(numeral, each) for each in self._given):
+        return self._is_estimate(word, numeral) or (numeral in self._results and not self._is_padded(word))
+
+    def _is_an_amount(self, word: Word, place: int) -> bool:
+        """As in "8 hundreds": digits of the sum in their place, or before it is known those of either number."""
+        amount, is_summed = shifted(word.numeral, min(place, _LONG)), len(self._sheet.worked) >= self._addends.width
+        given = self._given[2:] if is_summed else self._given
+        if any(digits_at(each, place, len(word.numeral)) == word.numeral for each in given):
             return True
-        return numeral in self._results and not self._is_padded(word)
+        is_calculated = amount in self._results or (amount != "0" and amount in self._nearby(word))
+        return is_calculated or self._is_estimate(word, amount) or (len(word.numeral) > 1 and self._is_nearby(word))
+
+    def _is_estimate(self, word: Word, numeral: str) -> bool:
+        is_rough = _ROUGHLY.search(self._text, max(0, word.start - 60), word.end + 20) is not None
+        return is_rough and any(is_rounding(numeral, each) for each in self._given)
 
     def _is_padded(self, word: Word) -> bool:
         """Zeros in front are those of a group of digits, or else a slip."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...grammar.limits import MAX_DIGITS
-from ...grammar.sum_columns import Addend, sides_of
+from ...grammar.sum_columns import Addend, amounts_of, sides_of
 from ...grammar.sum_phrases import Phrase
 from ...grammar.sum_words import Word
 from ..records import Step
@@ -84,7 +84,12 @@ class Remarks:
                 self.steps.append(claim(span, "carry_out", "no column carries", "0", str(max(self.addends.carries))))
             case "less":
                 return self._less(phrase)
-            case "running" | "so far":
+            case "ending":
+                digits = add(*numerals[:-1])[-len(phrase.numbers[-1].digits) :]
+                self.steps.append(
+                    claim(span, "arithmetic", f"it ends in {numerals[-1]}", phrase.numbers[-1].digits, digits)
+                )
+            case "running" | "so far" | "total":
                 return self._running_total(phrase)
             case "difference":
                 first, gap, second = numerals
@@ -150,16 +155,16 @@ class Remarks:
     def _running_total(self, phrase: Phrase) -> bool:
         """It is the last result, or that added to the running total before."""
         total, (numbers, results) = phrase.numbers[0].numeral, self._before(phrase)
-        earlier, self._running = self._running, total
+        earlier, is_called_so = self._running, phrase.kind != "total"
         if not numbers or total == numbers[-1]:
+            self._running = total if is_called_so else earlier
             return False
         bases = [earlier] if earlier else [*results[-4:-1], self.addends.a, self.addends.b]
-        base = next(
-            (each for each in bases if add(each, numbers[-1]) == total),
-            earlier if results[-1:] == numbers[-1:] else None,
-        )
+        base = next((each for each in bases if add(each, numbers[-1]) == total), None)
+        base = base or (earlier if is_called_so and results[-1:] == numbers[-1:] else None)
         if base:
             self._equal((phrase.start, phrase.end), [base, numbers[-1]], [total])
+            self._running = total
         return base is not None
 
     def _before(self, phrase: Phrase) -> tuple[list[str], list[str]]:
@@ -178,14 +183,7 @@ class Remarks:
         return numbers, results
 
     def _split(self, phrase: Phrase) -> bool:
-        sides: list[list[str]] = [[]]
-        for word in phrase.words:
-            if word.kind == "N":
-                sides[-1].append(word.numeral)
-            elif word.kind == "P":
-                sides[-1][-1] = shifted(sides[-1][-1], word.place)
-            elif word.kind in ("E", "is", "or", "L", "T", "as", "into"):
-                sides.append([])
+        sides = amounts_of(phrase)
         if phrase.has("L") and add(*sides[0]) != add(*sides[1]):
             return False
         self._equal((phrase.start, phrase.end), sides[0], sides[1])
