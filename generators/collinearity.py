@@ -135,10 +135,10 @@ def _by_scalar(coordinates: Sequence[_Coordinate], notation: Notation) -> Work:
     to_b, to_c = (vector(each.differences[side] for each in coordinates) for side in (0, 1))
     check = chain(coordinates[0].ratio * to_b, to_c)
     closing = f", which is {notation.math('C - A')}."
-    return [
-        say(*_equation(coordinates[0])),
-        say("Then ", check, closing, shows=[tuple(each.fact for each in coordinates)]),
-    ]
+    # Where every coordinate has the first one's equation, but for its sign, that equation is the whole check.
+    needed = len({abs(each.differences[0]) for each in coordinates}) > 1
+    facts = [tuple(each.fact for each in coordinates)] if needed else []
+    return [say(*_equation(coordinates[0])), say("Then ", check, closing, shows=facts)]
 
 
 def _by_conflict(first: _Coordinate, second: _Coordinate, notation: Notation) -> Work:

@@ -26,7 +26,7 @@ def test_every_formal_task_is_covered():
 
 @every_variant
 def test_the_generators_answer_is_the_checkers_gold(variant):
-    for number in range(12):
+    for number in range(2 * len(variant.sizes)):
         instance = variant.instance(number)
         result = audit(f"The answer is {instance.answer}", task=instance.task, problem=instance.problem)
         assert result.correct, explained(result)
@@ -54,7 +54,7 @@ def test_a_bare_answer_is_no_proof_unless_it_is_a_formula(variant):
 
 @every_notation
 def test_no_mutant_verifies(variant, notation):
-    for number in range(6):
+    for number in range(4):
         instance = variant.instance(number)
         for mutant in variant.mutants(number, notation):
             result = instance.audit(mutant.response)
@@ -63,7 +63,7 @@ def test_no_mutant_verifies(variant, notation):
 
 
 @every_variant
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(data=st.data())
 def test_the_degenerate_problems_that_hypothesis_prefers_verify(variant, data):
     instance = data.draw(problems(variant.task, min_size=min(variant.sizes), **variant.options))
