@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from .trace_nodes import SOME_STEP, Mood, Token, word_set
+from .trace_nodes import SOME_STEP, Mood, Token, Topic, word_set
 
 _SUPPOSING = word_set("if whether when whenever until unless once suppose")
 _SUPPOSING |= {"otherwise", "example", "while", "either"}
@@ -17,7 +17,15 @@ _ORDINALS = word_set("first second third fourth fifth sixth seventh eighth ninth
 _BEFORE_VERDICT = frozenset(("is", "are", "which", "this", "that", "evaluates", "to", "it", "both", "condition"))
 _VERDICTS = {"true": True, "yes": True, "✓": True, "holds": True, "false": False, "✗": False, "fails": False}
 _FULFILLED = frozenset(("true", "met", "satisfied", "reached", "yet", "hold"))
-_PART_OF = frozenset(("of", "by", "than", "times", "twice", "half", "remainder"))
+_PART_OF = frozenset(("of", "by", "than", "times", "twice", "half", "remainder", "adding"))
+_TOPICS: dict[str, Topic] = {
+    "sum": "total",
+    "total": "total",
+    "digits": "digits",
+    "output": "output",
+    "result": "output",
+}
+_BEFORE_VALUE = word_set("is are : so far now becomes")
 _ELSEWHERE = _ORDINALS | word_set("column columns units ones tens hundreds throughout earlier initially each every")
 _LONGEST_LEAD = 30
 
@@ -47,6 +55,7 @@ class Context:
         self._supposing = self._negating = self._citing = self._testing = self._imagining = self._has_begun = False
         self._label: int | None = None
         self._lead: list[str] = []
+        self._last_topic: Topic = ""
         self._line = self._labels = self._paragraph = self._words = self._words_before_lead = 0
 
     def take(self, token: Token) -> None:
@@ -97,7 +106,15 @@ class Context:
         counts = self._line, self._labels, self._paragraph, self._words_before_lead
         return Place(self._label, tuple(self._lead), *counts, hedged)
 
-    def pass_run(self) -> None:
+    def topic(self) -> Topic:
+        """What the words straight before a value call it. In "the digits are 5 and 6" both are digits."""
+        words = [token.text for token in self.gap[-5:] if token.text not in _BEFORE_VALUE]
+        if words == ["and"] and self._last_topic == "digits":
+            return "digits"
+        return _TOPICS.get(words[-1], "") if words else ""
+
+    def pass_run(self, *, is_number: bool) -> None:
+        self._last_topic = self.topic() if is_number else ""
         self.gap, self._has_begun = [], True
 
     def pass_state(self) -> tuple[int, int]:
@@ -118,6 +135,7 @@ class Context:
         if _REASONS.intersection(words[-3:]) or any(token.text == "(" for token in self.gap[-1:]):
             return "reason"
         is_joined = len(self.gap) < 6 and _CONNECTIVES.issuperset(words)
+        is_joined |= words in (["so", "no"], ["so", "there", "is", "no"])
         return "outcome" if is_joined and not any(token.kind == "LABEL" for token in self.gap) else ""
 
     def is_doubtful(self) -> bool:

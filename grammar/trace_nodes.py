@@ -74,6 +74,9 @@ class Shown:
 Mood = Literal["asserted", "supposed", "imagined", "negated", "tested", "cited"]
 """A claim is `imagined` after "would", `tested` after "check", and `cited` after "the base case"."""
 
+Topic = Literal["", "count", "total", "digits", "output"]
+"""What the words around a lone value call it. A `count` is of digits, calls or the like."""
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:
@@ -92,8 +95,7 @@ class Claim:
     """A `reason` comes after "since" or the like; an `outcome` straight after other working."""
     refers_to: int | None = None
     """The number of a step that its sentence names, or `SOME_STEP`."""
-    counts: bool = False
-    """It is a number of digits, calls or the like."""
+    about: Topic = ""
 
     @property
     def start(self) -> int:

@@ -1,7 +1,7 @@
 """Parses one side of a relation in a trace, with the LALR grammar in `trace.lark`."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from .rule_nodes import Constant, Expression, Operation, RuleError, Variable
 from .trace_nodes import Token
 
 _PUNCTUATION = ("OPEN", "CLOSE", "COMMA", "FLOOR", "END_FLOOR", "FRACTION")
+_LONGEST_REMEMBERED = 30
 _LONGEST_IN_A_BASE = 4_000
 
 
@@ -22,7 +23,7 @@ class _Terminals(Lexer):
         pass
 
     def lex(self, tokens: Any) -> Iterator[lark.Token]:  # type: ignore[override]
-        return (lark.Token(f"_{kind}" if kind in _PUNCTUATION else kind, text) for kind, text, *_ in tokens)
+        return (lark.Token(f"_{kind}" if kind in _PUNCTUATION else kind, text) for kind, text in tokens)
 
 
 @lark.v_args(inline=True)
@@ -96,10 +97,17 @@ _shared_parser = cache(load)
 
 def parse_side(tokens: Sequence[Token]) -> Expression | None:
     """None where no rule fits, or the side is too deep or a number too long."""
+    terminals = tuple([token[:2] for token in tokens])
+    is_short = sum(len(text) for _, text in terminals) <= _LONGEST_REMEMBERED
+    return _remembered(terminals) if is_short else _parsed(terminals)
+
+
+def _parsed(terminals: tuple[tuple[str, str], ...]) -> Expression | None:
     try:
-        if len(tokens) == 1 and tokens[0].kind in ("NUMBER", "NAME"):  # Most sides, and much faster so.
-            return number(tokens[0].text) if tokens[0].kind == "NUMBER" else Variable(tokens[0].text)
-        side: Any = _shared_parser().parse(tokens)
+        side: Any = _shared_parser().parse(terminals)
     except (lark.UnexpectedInput, RuleError, LimitError):
         return None
     return side if isinstance(side, Constant | Variable | Operation) else None
+
+
+_remembered = lru_cache(maxsize=4096)(_parsed)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .trace_nodes import Token, Vocabulary
-from .trace_phrases import EDGE, ENDS_OPERAND, OPERATORS, STARTS_OPERAND
+from .trace_wording import EDGE, ENDS_OPERAND, OPERATORS, STARTS_OPERAND
 
 _INFIX = OPERATORS | {"RELATION", "REMAINDER"}
 _IN_BRACKETS = STARTS_OPERAND | ENDS_OPERAND | OPERATORS | {"COMMA", "NEWLINE", "FOREIGN"}
@@ -78,8 +78,10 @@ def _is_remark(done: list[Token], first: int, after: Token) -> bool:
     """As in `3 (from A) + 9`."""
     if not first or done[first - 1].kind not in ENDS_OPERAND or len(done) - first > 9:
         return False
+    is_zero = done[first - 1].text == "0"  # "C = 0 (no carry)" says one thing twice.
     is_words = (
-        all(token.kind in ("WORD", "NAME") for token in done[first + 1 :]) and done[first].start > done[first - 1].end
+        all(token.kind in ("WORD", "NAME") or (is_zero and token.worded) for token in done[first + 1 :])
+        and done[first].start > done[first - 1].end
     )
     return is_words and after.kind in (*_INFIX, "COMMA", "NEWLINE")
 

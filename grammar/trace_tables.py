@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from .trace_nodes import ENTRY, RESULT, Token, Vocabulary, word_set
-from .trace_phrases import OPERATORS, STARTS_OPERAND, with_symbols
+from .trace_phrases import with_symbols
+from .trace_wording import OPERATORS, STARTS_OPERAND
 
 _Cell = list[Token]
 _Row = list[_Cell]
@@ -113,6 +114,8 @@ def _heading(cell: _Cell, vocabulary: Vocabulary) -> _Cell:
         named = [token for token in cell if token.kind != "OPEN" and token.kind != "CLOSE"]
         times = [token for token in named[:-2] if token.text in ("new", "next", "updated")]
         return with_symbols([*times[:1], named[-2]], vocabulary)
+    if kinds == ["WORD"] and tokens[0].text in ("sum", "total", "output"):
+        return tokens
     return tokens if "NAME" in kinds and set(kinds) <= _MATHEMATICS else []
 
 

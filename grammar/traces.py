@@ -12,14 +12,15 @@ from .trace_lists import Lists
 from .trace_moods import Context, step_named_in, verdict_in
 from .trace_nodes import RESULT, Claim, Shown, Side, Token, Trace, Unread, Vocabulary
 from .trace_parser import parse_side
-from .trace_phrases import OPERATORS
 from .trace_runs import runs_and_prose
 from .trace_sources import code_lines
 from .trace_tables import untabled
+from .trace_wording import OPERATORS
 
 MAX_TRACE_TOKENS = 400_000
 """In one response. A number is one token, however long."""
 
+_LONGEST_CHAIN = 30
 _LONGEST_CONDITION = 6
 _OF_THE_RULE = frozenset(("NAME", "STRING", "PROCEDURE"))
 
@@ -74,15 +75,15 @@ class _Reader:
             parts.pop()
         if parts:
             self._take_chain(parts[::2], parts[1::2], counts=counts)
-        context.pass_run()
+        context.pass_run(is_number=len(run) == 1)
 
     def _with_running_total(self, run: list[Token]) -> list[Token]:
         """ "4 + 7 is 11, plus 1 is 12" goes on from 11. In "plus C, which is 0" the value is that of C."""
         last = self.items[-1] if self.items else None
         total = last.sides[-1].expression if isinstance(last, Claim) and last.relations else None
         if [token.kind for token in run[1:3]] == ["NAME", "RELATION"] and run[2].worded:
-            self.context.take(run[0]._replace(kind="WORD", text="with"))
-            return run[1:]
+            self.context.take(run[0]._replace(kind="WORD", text="with" if total else "total"))
+            return run[1:] if total else run[3:] or run[1:]
         if isinstance(total, Constant) and total.digits.isdecimal() and len(self.context.gap) < 3 and len(run) > 1:
             return [Token("NUMBER", total.digits, run[0].start, run[0].start), *run]
         return run
@@ -105,6 +106,8 @@ class _Reader:
         relations = [link[0] for link in links]
         if any(map(is_state, read)):
             self._take_states(read, relations)
+        elif len(relations) > _LONGEST_CHAIN:
+            self._give_up([token for side in sides for token in side])
         elif relations or not isinstance(read[0].expression, Variable):
             self._take_claim(read, relations, is_worded=sides[0][0].worded, counts=counts)
         else:
@@ -134,6 +137,8 @@ class _Reader:
                         self.items.append(Claim((side,), mood=self.context.mood()))
                     if side is not sides[-1]:
                         self.context.mark("=")
+            elif len(values) > _LONGEST_CHAIN:
+                self.items.append(Unread(values[0].start, values[-1].end, "the chain is too long"))
             elif values:
                 head = Side(Variable(RESULT), values[0].start, values[0].start)
                 self.items.append(Claim((head, *values), ("=",) * len(values), self.context.mood(), worded=True))
@@ -157,7 +162,7 @@ class _Reader:
             doubtful=context.is_doubtful(),
             role=context.role(),
             refers_to=context.refers_to,
-            counts=counts,
+            about="count" if counts else context.topic(),
         )
         joint = next((token.text for token in context.gap[::-1] if token.kind == "WORD"), "")
         if len(relations) != 1:

@@ -45,6 +45,7 @@ def test_sound_traces_in_many_styles_are_verified(name):
 @pytest.mark.parametrize("name", SOUND)
 def test_a_sound_trace_is_no_proof_for_other_inputs(name):
     response, rule, a, b = SOUND[name]
+    # Where it can, the other problem has the same answer.
     other = (a + 10, b) if rule in ("multiply", "base") or b < 10 else (a + 1, b + (1 if rule == "subtract" else -1))
     assert audited(response, rule, *other).verdict != "verified"
 
@@ -151,6 +152,11 @@ def test_false_working_is_refuted(working, false):
     "working",
     [
         "The last digits are 5 and 9.",
+        "The last digits are 5 and 7.",
+        "The total is 11.",
+        "The sum of 5 and 6 is 12.",
+        "T = 12, so there is no carry.",
+        "When we add the digits, T = 14.",
         "4 + 7 + 1 = 12",
         "85 % 10 = 5",
         "If T = 13, the digit follows.",
@@ -207,6 +213,13 @@ def test_true_work_without_every_state_is_incomplete(response):
     assert (result.correct, result.reason, result.measures) == (True, "incomplete", {"state_sequence": False})
 
 
+def test_a_state_with_two_numbers_is_not_verified_however_it_is_worded():
+    leads = ["the first state is", "then comes", "another call records", "next is", "it ends in"]
+    states = [*STATES[:2], *STATES[1:]]
+    lines = [f"Step {number}: {lead} {state}." for number, (lead, state) in enumerate(zip(leads, states, strict=True))]
+    assert faults(audited("\n".join(lines) + ANSWER)) == [(STATES[1], "undecided")]
+
+
 def test_a_slip_that_is_taken_back_blocks_only_a_strict_audit():
     assert [step.status for step in audited(*SOUND["a slip taken back"]).steps].count("retracted") == 2
     assert audited(*SOUND["a slip taken back"], strict=True).reason == "false_step"
@@ -221,6 +234,7 @@ def test_a_slip_that_is_taken_back_blocks_only_a_strict_audit():
         ('So O becomes "1225".', None),
         ("Result: `1225`\nThat took 4 calls.", None),
         ("\\boxed{\\text{1225}}", None),
+        ('So 758 + 467 = 1225, made from "225".', None),
         ('return "225"', "wrong_answer"),
         ("The sum is 1225. Wait, so it is really 1235.", "wrong_answer"),
         ("", "no_answer"),

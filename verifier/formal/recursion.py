@@ -83,6 +83,7 @@ def _check(
             # What follows a state that may be no part of the execution may be said of that state.
             is_stray = bool(items) and isinstance(items[-1], Placed) and items[-1].step.status == "undecided"
             items.append(replace(item, doubtful=True) if is_stray else item)
+    states.question_repeat()
 
     def working(lag: Lag) -> list[Step]:
         return Working(text, rule, inputs, execution, machine, lag).check(items, is_complete=not states.unmet())

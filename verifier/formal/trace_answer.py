@@ -24,6 +24,7 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _CONCLUDES = re.compile(r"\b(?:so|thus|therefore|hence|actually|wait|instead|correct\w*|final\w*)\b|=", re.IGNORECASE)
+_CHOICE = re.compile(r"\bor\b(?! \W?0\b)")
 _CLOSING = 1_000
 
 
@@ -33,12 +34,12 @@ def graded(attempt: Attempt, gold: str, items: _Items) -> tuple[str | None, bool
     if not attempt.commitment.spans:
         return None, False
     start, end = attempt.commitment.spans[0][0], attempt.commitment.spans[-1][1]
-    if attempt.commitment.kind == "sentence":
-        last = next((item for item in reversed(items) if item.end > start and item.start < end), None)
-        if isinstance(last, Shown):
-            return None, False
-        if isinstance(last, Claim) and (returned := _returned(last)) is not None:
-            return returned, returned == gold
+    within = [item for item in items if item.end > start and item.start < end]
+    if attempt.commitment.kind == "sentence" and within and isinstance(within[-1], Shown):
+        return None, False
+    is_choice = _CHOICE.search(attempt.envelope.text, start, end) is not None
+    if not is_choice and (returned := _returned(within, is_marked=attempt.commitment.kind != "sentence")) is not None:
+        return returned, returned == gold
     if not gold.lstrip("-").isdecimal():
         words = plain(attempt.envelope.text[start:end]).replace("'", " ").split()
         said = " ".join(words[-max(len(gold.split()), 1) :])
@@ -67,11 +68,17 @@ def _commitment(attempt: Attempt, items: _Items) -> Commitment:
     return commitment
 
 
-def _returned(claim: Claim) -> str | None:
-    """What a closing sentence ends by returning, or by putting in quotes."""
-    value = claim.sides[-1].expression
-    if claim.mood not in ("asserted", "cited") or not isinstance(value, Constant):
+def _returned(items: _Items, *, is_marked: bool) -> str | None:
+    """The general reader knows neither `return` nor strings, as in `"1" + "10" = "110"`."""
+    claims = [item for item in items if isinstance(item, Claim)]
+    if not claims or (claim := claims[0 if is_marked else -1]).mood not in ("asserted", "cited"):
         return None
-    if claim.sides[0].expression == Variable(RESULT) or (isinstance(value.value, str) and len(value.value) > 1):
+    value = claim.sides[-1].expression
+    if not isinstance(value, Constant):
+        return None
+    if claim.sides[0].expression == Variable(RESULT):
         return value.digits or as_text(value.value)
-    return None
+    # In `95 + 17 = 112, from "12"` the string is an aside.
+    has_rival = any(len(getattr(each.sides[-1].expression, "digits", "")) > 1 for each in claims)
+    is_chosen = bool(claim.relations) if is_marked else not has_rival
+    return value.value if isinstance(value.value, str) and len(value.value) > 1 and is_chosen else None

@@ -42,11 +42,14 @@ class Claims:
     def _lone(self, claim: Claim, frame: Frame) -> list[Step]:
         expression = claim.sides[0].expression
         stray = self._stray_in(expression, frame)
-        if isinstance(expression, Constant) and not stray:
+        if isinstance(expression, Constant) and not stray and frame.may_be_called(claim.about, expression):
             return []
         step = Step(claim.start, claim.end, "proved", "working", written(expression)[:_LONGEST_READ])
         if isinstance(expression, Constant):
-            return [_as(step, "assumed", "supposition") if claim.mood == "imagined" else _stray(step, expression)]
+            if claim.mood == "imagined":
+                return [_as(step, "assumed", "supposition")]
+            misnamed = _as(step, "undecided", "stray_value", note=f"this is not the call's {claim.about}")
+            return [_stray(step, stray) if stray else misnamed]
         if isinstance(expression, Operation) and expression.operator in ("call", "tuple"):
             return self._unfinished_state(expression, step, frame)
         if self._quotations.has(expression) and names_in(expression):
@@ -131,6 +134,8 @@ class Claims:
 
     def _is_open(self, claim: Claim, test: Expression, frame: Frame) -> bool:
         """Whether the response may not be asserting a link."""
+        if claim.relations[0] == "none":  # Its "no" is the claim itself.
+            return claim.mood in ("supposed", "imagined")
         if claim.mood == "tested" or (claim.mood == "cited" and not frame.is_base):
             return self._quotations.has(test)
         return claim.mood in ("supposed", "imagined", "negated")
@@ -151,8 +156,11 @@ class Claims:
         is_aside = not setting.is_bound or claim.mood in ("imagined", "negated", "tested")
         if is_aside and not names_in(*(side.expression for side in claim.sides)):
             return step
-        if claim.relations[index] not in _EQUALS:  # Only the value compared must be the call's, and not the bound.
-            stray = None if index else self._stray_in(head, frame)
+        if claim.relations[index] not in _EQUALS:
+            compared = Operation(
+                claim.relations[index], tuple(side.expression for side in claim.sides[index : index + 2])
+            )
+            stray = None if self._quotations.may_suppose(compared) else self._stray_in(compared, frame)
             return _stray(step, stray) if stray else step
         models = frame.definitions(head.name) if isinstance(head, Variable) else [head] if names_in(head) else []
         for side in claim.sides[index + bool(index) : index + 2]:

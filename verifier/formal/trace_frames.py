@@ -16,9 +16,9 @@ from ...grammar.rule_nodes import (
     instructions,
     parts,
 )
-from ...grammar.trace_nodes import ENTRY, NEXT, PREFIX, RESULT
+from ...grammar.trace_nodes import ENTRY, NEXT, PREFIX, RESULT, Topic
 from .execution import Call, Machine, as_text
-from .trace_values import same, terms_of, value_of
+from .trace_values import like, same, terms_of, value_of
 
 _MOST_TERMS = 5
 _SHORT_BITS = 2_000
@@ -93,12 +93,27 @@ class Frame:
             if calculation.operator in ("//", "%") and len(numbers) == 2 and numbers[1]:
                 quotient = self._machine.apply("//", *numbers)
                 multiple = self._machine.apply("*", quotient, numbers[1])
-                found += [quotient, multiple, self._machine.apply("-", numbers[0], multiple)]
+                found += [quotient, self._machine.apply("-", numbers[0], multiple)]
+                found += [] if isinstance(calculation.operands[1], Constant) else [multiple]  # As in long division.
             elif calculation.operator in ("+", "-"):
                 terms = self._signed_terms(calculation)
                 found += [sum(some) for size in range(2, len(terms)) for some in combinations(terms, size)]
         values = [each for each in found if each is not None and not isinstance(each, bool)]
         return {*values, *(as_text(each) for each in values if type(each) is int and each.bit_length() < _SHORT_BITS)}
+
+    def may_be_called(self, topic: Topic, constant: Constant) -> bool:
+        """Whether a value is what the words call it. Where the call has no such thing, they may mean anything."""
+        if topic == "digits":
+            values = [self.value(each) for each in self._calculations if each.operator == "%"]
+        elif topic == "total":
+            values = [value for line, value in self.call.assigned if _is_total(line.value)]
+        else:
+            strings = [register for register in self.registers if isinstance(self.variables[register], str)]
+            values = [self.variables[register + time] for register in strings for time in (ENTRY, NEXT)]
+            values += [self.variables[PREFIX]] if PREFIX in self.variables else []
+        if topic not in ("digits", "total", "output") or (not values and not self.is_base):
+            return True
+        return any(each is not None and like(constant, each) == each for each in (*values, self.variables[RESULT]))
 
     def _signed_terms(self, expression: Expression) -> list[int]:
         if isinstance(expression, Operation) and expression.operator in ("+", "-"):
@@ -145,6 +160,10 @@ class Frame:
             else:
                 its.remove(match)
         return [self.compare(term, other) for term, other in zip(unmatched, its, strict=True)]
+
+
+def _is_total(expression: Expression) -> bool:
+    return isinstance(expression, Operation) and expression.operator in ("+", "-")
 
 
 def _without_conversion(expression: Expression) -> Expression:

@@ -54,7 +54,7 @@ class Quotations:
 
     def may_suppose(self, test: Expression) -> bool:
         """Whether a condition only says which way the rule goes. A false sum does not escape by starting with "if"."""
-        if not isinstance(test, Operation):
+        if not isinstance(test, Operation) or len(test.operands) != 2:
             return False
         if test.operator in ("and", "or"):
             return all(map(self.may_suppose, test.operands))

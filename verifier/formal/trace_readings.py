@@ -61,6 +61,8 @@ def _readings(name: str, claim: Claim, index: int, setting: Setting) -> list[Val
         return [new, *([old] if relation != "←" else []), *([variables[RESULT]] if name in returned else [])]
     if index:
         return [old]
+    if relation == "none" and setting.has_worked and claim.role == "outcome":
+        return [new]
     if relation not in ("=", "←"):
         return [old, new] if setting.has_worked or relation == "none" else [old]
     if relation == "←" or not (isinstance(right, Constant) or right == Variable(name)):

@@ -1,6 +1,7 @@
 """Places each state that a response shows in the execution, and checks it register by register."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...grammar.cues import Cues
@@ -161,6 +162,17 @@ class States:
             return self._machine.call(self._rule, state)
         except RuleError:
             return None
+
+    def question_repeat(self) -> None:
+        """A response that gives each state a number of its own, but one state two, may have added that state."""
+        numbered = [each for each in self.placed if each.shown.label is not None]
+        repeats = [(first, second) for first, second in pairwise(numbered) if first.index == second.index]
+        for first, second in repeats if len(repeats) == 1 else ():
+            is_alike = first.shown.notation == second.shown.notation and first.shown.label != second.shown.label
+            if is_alike and 0 < first.index < len(self._calls) - 1 and first.is_true and second.is_true:
+                note = f"step {first.index} has two numbers, so it is either said again or added"
+                second.step = replace(second.step, status="undecided", rule="added_state", note=note)
+                self._slips.append(_Slip(second, None))
 
     def unmet(self) -> list[str]:
         """Every entry state must be shown, and in order."""

@@ -56,7 +56,7 @@ class Working:
                     if len(member.sides) > 2:
                         self._judge_member(member, item, before)
                 self._enter(item, before, next(following, None))
-            elif not (item.counts and getattr(item.sides[0].expression, "value", None) in self._counts):
+            elif not (item.about == "count" and getattr(item.sides[0].expression, "value", None) in self._counts):
                 self._record(item, self._lagging(item) or self._judged(item))
         return self._steps
 
