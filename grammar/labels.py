@@ -165,7 +165,7 @@ def read_lead(cursor: Cursor, start: int, stop: int) -> None:
         at = stop
         while at > start and not ends_name(pieces[at - 1]):
             at -= 1
-    if following.kind in STARTS_AMOUNT:
+    if following.kind in STARTS_AMOUNT or (starts_negative(pieces, stop) and pieces[stop - 1].kind == "VERB"):
         verb = pieces[at - 1] if at > start else EDGE
         if verb.kind == "VERB" and all(piece.text in FILLERS for piece in pieces[at:stop]):
             cursor.add(verb, at - 1)

@@ -46,6 +46,7 @@ _MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix"
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
 _OPERAND_AFTER = re.compile(r"[\w(\[{-]")
+_BEFORE_PRONOUN = ("each", "every", "which", "this", "that", "no")
 _HANDLED = frozenset({"NEWLINE", "MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
 _HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
@@ -131,7 +132,8 @@ class _Lexer:
                 return self._word_in_math(lexeme, start, end)
             case "SPELLED":
                 spelled = SPELLED.match(text, end - len(lexeme), self.end)
-                if spelled and spelled.end() >= end:
+                is_pronoun = lexeme == "one" and self.pieces and self.pieces[-1].text.lower() in _BEFORE_PRONOUN
+                if spelled and spelled.end() >= end and not is_pronoun:
                     return self._emit("NUMBER", spelled[0], start, spelled.end())
                 return self._emit("WORD", lexeme, start, end)
             case "FRACTION" | "BINOMIAL":

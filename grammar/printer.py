@@ -84,7 +84,7 @@ def _call(node: Call) -> str:
             + ", ".join(f"{write(at)}: {write(entry)}" for at, entry in zip(operands[::2], operands[1::2], strict=True))
             + "}"
         )
-    if function in ("component", "entry"):
+    if function == "component":
         return f"({write(operands[0])})_{write(operands[1])}"
     if function in ("measures", "union"):
         return (" ∪ " if function == "union" else " ").join(map(write, operands))

@@ -90,6 +90,9 @@ def _juxtaposed(cursor: Cursor, last: Piece, piece: Piece) -> bool:
 
 def _infix(cursor: Cursor, piece: Piece) -> None:
     run, last = cursor.run, cursor.last
+    if piece.kind == "MINUS" and last.kind in ("VERB", "JOIN"):
+        cursor.add(piece)  # multiply -2 by -3
+        return
     if piece.math and run.pieces and run.pieces[0].kind != "VERB" and piece.kind not in ("RATIO", "REMAINDER"):
         cursor.add(piece)  # What follows concerns prose alone.
         return

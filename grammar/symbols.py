@@ -4,6 +4,7 @@ It runs before the general roles are assigned, and leaves them less to guess.
 """
 
 import re
+import unicodedata
 
 from .brackets import bracket, entries, plain_vector
 from .copulas import bracket_the_last_number, equates, sign_said, square_of
@@ -20,6 +21,7 @@ _SPELLINGS |= dict.fromkeys(
 _SUMS = ("Σ", "Sigma", "∑", "\\sum", "sum")
 _ENGLISH = SHORT_WORDS | CLAUSE_WORDS | PREPOSITIONS | {"add", "all", "can", "the", "new", "net", "sum", "not"}
 _SLOPE = re.compile(r"[Ss]lope(?:(?: of(?: line| segment)?)?[ _]([A-D]{2})\b|\(([A-D]{2})\))")
+_WEIGHT = re.compile(r"weight (?:on|of|for) (?:\$|\\\( ?)?V_?\{?([0-9₀-₉]{1,5})\}?(?: ?\\\)|\$)?(?= is | =)")
 _LABELLED_ARROW = re.compile(
     r"\\(?:x(?:right|maps)\w+(?:\[[^\]\n]{0,80}\])?|overset|stackrel)\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}"
     r"(?:\{?\\(?:long)?(?:to|mapsto|rightarrow)\b\}?)?|[-—─]{1,3} ?[(\[]?[A-Za-z][0-9]{0,5}[)\]]? ?[-—─]{0,3}[>→⟶]"
@@ -164,6 +166,9 @@ def _word(stream: Stream, piece: Piece) -> list[Piece] | None:
         return _product(stream, piece)
     if word.lower() == "slope" and (slope := _SLOPE.match(stream.text, piece.start)):
         return [as_kind(stream.stretched(piece, stream.count_before(slope.end())), "NAME", f"m_{slope[1] or slope[2]}")]
+    if word == "weight" and (weight := _WEIGHT.match(stream.text, piece.start)):
+        index = unicodedata.normalize("NFKC", weight[1])
+        return [as_kind(stream.stretched(piece, stream.count_before(weight.end())), "NAME", f"λ_{index}")]
     if word in ("dx", "dy", "dz") or re.fullmatch("[A-D]{2}", word):
         return [_indexed(stream, piece, word)]
     if len(word) > 3 and not after.spaced and (arguments := _ONLY_NAMES.match(stream.text, after.start)):

@@ -222,10 +222,6 @@ class _Evaluator:
             return apply(function, (inside,), budget) if function == "abs" else opaque(function, (inside,), known=False)
         if function == "cross" and len(node.operands) == 2:
             return multiply_values(self.value(node.operands[0]), self.value(node.operands[1]), budget, cross=True)
-        if function == "entry" and isinstance(vector := self.value(node.operands[0]), Array):
-            at = self.value(node.operands[-1])
-            if at in range(len(vector.entries)) and isinstance(at, Fraction):
-                return vector.entries[int(at)]
         if function in ("sum", "prod"):
             return self._iterated(node)
         if function == "measures":

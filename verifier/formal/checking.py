@@ -113,6 +113,10 @@ class Checker:
         """Whether a link compares what the problem asks to have compared, and so may rightly come out false."""
         return False
 
+    def is_goal(self, value: Fraction) -> bool:
+        """Whether a number is one that the work as a whole is after, and so needs no sum of its own in a sentence."""
+        return False
+
     def section(self, position: int) -> object:
         """What a place in the text is about. A response may use its names anew in each section."""
         return None
@@ -222,6 +226,7 @@ class Checker:
         own = self.definitions.values
         known = ((name, own.get(name, self._constants.get(name, self.value_of(name)))) for name in names)
         self.scope.names = {name: value for name, value in known if value is not None}
+        self.budget.spend(sum(len(each.entries) // 8 for each in self.scope.names.values() if isinstance(each, Array)))
         return evaluate(node, self.scope, reading)
 
     def number(self, node: Node) -> Fraction | None:

@@ -252,6 +252,7 @@ class _Collinearity(LineNames):
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
         if any(side.lone_name and side.lone_name.text in self.scalars for side in (link.left, link.right)):
             return False
+        self.budget.spend(20 * len(self.line.moving))
         is_ratio = link.left.is_value and link.right.is_value  # The response may be dividing either way round.
         pairs = self.line.pairs[::2] if is_ratio else list(self.scalars.values())
         return link.relation == "=" and self.line.compares(left, right, pairs, list(self._latest.values()))

@@ -190,6 +190,9 @@ class _Composition(IdentityChecker):
         is_argument = term.is_value and self.chain.terms[0].node == Name(0, 0, _X)
         return not is_argument and any(self.equal(term.value, self.term(part).value) for part in pieces)
 
+    def is_goal(self, value: Fraction) -> bool:
+        return value in self.results[1:]
+
     def rule_on_list(self, term: Term) -> Finding | None:
         listed = numbers_of(term.value) or ()
         for results in (self.results[1:], self.results[1:-1], self.results):

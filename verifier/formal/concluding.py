@@ -7,6 +7,7 @@ from ..findings import Judged
 from ..records import Step
 from ..tasks import Assessment
 from .checking import Checker
+from .sentences import unexplained_results
 
 
 def concluded(
@@ -25,7 +26,7 @@ def concluded(
     try:
         obligations = tuple(unmet())
         if correct and not obligations and all(step.status not in ("refuted", "undecided") for step in steps):
-            steps += [each.step() for each in strays()]
+            steps += [each.step() for each in strays() or unexplained_results(checker)]
     except LimitError as limit:
         steps.append(Step(0, len(checker.text), "undecided", "limit", note=str(limit)))
     steps.sort(key=lambda step: step.start)

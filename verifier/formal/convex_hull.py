@@ -138,7 +138,9 @@ class _Hull(VectorChecker):
     def meanings(self, statement: Statement) -> Sequence[Meaning]:
         unknowns = {atom for term in self.chain.terms for atom in unknowns_of(term.value)}
         solutions = (
-            [each.solution(self.weights) for each in self.equations.systems] if unknowns - {*self.axes} else [{}]
+            [each.solution(self.weights, unknowns) for each in self.equations.systems]
+            if unknowns - {*self.axes}
+            else [{}]
         )
         if unknowns.isdisjoint(self.axes):
             return solutions
@@ -157,6 +159,7 @@ class _Hull(VectorChecker):
         unknowns = {atom for gap in gaps for atom in unknowns_of(gap)}
         if not unknowns.isdisjoint(self.axes) and (form := linear_form(gaps[0], [*self.axes, *self.weights])):
             return self._about_coordinates(link, form) if len(gaps) == 1 else None
+        self.budget.spend(len(gaps) * self.index_count // 8)
         rows = [row for gap in gaps if (row := linear_form(gap, self.weights))]
         if not gaps or len(rows) < len(gaps) or not (unknowns or any(name.text in self.naming for name in names)):
             return None

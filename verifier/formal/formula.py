@@ -1,12 +1,13 @@
 """Give a formula for a quantity. It is right if it equals the reference for all positive values of the variables."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Listing, Name, Node, Product, Quotient, Statement, core, is_closed, walk
+from ...grammar.nodes import Call, Listing, Name, Node, Product, Quotient, Statement, Sum, core, is_closed, walk
 from ...grammar.printer import write
 from ..algebra import Atom, Formula, Scalar, divide, negate, unknowns
 from ..arrays import Value, difference, substitute_value, unknowns_of
@@ -60,7 +61,7 @@ def _variables(reference: str, listed: Any) -> frozenset[Atom]:
 
 
 def _outline(node: Node) -> str:
-    return re.sub(r"[0-9.]+|[-+]", "#", write(core(node))) if len(walk(node)) < 40 else str(node.start)
+    return re.sub(r"(?<![\w.])[0-9.]+|[-+]", "#", write(core(node))) if len(walk(node)) < 40 else str(node.start)
 
 
 class _Formula(IdentityChecker):
@@ -111,25 +112,33 @@ class _Formula(IdentityChecker):
         return None
 
     def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
-        """A table of examples has a column for each variable, and one for the result."""
-        words = re.sub(r"\(.*|\W", " ", self.text[slice(*cell.column_title)]).split()
+        """A table of examples has a column for each variable that changes, and others for what is worked out."""
         if cell.row_title[1] + 1 == cell.span[0]:
             self._take_example(cell)
-        if not self.derivation.mentions(*cell.span):
+        values = [self.number(node) for node in self.derivation.mentions(*cell.span)]
+        if len(values) != 1:
             return None
-        is_known = column and all(name.text in self.variables for name in Side(column).names)
-        if column and is_known and not is_closed(column):
+        if variable := self._variable_in(cell.column_title):
+            return Name(*cell.column_title, variable)
+        if column and not is_closed(column) and all(name.text in self.variables for name in Side(column).names):
             return column
-        name = next(
-            (each for each in (" ".join(words), " ".join(words).lower()) if each in self.definitions.values), None
-        )
-        return Name(*cell.column_title, name) if name and self.example else None
+        words = " ".join(re.sub(r"\(.*|\W", " ", self.text[slice(*cell.column_title)]).split())
+        if self.example and (name := next((w for w in (words, words.lower()) if w in self.definitions.values), None)):
+            return Name(*cell.column_title, name)
+        formulas = (term for chain in self.chains[:40] for term in chain.terms if unknowns_of(term.value))
+        return next((term.node for term in formulas if self.settled(term.value, self.example) == values[0]), None)
+
+    def _variable_in(self, title: tuple[int, int]) -> str | None:
+        """`t`, or "Hours t"."""
+        name = re.fullmatch(r"(?:\W*[A-Za-z]{3,})*\W*(\w+)\W*", self.text[slice(*title)][:60])
+        return name[1] if name and name[1] in self.variables else None
 
     def _take_example(self, cell: Cell) -> None:
         """The row's own title may be the value of the first column's variable."""
-        corner = next(each.column_title for each in self.derivation.cells if each.span == cell.row_title)
-        name, values = self.text[slice(*corner)].strip(" $*\\()"), self.derivation.mentions(*cell.row_title)
-        if name in self.variables and len(values) == 1 and (value := self.number(values[0])) is not None:
+        cells = self.derivation.cells
+        name = self._variable_in(cells[bisect_left(cells, cell) - 1].column_title)
+        values = self.derivation.mentions(*cell.row_title)
+        if name and len(values) == 1 and (value := self.number(values[0])) is not None:
             self.example[Atom(name)] = value
 
     def strays(self, stated: list[Term]) -> list[Judged]:
@@ -139,7 +148,10 @@ class _Formula(IdentityChecker):
         numbers = [
             self.term(node) for span in cells for node in self.derivation.mentions(*span) if node.start not in checked
         ]
-        found = [(term, "nothing in the table says how it was worked out") for term in numbers]
+        given = {number.value for term in stated for number in term.numbers} | self.context.question.numbers
+        found = [
+            (term, "nothing in the table says how it was worked out") for term in numbers if term.value not in given
+        ]
         for chain in self.chains:
             term = chain.terms[0]
             is_rival = term.node.start >= stated[-1].node.end and unknowns_of(term.value) == unknowns_of(
@@ -158,10 +170,12 @@ class _Formula(IdentityChecker):
             if all(each.finding.rule in ("expression", "definition") for each in c.judged)
         ]
         uses = [part for chain in self.chains for term in chain.terms for part in term.parts if len(walk(part)) > 2]
-        self.budget.spend(len(unchecked) * len(uses) // 10)
+        self.budget.spend(len(unchecked) * (len(uses) + len(unchecked)))
         for term in unchecked:
             later = [part for part in uses if part.start >= term.node.end]
             alike = [part for part in later if _outline(part) == _outline(term.node)]
+            is_pattern = sum(_outline(each.node) == _outline(term.node) for each in unchecked) > 1  # a + 2d, a + 3d
+            alike = alike if term.has(Sum) and not is_pattern else []
             if (
                 alike
                 and term.names

@@ -47,7 +47,7 @@ class HullProof:
         yield from (value for values in self._stated.values() for value in values)
         yield from (1 - value for value in self._hull.system.fixed().values())
         yield from self._hull.system.fixed().values()
-        yield from (area / half for area in self.separation.areas for half in (1, 2))
+        yield from (area / half for area in self.separation.areas for half in (1, 2, -1, -2))
 
     def see_bound(self, row: Row) -> None:
         self._bounded.append(row)

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 
 from ...grammar.cells import Cell
 from ...grammar.nodes import Call, Listing, Name, Node, Number, Product, Quotient, walk
+from ...grammar.printer import write
 from ..algebra import ZERO, Atom, Formula, of_atom
 from ..arrays import Array, Value
 from ..evaluation import USUAL, Reading
@@ -13,7 +13,7 @@ from ..tasks import Attempt
 from .geometry import VectorChecker
 from .linear import linear_form
 from .lines import Line, Pair
-from .points import Points, numbers_of, place_of_row
+from .points import Point, Points, numbers_of, place_of_row
 from .terms import number_node
 
 _RATIO_TITLE = re.compile(
@@ -28,6 +28,7 @@ class LineNames(VectorChecker):
         self.line = line
         self.scalars: dict[Atom, Pair] = {Atom("t"): line.pairs[0]}
         """Each letter that stands for the scalar, and the two vectors that it is the ratio of."""
+        self._vectors: dict[Node, Point | None] = {}
         self.cell_place: int | None = None
         parts = (part for each in self.derivation.statements for side in each.sides for part in walk(side))
         names = {part.text.removeprefix("hat ") for part in parts if isinstance(part, Name)}
@@ -70,10 +71,10 @@ class LineNames(VectorChecker):
 
     def translated(self, node: Node) -> Node:
         if isinstance(node, Call) and node.function == "component":
-            vector, index = numbers_of(self.evaluate(node.operands[0])), node.operands[1]
+            index = node.operands[1]
             at = self._place(index.text) if isinstance(index, Number | Name) else None
-            if vector and at is not None and at < len(vector):
-                return Call(node.start, node.end, (node.operands[0], number_node(Fraction(at), node)), "entry")
+            if at is not None and (entry := self._entry(node.operands[0], at)):
+                return replace(entry, start=node.start, end=node.end)
         if isinstance(node, Listing) and len(node.operands) == len(self.line.moving) < len(self.space.indexes):
             entries = dict(zip(self.line.moving, node.operands, strict=True))
             if not any(point[at] for point in self.space.points for at in range(len(point)) if at not in entries):
@@ -99,17 +100,20 @@ class LineNames(VectorChecker):
             if is_ratio and self.scalars[Atom("t")].ratio(at) is not None:
                 self.cell_place = at
                 return Name(*span, "t")
-            if isinstance(node, Quotient | Product) and (ratio := self._ratio_of_entries(node, at)):
-                return ratio
-            if node and numbers_of(self.term(node).value):
-                return Call(*span, (node, number_node(Fraction(at), node)), "entry")
+            if isinstance(node, Quotient | Product):  # `(C - A)/(B - A)` above a column divides entry by entry.
+                entries = [entry for each in node.operands if (entry := self._entry(each, at))]
+                if len(entries) == len(node.operands):
+                    return replace(node, operands=tuple(entries))
+            if node and (entry := self._entry(node, at)):
+                return entry
         return None
 
-    def _ratio_of_entries(self, title: Quotient | Product, at: int) -> Node | None:
-        """`(C - A)/(B - A)` above a column divides entry by entry."""
-        if not all(numbers_of(self.term(each).value) for each in title.operands):
+    def _entry(self, node: Node, at: int) -> Name | None:
+        """A name for one entry of a vector."""
+        if node not in self._vectors or self.definitions.values:
+            self._vectors[node] = numbers_of(self.term(node).value)
+        vector = self._vectors[node]
+        if not vector or at >= len(vector):
             return None
-        place = number_node(Fraction(at), title)
-        return replace(
-            title, operands=tuple(Call(each.start, each.end, (each, place), "entry") for each in title.operands)
-        )
+        self.see_entry(vector, at)
+        return self.constant(node, f"({write(node)})_{self.space.indexes[at]}", vector[at])

@@ -1,6 +1,6 @@
 """Linear equations over the rationals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from fractions import Fraction
 
 from ..algebra import UNIT, ZERO, Atom, Scalar, parts, quotient
@@ -42,7 +42,7 @@ class System:
 
     def _minus(self, row: Row, factor: Fraction, other: Row) -> Row:
         if self._budget:
-            self._budget.spend(1 + len(row) * (1 + bits(factor) // 200) // 8)
+            self._budget.spend(1 + (len(row) // 8 + sum(map(bool, other)) * (1 + bits(factor) // 200)) // 4)
         return [a - factor * b if b else a for a, b in zip(row, other, strict=True)]
 
     def entails(self, row: Row) -> bool:
@@ -54,7 +54,7 @@ class System:
         at = next((at for at, coefficient in enumerate(row[:-1]) if coefficient), None)
         if at is None:
             return not row[-1]
-        row = [each / row[at] for each in row]
+        row = [each and each / row[at] for each in row]
         self.pivots = {k: self._minus(each, each[at], row) if each[at] else each for k, each in self.pivots.items()}
         self.pivots[at] = row
         return True
@@ -68,9 +68,10 @@ class System:
         """The unknowns that have one possible value."""
         return {at: -row[-1] for at, row in self.pivots.items() if sum(map(bool, row[:-1])) == 1}
 
-    def solution(self, unknowns: Sequence[Atom]) -> dict[Atom, Scalar]:
-        """Each pivot in terms of the unknowns that are left free."""
+    def solution(self, unknowns: Sequence[Atom], wanted: Container[Atom]) -> dict[Atom, Scalar]:
+        """Each wanted pivot in terms of the unknowns that are left free."""
         return {
             unknowns[at]: as_value([ZERO if k == at else -each for k, each in enumerate(row)], unknowns)
             for at, row in self.pivots.items()
+            if unknowns[at] in wanted
         }

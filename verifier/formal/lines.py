@@ -9,6 +9,7 @@ from itertools import combinations, permutations
 from ..arrays import Value
 from .points import Point, minus, numbers_of
 
+_SIDES = (("AC", "CA"), ("AB", "BA"), ("BC", "CB"))
 _FEW = 24
 """Coordinates among which every minor and slope is listed."""
 
@@ -19,6 +20,9 @@ class Pair:
 
     top: Point
     bottom: Point
+
+    def __hash__(self) -> int:
+        return hash(self.top[:2])  # Hashing every entry would make each look-up as slow as the vectors are long.
 
     def negated(self) -> "Pair":
         return Pair(_times(self.top, -1), _times(self.bottom, -1))
@@ -56,7 +60,7 @@ class Line:
     def __init__(self, a: Point, b: Point, c: Point) -> None:
         self.points = {"A": a, "B": b, "C": c}
         self._named = self.points | {p + q: minus(self.points[q], self.points[p]) for p, q in permutations("ABC", 2)}
-        self.sides = [self._named[name] for name in ("AC", "AB", "BC")]
+        self.sides = [self._named[name] for name, _ in _SIDES]
         self.moving = [at for at in range(len(a)) if not a[at] == b[at] == c[at]]
         """The coordinates in which the points differ."""
         self.pairs = [
@@ -71,6 +75,10 @@ class Line:
     def named(self, name: str) -> Point | None:
         return self._named.get(name)
 
+    def sides_of(self, vector: Point) -> list[int]:
+        """Which of the three differences a vector is, in either direction."""
+        return [at for at, names in enumerate(_SIDES) if vector in map(self._named.get, names)]
+
     def vectors(self) -> list[Point]:
         return list(self._named.values())
 
@@ -84,15 +92,25 @@ class Line:
         return [*combinations(few, 2), *((first, at) for first in few[:1] for at in self.moving[len(few) :])]
 
     def quantities(self) -> Iterator[Fraction]:
-        yield from (entry for vector in self.vectors() for entry in vector)
+        """Those whose sign depends on which way round the response takes them come with both."""
+        yield from (entry for point in self.points.values() for entry in point)
+        yield from (
+            a + ratio * step
+            for ratio in self.pairs[0].ratios[:_FEW]
+            for a, step in zip(self.points["A"], self.sides[1], strict=True)
+        )
+        yield from (sign * each for each in self._derived() for sign in (1, -1))
+
+    def _derived(self) -> Iterator[Fraction]:
+        yield from (entry for vector in self.sides for entry in vector)
         a, b, c = self.points.values()
-        for pair in self.pairs[::2]:
+        for pair in self.pairs[::2] if len(self.moving) <= _FEW else self.pairs[:1]:
             top, bottom = pair.top, pair.bottom
             yield from (sum((each * each for each in top), Fraction(0)), *pair.ratios)
             yield sum((p * q for p, q in zip(top, bottom, strict=True)), Fraction(0))
             for ratio in pair.ratios[:_FEW]:
                 for at in self.moving:
-                    yield from (ratio * bottom[at], ratio * bottom[at] - top[at], a[at] + ratio * bottom[at])
+                    yield from (ratio * bottom[at], ratio * bottom[at] - top[at])
                 yield from (ratio - other for other in pair.ratios[:_FEW])
             for i, j in self._couples:
                 yield from (pair.minor(i, j), pair.minor(i, j) / 2, top[i] * bottom[j], top[j] * bottom[i])

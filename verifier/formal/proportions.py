@@ -15,18 +15,19 @@ from ..findings import Link, Side
 from .checking import Checker
 from .linear import linear_form
 from .lines import Line, Pair
-from .points import Point, is_written_out, minus, negated, numbers_of
+from .points import Point, is_written_out, minus, numbers_of
 from .terms import Chain, Term, divisions, signed_terms
 
 _Two = tuple[Fraction | None, Fraction | None]
-_MAX_JOINED_BY_HAND = 60
+_MAX_JOINED_BY_HAND = 40
 
 
 class Proportions:
     def __init__(self, line: Line, checker: Checker) -> None:
         self._line, self._checker = line, checker
-        self._written: set[Point] = set()
-        self._entries: set[tuple[Point, int]] = set()
+        self._written: set[int] = set()
+        """The differences that stand in the text whole."""
+        self._entries: set[tuple[int, int]] = set()
         self._sums: set[_Two] = set()
         self._quotients: set[_Two] = set()
         self._products: set[_Two] = set()
@@ -44,10 +45,10 @@ class Proportions:
         for part in (part for side in sides for part in side.parts):
             is_in_a_basis = isinstance(part, Sum) and all(name.text.startswith("e_") for name in Side(part).names)
             if (is_written_out(part) or is_in_a_basis) and (vector := numbers_of(self._checker.term(part).value)):
-                self._written |= {vector, negated(vector)}
+                self._written.update(self._line.sides_of(vector))
 
     def see_entry(self, vector: Point, at: int) -> None:
-        self._entries |= {(vector, at), (negated(vector), at)}
+        self._entries.update((side, at) for side in self._line.sides_of(vector))
 
     def see_equation(self, pair: Pair, places: list[int], *, is_solved: bool) -> None:
         """`t = 3` is a coordinate's equation only where the differences are 3 and 1, and it does not show them."""
@@ -118,10 +119,6 @@ class Proportions:
         if len(terms := signed_terms(part)) == 2:
             first, second = ((value := self._number(node)) and sign * value for sign, node in terms)
             self._sums |= {(first, second), (second, first)}
-        if isinstance(part, Call) and part.function == "entry":
-            self.see_entry(
-                numbers_of(checker.evaluate(part.operands[0])) or (), int(self._number(part.operands[1]) or 0)
-            )
         if isinstance(part, Call) and part.function == "det" and part is term.node:
             self._see_determinant(part)
         if isinstance(part, Call) and part.function == "cross":
@@ -138,7 +135,7 @@ class Proportions:
 
     def _see_differences(self, vectors: list[Point]) -> None:
         """A cross product or a determinant settles it if it is of two of the differences, and is worked out."""
-        sides = {at for at, side in enumerate(self._line.sides) if side in vectors or negated(side) in vectors}
+        sides = {side for vector in vectors for side in self._line.sides_of(vector)}
         last = self._checker.chain.terms[-1]
         self._has_cross_product |= (
             len(sides) > 1 and (last.is_value or is_written_out(last.node)) and not last.has(Call)
@@ -151,7 +148,7 @@ class Proportions:
         for lines in (rows, list(zip(*rows, strict=False))):
             has_ones = set(lines) == {(*point, Fraction(1)) for point in self._line.points.values()}
             vectors = self._line.sides if has_ones else [row for row in lines if row in self._line.vectors()]
-            self._written |= {*vectors, *map(negated, vectors)}
+            self._written.update(*map(self._line.sides_of, vectors))
             self._see_differences(vectors)
         if len(rows) == 2 and all(len(row) == 2 for row in rows):
             for first, second in ((rows[0][0], rows[1][1]), (rows[0][1], rows[1][0])):
@@ -163,16 +160,18 @@ class Proportions:
         for at in (at for at, entry in enumerate(vector) if entry == term.value):
             self.see_entry(vector, at)
 
-    def _is_shown(self, vector: Point, at: int) -> bool:
-        """Whether the response has worked out this entry of a difference."""
-        if vector in self._written or (vector, at) in self._entries:
-            return True
-        ends = (
-            (p[at], -q[at])
-            for p, q in permutations(self._line.points.values(), 2)
+    def _shown(self, vector: Point) -> set[int]:
+        """The entries of a difference that the response has worked out."""
+        line, sides = self._line, self._line.sides_of(vector)
+        if not self._written.isdisjoint(sides):
+            return set(line.moving)
+        return {
+            at
+            for at in line.moving
+            for p, q in permutations(line.points.values(), 2)
             if abs(p[at] - q[at]) == abs(vector[at])
-        )
-        return any(two in self._sums for two in ends)
+            if (p[at], -q[at]) in self._sums or any((side, at) in self._entries for side in sides)
+        }
 
     def unmet(self, indexes: list[int]) -> list[str]:
         if self._is_substituted or not self._substitutions.isdisjoint(self._products):
@@ -181,6 +180,8 @@ class Proportions:
         for pair in self._line.pairs:
             left = self._left_open(pair)
             missing = left if missing is None or len(left) < len(missing) else missing
+            if not left:
+                break
         if not missing:
             return []
         if not self._line.holds_all:
@@ -189,7 +190,7 @@ class Proportions:
 
     def _left_open(self, pair: Pair) -> list[int]:
         moving, top, bottom = self._line.moving, pair.top, pair.bottom
-        shown = {at for at in moving if self._is_shown(top, at) and self._is_shown(bottom, at)}
+        shown = self._shown(top) & self._shown(bottom)
         equations = self._equations.get(pair, set())
         tried = [t for t in pair.ratios[:50] if pair.times(t) in self._multiples]
         if len(shown) == len(moving) and (tried or self._has_cross_product):

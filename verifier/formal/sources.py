@@ -1,19 +1,21 @@
 """Finds numbers that come from nowhere. True arithmetic on a miscopied number must not pass for sound work."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from ...grammar.nodes import Node, Number, Quotient, Statement, core, is_closed, literal, walk
-from ..arrays import Array
+from ...grammar.nodes import Group, Node, Percent, Quotient, Statement, core, is_closed, is_value, literal, walk
+from ..arrays import Array, Value
 from ..findings import Judged, undecided
 from ..kernel import HOLDS
 from .checking import TROUBLES, Checker
 from .comparing import approximates
-from .terms import Chain, Term, literals
+from .terms import Chain, Term, literals, signed_terms
 
 _SMALL = 12
 """Whole numbers up to this one count things, or scale an equation."""
+_NUMBERED = re.compile(r"\b(?:coordinate|component|equation|step|row|column|point|vertex|operation) \Z", re.IGNORECASE)
 _FROM_NOWHERE = "it is not a quantity of the problem, nor the result of an earlier step"
 
 
@@ -23,7 +25,8 @@ class Sources:
     def __init__(self, checker: Checker, quantities: Iterable[Fraction], *, results_too: bool = False) -> None:
         """With `results_too`, the quantities are all that is worth computing, so a result must be one of them."""
         self._checker, self._results_too = checker, results_too
-        self._sizes: set[Fraction] = set()
+        self._sizes: set[Fraction | int] = set()
+        self._negatives: set[Fraction] = set()
         self._add([Fraction(0), *quantities])
 
     def strays(self) -> list[Judged]:
@@ -50,22 +53,31 @@ class Sources:
         cells = [cell.span for cell in checker.derivation.cells[:2000] if cell.span != cell.row_title]
         for node in checker.derivation.mentions(0, len(checker.text)):
             numeral = literal(node)
-            if numeral and numeral.text[0].isalpha():
+            is_label = numeral is node and _NUMBERED.search(checker.text, max(0, node.start - 16), node.start)
+            if numeral and (numeral.text[0].isalpha() or (is_label and numeral.text.isdecimal())):
                 continue
             term = checker.term(node)
             is_cell = any(start <= node.start < end for start, end in cells)
             is_known = self._has_value(term) if is_cell else self._accounts_for(term)
-            if not is_known and not self._is_aside(node) and not self._is_rounded(term):
+            value = term.value
+            is_known &= any(isinstance(part, Group) for part in walk(node)) or self._has_sign(value)
+            is_rounded = not is_known and self._is_rounded(node)
+            if not is_known and not is_rounded and not self._is_aside(node):
                 yield term
 
+    def _has_sign(self, value: Value | None) -> bool:
+        return not isinstance(value, Fraction) or value >= 0 or value in self._negatives
+
     def _is_aside(self, node: Node) -> bool:
-        return self._checker.cues.imagines(node.start)
+        cues = self._checker.cues
+        return cues.imagines(node.start) or (is_value(node) and (cues.would(node.start) or cues.negates(node.start)))
 
     def _sources_of(self, chain: Chain) -> Iterator[Term]:
         """The sides whose numbers nothing else in the statement vouches for."""
         is_vouched = False
         for before, term, after in zip([None, *chain.judged], chain.terms, [*chain.judged, None], strict=False):
-            is_vouched = is_vouched and before is not None and before.relation in "=≈"
+            is_bound = before is not None and before.finding.rule == "bound"
+            is_vouched = is_bound or (is_vouched and before is not None and before.relation in "=≈")
             if term.names:
                 is_vouched |= any(each and each.finding.rule != "definition" for each in (before, after))
             elif not is_vouched and not (
@@ -94,26 +106,31 @@ class Sources:
         if value is None or abs(value) in self._sizes or (value.denominator == 1 and abs(value) <= _SMALL):
             return True
         inner = core(node)
-        return isinstance(inner, Quotient) and not self._results_too and all(map(self._has, inner.operands))
+        is_unreduced = isinstance(inner, Quotient) and not self._results_too and all(map(self._has, inner.operands))
+        return is_unreduced or self._is_rounded(node)
 
-    def _is_rounded(self, term: Term) -> bool:
-        numeral = literal(term.node)
-        if not isinstance(numeral, Number) or numeral.places < 1:
+    def _is_rounded(self, node: Node) -> bool:
+        numeral = literal(node)
+        scale = 100 if any(isinstance(part, Percent) for part in walk(node)) else 1
+        if numeral is None or (numeral.places < 1 and scale == 1):
             return False
         self._checker.budget.spend(len(self._sizes) // 10)
-        return any(approximates(size, numeral, numeral.value) is HOLDS for size in self._sizes)
+        return any(approximates(Fraction(size * scale), numeral, numeral.value) is HOLDS for size in self._sizes)
 
     def _values_in(self, term: Term) -> Iterator[Fraction]:
         values = term.settled.entries if isinstance(term.settled, Array) else (term.settled,)
         yield from (value for value in values if isinstance(value, Fraction))
         for part in walk(term.node):
+            subtracted = (self._checker.number(each) for sign, each in signed_terms(part) if sign < 0)
+            yield from (-value for value in subtracted if value)
             with suppress(*TROUBLES[:2]):
                 if is_closed(part) and (value := self._checker.number(part)) is not None:
                     yield value
 
     def _add(self, values: Iterable[Fraction]) -> None:
-        for value in values:
-            self._sizes |= {abs(value), Fraction(abs(value.numerator)), Fraction(value.denominator)}
+        for top, bottom in {value.as_integer_ratio() for value in values}:
+            self._negatives.update([Fraction(top, bottom)] if top < 0 else ())
+            self._sizes.update((Fraction(abs(top), bottom), abs(top), bottom))
 
 
 def _stray(term: Term) -> Judged:

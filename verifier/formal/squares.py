@@ -56,8 +56,8 @@ class SumOfSquares:
         self._left = [self._squares]
         """Each way in which the sum stands, with the terms that have been added so far put together."""
         self._stated: set[Fraction] = set()
-        self.squares_stated_at: int | None = None
-        """The place in the text by which all the squares have been stated."""
+        self.squares_stated_at: list[int] = []
+        """The places in the text at which a square is stated, once they all have been."""
         self._summed_at: set[Fraction] = set()
         self._seen: set[Fraction | None] = {Fraction(1)}
 
@@ -107,7 +107,7 @@ class SumOfSquares:
     def _state(self, squares: set[Fraction], end: int) -> None:
         self._stated |= squares
         if self.squares_are_stated and squares:
-            self.squares_stated_at = max(end, self.squares_stated_at or 0) if not self.is_done else None
+            self.squares_stated_at.append(end)
 
     def _add_up(self, terms: list[Summand], scale: Fraction) -> bool:
         for left in reversed(self._left):
@@ -146,6 +146,9 @@ class SumOfSquares:
         """The point, its numerators, and the squares of both."""
         numerators = tuple(each * self._denominator for each in self.point)
         return [self.point, numerators, *(tuple(each * each for each in some) for some in (self.point, numerators))]
+
+    def is_total(self, value: Fraction) -> bool:
+        return any(value == self.total * scale for scale in self._scales)
 
     def is_compared(self, left: Value | None, right: Value | None) -> bool:
         return any((left, right) == (self.total * scale, scale) for scale in self._scales)

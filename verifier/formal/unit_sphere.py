@@ -233,18 +233,15 @@ class _Sphere(VectorChecker):
         mentioned = [self.number(node) for node in self.derivation.mentions(0, len(self.text))]
         for work in self.sums:
             work.see(mentioned)
-            start = work.squares_stated_at
-            first = (
-                bisect_left(stated, start, key=lambda node: node.start) if start and not work.is_done else len(stated)
-            )
-            for node in stated[first : first + 3]:
-                title = next((title for (a, b), title in titles.items() if a <= node.start < b), "")
-                words = title + self.text[max(start or 0, node.start - 60) : node.start]
-                is_same_point = self.labels.before(node.start) == self.labels.before(start or 0)
-                if is_same_point and _TOTALS.search(words) and self.number(node) == work.total:
-                    work.finish()
-                    self.add(self.term(node), proved("arithmetic"))
-                    break
+            for start in work.squares_stated_at[:20]:
+                first = bisect_left(stated, start, key=lambda node: node.start)
+                for node in stated[first : first + 3] if not work.is_done else ():
+                    title = next((title for (a, b), title in titles.items() if a <= node.start < b), "")
+                    words = title + self.text[max(start, node.start - 60) : node.start]
+                    is_same_point = self.labels.before(node.start) == self.labels.before(start)
+                    if is_same_point and _TOTALS.search(words) and self.number(node) == work.total and not work.is_done:
+                        work.finish()
+                        self.add(self.term(node), proved("arithmetic"))
 
     def check_verdicts(self) -> None:
         """ "P2 lies on the sphere" is a claim like any other."""
@@ -270,6 +267,9 @@ class _Sphere(VectorChecker):
             if swap := self.sums[at].one_off(values):
                 return Finding("refuted", "substitution", *swap, note=f"a square that is not one of P{at + 1}'s")
         return None
+
+    def is_goal(self, value: Fraction) -> bool:
+        return any(each.is_total(value) for each in self.sums)
 
     def is_test(self, link: Link) -> bool:
         left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
