@@ -11,7 +11,9 @@ _LINE = re.compile(
 _RULE = re.compile(r"\\hline|[ \t\u200b]*+[+=]?[ \t]*+(?:[-_─—–‾=━]++[ \t]*+)++[\u200b\r]*+")
 _TABLE_RULE = re.compile(r"[-|: ]++")
 _PHANTOM = re.compile(r"\\h?phantom\{([^{}]*+)\}")
-_OVERSET = re.compile(r"\\(?:overset|stackrel)\{(?:\\\w+ ?|\{\w+\}|[{ ])*+([0-9])\}++|\{\}\^\{?([0-9])\}?|(¹)(?=[0-9])")
+_OVERSET = re.compile(
+    r"\\(?:overset|stackrel)\{(?:\\\w+ ?|\{\w+\}|[{ ])*+([0-9])\}++|(?:\{\}\^\{?([0-9])\}?|¹)(?=[0-9])"
+)
 _LAYOUT = re.compile(r"\\(?:(?:text)?color|hspace)\{[^{}]*+\}|\\[a-zA-Z]++|\\[,;:!\[\]]|\{,\}|[{}$*`\u200b\r^]")
 _ROW = re.compile(
     r"(?P<label>[ \t]*+[A-Za-z][A-Za-z ()]{0,30}+(?:[12]?:|(?<=  )|(?<=[yse] )))?[ \t]*+(?P<sign>[+=]?)"

@@ -91,7 +91,7 @@ def _addend(words: list[Word]) -> Addend | None:
 def gather(
     phrases: list[Phrase], words: list[Word], goes_on: Callable[[Calculation, Phrase], bool]
 ) -> Iterator[Calculation]:
-    """`goes_on` says whether a second sum belongs to the calculation before it, as `18 + 1` does to `9 + 9 = 18`."""
+    """`goes_on` says whether a sum or a digit belongs to the calculation before it, as `18 + 1` does to `9 + 9`."""
     current = Calculation()
     for phrase in phrases:
         is_own_value = phrase.kind == "value" and current.has(*_BEGINS) and _is_own(phrase, current)
@@ -152,8 +152,8 @@ def _begins_another(phrase: Phrase, current: Calculation, goes_on: Callable[[Cal
         return current.has("write", "value", "bring", "final carry") or (
             current.has(*_BEGINS) and not goes_on(current, phrase)
         )
-    if kind == "bring" and not current.has("write", "carry") and goes_on(current, phrase):
-        return False
+    if kind in ("write", "bring") and current.has("sum") and not current.has("carry"):
+        return (kind == "bring" and current.has("write")) or not goes_on(current, phrase)
     if kind in ("bring", "final carry", "unchanged"):
         return current.has(*_BEGINS) and (current.has("write", "carry") or _is_done(current))
     if kind in ("carry in", "no carry in"):

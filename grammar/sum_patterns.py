@@ -68,7 +68,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         f"add K A? N {_IN_A_FIELD}",
     ),
     "carry total": (  # with the carry, 14
-        f"(Y more)? from carry is {_NUMBER} | (?<= C) or? N with carry (?! N | of)",
+        f"(Y more)? from carry is {_NUMBER} | (?<= C) or? N (with | once | after | add) add? carry (?! N | of)",
         f"(with | after | add) add? carry {_FROM}? C? (is | K | E | T)? {_NUMBER} (?= C? write | S | Z)",
     ),
     "digits": (  # the digits are 7 and 1
@@ -139,11 +139,11 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "comparison": (f"N? is? no? {_MORE_THAN} N {_END}", "N? is N or (more | less)"),
     "total": (
         f"total ({_IS} | of) {_NUMBER} | T N {_END} | N is N (digit | digits) | is N in (total | all)",
-        f"((?<= S) | (?<= C)) is N {_END} (?= S | C | Z | far)",  # That's 13.
+        f"((?<= S) | (?<= C)) is N {_END} (?= S | C | Z | far) (?! C N)",  # That's 13.
         f"add up to N {_END}",
     ),
     "result": (f"result {_IS} {_NUMBER}",),
-    "nearest": ("nearest P | L P digit? R | (from | of) P",),  # These name no column that is to come.
+    "nearest": ("nearest P | L P digit? R | (from | of) P | (?<= N) P",),  # No column that is to come.
     "place": ("P",),
     "number": (f"(?<! A) (?<! O) (?<! E) (?<! M) (?<! D) N {_END}",),
 }

@@ -224,6 +224,8 @@ def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
         words.append(Word("operand", *lexeme.span()))
     elif written in _ABBREVIATIONS and _IS_A_NAME.match(text, lexeme.end()):
         words.append(Word(_ABBREVIATIONS[written], *lexeme.span()))
+    elif written == "nothing" and words and words[-1].kind in ("A", "plus"):
+        words.append(Word("N", *lexeme.span(), "0"))
     elif written == "results" and not text.startswith(" in", lexeme.end()):
         words.append(Word(written, *lexeme.span()))
     elif written not in _DROPPED:

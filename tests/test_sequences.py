@@ -109,7 +109,8 @@ def test_sound_work_is_verified(name, response):
 
 # A symbol that stays may be changed for another that stays; thinking and a slip that is taken back are free too.
 FREE = re.compile(
-    r"[A-E] (?:stays|\(keep\))|A quick.*|<think>Maybe.*|C A D B\. Wait|\(A < .*|Positions:[^.]*|the B became|there is one A[^→]*"
+    r"[A-E] (?:stays|\(keep\))|A quick.*|<think>Maybe.*|C A D B\. Wait"
+    r"|\(A < .*|Positions:[^.]*|the B became|there is one A[^→]*"
 )
 
 

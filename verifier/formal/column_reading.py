@@ -17,6 +17,7 @@ class Figures:
     total: str | None = None
     unit: int | None = None
     source: Phrase | None = None
+    has_mixed_units: bool = False
 
     @property
     def width(self) -> int:
@@ -29,6 +30,7 @@ class Figures:
                 self.carries.append(numeral)
             else:
                 self.digits.append(numeral)
+                self.has_mixed_units |= None not in (self.unit, addend.unit) and self.unit != addend.unit
                 self.unit = addend.unit if self.unit is None else self.unit
 
     def scaled_down(self, place: int) -> "Figures | None":

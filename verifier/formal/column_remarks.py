@@ -33,6 +33,12 @@ def judge_column(column: Column, phrases: list[Phrase]) -> list[Phrase]:
     return taken
 
 
+def _total(column: Column, phrase: Phrase) -> bool:
+    return claims.total(column, phrase) or (
+        column.total is None and len(phrase.numbers) == 1 and _mention(column, phrase)
+    )
+
+
 def _division(column: Column, phrase: Phrase) -> bool:
     """`14 mod 10 = 4` is the digit, and `14 // 10 = 1` the carry."""
     *dividend, divisor, _ = [number.numeral for number in phrase.numbers]
@@ -91,9 +97,14 @@ def _mention(column: Column, phrase: Phrase) -> bool:
     if column.steps and phrase.start - column.steps[-1].end > _MENTION_REACH:
         return False
     if column.total is None:
-        return "sum" in later and (found in column.digits or (is_carry and column.carry == "1"))
+        is_absent = found == "0" and column.place >= min(len(column.addends.a), len(column.addends.b))
+        is_given = (found in column.digits and not is_absent) or (is_carry and column.carry == "1")
+        if is_given and later & {"sum", "write", "bring", "number"}:
+            return True
+        is_alone = column.carry == "0" and sorted(column.digits) == ["0", found]
+        return is_alone and column.written is None and claims.write(column, phrase)
     if len(found) > column.width:
-        return found == column.total
+        return found == column.total or (column.carried == "1" and found == shifted("1", column.place + column.width))
     if column.written is None and "write" not in later and found == column.own_digit():
         is_added = column.has_carry or column.carry == "0"
         return is_added and words[phrase.index - 1].kind not in _CARRY_WORDS and claims.write(column, phrase)
@@ -107,7 +118,7 @@ def _mention(column: Column, phrase: Phrase) -> bool:
 _RULES: dict[str, Callable[[Column, Phrase], bool]] = {
     **dict.fromkeys(("sum", "more"), sums),
     **dict.fromkeys(("digits", "operand"), named_digits),
-    **dict.fromkeys(("total", "carry total"), claims.total),
+    **dict.fromkeys(("total", "carry total"), _total),
     **dict.fromkeys(("carry in", "no carry in", "final carry"), claims.carry_in),
     **dict.fromkeys(("carry", "no carry", "either carry"), claims.carry_out),
     **dict.fromkeys(("write", "bring"), claims.write),

@@ -16,6 +16,7 @@ from .partial_sums import Equation
 _COLUMN_WORDS = ("write", "carry", "no carry", "carry in", "either carry", "remainder", "quotient")
 _LONE = ("final carry", "bring", "value", "write", "unchanged", "carry in", "carry", "no carry in", "operand")
 _NEAR_LABEL = 8
+_MAX_APART = 30
 _MAX_GAP = 4
 
 
@@ -35,8 +36,8 @@ class Columns:
     def goes_on(self, calculation: Calculation, phrase: Phrase) -> bool:
         """Whether a phrase belongs to the same column as the calculation before it."""
         figures = figures_of(calculation)
-        if phrase.kind == "bring":  # Of 14, "bring down the 4" writes it.
-            return len(figures.total or "") == 2 and figures.width == 1
+        if phrase.kind in ("write", "bring"):
+            return not self._is_brought_down(calculation, figures, phrase)
         first = sides_of(phrase)[0]
         if figures.total is None:
             is_small = max(map(len, numerals_of(first)), default=0) <= figures.width
@@ -57,6 +58,21 @@ class Columns:
             and not figures.carries
             and (self.sheet.carry(place) != "0" or bool(calculation.label))
         )
+
+    def _is_brought_down(self, calculation: Calculation, figures: Figures, phrase: Phrase) -> bool:
+        """Whether a digit after a sum with no carry is the next column's, where that has nothing to add to it."""
+        if len(figures.total or "") != 1 or not phrase.numbers:
+            return False
+        if phrase.kind == "bring" and phrase.numbers[0].numeral != figures.total:
+            return True
+        label = self._labelled(calculation, figures)
+        last = next(each for each in reversed(calculation.phrases) if each.kind != "number")
+        column = self.addends.column((self._next if label is None else label) + 1)
+        is_apart = any(
+            word.kind in "SZ" for word in self.sheet.words[last.index : min(phrase.index, last.index + _MAX_APART)]
+        )
+        is_alone = sorted(column) == ["0", phrase.numbers[0].numeral] and column != ["0", "0"]
+        return is_alone and (phrase.kind == "bring" or (is_apart and phrase.numbers[0].numeral != figures.total))
 
     def take(self, calculation: Calculation) -> list[Phrase]:
         """Judges the calculation if it is a column, and gives the phrases that it has dealt with."""
@@ -100,6 +116,8 @@ class Columns:
             or figures.width > MAX_WIDTH
             or "." in "".join(figures.digits)
         ):
+            return None
+        if figures.has_mixed_units:
             return None
         is_told = calculation.has(*_COLUMN_WORDS) or bool(figures.carries)
         earlier = self.sheet.totals.get(self._next if label is None else label)
@@ -165,32 +183,26 @@ class Columns:
 
     def _without_sum(self, calculation: Calculation) -> Column | None:
         """ "Bring down the 1", "Hundreds: 3", or a remark about the carry."""
-        if not calculation.has(*_LONE, "total", "no carry", "more") or calculation.has("sum"):
+        if not calculation.has(*_LONE, "total", "no carry", "more", "number") or calculation.has("sum"):
             return None
         label = calculation.label.words[0].place if calculation.label else None
-        if label is None and (
-            (calculation.has("total") and not calculation.has("final carry", "bring"))
-            or not calculation.has(*_LONE, "no carry")
-        ):
-            return (
-                None
-                if self._next != self.addends.width or not calculation.has("carry in")
-                else Column(self.sheet, self._next)
-            )
-        if (
-            not self.count
-            and label is None
-            and (calculation.has("write", "bring", "final carry") or len(calculation.phrases) > 3)
-        ):
+        if label is None and not self._is_next_column(calculation):
             return None
         place = self._next if label is None else label
         if label is None and calculation.has("final carry") and self._next >= self.addends.width:
             place = self.addends.width
-        if place > self.addends.width + 1 or (
-            label is not None and not self.count and not calculation.has("value", "bring", "write")
-        ):
+        is_idle = label is not None and not self.count and not calculation.has("value", "bring", "write")
+        if is_idle or place > self.addends.width + 1:
             return None
         return Column(self.sheet, place, resumes=self.sheet.totals.get(place) if label is not None else None)
+
+    def _is_next_column(self, calculation: Calculation) -> bool:
+        """With neither a sum nor a place named, only the words for a lone digit or a carry say so."""
+        if calculation.has("total") and not calculation.has("final carry", "bring"):
+            return self._next == self.addends.width and calculation.has("carry in")
+        if not self.count and (calculation.has("write", "bring", "final carry") or len(calculation.phrases) > 3):
+            return False
+        return calculation.has(*_LONE, "no carry")
 
 
 def _doubted(judged: Step) -> Step:

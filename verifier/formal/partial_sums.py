@@ -61,7 +61,8 @@ def leads_to_the_sum(
     # With no two digits in one place, place value alone would give the total.
     if not usable or (not (is_gathered and search.goal) and not search.covers_every_digit(usable)):
         return False
-    return search.spans([*usable, *(free for each in usable for free in search.implied(each))])
+    used = {numeral for each in usable for _, numeral in each.left}
+    return search.spans([*usable, *(free for each in usable for free in search.implied(each, used))])
 
 
 class _Search:
@@ -145,16 +146,20 @@ class _Search:
     def covers_every_digit(self, equations: list[Equation]) -> bool:
         """Where nothing gathers the partial sums, none may be left out, however plain."""
         covered: set[int] = set()
+        results = {equation.right[0][1] for equation in equations if len(equation.right) == 1}
         for equation in equations:
             terms = [numeral for _, numeral in equation.left]
-            if len(equation.right) == 1 and (len(terms) > 1 or terms == [equation.right[0][1]]):
-                for numeral in terms:
-                    if is_part(numeral, self.a) or is_part(numeral, self.b):
-                        covered.update(range(len(numeral) - len(numeral.rstrip("0")), len(numeral)))
+            parts = [numeral for numeral in terms if is_part(numeral, self.a) or is_part(numeral, self.b)]
+            is_grounded = all(each in parts or each in results or each.rstrip("0") == "1" for each in terms)
+            if is_grounded and len(equation.right) == 1 and (len(terms) > 1 or terms == [equation.right[0][1]]):
+                covered.update(place for each in parts for place in range(len(each) - len(each.rstrip("0")), len(each)))
         return all(place in covered or self.addends.column(place) == ["0", "0"] for place in range(self.addends.width))
 
-    def implied(self, equation: Equation) -> Iterator[Equation]:
-        """What a sum takes for granted: that 130 is 100 and 30, or that 850 is 2 more than 848."""
+    def implied(self, equation: Equation, used: set[str]) -> Iterator[Equation]:
+        """What a sum takes for granted: that 130 is 100 and 30, or that 850 is 2 more than 848.
+
+        A rounded sum counts only where its result and the adjustment are `used` in other sums.
+        """
         terms = [numeral for sign, numeral in equation.left if sign > 0]
         if len(equation.right) != 1 or len(terms) != len(equation.left) or len(terms) not in (2, 3):
             return
@@ -170,10 +175,11 @@ class _Search:
             if result == self.sum:
                 if any(near) and self._gap(*((first, self.a) if near[0] else (second, self.b))) in self.mentioned:
                     yield Equation.of((self.a, self.b), terms)
-            elif (near[0] or first == self.a) and (near[1] or second == self.b):
-                yield self._adjusted([self.a], [first])
-                yield self._adjusted([self.b], [second])
-                yield self._adjusted([self.a, self.b], terms)
+            elif (near[0] or first == self.a) and (near[1] or second == self.b) and result in used:
+                for exact, rounded in (([self.a], [first]), ([self.b], [second]), ([self.a, self.b], terms)):
+                    adjusted = self._adjusted(exact, rounded)
+                    if adjusted.right[-1][1] in used:
+                        yield adjusted
 
     @staticmethod
     def _adjusted(exact: list[str], rounded: list[str]) -> Equation:

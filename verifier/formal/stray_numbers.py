@@ -11,25 +11,8 @@ from .addends import add, claim, digits_at, is_rounding, shifted, step
 from .column import Sheet
 
 _COUNTED = ("digit", "digits", "column", "columns", "places", "place", "zeros")
-_GROUPED = (
-    "numbers",
-    "parts",
-    "steps",
-    "chunks",
-    "groups",
-    "blocks",
-    "ways",
-    "pieces",
-    "partial",
-    "at",
-    "by",
-    "results",
-    "sums",
-    "totals",
-    "values",
-    "terms",
-    "methods",
-)
+_GROUPED = {"numbers", "parts", "steps", "chunks", "groups", "blocks", "ways", "pieces", "partial", "at", "by"}
+_GROUPED |= {"results", "sums", "totals", "values", "terms", "methods"}
 _ASSERTS = ("is", "E", "T", "write", "carry", "A", "plus")
 _ASSEMBLES = re.compile(
     r"\b(?:read|put|combin|assembl|concatenat|collect|revers|together|result|sum\b|total|answer|digits)", re.IGNORECASE
@@ -38,8 +21,11 @@ _BEFORE_TEN = ("base", "past", "reaches", "of", "exceeds", "than", "nearest")
 _ROUGHLY = re.compile(
     r"\b(?:about|rough|around|close|near|estimat|approx|expect|between|little|just (?:ov|und)er)|[≈~]", re.I
 )
+_PADS = re.compile(r"\b(?:pad|treat|missing|leading|blank|empty|assum|implicit|implied|use|zeros|no \w* ?digit)", re.I)
 _SENTENCE_START = re.compile(r"[.!?]\s")
 _NEIGHBOURS = 16
+_NEAR = 200
+"""Characters. A single digit is too common to be excused from further off."""
 _LONG = 1_000
 
 
@@ -48,9 +34,8 @@ class Strays:
         """`calculated` are the numbers of the checked calculations that are no columns."""
         self._text, self._words, self._sheet, self._addends = text, words, sheet, sheet.addends
         self._calculated, self._starts = calculated, [word.start for word in calculated]
-        self._results = {word.numeral for word in calculated if len(word.numeral) > 2} | sheet.results - set(
-            "0123456789"
-        )
+        self._results = {word.numeral for word in calculated if len(word.numeral) > 2}
+        self._results |= {result for result in sheet.results if len(result) > 1}
         addends = sheet.addends
         self._given = (addends.a, addends.b, addends.sum)
         self._own = sheet.digits(max(len(addends.sum), max(sheet.written, default=0) + 1)).lstrip("0") or "0"
@@ -67,12 +52,8 @@ class Strays:
         count = sum(map(len, numerals))
         if count <= len(self._own) and self._sheet.digits(count).lstrip("0") in readings and self._sheet.worked:
             return step(span, "proved", "assembly", read)
-        if (
-            count in (len(self._own), addends.width)
-            and self._sheet.worked
-            and self._assembles(phrase.start)
-            and count > 2
-        ):
+        is_whole = count in (len(self._own), addends.width) and count > 2 and self._kind(phrase.index - 2) != "N"
+        if is_whole and self._sheet.worked and self._assembles(phrase.start):
             return claim(span, "assembly", read, "".join(numerals), self._own)
         return None
 
@@ -82,17 +63,8 @@ class Strays:
             span, numeral = (word.start, word.end), word.numeral
             if numeral in self._given and len(numeral) > 1:
                 continue
-            near = [
-                each.numeral
-                for each in self._words[max(0, index - 5) : index + 6]
-                if each.kind == "N" and each is not word
-            ]
-            meant = (
-                next(filter(None, (self._addends.is_miscopy(numeral, other) for other in near)), None)
-                if numeral.isdecimal() and len(numeral) < 2 * _LONG * 60
-                else None
-            )
-            if meant and numeral not in self._results:
+            meant = self._miscopied(index)
+            if meant and (numeral not in self._results or not bisect_left(self._starts, word.start)):
                 yield claim(span, "given", numeral, numeral, meant)
             elif not self._is_harmless(index):
                 is_assembled = len(self._sheet.worked) >= self._addends.width and len(numeral) == len(self._own) > 1
@@ -100,6 +72,14 @@ class Strays:
                     yield claim(span, "assembly", f"the digits make {numeral}", numeral, self._own)
                 else:
                     yield step(span, "undecided", "unread", numeral, note="no calculation accounts for this number")
+
+    def _miscopied(self, index: int) -> str | None:
+        """The operand that a number is a slip for, where the other operand stands near it."""
+        word = self._words[index]
+        if not word.digits.isdecimal() or len(word.digits) > self._addends.width + 1:
+            return None
+        near = (each.numeral for each in self._words[max(0, index - 5) : index + 6] if each.kind == "N")
+        return next(filter(None, (self._addends.is_miscopy(word.numeral, other) for other in near)), None)
 
     def _kind(self, index: int) -> str:
         return self._words[index].kind if 0 <= index < len(self._words) else "Z"
@@ -118,7 +98,7 @@ class Strays:
             return int(numeral[:9]) in {
                 *lengths,
                 *(() if before == "is" and after != "digit" else (1, 2, 3, 4)),
-            } or before in ("last", "first", "next", "into", "of", "final")
+            } or before in ("last", "first", "next", "into", "less", "upper", "top", "bottom", "other", "of", "final")
         if after == "P":
             return self._is_an_amount(word, self._words[index + 1].place)
         if (after in _GROUPED and len(numeral) == 1) or (is_spelled and numeral in "12" and before not in _ASSERTS):
@@ -130,7 +110,7 @@ class Strays:
             and numeral in {str(len(each)) for each in self._given}
         ):
             return "digit" in self._text[max(0, word.start - 80) : word.start]
-        if (word.digits == "0" and before not in _ASSERTS) or (numeral in ("10", "9") and before in _BEFORE_TEN):
+        if (word.digits == "0" and self._says(_PADS, word)) or (numeral in ("10", "9") and before in _BEFORE_TEN):
             return True
         if numeral in (*self._given, self._own) or (self._is_nearby(word) and not self._is_padded(word)):
             return True
@@ -147,9 +127,11 @@ class Strays:
         is_calculated = amount in self._results or (amount != "0" and amount in self._nearby(word))
         return is_calculated or self._is_estimate(word, amount) or (len(word.numeral) > 1 and self._is_nearby(word))
 
+    def _says(self, cue: re.Pattern[str], word: Word) -> bool:
+        return cue.search(self._text, max(0, word.start - 60), word.end + 20) is not None
+
     def _is_estimate(self, word: Word, numeral: str) -> bool:
-        is_rough = _ROUGHLY.search(self._text, max(0, word.start - 60), word.end + 20) is not None
-        return is_rough and any(is_rounding(numeral, each) for each in self._given)
+        return self._says(_ROUGHLY, word) and any(is_rounding(numeral, each) for each in self._given)
 
     def _is_padded(self, word: Word) -> bool:
         """Zeros in front are those of a group of digits, or else a slip."""
@@ -157,7 +139,8 @@ class Strays:
 
     def _nearby(self, word: Word) -> list[str]:
         at = bisect_left(self._starts, word.start)
-        return [each.numeral for each in self._calculated[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]]
+        near = self._calculated[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+        return [each.numeral for each in near if len(each.digits) > 1 or abs(each.start - word.start) < _NEAR]
 
     def _is_nearby(self, word: Word) -> bool:
         """A heading such as "Add 800:" names a number of the calculation beside it, or what was added to round one."""
