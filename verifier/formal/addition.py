@@ -127,14 +127,15 @@ def _checked(attempt: Attempt, addends: Addends) -> tuple[list[Step], tuple[str,
     steps = [step(span, "assumed", "code", "program code") for span in code]
     steps += [*columns.steps, *remarks.steps, *(each for stack in stacked for each in stack.steps)]
     steps += [*(each for _, each in listed), *(each.step() for each in judged), *arithmetic.results_in_words(words)]
-    steps += strays.judge([at for at in rest if not _is_within(words[at], covered)])
+    in_prose = [at for at in rest if not _is_within(words[at], covered)]
+    steps += strays.judge(in_prose)
 
     missing = [place for place in range(addends.width) if place not in columns.sheet.worked]
     if not missing or any(stack.shows_every_column for stack in stacked):
         return steps, ()
     equations = [*columns.equations, *remarks.equations, *arithmetic.equations()]
     equations += [each for stack in stacked for each in stack.equations]
-    mentioned = {word.numeral for word in words if word.kind == "N"}
+    mentioned = {words[at].numeral for at in in_prose}
     if leads_to_the_sum(addends, equations, columns.digit_sums, mentioned):
         return steps, ()
     if len(missing) == addends.width:

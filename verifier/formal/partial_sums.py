@@ -48,16 +48,17 @@ class Equation:
 def leads_to_the_sum(
     addends: Addends, equations: list[Equation], columns: list[Equation], mentioned: Collection[str]
 ) -> bool:
-    """`columns` are sums of single digits in their places. They count only where a later sum gathers them."""
+    """`columns` are sums of single digits in their places. They count only where a later sum gathers them.
+
+    `mentioned` are the numbers in prose, which may say how much was moved from one number to the other.
+    """
     search, total = _Search(addends, mentioned), ((1, addends.sum),)
     usable = [each for equation in equations if equation.left != total and search.is_usable(each := equation.tidied())]
-    is_gathered = any(each.right == total and len(each.left) > 1 for each in usable)
-    usable += [
-        each.tidied()
-        for each in columns
-        if is_gathered or (len(each.right[0][1]) < 3 and all(len(numeral) == 1 for _, numeral in each.left))
-    ]
     usable += list(search.in_their_places(usable))
+    columns = [each.tidied() for each in columns]
+    shown = {numeral for each in (*usable, *columns) for _, numeral in each.right}
+    is_gathered = any(each.right == total and search.gathers(each, shown) for each in usable)
+    usable += [each for each in columns if is_gathered or all(len(numeral) == 1 for _, numeral in each.left)]
     # With no two digits in one place, place value alone would give the total.
     if not usable or (not (is_gathered and search.goal) and not search.covers_every_digit(usable)):
         return False
@@ -82,6 +83,13 @@ class _Search:
         if right == [self.sum] and self.goal and self._relation(equation) == self.goal:
             return False
         return bool(left and right)
+
+    def gathers(self, equation: Equation, shown: set[str]) -> bool:
+        """Whether a sum that gives the total goes on from what was `shown` before, or from one of the two numbers."""
+        largest = max((numeral for _, numeral in equation.left), key=len)
+        is_own = is_part(largest, self.a) or is_part(largest, self.b)
+        is_moved = any(self._roundings([numeral for _, numeral in equation.left]))
+        return len(equation.left) > 1 and (largest in shown or is_own or is_moved)
 
     def _regroups(self, numerals: list[str]) -> bool:
         """Whether the terms come from the two numbers, and are not just some other way to write their total."""
@@ -176,10 +184,12 @@ class _Search:
                 if any(near) and self._gap(*((first, self.a) if near[0] else (second, self.b))) in self.mentioned:
                     yield Equation.of((self.a, self.b), terms)
             elif (near[0] or first == self.a) and (near[1] or second == self.b) and result in used:
-                for exact, rounded in (([self.a], [first]), ([self.b], [second]), ([self.a, self.b], terms)):
-                    adjusted = self._adjusted(exact, rounded)
-                    if adjusted.right[-1][1] in used:
-                        yield adjusted
+                apart = [self._adjusted([self.a], [first]), self._adjusted([self.b], [second])]
+                net = self._adjusted([self.a, self.b], terms)
+                # Any two round numbers have some net gap. With one up and one down, the words must give the gaps.
+                (first_sign, first_gap), (second_sign, second_gap) = (each.right[-1] for each in apart)
+                is_explained = first_sign == second_sign or first_gap in self.mentioned or second_gap in self.mentioned
+                yield from (each for each in apart + [net] * is_explained if each.right[-1][1] in used)
 
     @staticmethod
     def _adjusted(exact: list[str], rounded: list[str]) -> Equation:
