@@ -69,7 +69,7 @@ _PATTERN = r"""
   | (?P<style>STYLE)
   | (?P<power>(?<=[0-9])\*\*(?=[0-9]))
   | (?P<markup>\*\*++|`++[a-z]{0,12}(?=\n)|`++|\$++|\\[()\[\],;:!\ ]|\\(?:left|right|[bB]igg?[lr]?)\b|-{3,}+|={4,}+
-        |</?[a-z]{1,9}>|&(?:nbsp|emsp|ensp);)
+        |</?[a-z]{1,9}>|/>|<(?=[a-z]{4,9}\ )|&(?:nbsp|emsp|ensp);)
   | (?P<symbol>SYMBOLS|\\[A-Za-z]++|.)
 """
 # A sign is no bullet where it opens the last row of a column sum.

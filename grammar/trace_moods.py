@@ -7,6 +7,7 @@ from .trace_nodes import SOME_STEP, Mood, Token, Topic, word_set
 _SUPPOSING = word_set("if whether when whenever until unless once suppose")
 _SUPPOSING |= {"otherwise", "example", "while", "either"}
 _IMAGINING = frozenset(("would", "wouldn't", "we'd", "it'd", "instead", "rather"))
+_ASKING = ("is", "should", "could")
 _TESTING = frozenset(("check", "checks", "checking", "test", "tests", "evaluate"))
 _ASSERTING = frozenset(("so", "but", "since", "because", "here", "therefore", "thus", "hence", "now"))
 _NEGATING = word_set("not no never without don't doesn't isn't nor skip neither cannot")
@@ -24,6 +25,8 @@ _TOPICS: dict[str, Topic] = {
     "digits": "digits",
     "output": "output",
     "result": "output",
+    "remainder": "remainder",
+    "quotient": "quotient",
 }
 _BEFORE_VALUE = word_set("is are : so far now becomes")
 _ELSEWHERE = _ORDINALS | word_set("column columns units ones tens hundreds throughout earlier initially each every")
@@ -67,6 +70,7 @@ class Context:
             self._negating = word in _NEGATING or (self._negating and word not in _ASSERTING and word != "and")
             self._citing = word in _CITING or (self._citing and word not in _ASSERTING)
             self._imagining = word in _IMAGINING or (self._imagining and word not in _ASSERTING)
+            self._imagining |= word == "it" and any(each.text in _ASKING for each in self.gap[-1:])
             self._testing = word in _TESTING or (self._testing and word not in _ASSERTING)
         elif kind in ("NEWLINE", "STOP"):
             self._supposing = self._negating = self._citing = self._testing = self._imagining = False

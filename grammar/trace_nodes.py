@@ -74,7 +74,7 @@ class Shown:
 Mood = Literal["asserted", "supposed", "imagined", "negated", "tested", "cited"]
 """A claim is `imagined` after "would", `tested` after "check", and `cited` after "the base case"."""
 
-Topic = Literal["", "count", "total", "digits", "output"]
+Topic = Literal["", "count", "total", "digits", "remainder", "quotient", "output"]
 """What the words around a lone value call it. A `count` is of digits, calls or the like."""
 
 

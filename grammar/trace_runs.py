@@ -135,7 +135,7 @@ def _joined(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
                 continue
         elif token.kind == "NEWLINE" and before.kind in ("RELATION", "PLUS") and after.kind in STARTS_OPERAND:
             continue
-        elif token.kind == "MINUS" and _is_dash(before, token, after, later):
+        elif token.kind == "MINUS" and _is_dash(done, token, after, later, vocabulary.registers):
             token = token._replace(kind="BREAK")
         elif token.kind == "ARROW" and after.kind in _LITERALS and later.kind not in _INFIX:
             name = _updated(done, after, vocabulary.registers)
@@ -145,23 +145,19 @@ def _joined(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     return done
 
 
-def _is_dash(before: Token, dash: Token, after: Token, later: Token) -> bool:
+def _is_dash(done: list[Token], dash: Token, after: Token, later: Token, registers: tuple[str, ...]) -> bool:
+    before = done[-1] if done else EDGE
     if after.kind not in STARTS_OPERAND or after.kind == "PROCEDURE" or (after.kind == "NAME" and after.worded):
         return True
     if before.kind not in ENDS_OPERAND:
         is_column = before.kind == later.kind == "NEWLINE" and after.kind == "NUMBER"
         return before.kind not in (*_INFIX, "OPEN") and after.start > dash.end and not is_column
-    return (
-        after.kind == "NAME"
-        and later.kind == "RELATION"
-        and later.text == "="
-        and after.start > dash.end
-        and _ends_a_state(before)
-    )
-
-
-def _ends_a_state(token: Token) -> bool:
-    return token.kind == "STRING" or token.kind == "CLOSE"
+    if after.kind != "NAME" or later.text != "=" or after.start == dash.end:
+        return False
+    # It parts two claims in `T = 12 - D = 2` and after a state, but not in `T = (5 - 1) - C = 3`.
+    ends_claim = len(done) > 1 and done[-2].kind == "RELATION"
+    ends_state = before.kind == "CLOSE" and any(token.kind == "COMMA" for token in done[-3:-2])
+    return before.kind == "STRING" or ends_state or (ends_claim and after.text not in registers)
 
 
 def _updated(done: list[Token], after: Token, registers: tuple[str, ...]) -> list[Token] | None:

@@ -108,15 +108,21 @@ def _heading(cell: _Cell, vocabulary: Vocabulary) -> _Cell:
     kinds = [token.kind for token in tokens]
     if "COMMA" in kinds:
         return []
+    if _is_condition(tokens):
+        return tokens
     if kinds[:2] in (["NAME", "RELATION"], ["NAME", "OPEN"]):
         return tokens[:1]
     if kinds[-3:] == ["OPEN", "NAME", "CLOSE"] and set(kinds[:-3]) == {"WORD"}:  # "Output (O)".
         named = [token for token in cell if token.kind != "OPEN" and token.kind != "CLOSE"]
         times = [token for token in named[:-2] if token.text in ("new", "next", "updated")]
         return with_symbols([*times[:1], named[-2]], vocabulary)
-    if kinds == ["WORD"] and tokens[0].text in ("sum", "total", "output"):
+    if kinds == ["WORD"] and tokens[0].text in ("sum", "total", "output", "remainder", "quotient"):
         return tokens
     return tokens if "NAME" in kinds and set(kinds) <= _MATHEMATICS else []
+
+
+def _is_condition(heading: _Cell) -> bool:
+    return any(token.kind == "RELATION" and token.text != "=" for token in heading)
 
 
 def _register(heading: _Cell, vocabulary: Vocabulary) -> str | None:
@@ -145,9 +151,12 @@ def _row(row: _Row, headings: list[_Cell], vocabulary: Vocabulary, *, numbered: 
         elif is_blank:
             is_empty = register in vocabulary.strings and register not in registers and bool(registers)
             content = [cell[0]._replace(kind="STRING", text=""), cell[-1]] if is_empty else content[-1:]
-        if heading and content[0].kind in STARTS_OPERAND | {"MINUS"} and not _names_itself(content):
-            place = content[0].start
-            named = [token._replace(start=place, end=place) for token in heading]
+        place = content[0].start
+        named = [token._replace(start=place, end=place) for token in heading]
+        if _is_condition(heading):
+            is_answer = content[0].text in ("yes", "no", "true", "false", "✓", "✗")
+            content = [*(token._replace(end=content[0].end) for token in named if is_answer), *content]
+        elif heading and content[0].kind in STARTS_OPERAND | {"MINUS"} and not _names_itself(content):
             if register and register not in registers:
                 named[0] = named[0]._replace(text=register)
             content = [*named, Token("RELATION", "=", place, place), *content]

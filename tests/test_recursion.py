@@ -244,6 +244,15 @@ def test_the_answer_may_be_what_the_last_call_returns(ending, reason):
     assert audited(f"{LIST}\n{ending}").reason == reason
 
 
+@pytest.mark.parametrize(
+    ("name", "true", "false"),
+    [("a table of borrows", "| No |", "| Yes |"), ("a remainder column", "| 9 | 1 |", "| 9 | 0 |")],
+)
+def test_every_column_of_a_table_is_checked(name, true, false):
+    response, *inputs = SOUND[name]
+    assert audited(response.replace(true, false), *inputs).verdict == "unverified"
+
+
 def test_habit_is_a_wrong_answer_under_quus():
     result = audited('(68, 57, 0, "")\nT = 68 + 57 + 0 = 125\n(0, 0, 1, "25")\nThe result is 125.', "quus", 68, 57)
     assert (result.reason, result.answer, faults(result)[0]) == ("wrong_answer", "5", ("T = 68 + 57 + 0", "refuted"))

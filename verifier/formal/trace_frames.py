@@ -20,6 +20,7 @@ from ...grammar.trace_nodes import ENTRY, NEXT, PREFIX, RESULT, Topic
 from .execution import Call, Machine, as_text
 from .trace_values import like, same, terms_of, value_of
 
+_OPERATOR_OF = {"digits": "%", "remainder": "%", "quotient": "//"}
 _MOST_TERMS = 5
 _SHORT_BITS = 2_000
 
@@ -103,15 +104,17 @@ class Frame:
 
     def may_be_called(self, topic: Topic, constant: Constant) -> bool:
         """Whether a value is what the words call it. Where the call has no such thing, they may mean anything."""
-        if topic == "digits":
-            values = [self.value(each) for each in self._calculations if each.operator == "%"]
+        if topic in ("", "count"):
+            return True
+        if topic in _OPERATOR_OF:
+            values = [self.value(each) for each in self._calculations if each.operator == _OPERATOR_OF[topic]]
         elif topic == "total":
             values = [value for line, value in self.call.assigned if _is_total(line.value)]
         else:
             strings = [register for register in self.registers if isinstance(self.variables[register], str)]
             values = [self.variables[register + time] for register in strings for time in (ENTRY, NEXT)]
             values += [self.variables[PREFIX]] if PREFIX in self.variables else []
-        if topic not in ("digits", "total", "output") or (not values and not self.is_base):
+        if not values and not self.is_base:
             return True
         return any(each is not None and like(constant, each) == each for each in (*values, self.variables[RESULT]))
 
