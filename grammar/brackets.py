@@ -103,7 +103,8 @@ def bracket(stream: Stream, piece: Piece) -> list[Piece] | None:
     opens_line = before.kind in ("NEWLINE", "STOP") and following.spaced and tag[0][1].isalpha()
     closes_line = following.kind in ("NEWLINE", "STOP", "PERIOD", "COMMA", "COLON") and before.kind not in NAMES
     stands_apart = stream.text[max(0, piece.start - 2) : piece.start].isspace() or before.kind == "ELLIPSIS"
-    is_operand = following.kind in INFIX - {"RELATION"} and before.kind != "WORD"
+    is_factor = following.kind == "OPEN" and not following.spaced
+    is_operand = is_factor or (following.kind in INFIX - {"RELATION"} and before.kind != "WORD")
     if not opens_line and (is_operand or not (before.text.lower() in _CITES or closes_line or stands_apart)):
         return None
     stream.index += count

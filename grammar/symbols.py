@@ -9,6 +9,7 @@ import unicodedata
 from .brackets import bracket, entries, plain_vector
 from .copulas import bracket_the_last_number, equates, sign_said, square_of
 from .dialect import Dialect
+from .lexer import lex
 from .stream import MARGIN, NAMES, Stream, as_kind
 from .tokens import ENDS_OPERAND, INFIX, STARTS_AMOUNT, Piece
 from .words import CLAUSE_WORDS, PREPOSITIONS, SHORT_WORDS
@@ -53,6 +54,9 @@ def _settled(stream: Stream, piece: Piece) -> list[Piece] | None:
         return [_name(stream, piece)]
     if kind == "WORD":
         return _word(stream, piece)
+    if kind == "NUMBER" and "/" in piece.text and (gap := stream.text.find(" and ", piece.start, piece.end)) > 0:
+        halves = ((piece.start, gap + 4), (gap + 4, piece.end))  # "3 and 1/4" lists two numbers here.
+        return [each for half in halves for each in lex(stream.text, *half)]
     if kind in ("NUMBER", "CLOCK"):
         return entries(stream, piece)
     if kind in ("MINUS", "UNKNOWN", "STOP") and (arrow := _arrow(stream, piece)):

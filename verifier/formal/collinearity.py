@@ -15,7 +15,6 @@ from ..arrays import Array, Value, add_values, negate_value, unknowns_of
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt
-from .checking import Meaning
 from .geometry import yes_or_no
 from .gold import confirm_gold
 from .line_names import LineNames
@@ -32,6 +31,7 @@ from .problems import bad_problem, fields
 from .proportions import Proportions
 from .sources import Sources
 from .terms import Chain, Term, signed_terms
+from .valuing import Meaning
 
 _OF_ALL = re.compile(r"\b(?:each|every|all)\b(?! (?:the )?(?:other|remaining))", re.IGNORECASE)
 _AFFIRMS = re.compile(

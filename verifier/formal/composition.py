@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from math import lcm
 from typing import Any, NamedTuple
 
 from ...grammar.answers import Answer
@@ -14,26 +13,30 @@ from ...grammar.nodes import Call, Name, Node, Statement, is_atomic, is_closed, 
 from ..algebra import Atom, Scalar, of_atom, parts, spell, unknowns
 from ..arrays import Value, unknowns_of
 from ..budget import Budget
-from ..findings import Finding, Link, assumed, undecided
+from ..facts import lone_unknown
+from ..findings import Finding, Judged, Link, assumed, undecided
 from ..functions import substitute
 from ..tasks import Assessment, Attempt
 from . import sequences
-from .checking import TROUBLES
 from .concluding import concluded
-from .expressions import IdentityChecker, as_read, read_formula
+from .expressions import IdentityChecker, as_read, read_formula, read_with_tree
 from .gold import confirm_gold
 from .points import numbers_of, readable
 from .problems import bad_problem, fields
 from .sources import Sources
 from .stages import Stages
 from .terms import Term, signed_terms
+from .valuing import TROUBLES
 
 MAX_OPERATIONS = 10_000
 _X = Atom("x")
 _NAME = re.compile(r"[A-Za-z](?:_[0-9]{1,5})?")
-_TRIES = re.compile(r"check|verif|test|tr(?:y|ied)|example|instance|confirm|sanity", re.IGNORECASE)
+_TRIES = re.compile(
+    r"check|verif|test|tr(?:y|ied)|example|instance|confirm|sanity|order matters|other (?:way|order)", re.IGNORECASE
+)
 _INPUT_TITLE = re.compile(r"input|argument|rule|step|function|definition", re.IGNORECASE)
 _OUTPUT_TITLE = re.compile(r"output|result|value|simplified", re.IGNORECASE)
+_NO_RESULT = "it is none of the results"
 _DEEP = re.compile(r"((?:\b[A-Za-z]_?[0-9]{0,5}\(){12,}+)([^()\n]{1,200})(\)++)")
 
 
@@ -41,6 +44,7 @@ class Composition(NamedTuple):
     functions: dict[str, tuple[tuple[Atom, ...], Scalar]]
     order: list[str]
     start: Scalar
+    trees: dict[str, Node]
 
     def results(self, start: Scalar, budget: Budget) -> list[Scalar]:
         """The start, and what each function makes of the result before it."""
@@ -72,7 +76,7 @@ def assess(attempt: Attempt) -> Assessment:
         correct=bool(values) and all(checker.equal(value, results[-1]) for value in values),
         gold=gold,
         unmet=stages.unmet,
-        strays=lambda: Sources(checker, checker.quantities()).strays(),
+        strays=checker.strays,
     )
 
 
@@ -83,17 +87,18 @@ def _read(functions: Any, order: Any, start: Any) -> Composition:
         raise bad_problem(f"apply must be a list of 1 to {MAX_OPERATIONS:,} names, the innermost first")
     dialect = Dialect(exact=True, variables=frozenset("x"))
     read: dict[str, tuple[tuple[Atom, ...], Scalar]] = {}
+    trees: dict[str, Node] = {}
     for name, text in functions.items():
         if not _NAME.fullmatch(as_read(str(name))) or name == "x":
             raise bad_problem(f"a function's name must be a letter other than x, with or without a number: {name!r}")
-        body = read_formula(text, f"function {name}", dialect)
-        if len(unknowns(body)) > 1:
-            raise bad_problem(f"function {name} has more than one variable")
+        body, trees[as_read(str(name))] = read_with_tree(text, f"function {name}", dialect)
+        if len("".join(unknowns(body))) > 1:
+            raise bad_problem(f"function {name} must be a formula in one variable, such as x")
         read[as_read(str(name))] = (min(unknowns(body), default=_X),), body
     names = [as_read(str(name)) for name in order]
     if unknown := [name for name in names if name not in read]:
         raise bad_problem(f"apply names {unknown[0][:20]!r}, which is not among the functions")
-    return Composition(read, names, read_formula(start, "the input", dialect))
+    return Composition(read, names, read_formula(start, "the input", dialect), trees)
 
 
 def _flattened(text: str) -> str:
@@ -157,9 +162,7 @@ class _Composition(IdentityChecker):
     def rule_on(self, link: Link) -> Finding | None:
         finding, name = super().rule_on(link), link.left.lone_name
         is_named = finding.rule == "supposition" if finding else name and self.is_free(name.text)
-        is_trial = _TRIES.search(self.text, max(0, link.statement.start - 300), link.statement.start) or (
-            link.right.is_value and unknowns(self.problem.start)
-        )
+        is_trial = self._is_trial(link.statement.start) or (link.right.is_value and unknowns(self.problem.start))
         if (
             is_named
             and link.relation == "="
@@ -167,7 +170,7 @@ class _Composition(IdentityChecker):
             and not is_trial
             and not self._is_met(self.chain.terms[-1])
         ):
-            return undecided("no_source", "it is none of the results")
+            return undecided("no_source", _NO_RESULT)
         return finding
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
@@ -175,7 +178,7 @@ class _Composition(IdentityChecker):
             len(signed_terms(part)) > 1 for part in term.parts
         )
         if is_formula and not term.has(Call) and not self.cues.imagines(statement.start) and not self._is_met(term):
-            return undecided("no_source", "it is none of the results")
+            return undecided("no_source", _NO_RESULT)
         return assumed("expression")
 
     def _is_met(self, term: Term) -> bool:
@@ -240,8 +243,31 @@ class _Composition(IdentityChecker):
             yield from parts(value)[0].values()
         yield from self.context.question.numbers
         for name, value in zip(self.problem.order, self.results, strict=False):
-            terms = parts(self.problem.functions[name][1])[0]
-            scale = lcm(*(coefficient.denominator for coefficient in terms.values()))
             if isinstance(value, Fraction):  # What a function has made of its input when it is half done.
-                halfway = [c * value ** sum(power for _, power in monomial) for monomial, c in terms.items()]
-                yield from (value * value, *halfway, sum(halfway, Fraction(0)) * scale)
+                (parameter,), _ = self.problem.functions[name]
+                halfway = (
+                    self.settled(self.term(part).value, {parameter: value}) for part in walk(self.problem.trees[name])
+                )
+                yield from (value * value, *(each for each in halfway if isinstance(each, Fraction)))
+
+    def strays(self) -> list[Judged]:
+        """True work on a value that is none of the results has lost the thread, unless it is a trial."""
+        results = {spell(each, exact=True) for route in (self.results, *self.general_results()) for each in route}
+        is_numeric = not unknowns(self.problem.start)
+        found = Sources(self, self.quantities(), results_too=is_numeric, is_trial=self._is_trial).strays()
+        for call in (part for chain in self.chains for term in chain.terms for part in term.parts):
+            is_applied = (
+                isinstance(call, Call) and call.function in self.problem.functions and not self._is_trial(call.start)
+            )
+            argument = (
+                self.term(call.operands[0]).value if isinstance(call, Call) and is_applied and call.operands else None
+            )
+            may_stray = (
+                isinstance(argument, Scalar) and (is_numeric or unknowns(argument)) and not lone_unknown(argument)
+            )
+            if may_stray and isinstance(argument, Scalar) and spell(argument, exact=True) not in results:
+                found.append(Judged(Statement((call,)), (self.term(call),), undecided("no_source", _NO_RESULT)))
+        return found
+
+    def _is_trial(self, position: int) -> bool:
+        return _TRIES.search(self.text, max(0, position - 300), position) is not None

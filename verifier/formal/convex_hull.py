@@ -18,7 +18,6 @@ from ..facts import lone_unknown
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS, decide
 from ..tasks import Assessment, Attempt
-from .checking import TROUBLES, Meaning
 from .geometry import VectorChecker, yes_or_no
 from .gold import confirm_gold
 from .hull_equations import HullEquations
@@ -29,6 +28,7 @@ from .points import SUBSCRIPTS, Points, differences, numbers_of, read_points
 from .problems import bad_problem, fields
 from .sources import Sources
 from .terms import Chain, Term
+from .valuing import TROUBLES, Meaning
 from .weights import PROMPTED, Naming, find_weights
 
 _HULL = r"(?:convex|hull|triangle|tetrahedron|simplex|polytope)"
@@ -68,6 +68,7 @@ class _Hull(VectorChecker):
         self.proof = HullProof(hull, self, self.weights)
         self._indexes_vertices = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
         self._vertex = "V" if re.search(r"V\W{0,2}_?\W?[0-9₀-₉iᵢ]", self.text) else "v"
+        self._unsolved = set(self.weights)
         self.naming: Naming = {}
         self.axes: list[Atom] = []  # Until the weights have their letters, x and y may be among those.
         with suppress(*TROUBLES):
@@ -182,11 +183,16 @@ class _Hull(VectorChecker):
             return None
         point = numbers_of(self.value_of(f"V_{label[1].translate(SUBSCRIPTS)}" if label[1] else "q"))
         value = link.left.value
-        return self.proof.separation.judge_value_at(point, value) if point and isinstance(value, Fraction) else None
+        is_bounded = link.statement.relations[-1] in "<≤>≥" and self.chain.terms[-1].value != 0
+        if not point or not isinstance(value, Fraction):
+            return None
+        return self.proof.separation.judge_value_at(point, value, is_bounded=is_bounded)
 
     def _about_coordinates(self, link: Link, form: Row) -> Finding | None:
         """`y = 3λ₃ + 3λ₄` is true of every point of the hull if it is true of each vertex."""
         normal, in_weights = form[: len(self.axes)], form[len(self.axes) : -1]
+        if not any(in_weights) and link.relation == "=" and self.equations.reaches([*normal, form[-1]]):
+            return proved("substitution")
         if not any(in_weights):
             return self.proof.separation.judge(link, [*normal, form[-1]])
         pairs = zip(self.hull.vertices, in_weights, strict=True)
@@ -252,6 +258,10 @@ class _Hull(VectorChecker):
 
     def note(self, chain: Chain) -> None:
         self.proof.see(chain, self._equations_of(chain))
+        if chain.terms[0].lone_name and (weight := lone_unknown(chain.terms[0].value)):
+            self._unsolved.discard(weight)
+            if len(self._unsolved) == 1:  # The last weight is what the others leave of 1.
+                self.slips.tie(self._unsolved)
 
     def _equations_of(self, chain: Chain) -> Iterator[tuple[Row, list[Term]]]:
         """What a statement says of the weights, with the sides that say it."""

@@ -13,7 +13,7 @@ from ..kernel import HOLDS
 from .terms import Chain, Term
 
 if TYPE_CHECKING:
-    from .checking import Checker
+    from .valuing import Valuer
 
 
 class _Origin(NamedTuple):
@@ -31,7 +31,7 @@ class Definitions:
         """The functions whose values are vectors."""
         self._budget = budget
 
-    def applied(self, node: Call, checker: "Checker") -> Node:
+    def applied(self, node: Call, checker: "Valuer") -> Node:
         """A call that the kernel has no rule for: of a function that gives a vector, or on a vector."""
         if not checker.dialect.vectors or node.function in KNOWN_FUNCTIONS or len(node.function) > 1:
             return node
@@ -47,7 +47,7 @@ class Definitions:
         value = substitute_value(body, dict(zip(parameters, scalars, strict=True)), self._budget)
         return checker.constant(node, write(node), value)
 
-    def look_ahead(self, statement: Statement, checker: "Checker") -> None:
+    def look_ahead(self, statement: Statement, checker: "Valuer") -> None:
         """ "q = Mλ, where M = ..." uses a matrix or a vector before it says what it is."""
         if not checker.dialect.vectors:
             return
@@ -59,7 +59,7 @@ class Definitions:
                 if isinstance(value, Array):
                     self.bind(name.text, value)
 
-    def of_function(self, link: Link, checker: "Checker") -> Finding | None:
+    def of_function(self, link: Link, checker: "Valuer") -> Finding | None:
         """`f(x, y) = x + y`, where nothing has said what `f` is."""
         head, body = link.left.node, link.right
         if link.index or link.relation != "=" or not isinstance(head, Call) or body.value is None:
@@ -81,7 +81,7 @@ class Definitions:
         checker.chain.terms[0].value, checker.chain.terms[0].settled = body.value, checker.chain.terms[1].settled
         return assumed("definition")
 
-    def of_name(self, link: Link, checker: "Checker") -> Finding | None:
+    def of_name(self, link: Link, checker: "Valuer") -> Finding | None:
         if link.relation not in "=≈":
             return None
         left, right = checker.chain.terms[link.index : link.index + 2]
@@ -96,7 +96,7 @@ class Definitions:
                 return self._again(name, origin, link, checker)
         return None
 
-    def _again(self, name: str, origin: _Origin, link: Link, checker: "Checker") -> Finding | None:
+    def _again(self, name: str, origin: _Origin, link: Link, checker: "Valuer") -> Finding | None:
         """A name is free again in a new section, or for a new calculation once its last one is finished."""
         left, right = checker.chain.terms[link.index : link.index + 2]
         if unknowns_of(left.value) and not unknowns_of(left.settled):
@@ -110,7 +110,7 @@ class Definitions:
             return None
         return undecided("conflict", f"{name} had another value before")
 
-    def _define(self, name: str, term: Term, other: Term, checker: "Checker") -> Finding:
+    def _define(self, name: str, term: Term, other: Term, checker: "Valuer") -> Finding:
         self._origins[name] = _Origin(checker.chain, checker.section(term.node.start))
         term.value, term.settled = other.value, other.settled
         if other.value is not None:

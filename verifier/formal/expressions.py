@@ -6,13 +6,14 @@ from typing import Any
 
 from ...grammar.derivation import expression_in
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Statement, is_closed
+from ...grammar.nodes import Node, Statement, is_closed
 from ..algebra import Atom, Scalar, of_atom, unknowns
 from ..arrays import Value, unknowns_of
 from ..evaluation import Scope, evaluate
 from ..findings import Finding, Link, assumed
-from .checking import TROUBLES, Checker, Meaning
+from .checking import Checker
 from .problems import bad_problem
+from .valuing import TROUBLES, Meaning
 
 MAX_EXPRESSION = 20_000
 """Characters in one expression of a problem."""
@@ -29,6 +30,10 @@ def as_read(name: str) -> str:
 
 
 def read_formula(text: Any, what: str, dialect: Dialect) -> Scalar:
+    return read_with_tree(text, what, dialect)[0]
+
+
+def read_with_tree(text: Any, what: str, dialect: Dialect) -> tuple[Scalar, Node]:
     """An expression of a problem, read by the same grammar as a response."""
     written = str(text).strip() if isinstance(text, str | int | float) or hasattr(text, "as_integer_ratio") else ""
     if len(written) > MAX_EXPRESSION:
@@ -39,9 +44,9 @@ def read_formula(text: Any, what: str, dialect: Dialect) -> Scalar:
         value = evaluate(node, Scope()) if node else None
     except TROUBLES as trouble:
         raise bad_problem(f"{what} has no value: {trouble}") from trouble
-    if not isinstance(value, Scalar) or any(atom.arguments for atom in unknowns(value)):
+    if node is None or not isinstance(value, Scalar) or any(atom.arguments for atom in unknowns(value)):
         raise bad_problem(f"{what} is not an expression: {written[:60]!r}")
-    return value
+    return value, node
 
 
 class IdentityChecker(Checker):

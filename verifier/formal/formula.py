@@ -17,13 +17,13 @@ from ..evaluation import USUAL, Reading
 from ..facts import split
 from ..findings import Finding, Judged, Link, Side, assumed, proved, undecided
 from ..tasks import Assessment, Attempt
-from .checking import TROUBLES
 from .concluding import concluded
 from .expressions import IdentityChecker, as_read, read_formula
 from .offered_formula import offered
 from .points import readable
 from .problems import bad_problem, fields
 from .terms import Term
+from .valuing import TROUBLES
 
 
 def assess(attempt: Attempt) -> Assessment:

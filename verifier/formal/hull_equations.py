@@ -8,7 +8,7 @@ from ..algebra import ZERO
 from ..arrays import Array
 from ..budget import Budget
 from ..findings import Finding, assumed, proved, undecided
-from .hulls import Hull
+from .hulls import Hull, height
 from .linear import Row, System
 
 _MAX_SUBSYSTEMS = 200
@@ -37,6 +37,11 @@ class HullEquations:
     def may_hold(self, row: Row) -> bool:
         """Whether an equation follows from the problem's, or could by a choice."""
         return any(not any(rest := each.reduced(row)) or any(rest[:-1]) for each in self._subsystems)
+
+    def reaches(self, form: Row) -> bool:
+        """Whether weights that fit some of q's coordinates, where none fit all, put the point on this plane."""
+        row = [*(height(form[:-1], vertex) for vertex in self._hull.vertices), form[-1]]
+        return bool(self._hull.system.contradictions) and any(each.entails(row) for each in self._subsystems)
 
     def judge(self, rows: list[Row], *, sets_values: bool, opens_case: bool) -> Finding | None:
         """None where putting in the values of the weights will decide it."""

@@ -118,7 +118,7 @@ class Proportions:
         checker = self._checker
         if len(terms := signed_terms(part)) == 2:
             first, second = ((value := self._number(node)) and sign * value for sign, node in terms)
-            self._sums |= {(first, second), (second, first)}
+            self._sums.add((first, second))
         if isinstance(part, Call) and part.function == "det" and part is term.node:
             self._see_determinant(part)
         if isinstance(part, Call) and part.function == "cross":
@@ -238,7 +238,11 @@ class Proportions:
         ):
             return True
         first, second = top[i] * bottom[j], top[j] * bottom[i]
-        if {i, j} <= shown and first and ((first, -second) in self._sums or (-first, second) in self._sums):
+        if (
+            {i, j} <= shown
+            and first
+            and not self._sums.isdisjoint(((first, -second), (second, -first), (-first, second), (-second, first)))
+        ):
             return True
         a, b, c = self._line.points.values()
         area = ((p[i], q[j] - r[j]) for p, q, r in ((a, b, c), (b, c, a), (c, a, b)))

@@ -44,9 +44,10 @@ class Separation:
             return None
         return undecided("unsupported", "it holds neither of q nor of the vertices")
 
-    def judge_value_at(self, point: Point, value: Fraction) -> Finding | None:
+    def judge_value_at(self, point: Point, value: Fraction, *, is_bounded: bool) -> Finding | None:
         """ "V₇: 5 - 7 = -2", after a function has been named, is its value at that vertex."""
-        heights = {abs(height(form[:-1], point) + shift) for form in self._forms() for shift in (0, form[-1])}
+        shifts = (0,) if is_bounded else (0, 1)
+        heights = {abs(height(form[:-1], point) + shift * form[-1]) for form in self._forms() for shift in shifts}
         is_other = heights and abs(value) not in heights
         return undecided("given", "it is not the value at that point of the function being tried") if is_other else None
 

@@ -1,6 +1,6 @@
 """Follows a slip into the statements that build on it, so that it is reported once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from ...grammar.nodes import Call, Node, Number, Quotient
@@ -28,6 +28,8 @@ class Slips:
         if section != self._section:
             self._section, self._unknowns = section, {}
         for each in chain.judged:
+            if each.finding.status == "proved" and self._numbers and not each.sides[0].is_value:
+                self._pass_on(chain, each)
             if each.finding.status != "refuted":
                 continue
             finding = each.finding
@@ -42,6 +44,18 @@ class Slips:
                 self._followers.append((each, finding, slip))
                 each.finding = Finding("assumed", "after_slip", note="it builds on the false step before it")
             self._remember(chain, each, slip or each)
+
+    def _pass_on(self, chain: Chain, each: Judged) -> None:
+        """A true calculation on a wrong number gives another."""
+        slips = (self._numbers.get(value) for value in _numbers_of(each.sides[0]) if value > 1)
+        if slip := next(filter(None, slips), None):
+            for value in _signed(chain.terms[-1].value):
+                self._numbers.setdefault(abs(value), slip)
+
+    def tie(self, unknowns: Iterable[Atom]) -> None:
+        """These depend on each other, so a slip in one of them reaches them all."""
+        if slip := next(iter(self._unknowns.values()), None):
+            self._unknowns = dict.fromkeys(unknowns, slip) | self._unknowns
 
     def _source(self, chain: Chain, each: Judged) -> Judged | None:
         if each.finding.rule == "given" and each.sides[0].lone_name and len(chain.terms) == 2:

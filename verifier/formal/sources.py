@@ -1,7 +1,7 @@
 """Finds numbers that come from nowhere. True arithmetic on a miscopied number must not pass for sound work."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
@@ -9,9 +9,10 @@ from ...grammar.nodes import Group, Node, Percent, Quotient, Statement, core, is
 from ..arrays import Array, Value
 from ..findings import Judged, undecided
 from ..kernel import HOLDS
-from .checking import TROUBLES, Checker
+from .checking import Checker
 from .comparing import approximates
 from .terms import Chain, Term, literals, signed_terms
+from .valuing import TROUBLES
 
 _SMALL = 12
 """Whole numbers up to this one count things, or scale an equation."""
@@ -22,9 +23,16 @@ _FROM_NOWHERE = "it is not a quantity of the problem, nor the result of an earli
 class Sources:
     """The sizes of the problem's quantities, and of all that the response has worked out from them."""
 
-    def __init__(self, checker: Checker, quantities: Iterable[Fraction], *, results_too: bool = False) -> None:
+    def __init__(
+        self,
+        checker: Checker,
+        quantities: Iterable[Fraction],
+        *,
+        results_too: bool = False,
+        is_trial: Callable[[int], bool] | None = None,
+    ) -> None:
         """With `results_too`, the quantities are all that is worth computing, so a result must be one of them."""
-        self._checker, self._results_too = checker, results_too
+        self._checker, self._results_too, self._is_trial = checker, results_too, is_trial
         self._sizes: set[Fraction | int] = set()
         self._negatives: set[Fraction] = set()
         self._add([Fraction(0), *quantities])
@@ -70,6 +78,8 @@ class Sources:
 
     def _is_aside(self, node: Node) -> bool:
         cues = self._checker.cues
+        if self._is_trial and not is_value(node) and self._is_trial(node.start):
+            return True
         return cues.imagines(node.start) or (is_value(node) and (cues.would(node.start) or cues.negates(node.start)))
 
     def _sources_of(self, chain: Chain) -> Iterator[Term]:
@@ -90,6 +100,8 @@ class Sources:
         value = term.settled
         if isinstance(value, Fraction) and (term.is_value or self._results_too or abs(value) not in (0, 1)):
             is_count = term.is_value and value.denominator == 1 and abs(value) <= _SMALL
+            if self._checker.is_goal(value):
+                return True
             if abs(value) in self._sizes or is_count:
                 return not self._results_too or term.is_value or all(map(self._has, literals(term.node)))
             if term.is_value or self._results_too:

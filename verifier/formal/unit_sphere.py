@@ -4,7 +4,6 @@ Yes needs every point substituted and summed. No needs that of one point which i
 """
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,10 +14,9 @@ from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, Sum, c
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ONE, UNIT, ZERO, Atom, Formula, Scalar, multiply, of_atom, proportional, subtract
 from ..arrays import Array, Value, difference, unknowns_of
-from ..findings import Finding, Link, assumed, proved, show, undecided
+from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt
-from .checking import TROUBLES, Meaning
 from .geometry import VectorChecker, yes_or_no
 from .gold import confirm_gold
 from .points import (
@@ -34,15 +32,11 @@ from .points import (
 )
 from .problems import fields
 from .sources import Sources
+from .sphere_sentences import check_verdicts, find_totals
 from .squares import SumOfSquares, summands
 from .terms import Chain, Term, divisions
+from .valuing import TROUBLES, Meaning
 
-_VERDICT = re.compile(
-    r"[ }$*\\)]*+(?:(?P<off>(?:is|does)[ *]++not[ *]++(?:lie )?|isn't |doesn't lie )|is |lies |does lie )"
-    r"on the (?:unit )?(?:sphere|circle)(?![^.\n]{0,30}\?| (?:if|iff|when|exactly|only)\b)"
-)
-_NO_CLAIM = re.compile(r"\b(?:if|whether|that|unless|neither|nor|not|when|assum\w+|suppose|check|verify)\b", re.I)
-_TOTALS = re.compile(r"sum|total|\badd|together|\bmakes?\b|→|->", re.IGNORECASE)
 _LABEL = re.compile(
     rf"(?<![A-Za-z])(?:[Pp]_?\{{?|[Pp]oint\W{{1,4}})([0-9₀-₉]{{1,5}})(?![0-9/.]\d|, ?-?\d|/)"
     rf"|\b({'|'.join(ORDINALS)}|last) point",
@@ -66,8 +60,8 @@ def assess(attempt: Attempt) -> Assessment:
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
     checker.run()
     with suppress(*TROUBLES):
-        checker.find_totals()
-        checker.check_verdicts()
+        find_totals(checker, checker.sums, checker.labels)
+        check_verdicts(checker, checker.sums, checker.labels)
 
     def unmet() -> list[str]:
         done = [each.is_done for each in checker.sums]
@@ -221,40 +215,6 @@ class _Sphere(VectorChecker):
                 if differences(listed, spelling) == 1 and listed != tuple(map(abs, spelling)):
                     return Finding("refuted", "given", Array(spelling), Array(listed))
         return None
-
-    def find_totals(self) -> None:
-        """Once a point's squares are all stated, their total may be given with no sum written out."""
-        stated = [
-            *self.derivation.mentions(0, len(self.text)),
-            *(t.node for c in self.chains for t in c.terms if t.is_value),
-        ]
-        stated.sort(key=lambda node: node.start)
-        titles = {cell.span: self.text[slice(*cell.column_title)] for cell in self.derivation.cells}
-        mentioned = [self.number(node) for node in self.derivation.mentions(0, len(self.text))]
-        for work in self.sums:
-            work.see(mentioned)
-            for start in work.squares_stated_at[:20]:
-                first = bisect_left(stated, start, key=lambda node: node.start)
-                for node in stated[first : first + 3] if not work.is_done else ():
-                    title = next((title for (a, b), title in titles.items() if a <= node.start < b), "")
-                    words = title + self.text[max(start, node.start - 60) : node.start]
-                    is_same_point = self.labels.before(node.start) == self.labels.before(start)
-                    if is_same_point and _TOTALS.search(words) and self.number(node) == work.total and not work.is_done:
-                        work.finish()
-                        self.add(self.term(node), proved("arithmetic"))
-
-    def check_verdicts(self) -> None:
-        """ "P2 lies on the sphere" is a claim like any other."""
-        for label in self.labels:
-            said = _VERDICT.match(self.text, label.end)
-            lead = re.split(
-                r"[.:;!?\n]|\b(?:so|but|while|thus|hence)\b", self.text[max(0, label.start - 100) : label.start]
-            )[-1]
-            if said and not _NO_CLAIM.search(lead) and (self.sums[label.place].total == 1) == bool(said["off"]):
-                claim = self.term(Name(label.start, said.end(), f"P_{label.place + 1}"))
-                has_slipped = any(each.finding.status == "refuted" for each in self.judged)
-                note = f"its squares sum to {show(self.sums[label.place].total)}"
-                self.add(claim, assumed("after_slip") if has_slipped else Finding("refuted", "membership", note=note))
 
     def _miscopied(self, term: Term) -> Finding | None:
         """A sum of squares that is a point's in all but one term."""
