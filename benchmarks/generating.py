@@ -13,7 +13,7 @@ REQUESTS = (
     "collinearity --size 10000",
     "unit_sphere --size 10000 --sparse",
     "unit_sphere --size 10000",
-    "convex_hull --size 100",
+    "convex_hull --size 70",
     "composition --size 1000",
     "composition --size 1000 --kind algebraic",
     "composition --size 1000 --kind sequence",

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count, pairwise
 from math import isqrt
 
+from ..verifier.formal.hulls import MAX_HULL_SIZE
 from .choices import Choices, rotated
 from .drafts import Draft, Options, RequestError, check_range
 from .hull_work import Hull, Vertex, dot, work
@@ -29,6 +30,10 @@ _SOME_SOLUTION = "membership holds iff some solution has every"
 def draw(choices: Choices, size: int, options: Options) -> Draft:
     number = size + 1 if options.vertices is None else options.vertices
     check_range("vertices", number, 2, MAX_VERTICES)
+    if number * size > MAX_HULL_SIZE:
+        raise RequestError(
+            f"{number} vertices of dimension {size} are past the limit MAX_HULL_SIZE ({MAX_HULL_SIZE:,} coordinates)"
+        )
     if options.corner and number != size + 1:
         raise RequestError(f"a corner simplex of dimension {size} has {size + 1} vertices, not {number}")
     if options.boundary and number == 2:

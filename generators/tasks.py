@@ -30,9 +30,9 @@ class Generator:
 
 
 GENERATORS = {
-    "unit_sphere": Generator(1, "dimension", 2, 100_000, ("points", "sparse")),
+    "unit_sphere": Generator(1, "dimension", 2, 10_000, ("points", "sparse")),
     "convex_hull": Generator(1, "dimension", 2, 500, ("vertices", "corner", "boundary")),
-    "collinearity": Generator(1, "dimension", 2, 100_000, ("sparse",)),
+    "collinearity": Generator(1, "dimension", 2, 10_000, ("sparse",)),
     "recursion": Generator(1, "digits", 1, 100_000, ("rule",), ("rule",), (*_TEXT_AND_TABLE, "json")),
     "addition": Generator(1, "digits", 1, 100_000, (), ("cot", "direct", "rule")),
     "composition": Generator(1, "operations", 1, 10_000, ("kind",), ("model-made", "provided", "direct")),

@@ -137,7 +137,8 @@ def _holds_an_answer(text: str, *, strictly: bool) -> bool:
     if not strictly or re.search(r"[0-9\\=¼-¾⅐-⅞π]", text):
         return bool(text.strip())
     vague = (
-        r"\W*(?:correct|right|indeed|the same|consistent|as (?:follows|above)|reasonable|verified|confirmed|valid|$)"
+        r"\W*(?:correct|right|indeed|the same|consistent|as (?:follows|above)|reasonable|verified|confirmed|valid|$"
+        r"|(?:near|around|about|close to|roughly) (?:there|that|this|it)\b)"
     )
     return not re.match(vague, text, re.IGNORECASE)
 

@@ -134,7 +134,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
         f"N P? (is? written | goes | down) {_IN_PLACE}? | N {_IN_PLACE} | N (?= C? and? carry Y (?! A | plus))",
     ),
     "value": (  # Hundreds: 3
-        f"P (digit | digits)? (of {_OF_ANSWER})? R? (K | is | E | T | B result K) {_NUMBER} (?! plus | C? and N | C N)",
+        f"P (digit | digits)? (of {_OF_ANSWER})? R? (K | is | E | T | B result K) {_NUMBER}"
+        f" (?! {_NOTE}? plus | {_NOTE} A | C? and N | C N)",
     ),
     "comparison": (f"N? is? no? {_MORE_THAN} N {_END}", "N? is N or (more | less)"),
     "total": (

@@ -112,6 +112,8 @@ def _of_verb(
     if meaning == "empty":
         is_value = after.kind != "WORD" or after.text in ("and", "so")
         return ([token._replace(kind="STRING", text="")], index) if is_value else None
+    if meaning == "digit" and after.kind == "STRING" and not after.text:
+        return None  # "Write ε for the empty string".
     if meaning == "remainder":
         quotient = token_at(tokens, index - 3) if before.kind == "COMMA" and token.text == "remainder" else before
         follows_quotient = quotient.kind == after.kind == "NUMBER"

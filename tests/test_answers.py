@@ -26,6 +26,7 @@ COMMITS_TO_42 = [
     "The answer is 42. Let me know if you have 17 more questions!",
     "The answer is 42. Check: 42 - 25 = 17.",
     "The answer is 42. The answer is correct.",
+    "It is about 40, so the answer should be near there. The exact total is 42.",
     "The answer is 17. Wait, I misread. The answer is 42.",
     r"\boxed{17} Oops, that is wrong. It is \boxed{42}.",
     r"\boxed{17}. No, wait: it is 42.",

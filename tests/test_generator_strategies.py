@@ -42,9 +42,9 @@ def test_operands_reach_any_length(instance):
 
 
 @settings(max_examples=3)
-@given(problems("convex_hull", min_size=150))
+@given(problems("convex_hull", min_size=70))
 def test_more_lists_than_hypothesis_can_draw(instance):
-    assert len(set(map(tuple, instance.problem["vertices"]))) == 151
+    assert len(set(map(tuple, instance.problem["vertices"]))) == 71
 
 
 @settings(max_examples=60)

@@ -211,6 +211,7 @@ def test_a_rule_of_ones_own_is_run_and_travels_with_the_problem():
         ("convex_hull", 3, {"corners": True}, "its options are vertices, corner, boundary"),
         ("convex_hull", 3, {"corner": True, "vertices": 5}, "has 4 vertices"),
         ("convex_hull", 3, {"boundary": True, "vertices": 2}, "three vertices or more"),
+        ("convex_hull", 71, {}, "MAX_HULL_SIZE"),
         ("convex_hull", 3, {"vertices": 1}, "vertices must be from 2"),
         ("unit_sphere", 3, {"points": 0}, "points must be from 1"),
         ("composition", 3, {"kind": "symbolic"}, "one of numeric, algebraic, sequence"),

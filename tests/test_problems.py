@@ -60,7 +60,7 @@ def test_points_alone_do_not_say_which_task():
         (problem("unit_sphere", points=[[1], [1, 0]]), "differ in dimension"),
         (problem("unit_sphere", points=[{"1": 1}]), "need a dimension"),
         (problem("unit_sphere", points=[{"9": 1}], dimension=3), "past the dimension"),
-        (problem("unit_sphere", points=[[0] * 20_001]), "MAX_COORDINATES"),
+        (problem("unit_sphere", points=[[0] * 200_001]), "MAX_COORDINATES"),
         (problem("collinearity", points=[[0], [1]]), "three points"),
         (problem("collinearity", points=[[1], [1], [2]]), "the same"),
         (problem("convex_hull", q=[1]), "no vertices"),

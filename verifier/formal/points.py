@@ -16,7 +16,7 @@ from ..tasks import Attempt
 from .problems import bad_problem, number, whole_number
 
 Point = tuple[Fraction, ...]
-MAX_COORDINATES = 20_000
+MAX_COORDINATES = 200_000
 """In all the points of one problem, not counting those that a sparse point leaves out."""
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
@@ -61,7 +61,7 @@ def read_points(given: Any, dimension: Any, what: str) -> Points:
     indexes = sorted({index for point in entries for index in point}) or [1]
     if indexes[-1] > size:
         raise bad_problem(f"index {indexes[-1]} is past the dimension, {size}")
-    if len(indexes) * len(entries) > 10 * MAX_COORDINATES:
+    if len(indexes) * len(entries) > MAX_COORDINATES:
         raise bad_problem(f"the problem is past the limit MAX_COORDINATES ({MAX_COORDINATES:,})")
     return Points([tuple(point.get(index, Fraction(0)) for index in indexes) for point in entries], indexes, size)
 

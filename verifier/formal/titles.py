@@ -10,7 +10,7 @@ from ...grammar.cells import Cell
 from ...grammar.derivation import Derivation, expression_in
 from ...grammar.dialect import Dialect
 from ...grammar.envelope import Span
-from ...grammar.nodes import Node, Statement, rebuilt
+from ...grammar.nodes import Name, Node, Statement, rebuilt
 
 _NEXT_FIELD = re.compile(r"[ $*`\\)]*+(?:[|&]|;?\s*\n(?P<key>[a-z]+):)[ $*`\\(]*+")
 _RESULT = re.compile(r"\W*(?:result|output|value|simplified)\W*", re.IGNORECASE)
@@ -38,6 +38,9 @@ def statements_with_cells(derivation: Derivation, dialect: Dialect) -> Iterator[
             items[first] = first, statements[first], titles
         elif first == stop and len(values) == 1:
             items.append((min(first, len(statements) - 1), Statement((values[0],)), titles))
+        elif first == stop and isinstance(letter := expression(cell.span, cell.math), Name):
+            if letter.text in dialect.variables:  # Alone, a letter is read as prose.
+                items.append((min(first, len(statements) - 1), Statement((letter,)), titles))
     return iter(sorted(items, key=lambda item: item[1].start))
 
 
