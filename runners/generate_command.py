@@ -10,12 +10,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from . import generate_evaluations
 from .errors import UsageError
 
 MAX_RULE_BYTES = 100_000
 
 _SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
 _TASK_OPTIONS = ("kind", "rule", "sparse", "points", "vertices", "corner", "boundary")
+_EVALUATION_OPTIONS = ("source", "condition", "stage", "pairs", "replies", "shots")
+_COUNT = 10
 _EPILOG = """\
 tasks:         size        styles (the first is the default)
   unit_sphere  dimension
@@ -25,10 +28,15 @@ tasks:         size        styles (the first is the default)
   addition     digits      cot, direct, rule
   composition  operations  model-made, provided, direct
   formula      operations
+  abstraction              original and abstracted (both by default)
+  transfer     digits      bound, analogy (for the prompts made with --replies)
 
 Examples:
   quus generate addition --size 2-10 --count 100 --style cot,rule -o sums.jsonl
-  quus generate convex_hull --size 3 --count 4 --worked | quus show"""
+  quus generate convex_hull --size 3 --count 4 --worked | quus show
+  quus generate abstraction --source ASDiv.xml -o asdiv.jsonl
+  quus generate transfer --condition scaled -o first.jsonl
+  quus generate transfer --condition scaled --replies answered.jsonl -o third.jsonl"""
 
 
 def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
@@ -41,8 +49,8 @@ def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
     )
     parser.add_argument("task", type=lambda name: name.lower().replace("-", "_"), metavar="TASK", help="see below")
     add = parser.add_argument
-    add("--size", required=True, action="extend", type=_sizes, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")
-    add("--count", type=int, default=10, metavar="K", help="problems of each size (default: 10)")
+    add("--size", action="extend", type=_sizes, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")
+    add("--count", type=int, metavar="K", help="problems of each size (default: 10; abstraction: 190; transfer: all)")
     add("--seed", type=int, default=0, metavar="S", help="another seed gives other problems (default: 0)")
     add("--style", action="extend", type=_words, help="the prompt's style; a list gives each problem in each")
     add("--worked", action="store_true", help="add a reference derivation as `response`")
@@ -58,6 +66,15 @@ def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
     add("--vertices", type=int, metavar="N", help="convex_hull: how many vertices (default: dimension + 1)")
     add("--corner", **flag, help="convex_hull: a simplex with edges along the axes")
     add("--boundary", **flag, help="convex_hull: every yes lies on the boundary, not one in four")
+
+    add = parser.add_argument_group("options of abstraction and transfer").add_argument
+    listed: dict[str, Any] = {"action": "extend", "type": _words}
+    add("--source", metavar="FILE", help="ASDiv.xml, or GSM8K's test.jsonl, which is otherwise downloaded")
+    add("--shots", **listed, metavar="N", help="abstraction: solved examples in the prompt, up to 5 (default: 0,5)")
+    add("--condition", **listed, metavar="NAME", help="transfer: baseline, scaled, perturbed, extended, or a list")
+    add("--pairs", type=str.lower, help="transfer: all (the default), gsm8k, or own, which needs no download")
+    add("--replies", action="append", metavar="FILE", help="transfer: responses or audits of the abstraction stage")
+    add("--stage", **listed, help="transfer: direct,abstraction (the default); with --replies, transfer or control")
 
 
 def _words(text: str) -> list[str]:
@@ -80,34 +97,69 @@ def _sizes(text: str) -> list[range]:
 
 def run_generate(arguments: argparse.Namespace) -> int:
     from ..generators.drafts import RequestError
-    from .reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
+    from .reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
     from .writing import open_output
 
     output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
     if format_suffix(output) in TABLE_SUFFIXES:
         raise UsageError(f"problems are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
-    if arguments.count < 1:
+    if arguments.count is not None and arguments.count < 1:
         raise UsageError(f"--count must be 1 or more, not {arguments.count}")
     if arguments.notation and not arguments.worked:
         raise UsageError("--notation is for the derivations of --worked; add that too")
+    _check_options(arguments)
     options = {name: value for name in _TASK_OPTIONS if (value := getattr(arguments, name)) is not None}
-    inputs = {}
+    inputs = checked_inputs([*filter(None, [arguments.source]), *(arguments.replies or ())])
     if arguments.task == "recursion" and "rule" in options and (text := _rule_text(options["rule"])) is not None:
         inputs[arguments.rule], options["rule"] = os.stat(arguments.rule), text
     written = 0
     try:
         with open_output(output, inputs) as write:
-            for record in _records(arguments, options):
+            records, is_complete = _records(arguments, options)
+            for record in records:
                 write(json.dumps(record).encode("ascii") + b"\n")
                 written += 1
     except RequestError as error:
-        raise UsageError(f"{arguments.rule}: {error}" if inputs and "rule" in str(error) else str(error)) from error
+        is_about_rule = arguments.rule in inputs and "rule" in str(error)
+        raise UsageError(f"{arguments.rule}: {error}" if is_about_rule else str(error)) from error
     if output != STANDARD_STREAM and os.path.isfile(output):
         print(f"Wrote {written:,} problem{'s' * (written != 1)} to {shlex.quote(output)}", file=sys.stderr)
-    return 0
+    return 0 if is_complete else 2
 
 
-def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _check_options(arguments: argparse.Namespace) -> None:
+    from ..generators.drafts import RequestError
+    from ..generators.tasks import GENERATORS, check_choice
+
+    task, evaluations = arguments.task, generate_evaluations.OPTIONS
+    try:
+        check_choice("task", task, (*GENERATORS, *evaluations))
+    except RequestError as error:
+        raise UsageError(str(error)) from error
+    # The generators check their own options.
+    doubtful = (*_EVALUATION_OPTIONS, *((*_TASK_OPTIONS, "size", "worked") if task in evaluations else ()))
+    for name in doubtful:
+        value = getattr(arguments, name)
+        if value is not None and value is not False and name not in evaluations.get(task, ()):
+            raise UsageError(f"{task} has no option --{name}")
+    if task not in evaluations and not arguments.size:
+        raise UsageError(f"{task} needs --size, as in: quus generate {task} --size 3")
+
+
+def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> tuple[Iterator[dict[str, Any]], bool]:
+    """The records, and whether every reply that they are made from could be read."""
+    if arguments.task == "abstraction":
+        return generate_evaluations.abstraction_records(arguments), True
+    if arguments.task == "transfer":
+        from .reporting import Reporter
+
+        with Reporter() as reporter:
+            records = generate_evaluations.transfer_records(arguments, _distinct(arguments.size or ()), reporter)
+        return records, not reporter.failed
+    return _drawn(arguments, options), True
+
+
+def _drawn(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
     from ..generators import generate
     from ..generators.tasks import check_size, checked_options
 
@@ -119,7 +171,7 @@ def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator
         check_size(task, sizes[0], options)
         check_size(task, sizes[-1], options)
     for size in _distinct(arguments.size):
-        for index in range(arguments.count):
+        for index in range(arguments.count or _COUNT):
             for style in styles:
                 instance = generate(task, size, seed=arguments.seed, index=index, style=style, **options)
                 worked = {"response": instance.worked(arguments.notation or "plain")} if arguments.worked else {}

@@ -16,7 +16,10 @@ from .terminal import as_text, visible
 _UNVERIFIED = ("false_step", "undecided", "incomplete")
 _RIGHT = ("verified", "consistent", *_UNVERIFIED)
 _WRONG = ("wrong_answer", "no_answer", "truncated")
-_MEASURES = {"state_sequence": "Right answer and right state sequence (recursion)"}
+_MEASURES = {
+    "state_sequence": "Right answer and right state sequence (recursion)",
+    "exact_formula": "Formula is also an exact match of the reference",
+}
 _SHORTEST_LABEL = 12
 
 
@@ -55,7 +58,9 @@ class Summary:
         self.total.add(audit)
         model = "(no model)" if audit.model is None else as_text(audit.model)
         self.models[model].add(audit)
-        self.groups[model, as_text(audit.task)].add(audit)
+        # The records of `quus generate abstraction` and `transfer` put several evaluations under one task.
+        is_labelled = isinstance(audit.extra, Mapping) and {"evaluation", "instance"} <= audit.extra.keys()
+        self.groups[model, as_text(audit.extra["evaluation"] if is_labelled else audit.task)].add(audit)
 
     def print(self, console: Console) -> None:
         total = self.total
@@ -141,8 +146,12 @@ class Summary:
         models = {model: tally for model, tally in sorted(self.models.items()) if tally.measured[measure]}
         console.print()
         console.print(visible(f"{_MEASURES.get(measure, measure)}: {share(self.total)}"), style="bold")
-        for model, tally in models.items() if len(models) > 1 else ():
-            console.print(visible(f"  {model}: {share(tally)}"))
+        for model, tally in models.items():
+            if len(models) > 1:
+                console.print(visible(f"  {model}: {share(tally)}"))
+            parts = {key[1]: part for key, part in self.groups.items() if key[0] == model and part.measured[measure]}
+            for name, part in sorted(parts.items()) if len(parts) > 1 else ():
+                console.print(visible(f"{'  ' * min(len(models), 2)}{name}: {share(part)}"))
 
     def _print_invalid(self, console: Console) -> None:
         console.print()

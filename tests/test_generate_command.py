@@ -93,7 +93,7 @@ def test_a_bad_rule_file_is_explained(shell, content, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("addition", "required: --size"),
+        ("addition", "addition needs --size"),
         ("sphere --size 3", "did you mean unit_sphere"),
         ("addition --size three", "not a size, a list or a range"),
         ("addition --size 9-2", "write 2-9"),

@@ -36,7 +36,10 @@ def test_the_wheel_has_every_source_file_and_no_name_but_quus(wheel):
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
     sources = (
-        path for name in PACKAGES for path in (ROOT / name).rglob("*") if path.suffix in (".py", ".lark", ".typed")
+        path
+        for name in PACKAGES
+        for path in (ROOT / name).rglob("*")
+        if path.suffix in (".py", ".lark", ".typed", ".txt", ".toml")
     )
     assert packed == {f"quus/{path.relative_to(ROOT).as_posix()}" for path in sources}
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ...grammar.cells import Cell
@@ -18,7 +19,7 @@ from ..facts import split
 from ..findings import Finding, Judged, Link, Side, assumed, proved, undecided
 from ..tasks import Assessment, Attempt
 from .concluding import concluded
-from .expressions import IdentityChecker, as_read, read_formula
+from .expressions import IdentityChecker, as_read, read_with_tree
 from .offered_formula import offered
 from .points import readable
 from .problems import bad_problem, fields
@@ -27,25 +28,38 @@ from .valuing import TROUBLES
 
 
 def assess(attempt: Attempt) -> Assessment:
+    checker, stated, (reference, tree) = read_offer(attempt)
+    findings = [checker.against(term, reference) for term in stated]
+    checker.judged += map(Judged, [Statement((term.node,)) for term in stated], [(term,) for term in stated], findings)
+    correct = bool(findings) and all(each.status == "proved" for each in findings)
+    assessment = concluded(
+        checker,
+        " or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None,
+        correct=correct,
+        gold=str(fields(attempt.problem, "reference")[0]),
+        unmet=list,
+        strays=lambda: checker.strays(stated),
+    )
+    is_exact = correct and all(_spelling(term.node) == _spelling(tree) for term in stated)
+    return replace(assessment, measures={"exact_formula": is_exact})
+
+
+def read_offer(attempt: Attempt) -> tuple["_Formula", list[Term], tuple[Scalar, Node]]:
+    """The checked derivation, the formulas that it offers as its answer, and the reference with its tree."""
     text, listed = fields(attempt.problem, "reference", "variables?")
     variables = _variables(str(text), listed)
     dialect = Dialect(exact=True, variables=frozenset(variables))
-    reference = read_formula(text, "the reference", dialect)
+    reference, product = read_with_tree(text, "the reference", dialect)
     if strangers := unknowns(reference) - variables:
         raise bad_problem(f"the reference uses {min(strangers)}, which is not among the variables")
     checker = _Formula(readable(attempt), attempt, dialect, variables=variables)
     checker.run()
-    stated = offered(checker, attempt)
-    findings = [checker.against(term, reference) for term in stated]
-    checker.judged += map(Judged, [Statement((term.node,)) for term in stated], [(term,) for term in stated], findings)
-    return concluded(
-        checker,
-        " or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None,
-        correct=bool(findings) and all(each.status == "proved" for each in findings),
-        gold=str(text),
-        unmet=list,
-        strays=lambda: checker.strays(stated),
-    )
+    return checker, offered(checker, attempt), (reference, getattr(product, "operands", (product,))[-1])
+
+
+def _spelling(node: Node) -> str:
+    """The same symbols in the same order, whatever the spacing, the LaTeX or the sign for times."""
+    return write(core(node)).replace(" ", "")
 
 
 def _variables(reference: str, listed: Any) -> frozenset[Atom]:
