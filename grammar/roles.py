@@ -299,6 +299,9 @@ class _Roles:
             return "FUNCTION"
         if after.text != "(" or after.spaced or piece.text in _USUAL_VARIABLES | self.usage.dialect.variables:
             return "NAME"
+        inner, beyond = self.pieces[self.index + 1 : self.index + 3]
+        if self.usage.dialect.exact and inner.text == piece.text and beyond.kind in SIGNS:
+            return "NAME"  # u(u - 4)
         is_function = piece.text in "fg" or "'" in piece.text or not self.usage.is_variable(piece.text)
         return "FUNCTION" if is_function and "_" not in piece.text else "NAME"
 

@@ -111,7 +111,8 @@ def _of_verb(
         return [token._replace(kind="TIMES", text=meaning)], index
     if meaning == "empty":
         is_value = after.kind != "WORD" or after.text in ("and", "so")
-        return ([token._replace(kind="STRING", text="")], index) if is_value else None
+        equals = [token._replace(kind="RELATION", text="=")] if before.kind == "NAME" else []  # "With O empty".
+        return ([*equals, token._replace(kind="STRING", text="")], index) if is_value else None
     if meaning == "digit" and after.kind == "STRING" and not after.text:
         return None  # "Write ε for the empty string".
     if meaning == "remainder":

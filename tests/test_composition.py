@@ -28,6 +28,7 @@ def test_intermediate_results_may_be_shown_in_many_ways(work):
     [
         "g(f(x)) = (2x + 1)^2 - 3",
         "g(2x + 1) = 4x² + 4x - 2",
+        "Put u = 2x + 1. Then g(u) = u(u + 1) - u - 3, so g(f(x)) = (2x + 1)² - 3 = 4x² + 4x - 2",
         "g(f(x)) = (2x + 1)<sup>2</sup> - 3 = 4x² + 4x - 2\n\nAt x = 1 this is 4 + 4 - 2 = 6.",
     ],
 )

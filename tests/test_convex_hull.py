@@ -112,3 +112,16 @@ def test_z3_and_pivoting_find_certificates_that_agree(monkeypatch):
         assert found[0] == found[1] == hull.contains_q
         answers += found
     assert 20 < sum(answers) < 100
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"$q \in \operatorname{conv}(V_1, V_2, V_3)$", "verified"),
+        (r"$\mathbf{q} \in \text{conv}\{V_{1}, \dots, V_{3}\}$", "verified"),
+        ("q ∈ conv(V)", "verified"),
+        ("q ∈ conv(V1, V2)", "undecided"),
+    ],
+)
+def test_the_conclusion_may_be_put_in_symbols(claim, verdict):
+    assert outcome(f"The weights are 5/12, 1/4 and 1/3, so {claim}.\n\nYes", IN) == verdict

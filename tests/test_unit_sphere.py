@@ -111,3 +111,8 @@ def test_sparse_points():
 )
 def test_the_answer_may_be_given_in_the_response_s_own_words(ending, stated):
     assert audit(SECOND + ending, **OFF).stated == stated
+
+
+def test_membership_in_symbols_is_a_claim():
+    assert_verified(SECOND + r"So $P_{2} \notin S^2$, though P1 ∈ S². No.", OFF)
+    assert audit(SECOND + r"So $P_1 \notin S^2$. No.", **OFF).reason == "false_step"

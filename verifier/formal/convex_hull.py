@@ -21,10 +21,11 @@ from ..tasks import Assessment, Attempt
 from .geometry import VectorChecker, yes_or_no
 from .gold import confirm_gold
 from .hull_equations import HullEquations
+from .hull_membership import without_memberships
 from .hull_proof import HullProof
 from .hulls import MAX_HULL_SIZE, Hull, height
 from .linear import Row, linear_form
-from .points import SUBSCRIPTS, Points, differences, numbers_of, read_points
+from .points import SUBSCRIPTS, Points, differences, numbers_of, read_points, readable
 from .problems import bad_problem, fields
 from .sources import Sources
 from .terms import Chain, Term
@@ -61,7 +62,7 @@ def assess(attempt: Attempt) -> Assessment:
 
 class _Hull(VectorChecker):
     def __init__(self, attempt: Attempt, space: Points, hull: Hull) -> None:
-        super().__init__(attempt, space, "qV")
+        super().__init__(without_memberships(readable(attempt), hull), attempt, space, "qV")
         self.hull, self.index_count = hull, len(hull.vertices)
         self.weights = [Atom(f"λ_{at}") for at in range(1, self.index_count + 1)]
         self.equations = HullEquations(hull, self.budget)

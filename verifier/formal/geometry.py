@@ -14,13 +14,13 @@ from ..tasks import Assessment, Attempt
 from .checking import Checker
 from .concluding import concluded
 from .linear import System
-from .points import Point, Points, coordinate_labels, numbers_of, readable
+from .points import Point, Points, coordinate_labels, numbers_of
 from .terms import number_node, signed_terms
 
 
 class VectorChecker(Checker):
-    def __init__(self, attempt: Attempt, space: Points, variables: str) -> None:
-        super().__init__(readable(attempt), attempt, Dialect(True, frozenset(variables), vectors=True))
+    def __init__(self, text: str, attempt: Attempt, space: Points, variables: str) -> None:
+        super().__init__(text, attempt, Dialect(True, frozenset(variables), vectors=True))
         self.space, self.index_count = space, len(space.indexes)
         self.coordinates = coordinate_labels(self.text, space)
 

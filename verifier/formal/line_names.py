@@ -13,7 +13,7 @@ from ..tasks import Attempt
 from .geometry import VectorChecker
 from .linear import linear_form
 from .lines import Line, Pair
-from .points import Point, Points, numbers_of, place_of_row
+from .points import Point, Points, numbers_of, place_of_row, readable
 from .terms import number_node
 
 _RATIO_TITLE = re.compile(
@@ -24,7 +24,7 @@ _UNIT_VECTORS = tuple(map(Atom, "ijk"))
 
 class LineNames(VectorChecker):
     def __init__(self, attempt: Attempt, space: Points, line: Line) -> None:
-        super().__init__(attempt, space, "tABCijk")
+        super().__init__(readable(attempt), attempt, space, "tABCijk")
         self.line = line
         self.scalars: dict[Atom, Pair] = {Atom("t"): line.pairs[0]}
         """Each letter that stands for the scalar, and the two vectors that it is the ratio of."""

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 
+from ...grammar.envelope import blanked
 from ...grammar.nodes import Name
 from ..findings import Finding, assumed, proved, show
 from .checking import Checker
@@ -12,6 +13,10 @@ from .squares import SumOfSquares
 _VERDICT = re.compile(
     r"[ }$*\\)]*+(?:(?P<off>(?:is|does)[ *]++not[ *]++(?:lie )?|isn't |doesn't lie )|is |lies |does lie )"
     r"on the (?:unit )?(?:sphere|circle)(?![^.\n]{0,30}\?| (?:if|iff|when|exactly|only)\b)"
+)
+_MEMBERSHIP = re.compile(
+    r"\}? *+(?P<sign>(?:(?P<off>∉|\\notin|\\not ?\\in)|∈|\\in) *+(?:S|𝕊|\\mathbb\{S\})(?:\^\{[^{}]{1,5}\}|\^\w|[¹²³])?)"
+    r"(?![\w(^])"
 )
 _NO_CLAIM = re.compile(r"\b(?:if|whether|that|unless|neither|nor|not|when|assum\w+|suppose|check|verify)\b", re.I)
 _TOTALS = re.compile(r"sum|total|\badd|together|\bmakes?\b|→|->", re.IGNORECASE)
@@ -39,10 +44,15 @@ def find_totals(checker: Checker, sums: list[SumOfSquares], labels: Labels) -> N
                     checker.add(checker.term(node), proved("arithmetic"))
 
 
-def check_verdicts(checker: Checker, sums: list[SumOfSquares], labels: Labels) -> None:
+def without_memberships(text: str, labels: Labels) -> str:
+    """The kernel knows no sets, so `P_2 ∈ S²` is left to `check_verdicts`."""
+    return blanked(text, [said.span("sign") for label in labels if (said := _MEMBERSHIP.match(text, label.end))])
+
+
+def check_verdicts(checker: Checker, sums: list[SumOfSquares], labels: Labels, text: str) -> None:
     """ "P2 lies on the sphere" is a claim like any other."""
     for label in labels:
-        said = _VERDICT.match(checker.text, label.end)
+        said = _MEMBERSHIP.match(text, label.end) or _VERDICT.match(text, label.end)
         lead = re.split(
             r"[.:;!?\n]|\b(?:so|but|while|thus|hence)\b", checker.text[max(0, label.start - 100) : label.start]
         )[-1]

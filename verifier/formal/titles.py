@@ -20,7 +20,7 @@ Titles = tuple[Cell, Node | None, Node | None]
 
 def statements_with_cells(derivation: Derivation, dialect: Dialect) -> Iterator[tuple[int, Statement, Titles | None]]:
     """The statements in order, each with its place in the derivation. A cell's bare value counts as one."""
-    statements = derivation.statements
+    statements, variables = derivation.statements, dialect.variables
     starts = [statement.start for statement in statements]
     items: list[tuple[int, Statement, Titles | None]] = [(at, each, None) for at, each in enumerate(statements)]
 
@@ -38,9 +38,8 @@ def statements_with_cells(derivation: Derivation, dialect: Dialect) -> Iterator[
             items[first] = first, statements[first], titles
         elif first == stop and len(values) == 1:
             items.append((min(first, len(statements) - 1), Statement((values[0],)), titles))
-        elif first == stop and isinstance(letter := expression(cell.span, cell.math), Name):
-            if letter.text in dialect.variables:  # Alone, a letter is read as prose.
-                items.append((min(first, len(statements) - 1), Statement((letter,)), titles))
+        elif first == stop and isinstance(lone := expression(cell.span, cell.math), Name) and lone.text in variables:
+            items.append((min(first, len(statements) - 1), Statement((lone,)), titles))
     return iter(sorted(items, key=lambda item: item[1].start))
 
 

@@ -29,10 +29,11 @@ from .points import (
     differences,
     numbers_of,
     read_points,
+    readable,
 )
 from .problems import fields
 from .sources import Sources
-from .sphere_sentences import check_verdicts, find_totals
+from .sphere_sentences import check_verdicts, find_totals, without_memberships
 from .squares import SumOfSquares, summands
 from .terms import Chain, Term, divisions
 from .valuing import TROUBLES, Meaning
@@ -61,7 +62,7 @@ def assess(attempt: Attempt) -> Assessment:
     checker.run()
     with suppress(*TROUBLES):
         find_totals(checker, checker.sums, checker.labels)
-        check_verdicts(checker, checker.sums, checker.labels)
+        check_verdicts(checker, checker.sums, checker.labels, checker.as_written)
 
     def unmet() -> list[str]:
         done = [each.is_done for each in checker.sums]
@@ -76,19 +77,19 @@ def assess(attempt: Attempt) -> Assessment:
 
 class _Sphere(VectorChecker):
     def __init__(self, attempt: Attempt, space: Points) -> None:
-        super().__init__(attempt, space, "xyzwP")
-        self.points = list(space.points)
+        self.points, self.as_written = list(space.points), readable(attempt)
+        self.labels = Labels(self.as_written, self._labels())
+        super().__init__(without_memberships(self.as_written, self.labels), attempt, space, "xyzwP")
         self.sums = [SumOfSquares(point) for point in space.points]
         self.axes = [Atom(f"x_{index}") for index in space.indexes]
         self.index_count = min(space.dimension, 1000)
-        self.labels = Labels(self.text, self._labels())
         self.current: int | None = None
         """The point that the response has turned to."""
         self._label: Label | None = None
         self._indexes_points = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
 
     def _labels(self) -> Iterator[Label]:
-        for found in _LABEL.finditer(self.text):
+        for found in _LABEL.finditer(self.as_written):
             word, count = (found[2] or "").lower(), len(self.points)
             at = count if word == "last" else ORDINALS.index(word) + 1 if word else int(found[1].translate(SUBSCRIPTS))
             if 0 < at <= count:
