@@ -9,9 +9,8 @@ PACKAGES := $(wildcard grammar verifier generators runners)
 .PHONY: demo test check links clean
 
 demo: $(VENV)/.installed
-	@"$(BIN)/quus" audit examples/responses.jsonl
-	@echo
-	@"$(BIN)/quus" show examples/responses.jsonl --reason false_step
+	@"$(BIN)/quus" show examples/*.jsonl --reason false_step
+	@"$(BIN)/quus" audit examples/*.jsonl --field model=
 
 test: $(VENV)/.installed-dev
 	"$(BIN)/python" -m pytest
