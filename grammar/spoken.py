@@ -61,8 +61,10 @@ def points_at_result(cursor: Cursor) -> bool:
 
 def joins_list(cursor: Cursor, comma: Piece) -> bool:
     """The commas of "the sum of 3, 4 and 5"."""
-    after = cursor.pieces[cursor.index + 1]
+    after = cursor.pieces[(at := cursor.index) + 1]
     listing = cursor.run.pieces[0].kind == "VERB" and not cursor.run.relations and after.kind in STARTS_AMOUNT
+    # In "adding the two numbers, 3 + 4 = 7" a calculation of its own begins.
+    listing = listing and all(each.kind not in ("PLUS", "TIMES") for each in cursor.pieces[at + 2 : at + 4])
     if listing := listing and all(each.text != "and" for each in cursor.run.pieces[-4:]):
         comma.kind = "JOIN"
     return listing and cursor.run.pieces[0].text[:3].lower() in ("add", "sum", "pro", "ave", "mea")

@@ -14,6 +14,7 @@ DECIDED = [
     ("24 km/h × (1/3) h = @ km", "8", "9"),
     ("250/7 ≈ @", "35.71", "35.86"),
     ("Modulo 7, we use 81 = 7 * @ + 4", "11", "12"),
+    ("Adding the two amounts together, $3 + $4 = $@.", "7", "9"),
     ("A third of 84 is @.", "28", "26"),
     ("Doubling seventeen gives @.", "thirty-four", "thirty-two"),
     ("Note that, in short, 3 yd is @ in.", "108", "106"),
