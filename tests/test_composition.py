@@ -67,8 +67,15 @@ def test_a_false_expansion_has_a_counterexample():
     assert step.counterexample
 
 
-def test_true_work_on_a_miscopied_value_is_not_verified():
-    assert outcome("f(3) = 7, g(7) = 46, h(47) = -42. The answer is -41.", NUMERIC) == "undecided"
+def test_a_miscopied_result_is_a_false_step():
+    step = slip("f(3) = 7, g(7) = 46, «h(47)» = -42. The answer is -41.", NUMERIC)
+    assert (step.rule, step.expected, step.found) == ("given", "46", "47")
+    slip("f(x) = 2x + 1, and «g(2x - 1)» = 4x² - 4x - 2. The answer is 4x² + 4x - 2.", ALGEBRAIC)
+
+
+def test_true_work_on_another_value_is_not_refuted_nor_verified():
+    assert outcome("Note that f(0) = 1 and f(9) = 19. The answer is -41.", NUMERIC) == "incomplete"
+    assert outcome("f(3) = 7, g(8) = 61, 7² - 3 = 46, h(46) = -41. The answer is -41.", NUMERIC) == "undecided"
 
 
 def test_saying_the_question_again_is_no_answer():

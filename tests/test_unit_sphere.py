@@ -116,3 +116,8 @@ def test_the_answer_may_be_given_in_the_response_s_own_words(ending, stated):
 def test_membership_in_symbols_is_a_claim():
     assert_verified(SECOND + r"So $P_{2} \notin S^2$, though P1 ∈ S². No.", OFF)
     assert audit(SECOND + r"So $P_1 \notin S^2$. No.", **OFF).reason == "false_step"
+
+
+def test_one_point_summed_under_the_name_of_another_is_a_false_step():
+    assert slip("P1: «1/9 + 4/9 + 1/9» = 2/3.\n\nNo", OFF).rule == "given"
+    assert_verified("P0: 4/49 + 9/49 + 36/49 = 1.\nP1: 1/9 + 4/9 + 1/9 = 2/3.\n\nNo", OFF)

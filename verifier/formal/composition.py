@@ -21,6 +21,7 @@ from . import sequences
 from .concluding import concluded
 from .expressions import IdentityChecker, as_read, read_formula, read_with_tree
 from .gold import confirm_gold
+from .miscopies import refute_miscopies
 from .points import numbers_of, readable
 from .problems import bad_problem, fields
 from .sources import Sources
@@ -67,6 +68,7 @@ def assess(attempt: Attempt) -> Assessment:
     gold = spell(results[-1])
     confirm_gold(attempt, gold)
     checker.run()
+    refute_miscopies(checker, problem.order, results, checker.is_trial)
     stages = Stages(checker, problem.order, [results, *checker.general_results()])
     stated = checker.stated(attempt)
     values = [checker.stated_value(part) for part in stated.parts] if stated else []
@@ -162,7 +164,7 @@ class _Composition(IdentityChecker):
     def rule_on(self, link: Link) -> Finding | None:
         finding, name = super().rule_on(link), link.left.lone_name
         is_named = finding.rule == "supposition" if finding else name and self.is_free(name.text)
-        is_trial = self._is_trial(link.statement.start) or (link.right.is_value and unknowns(self.problem.start))
+        is_trial = self.is_trial(link.statement.start) or (link.right.is_value and unknowns(self.problem.start))
         if (
             is_named
             and link.relation == "="
@@ -254,10 +256,10 @@ class _Composition(IdentityChecker):
         """True work on a value that is none of the results has lost the thread, unless it is a trial."""
         results = {spell(each, exact=True) for route in (self.results, *self.general_results()) for each in route}
         is_numeric = not unknowns(self.problem.start)
-        found = Sources(self, self.quantities(), results_too=is_numeric, is_trial=self._is_trial).strays()
+        found = Sources(self, self.quantities(), results_too=is_numeric, is_trial=self.is_trial).strays()
         for call in (part for chain in self.chains for term in chain.terms for part in term.parts):
             is_applied = (
-                isinstance(call, Call) and call.function in self.problem.functions and not self._is_trial(call.start)
+                isinstance(call, Call) and call.function in self.problem.functions and not self.is_trial(call.start)
             )
             argument = (
                 self.term(call.operands[0]).value if isinstance(call, Call) and is_applied and call.operands else None
@@ -269,5 +271,5 @@ class _Composition(IdentityChecker):
                 found.append(Judged(Statement((call,)), (self.term(call),), undecided("no_source", _NO_RESULT)))
         return found
 
-    def _is_trial(self, position: int) -> bool:
+    def is_trial(self, position: int) -> bool:
         return _TRIES.search(self.text, max(0, position - 300), position) is not None

@@ -43,6 +43,7 @@ _LABEL = re.compile(
     rf"|\b({'|'.join(ORDINALS)}|last) point",
     re.IGNORECASE,
 )
+_HEADS = re.compile(r"(?:[ }*$]|\\[()])*+[:|│](?:[ *$]|\\[(\[])*+")
 _ON = r"\b(?:lies?|lying|is|are|fall)\b.{0,25}\bon (?:it|the (?:unit|sphere|circle))|satisf|pass"
 _AFFIRMS = re.compile(
     rf"\b(?:all|every|each|both)\b.*(?:{_ON})|\b(?:points|they)\b.*(?:{_ON})|^\W*the point\b.*(?:{_ON})"
@@ -86,6 +87,7 @@ class _Sphere(VectorChecker):
         self.current: int | None = None
         """The point that the response has turned to."""
         self._label: Label | None = None
+        self._counts_from_one = re.search(r"(?<![A-Za-z])(?:[Pp]_?\{?|[Pp]oint )[0₀]", self.text) is None
         self._indexes_points = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
 
     def _labels(self) -> Iterator[Label]:
@@ -247,6 +249,7 @@ class _Sphere(VectorChecker):
             given = numbers_of(first.value)
             if given in self.points and len(stated) == len(given):
                 self.points[self.points.index(given)] = stated  # After a slip, go on from the response's own point.
+        self._refute_another_point(chain)
         for at in self._candidates()[:50]:
             about_it = not self.meaning or tuple(self.meaning.values()) == self.points[at]
             if about_it and self._credit(self.sums[at], chain):
@@ -258,6 +261,21 @@ class _Sphere(VectorChecker):
         ]
         for each in self.sums:
             each.see(values)
+
+    def _refute_another_point(self, chain: Chain) -> None:
+        """A line that is headed `P3:` and sums the squares of P1."""
+        start = chain.statement.start
+        label = self.labels.alone_before(start)
+        if not label or not _HEADS.fullmatch(self.text, label.end, start) or not self._counts_from_one:
+            return
+        own = self.sums[label.place]
+        for term in (each for each in chain.terms if not each.names and not own.is_done):
+            values = Counter(value for value, _ in summands(term.node, self.number))
+            other = next((at for at, each in enumerate(self.sums[:50]) if each.scale_of(values)), None)
+            if other is not None and values.total() == len(self.axes) > 1 and not own.scale_of(values):
+                note = f"these are the squares of P{other + 1}, not of P{label.place + 1}"
+                self.add(term, Finding("refuted", "given", note=note))
+                return
 
     def _credit(self, work: SumOfSquares, chain: Chain) -> bool:
         advanced = False
