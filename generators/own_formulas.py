@@ -11,7 +11,7 @@ from ..grammar.printer import write
 from ..verifier import Audit
 from ..verifier.algebra import Scalar, spell, unknowns
 from ..verifier.budget import Budget
-from ..verifier.formal.formula import read_offer
+from ..verifier.formal.formula import read_offer, without_units
 from ..verifier.formal.valuing import TROUBLES
 from ..verifier.functions import substitute
 from ..verifier.tasks import Attempt
@@ -65,4 +65,4 @@ def own_formula(audit: Audit) -> OwnFormula:
         return quoted
     # A formula that leans on the reply's own definitions would mean nothing away from them.
     stands_alone = all(name.text in checker.variables for name in term.names) and not term.has(Call)
-    return OwnFormula(write(term.node) if stands_alone else spell(value), value)
+    return OwnFormula(write(without_units(term.node)) if stands_alone else spell(value), value)

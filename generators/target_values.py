@@ -36,8 +36,10 @@ def baseline(pair: Pair, seed: int) -> Values:
             return values
         second_best = second_best or values
         if second_best and draw >= _DRAWS_TO_AVOID_COINCIDENCE:
-            return second_best
-    raise RequestError(f"no values within its ranges keep the constraints of the pair {pair.name}")
+            break
+    if second_best is None:
+        raise RequestError(f"no values within its ranges keep the constraints of the pair {pair.name}")
+    return second_best
 
 
 def _has_coincidence(pair: Pair, values: Values) -> bool:

@@ -8,7 +8,21 @@ from typing import Any
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import Dialect
-from ...grammar.nodes import Call, Listing, Name, Node, Product, Quotient, Statement, Sum, core, is_closed, walk
+from ...grammar.nodes import (
+    Call,
+    Listing,
+    Name,
+    Node,
+    Product,
+    Quantity,
+    Quotient,
+    Statement,
+    Sum,
+    core,
+    is_closed,
+    rebuilt,
+    walk,
+)
 from ...grammar.printer import write
 from ..algebra import Atom, Formula, Scalar, divide, negate, unknowns
 from ..arrays import Value, difference, substitute_value, unknowns_of
@@ -57,9 +71,13 @@ def read_offer(attempt: Attempt) -> tuple["_Formula", list[Term], tuple[Scalar, 
     return checker, offered(checker, attempt), (reference, getattr(product, "operands", (product,))[-1])
 
 
+def without_units(node: Node) -> Node:
+    return rebuilt(node, lambda part: part.operands[0] if isinstance(part, Quantity) else part)
+
+
 def _spelling(node: Node) -> str:
-    """The same symbols in the same order, whatever the spacing, the LaTeX or the sign for times."""
-    return write(core(node)).replace(" ", "")
+    """The same symbols in the same order, whatever the spacing, the units, the LaTeX or the sign for times."""
+    return write(core(without_units(node))).replace(" ", "")
 
 
 def _variables(reference: str, listed: Any) -> frozenset[Atom]:
