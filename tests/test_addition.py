@@ -213,3 +213,8 @@ def test_spliced_responses_never_raise():
         ]
         result = audited("".join(spliced))
         assert all(0 <= step.start <= step.end <= len(result.response) for step in result.steps)
+
+
+def test_a_wrong_digit_is_not_taken_for_the_next_column():
+    work = "Ones: 1 + 6 = 7. Write down 2.\nTens: 0 + 2 = 2. Write down 2.\nHundreds: 3 + 5 = 8.\nThe sum is 827."
+    assert audited(work, "301", "526").reason == "false_step"

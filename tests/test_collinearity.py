@@ -78,3 +78,20 @@ def test_what_is_true_but_not_derived_is_incomplete(response, record):
 )
 def test_no_scalar_fits_but_not_everything_follows(marked):
     slip(f"{BOTH_OFF}One minor is (-2)(10) - (3)(-6) = -2.\n\n{marked}\n\nThe answer is no.", OFF)
+
+
+def test_one_coordinate_does_not_stand_in_for_its_twin():
+    twins = problem("collinearity", points=[[0, 0, 1], [2, 2, 4], [6, 6, 10]])
+    lines = [f"Index {at}: t = (6 - 0)/(2 - 0) = 6/2 = 3.\n" for at in (1, 2)]
+    last = "Index 3: t = (10 - 1)/(4 - 1) = 9/3 = 3.\nYes"
+    assert_verified("".join(lines) + last, twins)
+    assert outcome(lines[0] + last, twins) == "incomplete"
+    off = problem("collinearity", points=[[0, 0], [-14, -14], [24, 28]])
+    assert outcome("B - A = (-14, -14), C - A = (24, 28).\n24 = -14*t, so t = -12/7.\nNo", off) == "incomplete"
+
+
+def test_a_miscopy_is_false_though_it_comes_to_something_true():
+    off = problem("collinearity", points=[[0, 0], [39, -48], [15, -16]])
+    slip("Coordinate 1 gives «13 = 39t».\nCoordinate 2 gives -16 = -48t, so t = 1/3.\nNo", off)
+    on = problem("collinearity", points=[[-10, 0], [9, 1], [28, 2]])
+    slip("«B - A = (10 - (-9), 1 - 0)» = (19, 1) and C - A = (38, 2) = 2(19, 1).\nYes", on)

@@ -125,3 +125,10 @@ def test_z3_and_pivoting_find_certificates_that_agree(monkeypatch):
 )
 def test_the_conclusion_may_be_put_in_symbols(claim, verdict):
     assert outcome(f"The weights are 5/12, 1/4 and 1/3, so {claim}.\n\nYes", IN) == verdict
+
+
+def test_a_miscopied_equation_does_not_pass_by_fitting_some_of_the_others():
+    record = problem("convex_hull", q=[1, 5], vertices=[[1, 2], [3, 4]])
+    work = "λ1 + @λ2 = 1 and λ1 + λ2 = 1, so λ1 = 1 and λ2 = 0. But 2(1) + 4(0) = 2 ≠ 5.\n\nNo"
+    assert_verified(work.replace("@", "3"), record)
+    assert outcome(work.replace("@", "8"), record) == "undecided"

@@ -4,6 +4,7 @@ Where no t fits, anything would follow from that equation. So each coordinate's 
 """
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations
@@ -39,6 +40,7 @@ _AFFIRMS = re.compile(
 )
 _DENIES = re.compile(r"non-?col+inear")
 _GIVES = re.compile(r"[\w-]*\W*(?:(?:gives|yields|forces|requires|needs|would need|calls for|we get|we have)\W*)?")
+_NEW_SENTENCE = re.compile(r"\n|[.;]\s")
 _AXES = tuple(map(Atom, "xyz"))
 
 
@@ -58,7 +60,7 @@ def assess(attempt: Attempt) -> Assessment:
     return checker.assessment(
         answer,
         line.holds_all,
-        unmet=lambda: checker.work.unmet(space.indexes),
+        unmet=checker.unmet,
         strays=lambda: Sources(checker, [*counts, *line.quantities()], results_too=True).strays(),
     )
 
@@ -68,6 +70,8 @@ class _Collinearity(LineNames):
         super().__init__(attempt, space, line)
         self.work = Proportions(line, self)
         self._latest: dict[Atom, Fraction] = {}
+        self._is_all_labelled = True
+        self._solved: deque[Fraction] = deque(maxlen=50)
         self._equation: Chain | None = None
         """The last equation in a scalar, while it is still unsolved."""
 
@@ -79,18 +83,22 @@ class _Collinearity(LineNames):
                 return [{atom: ratio}]
             if latest is not None and self._solves_the_last_equation(statement):
                 return [{atom: latest}]
-            return [
-                {atom: ratio} for ratio in dict.fromkeys([*([] if latest is None else [latest]), *pair.ratios[:50]])
-            ]
+            # An equation that is headed by a coordinate has that coordinate's scalar, or the one being tried.
+            at = self._coordinate_heading(statement)
+            own = None if at is None else pair.ratio(at)
+            ratios = pair.ratios[:50] if own is None else [own, *self._solved]
+            return [{atom: ratio} for ratio in dict.fromkeys([*([] if latest is None else [latest]), *ratios])]
         return ({},)
 
     def _coordinate_claimed(self, statement: Statement) -> int | None:
         """ "Index 5 gives t = 3" and a table's cell are about that coordinate alone."""
         if self.chain.titled:
             return self.cell_place
+        return self._coordinate_heading(statement) if self.chain.terms[0].lone_name else None
+
+    def _coordinate_heading(self, statement: Statement) -> int | None:
         label = self.coordinates.alone_before(statement.start)
-        is_claim = label and self.chain.terms[0].lone_name and _GIVES.fullmatch(self.text, label.end, statement.start)
-        return label.place if label and is_claim else None
+        return label.place if label and _GIVES.fullmatch(self.text, label.end, statement.start) else None
 
     def _solves_the_last_equation(self, statement: Statement) -> bool:
         if not self.chains or self._equation is not self.chains[-1] or not self.chain.terms[0].lone_name:
@@ -263,6 +271,7 @@ class _Collinearity(LineNames):
             is_solved = any(term.lone_name and term.lone_name.text == atom for term in chain.terms)
             if holds and isinstance(ratio, Fraction) and chain.statement.relations:
                 self._latest[atom] = ratio
+                self._solved.append(ratio)
                 self._equation = None if is_solved else chain
                 if is_solved:
                     self._see_solution(ratio, self.scalars[atom], chain.statement)
@@ -271,6 +280,16 @@ class _Collinearity(LineNames):
         if stem in self.scalars and index and isinstance(value := chain.terms[0].value, Fraction):
             self.work.see_ratio(value, self.scalars[Atom(stem)], self._place(index))
         self.work.see(chain)
+        label = self.coordinates.before(chain.statement.start)
+        if not label or _NEW_SENTENCE.search(self.text, label.end, chain.statement.start):
+            self._is_all_labelled &= all(term.names or term.is_value for term in chain.terms)
+
+    def unmet(self) -> list[str]:
+        """Where all the work is headed by its coordinate, one coordinate's work does not stand in for its twin's."""
+        labelled = {label.place for label in self.coordinates}
+        is_judged = self._is_all_labelled and self.line.holds_all and labelled
+        passed_over = [at for at in self.line.moving if at not in labelled] if is_judged else []
+        return self.work.unmet(self.space.indexes, passed_over)
 
     def _see_solution(self, ratio: Fraction, pair: Pair, statement: Statement) -> None:
         """ "Each entry is half of the other's, so t = 1/2" is a claim about every coordinate."""

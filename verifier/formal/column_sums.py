@@ -67,10 +67,12 @@ class Columns:
             return True
         label = self._labelled(calculation, figures)
         last = next(each for each in reversed(calculation.phrases) if each.kind != "number")
-        column = self.addends.column((self._next if label is None else label) + 1)
-        is_apart = any(
-            word.kind in "SZ" for word in self.sheet.words[last.index : min(phrase.index, last.index + _MAX_APART)]
-        )
+        place = (self._next if label is None else label) + 1
+        column = self.addends.column(place)
+        between = {word.kind for word in self.sheet.words[last.index : min(phrase.index, last.index + _MAX_APART)]}
+        # A line with a heading is about one column, and a zero that is written still has to be added.
+        breaks = {"S", "Z"} if label is None and not calculation.has("item") else {"Z"}
+        is_apart = bool(between & breaks) and place >= min(len(self.addends.a), len(self.addends.b))
         is_alone = sorted(column) == ["0", phrase.numbers[0].numeral] and column != ["0", "0"]
         return is_alone and (phrase.kind == "bring" or (is_apart and phrase.numbers[0].numeral != figures.total))
 

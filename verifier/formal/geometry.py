@@ -115,7 +115,10 @@ class VectorChecker(Checker):
             terms = signed_terms(entry)
             sizes = [abs(size) for _, node in terms if is_value(node) and (size := self.number(node)) is not None]
             givens = sorted(abs(each) for each in (a, b) if isinstance(each, Fraction))
-            if len(terms) == len(sizes) == len(givens) == 2 and sorted(sizes) != givens:
+            # `10 - (-9)` has the sizes of `9 - (-10)`, and is not that sum put another way.
+            taken = self.number(terms[-1][1]) if terms[-1][0] < 0 and named[-1][0] < 0 else None
+            is_exchanged = taken is not None and taken < 0 and taken != b
+            if len(terms) == len(sizes) == len(givens) == 2 and (sorted(sizes) != givens or is_exchanged):
                 return Finding(
                     "refuted",
                     "given",

@@ -126,7 +126,9 @@ class Proportions:
         if not isinstance(part, Product) or part.operators != ("*", "*"):
             return
         first, second = map(self._number, part.operands)
-        self._products |= {(first, second), (second, first)}
+        is_equation = any(each.finding.rule == "coordinate" for each in checker.chain.judged)
+        if not (is_equation and unknowns_of(checker.term(part).value)):  # In `24 = -14t` nothing is multiplied yet.
+            self._products |= {(first, second), (second, first)}
         vectors = [numbers_of(checker.term(each).value) for each in part.operands]
         if (first is None) != (second is None) and any(vector in self._line.vectors() for vector in vectors):
             is_goal = any(each.finding.rule == "goal" for each in checker.chain.judged)
@@ -173,7 +175,7 @@ class Proportions:
             if (p[at], -q[at]) in self._sums or any((side, at) in self._entries for side in sides)
         }
 
-    def unmet(self, indexes: list[int]) -> list[str]:
+    def unmet(self, indexes: list[int], passed_over: list[int]) -> list[str]:
         if self._is_substituted or not self._substitutions.isdisjoint(self._products):
             return []
         missing = None
@@ -182,6 +184,7 @@ class Proportions:
             missing = left if missing is None or len(left) < len(missing) else missing
             if not left:
                 break
+        missing = missing or ([] if self._written or self._has_cross_product else passed_over)
         if not missing:
             return []
         if not self._line.holds_all:
