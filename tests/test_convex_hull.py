@@ -132,3 +132,21 @@ def test_a_miscopied_equation_does_not_pass_by_fitting_some_of_the_others():
     work = "λ1 + @λ2 = 1 and λ1 + λ2 = 1, so λ1 = 1 and λ2 = 0. But 2(1) + 4(0) = 2 ≠ 5.\n\nNo"
     assert_verified(work.replace("@", "3"), record)
     assert outcome(work.replace("@", "8"), record) == "undecided"
+
+
+def test_one_weight_of_a_segment_must_be_placed():
+    record = problem("convex_hull", q=[1, 2], vertices=[[0, 0], [4, 8]])
+    assert outcome("4λ2 = 1, so λ2 = 1/4.\n\nYes", record) == "incomplete"
+    assert_verified("4λ2 = 1, so λ2 = 1/4, which is between 0 and 1.\n\nYes", record)
+
+
+def test_a_value_at_a_vertex_has_its_sign():
+    record = problem("convex_hull", q=[9, 9], vertices=[[-3, 2], [10, 0], [0, 5]])
+    work = "Every vertex has x + 2y ≤ 10.\nV1: @ ≤ 10\nAt q: 9 + 2(9) = 27 > 10.\n\nNo"
+    assert_verified(work.replace("@", "-3 + 2(2) = 1"), record)
+    assert outcome(work.replace("@", "-3 + 2(1) = -1"), record) == "undecided"
+
+
+def test_weights_that_are_listed_together_come_from_one_solution():
+    record = problem("convex_hull", q=[1, 3], vertices=[[0, 0], [4, 4]])
+    slip("From x, λ1 = 3/4, «λ2 = 3/4», but 4(1/4) = 1 ≠ 3.\n\nNo", record)

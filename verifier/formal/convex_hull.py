@@ -65,6 +65,7 @@ class _Hull(VectorChecker):
         super().__init__(without_memberships(readable(attempt), hull), attempt, space, "qV")
         self.hull, self.index_count = hull, len(hull.vertices)
         self.weights = [Atom(f"λ_{at}") for at in range(1, self.index_count + 1)]
+        self._listed: dict[Atom, Value | None] = {}
         self.equations = HullEquations(hull, self.budget)
         self.proof = HullProof(hull, self, self.weights)
         self._indexes_vertices = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
@@ -145,9 +146,22 @@ class _Hull(VectorChecker):
             else [{}]
         )
         if unknowns.isdisjoint(self.axes):
-            return solutions
+            return self._of_one_solution(statement, unknowns) or solutions
         points = (self.hull.q, *self.hull.vertices)
         return [solutions[0] | dict(zip(self.axes, point, strict=True)) for point in points] if solutions else ({},)
+
+    def _of_one_solution(self, statement: Statement, unknowns: set[Atom]) -> list[Meaning]:
+        """Where the equations conflict, weights that are listed together come from the same ones."""
+        if (
+            not self.chains
+            or not self.cues.joins(self.chains[-1].statement, statement)
+            or unknowns & self._listed.keys()
+        ):
+            self._listed = {}
+        if not self._listed or not self.hull.system.contradictions or not self.chain.terms[0].lone_name:
+            return []
+        solutions = (each.solution(self.weights, {*unknowns, *self._listed}) for each in self.equations.systems)
+        return [each for each in solutions if all(each.get(atom) == value for atom, value in self._listed.items())]
 
     def rule_on(self, link: Link) -> Finding | None:
         names = link.left.names + link.right.names
@@ -184,10 +198,10 @@ class _Hull(VectorChecker):
             return None
         point = numbers_of(self.value_of(f"V_{label[1].translate(SUBSCRIPTS)}" if label[1] else "q"))
         value = link.left.value
-        is_bounded = link.statement.relations[-1] in "<≤>≥" and self.chain.terms[-1].value != 0
+        bound = self.chain.terms[-1].value if link.statement.relations[-1] in "<≤>≥" else None
         if not point or not isinstance(value, Fraction):
             return None
-        return self.proof.separation.judge_value_at(point, value, is_bounded=is_bounded)
+        return self.proof.separation.judge_value_at(point, value, bound)
 
     def _about_coordinates(self, link: Link, form: Row) -> Finding | None:
         """`y = 3λ₃ + 3λ₄` is true of every point of the hull if it is true of each vertex."""
@@ -261,6 +275,8 @@ class _Hull(VectorChecker):
         self.proof.see(chain, self._equations_of(chain))
         if chain.terms[0].lone_name and (weight := lone_unknown(chain.terms[0].value)):
             self._unsolved.discard(weight)
+            if chain.terms[-1].is_value and all(each.finding.status == "proved" for each in chain.judged):
+                self._listed[weight] = chain.terms[-1].value
             if len(self._unsolved) == 1:  # The last weight is what the others leave of 1.
                 self.slips.tie(self._unsolved)
 

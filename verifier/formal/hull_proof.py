@@ -19,6 +19,7 @@ from .terms import Chain, Term, divisions
 _SPEAKS_OF_WEIGHTS = re.compile(
     r"(?:weights|coefficients|lambdas?|λ|barycentric|solution)\b[^.\n]{0,40}\Z", re.IGNORECASE
 )
+_BETWEEN = re.compile(r"between\W+0\W+and\W+1\b|\[0, ?1\]|(?:[<≤]=?|\\le(?:q)?) ?1\b(?![./][0-9])")
 _FEW = 12
 
 
@@ -131,10 +132,9 @@ class HullProof:
         count = len(self._weights)
         last = {at: values[-1] for at, values in self._stated.items()}
         missing = [at for at in range(count) if at not in last]
-        if len(missing) == 1 and (rest := sum(last.values())) in (
-            self._sums.get(frozenset(last)),
-            *self.separation.results,
-        ):
+        rest = sum(last.values(), Fraction(0))
+        is_added = rest in (self._sums.get(frozenset(last)), *self.separation.results)
+        if len(missing) == 1 and is_added and (count > 2 or self._is_held_against_one(rest)):
             last[missing.pop()] = Fraction(1 - rest)  # All but one, and what they add up to.
         if self._hull.contains_q:
             given = not missing and self._hull.is_given_by([last[at] for at in range(count)])
@@ -150,6 +150,11 @@ class HullProof:
             or self.separation.has_areas()
         )
         return [] if is_shown else ["no forced negative weight, contradiction or separating inequality is shown"]
+
+    def _is_held_against_one(self, weight: Fraction) -> bool:
+        """On a segment one weight is the whole sum, so it remains to say where that lies."""
+        is_said = _BETWEEN.search(self._checker.text) is not None
+        return is_said or not self._hull.contains_q or frozenset((weight, Fraction(1))) in self.separation.compared
 
     def _is_forced(self, last: dict[int, Fraction], *, is_whole: bool) -> bool:
         """A weight, or a sum of weights, outside 0 to 1 in every solution: not just in one that was chosen."""

@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 from ...grammar.nodes import Call, Product
 from ..algebra import ZERO
+from ..arrays import Value
 from ..findings import Finding, Link, proved, undecided
 from ..kernel import HOLDS, decide
 from .checking import Checker
@@ -44,11 +45,15 @@ class Separation:
             return None
         return undecided("unsupported", "it holds neither of q nor of the vertices")
 
-    def judge_value_at(self, point: Point, value: Fraction, *, is_bounded: bool) -> Finding | None:
+    def judge_value_at(self, point: Point, value: Fraction, bound: Value | None) -> Finding | None:
         """ "V₇: 5 - 7 = -2", after a function has been named, is its value at that vertex."""
-        shifts = (0,) if is_bounded else (0, 1)
+        shifts = (0,) if bound else (0, 1)
         heights = {abs(height(form[:-1], point) + shift * form[-1]) for form in self._forms() for shift in shifts}
-        is_other = heights and abs(value) not in heights
+        # The function may be written with either sign, and the bound tells which.
+        signed = {
+            s * height(form[:-1], point) for form in self._forms() for s in (1, -1) if bound == -s * form[-1] != 0
+        }
+        is_other = value not in signed if signed else heights and abs(value) not in heights
         return undecided("given", "it is not the value at that point of the function being tried") if is_other else None
 
     def see_function(self, form: Row, *, is_bounded: bool = False) -> None:
