@@ -19,6 +19,7 @@ _NEXT_QUESTION = re.compile(
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 _MAY_ASK = re.compile(r"Q|Problem|Exercise|User|Human")
 _ANSWERED = re.compile(r"####|\\boxed|\banswer\b(?: is|\W{0,3}:)|</answer>|^A:", re.IGNORECASE | re.MULTILINE)
+_BARE_ANSWER = re.compile(r"(?:[^A-Za-z:#\n]|\b[A-Za-z]\b)*(?:[0-9]|\b[a-z]\b)[).]*(?: [a-z]+\.?)?")
 _JSON_START = re.compile(r"(?:^|```(?:json)?)\s*+(\{)\s*\"[^\"\n]{1,60}\"\s*:", re.MULTILINE)
 _JSON_PART = re.compile(
     r'"(?P<key>[^"\\\n]{1,60})"\s*:'
@@ -101,7 +102,8 @@ def _run_on(response: str, start: int) -> int:
             return question.start()
         work = response[start : question.start()]
         new_turn = re.search(r"Human|User", question[0]) and any(map(str.isdigit, work))
-        if new_turn or ("=" in work and re.search(r"(?:Q|Question)\W*$", question[0])):
+        is_bare = len(work) < 40 and _BARE_ANSWER.fullmatch(work.strip())
+        if new_turn or (("=" in work or is_bare) and re.search(r"(?:Q|Question)\W*$", question[0])):
             return question.start()
         if answered and (later := _NEXT_QUESTION.search(response, answered.end(), end)):
             return later.start()

@@ -191,7 +191,9 @@ def _product(stream: Stream, piece: Piece) -> list[Piece] | None:
     bracketed = before.kind == "OPEN" and after.kind == "CLOSE" and stream.done[-2].kind != "WORD"
     operated = bracketed or before.kind in INFIX or after.kind in INFIX or (piece.math and not strangers)
     is_english = word.lower() in _ENGLISH and (strangers or after.kind in ("WORD", *STARTS_AMOUNT))
-    if is_english or not (clings_left or clings_right or operated):
+    is_led = before.kind in ("NUMBER", "COLON") or before.text in ("is", "")
+    is_whole = is_led and after.kind != "WORD" and not strangers and not stream.dialect.vectors  # The answer is abc.
+    if is_english or not (clings_left or clings_right or operated or (is_whole and word.lower() not in _ENGLISH)):
         return None
     *letters, last = (
         Piece("NAME", letter, at, at + 1, piece.math, piece.spaced and at == piece.start)

@@ -15,6 +15,11 @@ HOSES = problem("formula", reference="a*b/(a + b)", variables=["a", "b"])
         ("c(a - b)", EGGS),
         ("The formula is ac - bc.", EGGS),
         ("R = (a - b) x c", EGGS),
+        ("The answer is (a - b)c = (16 - 3) × 2 = 26.", EGGS),
+        ("The answer is 1/4 ab.", problem("formula", reference="a*b/4", variables=["a", "b"])),
+        ("The answer is abc.", problem("formula", reference="a*b*c", variables=["a", "b", "c"])),
+        ("abc", problem("formula", reference="a*b*c", variables=["a", "b", "c"])),
+        (" c(a - b)\n\nQ: There are a pens and b more. How many?\nA: The answer is a + b.", EGGS),
         ("Revenue = c × a - c × b dollars, where a is the number of eggs.", EGGS),
         ("Let S = a - b. Then \\boxed{Sc}", EGGS),
         ("c(a, b, c) = (a - b)c", EGGS),
@@ -68,3 +73,10 @@ def test_a_false_step_on_the_way_to_the_right_formula(marked):
 def test_arithmetic_told_in_words_is_not_passed_over():
     told = "R = (a - b)c\n\nFor instance, 12 eggs times a price of 3 dollars an egg comes to {} dollars."
     assert [outcome(told.format(result), EGGS) for result in (36, 35)] == ["verified", "undecided"]
+
+
+def test_numbers_that_are_put_in_must_be_the_question_s():
+    asked = EGGS | {"question": "Hens lay 16 eggs (a), 3 are eaten (b), and each sells for $2 (c)."}
+    assert outcome("(a - b)c = (16 - 3) × 2 = 26", asked) == "verified"
+    assert outcome("(a - b)c = (17 - 3) × 2 = 28", asked) == "undecided"
+    assert outcome("(a - b)c = (16 - 3) × 2 = 28", asked) == "false_step"

@@ -31,6 +31,7 @@ from ..equivalence import difference_between
 from ..evaluation import USUAL, Reading
 from ..facts import split
 from ..findings import Finding, Judged, Link, Side, assumed, proved, undecided
+from ..substitution import paired_names
 from ..tasks import Assessment, Attempt
 from .concluding import concluded
 from .expressions import IdentityChecker, as_read, read_with_tree
@@ -122,12 +123,24 @@ class _Formula(IdentityChecker):
         is_example = bool(unknowns_of(link.left.value)) != bool(unknowns_of(link.right.value)) and not link.index
         if not own:
             is_open = unknowns_of(self.chain.terms[0].settled) and unknowns(gap) - self.example.keys()
-            return (
-                assumed("supposition") if is_example and is_open and self.cues.imagines(link.statement.start) else None
-            )
+            if is_example and is_open and self.cues.imagines(link.statement.start):
+                return assumed("supposition")
+            return self._tried(link) if is_open and link.right.value is not None and not link.right.names else None
         if any(side.lone_name and side.lone_name.text in own for side in (link.left, link.right)):
             return None
         return self._premise(gap, own)
+
+    def _tried(self, link: Link) -> Finding | None:
+        """`(a - b)c = (16 - 3) × 2` puts in numbers, which a question that has any should have given."""
+        pairs = paired_names(link.left.node, link.right.node) or []
+        values = {(name.text, self.number(node)) for name, node in pairs}
+        stated = self.context.question.numbers
+        is_given = all(value in stated or not stated for _, value in values)
+        if pairs and is_given and len(values) == len(dict(values)) and not link.right.is_value:
+            return assumed("substitution")
+        if len(stated) >= len(self.variables):
+            return undecided("unsupported", "it may be the formula's value at the question's numbers")
+        return None
 
     def _premise(self, gap: Scalar, own: list[Atom]) -> Finding | None:
         """The first equation in a new unknown says what it is. Those after it must agree."""

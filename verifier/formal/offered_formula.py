@@ -27,7 +27,7 @@ def offered(checker: Checker, attempt: Attempt) -> list[Term]:
     chains = [chain for chain in checker.chains[-200:] if chain.statement.start >= attempt.envelope.reply[0]]
     offers = [(chain, term) for chain in chains if _is_offer(chain, term := _formula_of(chain.statement, checker))]
     if not offers:
-        return _in_a_program(checker, attempt)
+        return _in_a_program(checker, attempt) or _as_one_word(checker, attempt)
     most = max(len(unknowns_of(term.value) & checker.variables) for _, term in offers)
 
     def rank(at: int) -> tuple[bool, bool, int, int]:
@@ -56,8 +56,10 @@ def _is_offer(chain: Chain, term: Term) -> bool:
 
 
 def _formula_of(statement: Statement, checker: Checker) -> Term:
-    *earlier, last = (checker.term(side) for side in statement.sides[-2:])
-    return earlier[0] if earlier and last.lone_name and not earlier[0].lone_name else last
+    """The last side, unless that only names the formula or tries numbers in it."""
+    terms = [checker.term(side) for side in statement.sides[-5:]]
+    formulas = [term for term in terms if unknowns_of(term.value) and not term.lone_name]
+    return formulas[-1] if formulas and (terms[-1].lone_name or not terms[-1].names) else terms[-1]
 
 
 def _in_a_program(checker: Checker, attempt: Attempt) -> list[Term]:
@@ -65,4 +67,12 @@ def _in_a_program(checker: Checker, attempt: Attempt) -> list[Term]:
     text = attempt.work()
     returns = list(_RETURNS.finditer(text))
     node = expression_in(text, returns[0].span(1), checker.dialect) if len(returns) == 1 else None
+    return [checker.term(node)] if node else []
+
+
+def _as_one_word(checker: Checker, attempt: Attempt) -> list[Term]:
+    """A reply that is only `abc` was passed over as prose."""
+    span = attempt.envelope.reply
+    letters = set(checker.text[slice(*span)].strip())
+    node = expression_in(checker.text, span, checker.dialect, math=True) if letters <= checker.variables else None
     return [checker.term(node)] if node else []
