@@ -87,7 +87,7 @@ def _record(twin: Twin, style: str, examples: Sequence[Twin], seed: int) -> dict
         "question": "\n\n".join([_INSTRUCTIONS[style], *map(solved, examples), asked(twin)]),
         "problem": with_letters if in_letters else {"formula": twin.formula, "values": twin.values},
         "answer": twin.formula if in_letters else twin.answer,
-        "generator": "abstraction",
+        "family": "abstraction",
         "evaluation": f"{style}, {len(examples)}-shot",
         "style": style,
         "shots": len(examples),

@@ -33,7 +33,7 @@ class Instance:
     problem: Mapping[str, Any] = field(hash=False)
     answer: str
     extra: Mapping[str, Any] = field(hash=False)
-    """For grouping: `generator`, `variant`, `size` and `style`; from a seed, also `seed`, `index` and `instance`."""
+    """For grouping: `family`, `variant`, `size` and `style`; from a seed, also `seed`, `index` and `instance`."""
     _work: Callable[[Notation], Work] = field(repr=False, compare=False)
 
     def worked(self, notation: str = "plain") -> str:
@@ -89,7 +89,7 @@ def drawn_instance(
         question=draft.question,
         problem=draft.problem,
         answer=draft.answer,
-        extra={"generator": task, "variant": _variant(task, options), "size": size, "style": options.style, **origin},
+        extra={"family": task, "variant": _variant(task, options), "size": size, "style": options.style, **origin},
         _work=draft.work,
     )
 

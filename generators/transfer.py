@@ -149,7 +149,7 @@ def _origin(pair: Pair) -> str:
 
 def _labels(pair: Pair, stage: str, evaluation: str) -> Record:
     names = {"instance": f"transfer-{pair.name}", "origin": _origin(pair)}
-    return {"generator": "transfer", "stage": stage, "evaluation": evaluation, **names}
+    return {"family": "transfer", "stage": stage, "evaluation": evaluation, **names}
 
 
 def _abstraction(pair: Pair, story: str) -> Record:
