@@ -41,6 +41,8 @@ class Usage:
             name = re.escape(letter)
             alone = rf"(?<![\w\\'{{/])(?<![\d)] ){name} ?(?:[-+=^<>]\W?[\w(\\]|\*|\\\)|\\cdot|\\times)"
             alone += rf"|(?:[-+=*] |[+=*$]|\\\( ?|for |[Ll]et ){name}(?![\w('’.]| \(| [a-z]{{3}})"
+            if letter == "x":  # No times sign stands before a plus or a power, so 4x(3x + 5) is algebra.
+                alone += r"|\dx(?: [-+] |\^|²)"
             self._known[letter] = len(self._known) < 200 and re.search(alone, self._text) is not None
         return self._known[letter]
 

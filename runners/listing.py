@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ..verifier import Audit, Step
 from .auditing import BAD_RECORD, why_invalid
+from .lifting_fields import lifting_fields
 from .terminal import as_text, visible
 
 # Each status has its own underline, so that they can be told apart without colour.
@@ -44,6 +45,9 @@ def listing(audit: Audit, width: int) -> Iterator[Text]:
                 yield from _refutation(step, source, name, width)
     yield Text()
     yield from _outcome(audit, width)
+    if audit.lifting:
+        for label, value in lifting_fields(audit, audit.lifting):
+            yield from _field(label, value, width)
     yield Text()
 
 

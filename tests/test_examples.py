@@ -13,7 +13,7 @@ EXPECTED = {
     "limit": "undecided",
     "crates": "no_reference",
     "trip": "no_reference",
-    "square": "no_reference",
+    "square": None,
     "pages": "incomplete",
     "tiles": "wrong_answer",
 }

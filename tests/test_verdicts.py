@@ -67,7 +67,8 @@ def test_the_steps_of_a_wrong_or_truncated_response_are_still_checked():
 )
 def test_steps_that_lead_to_the_answer(question, response, gold):
     result = audit(response, question=question, answer=gold)
-    assert (result.verdict, result.unmet) == ("consistent", ())
+    states_its_own_reference = question.startswith(("Solve", "Compute", "Expand"))
+    assert (result.verdict, result.unmet) == ("verified" if states_its_own_reference else "consistent", ())
 
 
 @pytest.mark.parametrize(

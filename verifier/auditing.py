@@ -128,6 +128,7 @@ def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
         note=assessment.note,
         unmet=assessment.unmet,
         measures=assessment.measures,
+        lifting=assessment.lifting,
         steps=assessment.steps,
     )
 

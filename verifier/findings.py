@@ -142,7 +142,7 @@ class Judged:
             max(self.end, modulus.end) if modulus and self.end == self.statement.end else self.end,
             finding.status,
             finding.rule,
-            _shortened(f"{read} (mod {write(modulus)})" if modulus else read),
+            shortened(f"{read} (mod {write(modulus)})" if modulus else read),
             None if finding.expected is None else show(finding.expected),
             None if finding.found is None else show(finding.found),
             {str(atom): show(value) for atom, value in sorted(values.items())} if values else None,
@@ -153,18 +153,18 @@ class Judged:
 def show(value: Value | str) -> str:
     """A value for a reader: exact, and with a few decimals beside it where those help."""
     if isinstance(value, str):
-        return _shortened(value)
+        return shortened(value)
     if isinstance(value, Members):
-        return _shortened("{" + ", ".join(map(spell, value.entries)) + "}")
+        return shortened("{" + ", ".join(map(spell, value.entries)) + "}")
     if isinstance(value, Array):
         rows = [", ".join(map(spell, row)) for row in ([value.entries] if value.is_vector else value.rows)]
-        return _shortened(f"({'; '.join(rows)})")
+        return shortened(f"({'; '.join(rows)})")
     text = spell(value)
     bounds = enclose(value) if isinstance(value, Formula) or "/" in text else None
     if bounds and Fraction(1, 1000) < abs(bounds[0]) < 10**12 and bits(bounds[0]) < 2000:
         text += f" (about {write_decimal(round(bounds[0], 4), 4)})"
-    return _shortened(text)
+    return shortened(text)
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _MAX_SHOWN else f"{text[: _MAX_SHOWN // 2]} … {text[-_MAX_SHOWN // 2 :]}"

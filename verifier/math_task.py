@@ -1,12 +1,16 @@
-"""The free-form `math` task. With no formal statement to prove against, its best verdict is `consistent`."""
+"""The free-form `math` task. Its work is a proof only where it lifts to the formula of a reference."""
 
 import re
 
 from ..grammar.derivation import Derivation, read
 from ..grammar.nodes import is_atomic
+from ..grammar.numerals import write_number
 from .grading import given_gold, same_answer
+from .lifting.proof import lift
+from .lifting.references import given_formula
 from .provenance import unmet_obligations
 from .question import Question
+from .records import Lifting
 from .steps import check_steps
 from .tasks import Assessment, Attempt
 
@@ -14,19 +18,33 @@ _MAY_CALCULATE = re.compile(r"[=≈]|[0-9][^0-9]+[0-9]| (?:is|equals) ")
 
 
 def assess(attempt: Attempt) -> Assessment:
-    gold = given_gold(attempt.answer)
-    question = Question(attempt.question)
+    formula = given_formula(attempt.problem)
+    result = formula.result() if formula and attempt.answer is None else None
+    implied = None if result is None else write_number(result)
+    gold = given_gold(attempt.answer if implied is None else implied)
+    question = Question(None if formula and attempt.question is attempt.problem else attempt.question)
     stated = attempt.stated()
     context = check_steps(
         _derivation(attempt), question, stated.span if stated and stated.marked else (0, 0), strict=attempt.strict
     )
+    correct = None if gold is None else stated is not None and same_answer(stated, gold, question.text)
+    unmet = unmet_obligations(context, stated)
+    lifting = None if gold is None else lift(context, stated, gold, attempt.answer, formula, correct=bool(correct))
     return Assessment(
-        correct=None if gold is None else stated is not None and same_answer(stated, gold, question.text),
+        correct=correct,
         stated=stated.text if stated else None,
         steps=tuple(sorted((each.step() for each in context.judged), key=lambda step: step.start)),
-        unmet=unmet_obligations(context, stated),
-        unproved="no_reference",
+        unmet=unmet,
+        unproved=_unproved(lifting),
+        gold=implied,
+        lifting=lifting,
     )
+
+
+def _unproved(lifting: Lifting | None) -> str | None:
+    if lifting is None or lifting.reference is None:
+        return "no_reference"
+    return None if lifting.equivalent else "other_method"
 
 
 def _derivation(attempt: Attempt) -> Derivation:

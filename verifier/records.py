@@ -1,7 +1,7 @@
 """What an audit says, and its stored form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from operator import attrgetter
 from typing import Any, Literal, get_args
 
@@ -36,6 +36,78 @@ class Step:
         return {name: value for name, value in zip(_STEP_FIELDS, _step_values(self), strict=True) if value is not None}
 
 
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """What a letter of a lifted formula stands for."""
+
+    value: str
+    spans: tuple[tuple[int, int], ...]
+    """In the question. Equal quantities share a letter, which then has a span for each."""
+    constant: bool = False
+    """It is known rather than given, and its span is the word that cues it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """Values for the letters, and what the reference and the response's formula give there."""
+
+    values: Mapping[str, str]
+    expected: str
+    found: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lifting:
+    """A free-form derivation as a formula over the question's quantities, beside the reference's."""
+
+    source: str
+    """Of the reference: `solution`, `formula`, `expression` or `equation`."""
+    equivalent: bool = False
+    quantities: Mapping[str, Letter] = field(default_factory=dict)
+    reference: str | None = None
+    """None where the reference could not be used."""
+    response: str | None = None
+    difference: Difference | None = None
+    departure: tuple[int, int] | None = None
+    """For a wrong answer, the span of the response at which it leaves the reference: a hint, not a refutation."""
+    note: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {each.name: getattr(self, each.name) for each in fields(self)}
+        data["quantities"] = {
+            name: {"value": letter.value, "spans": list(map(list, letter.spans)), "constant": letter.constant}
+            for name, letter in self.quantities.items()
+        }
+        data["difference"] = self.difference and asdict(self.difference)
+        data["departure"] = self.departure and list(self.departure)
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Lifting":
+        letters = {
+            name: Letter(letter["value"], tuple(map(_span, letter["spans"])), letter["constant"])
+            for name, letter in dict(data["quantities"]).items()
+        }
+        parted, departure = data["difference"], data["departure"]
+        return cls(
+            data["source"],
+            data["equivalent"],
+            letters,
+            data["reference"],
+            data["response"],
+            None if parted is None else Difference(dict(parted["values"]), parted["expected"], parted["found"]),
+            None if departure is None else _span(departure),
+            data["note"],
+        )
+
+
+def _span(pair: Any) -> tuple[int, int]:
+    start, end = pair
+    if not (isinstance(start, int) and isinstance(end, int) and 0 <= start <= end):
+        raise ValueError(f"damaged span: {start!r} to {end!r}")
+    return start, end
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Audit:
     """A response, the input that came with it, and the verdict on its answer and its steps."""
@@ -60,11 +132,13 @@ class Audit:
     unmet: tuple[str, ...] = ()
     measures: Mapping[str, bool] = field(default_factory=dict)
     """A task's own figures, beside the verdict."""
+    lifting: Lifting | None = None
     steps: tuple[Step, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as JSON data: one line of an audit file."""
         data = {name: getattr(self, name) for name in _AUDIT_FIELDS}
+        data["lifting"] = self.lifting and self.lifting.to_dict()
         return data | {"unmet": list(self.unmet), "steps": [step.to_dict() for step in self.steps]}
 
     @classmethod
@@ -76,6 +150,8 @@ class Audit:
             steps = tuple(Step(**{name: step[name] for name in _STEP_FIELDS if name in step}) for step in data["steps"])
             known = {name: data[name] for name in _AUDIT_FIELDS if name in data}
             known.update(steps=steps, unmet=tuple(data["unmet"]))
+            if known.get("lifting") is not None:
+                known["lifting"] = Lifting.from_dict(known["lifting"])
             audit = cls(**known)
         except (KeyError, TypeError) as error:
             raise ValueError(f"not a whole audit: {error}") from error
@@ -88,6 +164,8 @@ class Audit:
             spans = isinstance(step.start, int) and isinstance(step.end, int) and 0 <= step.start <= step.end <= length
             if not spans or step.status not in get_args(Status):
                 raise ValueError(f"damaged step: {step.status!r} at {step.start!r} to {step.end!r}")
+        if audit.lifting and audit.lifting.departure and audit.lifting.departure[1] > length:
+            raise ValueError("damaged lifting: its departure is past the end of the response")
         return audit
 
 

@@ -10,7 +10,7 @@ from ..grammar.answers import Answer, read_answer
 from ..grammar.commitment import Commitment
 from ..grammar.dialect import FREE_FORM, Dialect
 from ..grammar.envelope import Envelope
-from .records import Step
+from .records import Lifting, Step
 
 _NUMBER = re.compile(r"(?<![\w{.,])[0-9][0-9,./]*+")
 
@@ -59,3 +59,4 @@ class Assessment:
     """The answer that follows from the problem."""
     note: str | None = None
     measures: Mapping[str, bool] = field(default_factory=dict)
+    lifting: Lifting | None = None

@@ -1,0 +1,1 @@
+"""Lifts a free-form derivation to a formula over the question's quantities, and compares it with a reference."""

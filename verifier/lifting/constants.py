@@ -1,0 +1,93 @@
+"""The numbers that a question may take as known, each with the words that cue it."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from .terms import Span
+
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_MONTHS = "january february march april june july august september october november december"
+_PERCENT = "% percent percentage"
+_CENTS = "cent ¢ penny pennies nickel dime quarter"
+
+_UNITS = {
+    # Each converts between the units on its two sides.
+    "60": ("hour hourly mph hr minute min", "minute min second"),
+    "24": ("day daily", "hour hourly"),
+    "7": ("week weekly", "day daily everyday night morning"),
+    "12": ("year yearly annual annually foot feet", "month monthly inch inches"),
+    "52": ("year yearly annual annually", "week weekly"),
+    "365": ("year yearly annual annually", "day daily"),
+    "1000": ("kilogram kg kilometer km liter litre", "gram meter milliliter ml"),
+    "16": ("pound lb gallon", "ounce oz cup"),
+}
+_CUES = {
+    "1": f"1 one a an another single each every per once first last only both he she i his her their {_PERCENT}",
+    "2": "both pair couple twin round back return again perimeter rectangle rectangular triangle weekend each parent "
+    "bicycle bike motorcycle chicken duck bird human eye ear hand wing shoe sock biweekly quart pint and",
+    "3": "tricycle triangle triplet yard quarterly trio meal tablespoon",
+    "3.14": "circle circular radius diameter circumference",
+    "4": "month monthly quarter quarterly square car truck leg wheel tire paw dog cat cow horse pig sheep goat gallon",
+    "5": f"weekday weekend workday workweek school work nickel pentagon finger toe {_DAYS}",
+    "6": f"hexagon hexagonal cube insect ant bee beetle semiannual {_DAYS}",
+    "7": f"week weekly everyday {_DAYS}",
+    "8": "spider octopus octagon octuplet cup pint",
+    "10": "decade dime millimeter finger toe",
+    "12": "dozen year yearly annual annually monthly foot feet inch inches midnight",
+    "14": "fortnight",
+    "16": "pound ounce gallon",
+    "20": "score",
+    "24": "day daily hour",
+    "25": "quarter",
+    "28": "february",
+    "30": f"month monthly {_MONTHS}",
+    "31": _MONTHS,
+    "36": "yard",
+    "52": "year yearly annual annually deck",
+    "60": "hour hourly minute second mph hr min",
+    "90": "angle",
+    "100": f"{_PERCENT} {_CENTS} century centuries centimeter cm probability",
+    "180": "angle triangle",
+    "360": "angle circle",
+    "365": "year yearly annual annually",
+    "1000": "kilogram kg kilometer km liter litre milliliter ml gram milligram mg ton",
+    "2000": "ton",
+    "5280": "mile",
+}
+_COUNTING = frozenset(("average", "mean", "equally", "evenly", "split", "share", "shared", "among"))
+"""These cue the count of the things that the question lists."""
+_LARGEST_COUNT = 12
+_LIST = re.compile(r"(?:, (?:[^\s,.]+ ){0,3}[^\s,.]+){1,10},? and ")
+_WORD = re.compile(r"[a-z]+|[%¢]|(?<![0-9.,])1(?![0-9])")
+_CUED = [(word, Fraction(value)) for value, words in _CUES.items() for word in words.split()]
+_BY_WORD = {word: [value for each, value in _CUED if each == word] for word in dict(_CUED)}
+
+
+class Cue(NamedTuple):
+    value: Fraction
+    span: Span
+    kind: Literal["conversion", "fact", "count"] = "fact"
+    """A conversion has both its units named, and is as likely a source as a stated quantity. A count is the least."""
+
+
+def cues_in(lowered: str) -> Iterator[Cue]:
+    """The constants that a lower-case question cues, those that convert first."""
+    words: dict[str, Span] = {}
+    for found in _WORD.finditer(lowered):
+        word = found[0]
+        words.setdefault(word[:-1] if word[-1] == "s" and word not in _BY_WORD else word, found.span())
+    for value, sides in _UNITS.items():
+        larger, smaller = ([word for word in side.split() if word in words] for side in sides)
+        if larger and smaller and len({*larger, *smaller}) > 1:
+            yield Cue(Fraction(value), words[larger[0]], "conversion")
+    if "dozen" in words:
+        yield Cue(Fraction(12), words["dozen"], "conversion")
+    for word, span in words.items():
+        for known in _BY_WORD.get(word, ()):
+            yield Cue(known, span)
+    for found in _LIST.finditer(lowered):
+        yield Cue(Fraction(found[0].removesuffix(" and ").rstrip(",").count(",") + 2), found.span())
+    for word in sorted(_COUNTING & words.keys())[:1]:
+        yield from (Cue(Fraction(count), words[word], "count") for count in range(2, _LARGEST_COUNT + 1))

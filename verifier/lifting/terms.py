@@ -1,0 +1,126 @@
+"""Formulas over the question's quantities, as a derivation builds them."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Literal
+
+from ...grammar.limits import LimitError
+from ..algebra import UndefinedError
+from ..budget import bits
+
+MAX_FORMULA_SIZE = 3_000
+"""Operations in a formula, written out."""
+
+MAX_FORMULA_DEPTH = 150
+MAX_FORMULA_BITS = 4_000
+"""Of a value within a formula."""
+
+PRIME = 2**61 - 1
+
+Operation = Literal["+", "-", "*", "/"]
+Kind = Operation | Literal["quantity", "constant", "stray", "step", "unwritten", "rounded", "choice"]
+Span = tuple[int, int]
+OPERATIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+}
+
+
+def bounded(value: Fraction) -> Fraction:
+    if bits(value) > MAX_FORMULA_BITS:
+        raise LimitError("MAX_FORMULA_BITS", MAX_FORMULA_BITS)
+    return value
+
+
+class Term:
+    """A formula, with the value that it has in the derivation. It is never changed once it is built.
+
+    A `quantity` is known by its value, so that equal quantities are one variable. A `stray` is a number with no
+    source. A `step` marks a result, `unwritten` one that was done in the head, and a `choice` is one use of a number
+    that has several sources.
+    """
+
+    __slots__ = ("ambiguous", "bottom", "depth", "kind", "parts", "size", "span", "strays", "top", "value")
+
+    def __init__(self, kind: Kind, value: Fraction, parts: tuple["Term", ...] = (), span: Span = (0, 0)) -> None:
+        self.kind, self.value, self.parts, self.span = kind, value, parts, span
+        self.size: int = 1
+        self.depth: int = 1
+        self.strays: bool = kind == "stray"
+        """Whether every reading holds a stray."""
+        self.ambiguous: bool = kind == "choice"
+        # The formula at one arbitrary point, as a fraction modulo a prime.
+        self.top: int
+        self.bottom: int
+        if not parts:
+            top, bottom = bounded(value).as_integer_ratio()
+            self.top, self.bottom = (top, bottom) if kind == "constant" else (hash((top, bottom, len(kind))), 1)
+            return
+        first, last = parts[0], parts[-1]
+        self.top, self.bottom = first.top, first.bottom
+        if kind == "choice":
+            self.size, self.depth = max(part.size for part in parts), max(part.depth for part in parts) + 1
+            self.strays = all(part.strays for part in parts)
+        else:
+            self.size = first.size + (last.size + 1 if len(parts) == 2 else 0)
+            self.depth = max(first.depth, last.depth) + 1
+            self.strays, self.ambiguous = first.strays or last.strays, first.ambiguous or last.ambiguous
+        if self.size > MAX_FORMULA_SIZE:
+            raise LimitError("MAX_FORMULA_SIZE", MAX_FORMULA_SIZE)
+        if self.depth > MAX_FORMULA_DEPTH:
+            raise LimitError("MAX_FORMULA_DEPTH", MAX_FORMULA_DEPTH)
+
+    def agrees_with(self, other: "Term") -> bool:
+        """At one arbitrary point, modulo a prime. That tells formulas apart cheaply, but proves no identity."""
+        return (self.top * other.bottom - other.top * self.bottom) % PRIME == 0
+
+
+def constant(value: Fraction | int) -> Term:
+    return Term("constant", Fraction(value))
+
+
+NOUGHT, UNITY, HUNDRED = constant(0), constant(1), constant(100)
+
+
+def combine(first: Term, kind: Operation, second: Term) -> Term:
+    if (second is UNITY and kind in "*/") or (second is NOUGHT and kind in "+-"):
+        return first
+    if (first is UNITY and kind == "*") or (first is NOUGHT and kind == "+"):
+        return second
+    if kind == "/" and not second.value:
+        raise UndefinedError("division by zero")
+    term = Term(kind, bounded(OPERATIONS[kind](first.value, second.value)), (first, second))
+    a, b, c, d = first.top, first.bottom, second.top, second.bottom
+    top = a * c if kind == "*" else a * d if kind == "/" else a * d + c * b if kind == "+" else a * d - c * b
+    term.top, term.bottom = top % PRIME, (b * c if kind == "/" else b * d) % PRIME
+    return term
+
+
+def negated(term: Term) -> Term:
+    return term.parts[1] if term.kind == "-" and term.parts[0] is NOUGHT else combine(NOUGHT, "-", term)
+
+
+def unsigned(term: Term) -> Term:
+    return negated(term) if term.value < 0 else term
+
+
+def one_of(terms: Sequence[Term]) -> Term:
+    return terms[0] if len(terms) == 1 else Term("choice", terms[0].value, tuple(terms))
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """The term and all below it, each once."""
+    seen, stack = {term}, [term]
+    while stack:
+        yield (term := stack.pop())
+        for part in term.parts:
+            if part not in seen:
+                seen.add(part)
+                stack.append(part)
+
+
+def values_of(term: Term, kind: Kind) -> set[Fraction]:
+    return {each.value for each in subterms(term) if each.kind == kind}
