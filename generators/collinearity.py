@@ -39,7 +39,9 @@ class _Coordinate:
 
     def miscopied(self) -> "_Coordinate":
         """The same differences, from numbers that are not the problem's."""
-        return replace(self, a=self.a + 1, b=self.b + 1, c=self.c + 1)
+        # `-6 - 7` for `-7 - 6` would only change the order of the terms.
+        shift = next(each for each in (1, 2, 3) if -self.a - each not in (self.b, self.c))
+        return replace(self, a=self.a + shift, b=self.b + shift, c=self.c + shift)
 
 
 def draw(choices: Choices, size: int, options: Options) -> Draft:

@@ -150,3 +150,10 @@ def test_a_value_at_a_vertex_has_its_sign():
 def test_weights_that_are_listed_together_come_from_one_solution():
     record = problem("convex_hull", q=[1, 3], vertices=[[0, 0], [4, 4]])
     slip("From x, λ1 = 3/4, «λ2 = 3/4», but 4(1/4) = 1 ≠ 3.\n\nNo", record)
+
+
+def test_another_problem_with_the_same_weights_is_no_proof():
+    record = problem("convex_hull", q=[2, 5], vertices=[[1, 4], [5, 8]])
+    work = "{} and λ1 + λ2 = 1, so λ1 = 3/4 and λ2 = 1/4.\n\nYes"
+    assert_verified(work.format("λ1 + 5λ2 = 2, 4λ1 + 8λ2 = 5"), record)
+    assert outcome(work.format("2λ1 + 6λ2 = 3, 7λ1 + 3λ2 = 6"), record) == "incomplete"

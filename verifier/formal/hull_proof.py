@@ -37,7 +37,8 @@ class HullProof:
         self._bounded: list[Row] = []
         """Sums of multiples of the weights that the response has bounded."""
         self._givens = {key: row for row in hull.rows if (key := _apart_from_the_total(row))}
-        self._is_contradiction_shown = False
+        self._is_contradiction_shown = self._has_own_equation = False
+        self._other_equations = 0
 
     def vectors(self) -> set[Point]:
         points = (self._hull.q, *self._hull.vertices)
@@ -104,6 +105,17 @@ class HullProof:
             self._sums[frozenset(present)] = -row[-1] / row[present[0]]
         if given := self._givens.get(_apart_from_the_total(row) or ()):
             self._set_up.add(given)
+        self._see_origin(row, present)
+
+    def _see_origin(self, row: Row, present: list[int]) -> None:
+        """Another problem's equations are all true here, if it happens to have the same weights."""
+        if not present or _is_multiple(row, self._hull.total) or self._has_own_equation:
+            return
+        given = self._givens.get(_apart_from_the_total(row) or ())
+        self._has_own_equation = any(_is_multiple(row, each) for each in self._hull.rows) or bool(
+            given and len(present) < len(self._weights)
+        )
+        self._other_equations += len(present) == len(self._weights)
 
     def _see_combination(self, terms: list[Term]) -> None:
         """`q = (1/2) V₁ + (1/2) V₂` gives the weights, zeros included."""
@@ -129,6 +141,8 @@ class HullProof:
         return form[:-1] if form and not form[-1] else None
 
     def unmet(self) -> list[str]:
+        if self._other_equations > 1 and not self._has_own_equation:
+            return ["none of the equations is one of the problem's"]
         count = len(self._weights)
         last = {at: values[-1] for at, values in self._stated.items()}
         missing = [at for at in range(count) if at not in last]
@@ -206,6 +220,11 @@ def _apart_from_the_total(row: Row) -> tuple[Fraction, ...] | None:
     rest = [*(each - row[0] for each in row[:-1]), row[-1] + row[0]]
     first = next(filter(None, rest), None)
     return None if first is None else tuple(each / first for each in rest)
+
+
+def _is_multiple(row: Row, of: Row) -> bool:
+    at = next((at for at, entry in enumerate(of) if entry), None)
+    return at is not None and all(ours * of[at] == theirs * row[at] for ours, theirs in zip(row, of, strict=True))
 
 
 def _is_plain(term: Term) -> bool:
