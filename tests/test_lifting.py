@@ -81,6 +81,7 @@ def test_the_same_method_is_verified(question, solution, work):
         (PENS, "14 * 23 = 322\n322 - 57 = 265", "1855 / 7 = 265", "could not be traced"),
         (PENS, "14 * 23 = 322\n322 - 57 = 265", "265 - 14 = 251\n251 + 14 = 265", "could not be traced"),
         ("A shop has 14 boxes of 23 pens. How many pens?", "14*23 = 322", "322+14 = 336\n336-14 = 322", "be traced"),
+        (PENS, "14 * 23 = 322\n322 - 57 = 265", "322 - 57 = 265", "does not show where 322"),
         (PENS, "14 * 23 = 322\n322 - 57 = 265", "x + 35 = 300\nx = 265", "could not be traced"),
         (
             "Al walks 4 hours a day for 8 days, and a bar lasts 8 hours. How many bars?",
@@ -97,7 +98,7 @@ def test_the_same_method_is_verified(question, solution, work):
         (
             "Di has 10 eggs and Ed twice as many. How many together?",
             "10*2 = 20\n10+20 = 30",
-            "12+10 = 22\n22+8 = 30",
+            "Take 12 and 8.\n12+10 = 22\n22+8 = 30",
             "does not show",
         ),
         ("Al, 41, has 14 boxes of 23 pens. How many pens?", "14 * 23 = 322", "14 * 23 + 41 - 41 = 322", "cancel it"),

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from ...grammar.numerals import write_number
 from ..budget import Budget
+from ..context import Context
 from .formulas import identical, same_shape, value_at
 from .readings import all_readings, readings
 from .references import Reference
@@ -27,19 +28,19 @@ def readings_for(term: Term, reference: Reference, budget: Budget) -> list[Term]
     return readings(term, budget)
 
 
-def objection(found: Sequence[Term], reference: Reference, budget: Budget) -> tuple[str, Term, Term] | None:
+def objection(found: Sequence[Term], reference: Reference, context: Context) -> tuple[str, Term, Term] | None:
     """Why the readings of a response are no proof, with the two formulas at fault; None where they are one.
 
     Every reading of each must be a reading of the other. So a number with two sources passes only if that makes no
     difference, or if the reference has the same two for it and they are in effect one variable.
     """
-    expected = reference.readings
+    expected, budget = reference.readings, context.scope.budget
     for each in found:
         if each.strays:
             stray = write_number(min(values_of(each, "stray")))
             return f"The response uses {stray}, which could not be traced to the question.", each, expected[0]
     budget.spend(len(found) * len(expected) // 10)
-    pairs = [(ours, theirs) for ours in found for theirs in expected if identical(ours, theirs, budget)]
+    pairs = [(ours, theirs) for ours in found for theirs in expected if ours.agrees_with(theirs)]
     if not pairs:
         return "The formulas differ.", found[0], expected[0]
     if len(pairs) < max(len(found), len(expected)):
@@ -47,9 +48,12 @@ def objection(found: Sequence[Term], reference: Reference, budget: Budget) -> tu
         theirs = next((each for each in expected if all(each is not pair[1] for pair in pairs)), pairs[0][1])
         return "A number has more than one source, and the formulas differ for one of them.", ours, theirs
     for ours, theirs in pairs:
-        if not same_shape(ours, theirs) and _has_collapsed(theirs, ours, reference, budget):
+        is_alike = same_shape(ours, theirs)
+        if not is_alike and not identical(ours, theirs, budget):
+            return "The formulas differ.", ours, theirs
+        if not is_alike and _has_collapsed(theirs, ours, reference, budget):
             return "Equal quantities cancel in the reference, so that agreeing with it shows too little.", ours, theirs
-        if reference.quantities.is_story and (guess := _idle_guess(ours, theirs, budget)):
+        if not reference.unknown and (guess := _idle_guess(ours, theirs, context)):
             return f"The response does not show where {write_number(guess.value)} comes from.", ours, theirs
         if reference.quantities.is_story and not values_of(ours, "quantity") <= values_of(theirs, "quantity"):
             return "The response brings in a quantity only to cancel it.", ours, theirs
@@ -58,14 +62,30 @@ def objection(found: Sequence[Term], reference: Reference, budget: Budget) -> tu
     return None
 
 
-def _idle_guess(ours: Term, theirs: Term, budget: Budget) -> Term | None:
-    """A step that was filled in, and is no part of the reference. Any number is some sum or other by chance."""
-    for guess in subterms(ours):
-        if guess.kind == "unwritten":
-            budget.spend(theirs.size)
-            if not any(map(guess.agrees_with, subterms(theirs))) and not is_regrouping(guess, theirs, budget):
-                return guess
+def _idle_guess(ours: Term, theirs: Term, context: Context) -> Term | None:
+    """A step that was filled in, but that the response never announced or that is no part of the reference.
+
+    Any number is some sum or other by chance, and `251 + 14 = 265` can be written backwards from the gold.
+    """
+    guesses, budget = [each for each in subterms(ours) if each.kind == "unwritten"], context.scope.budget
+    announced = _announced(context) if guesses else set()
+    for guess in guesses:
+        budget.spend(theirs.size)
+        is_part = any(map(guess.agrees_with, subterms(theirs))) or is_regrouping(guess, theirs, budget)
+        if not is_part or abs(guess.value) not in announced:
+            return guess
     return None
+
+
+def _announced(context: Context) -> set[Fraction]:
+    """The numbers that are put forward in prose, with a name, or in a form of the question's expression."""
+    values = context.mentioned(0, len(context.derivation.text))
+    for judged in context.judged:
+        for side in judged.sides:
+            is_named = judged.finding.status == "assumed" and (side.is_value or side.names)
+            if is_named or judged.finding.rule == "rewriting":
+                values.update(number.value for number in side.numbers)
+    return values
 
 
 def _has_collapsed(term: Term, ours: Term, reference: Reference, budget: Budget) -> bool:

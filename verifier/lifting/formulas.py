@@ -23,11 +23,7 @@ def value_at(term: Term, changed: Mapping[Fraction, Fraction]) -> Fraction:
 
 def identical(first: Term, second: Term, budget: Budget) -> bool:
     """Whether two formulas are proved equal for all values of the quantities at which both are defined."""
-    if not first.agrees_with(second):
-        return False
-    return (
-        same_shape(first, second) or decide(_expanded(first, budget), "=", _expanded(second, budget), budget) is HOLDS
-    )
+    return decide(_expanded(first, budget), "=", _expanded(second, budget), budget) is HOLDS
 
 
 def _expanded(term: Term, budget: Budget) -> Scalar:

@@ -78,7 +78,7 @@ def _compared(context: Context, reference: Reference, answer: Fraction | None, *
         lifting = replace(lifting, departure=departure(ours, tracer.steps, reference, budget))
     elif ours is None:
         return _recorded(reference, None, theirs, "No step that could be lifted gives the answer.")
-    elif fault := objection(found, reference, budget):
+    elif fault := objection(found, reference, context):
         note, ours, theirs = fault
         lifting = _recorded(reference, ours, theirs, note, found)
     else:

@@ -12,7 +12,7 @@ from ...grammar.limits import LimitError
 from ...grammar.nodes import Node
 from ...grammar.numerals import write_number
 from ..algebra import UndefinedError, UnsupportedError
-from ..budget import Budget
+from ..budget import Budget, bits
 from ..context import Context
 from ..formal.problems import as_mapping, bad_problem, fields, number
 from ..question import Question
@@ -20,12 +20,14 @@ from ..steps import check_steps
 from .quantities import Quantities
 from .readings import readings
 from .sources import Sources
-from .terms import Term, values_of
+from .terms import MAX_FORMULA_BITS, Term, values_of
 from .tracing import Tracer
 
 MAX_REFERENCE = 10_000
 """Characters."""
 
+_NOTE = re.compile(r"<<([0-9.(][0-9.()]*+[-+*/][-+*/0-9.() ]*+=-?[0-9.]++)>>")
+_ALGEBRA = re.compile(r"(?<![\w'’])[A-Za-z] ?=")
 _NAME = re.compile(r"\\?[^\W\d]\w*")
 
 
@@ -58,7 +60,8 @@ class GivenFormula:
             return None
         first, last = judged[-1].sides[0], judged[-1].sides[-1]
         is_equation = first.names and not first.lone_name
-        return last.value if isinstance(last.value, Fraction) and not is_equation else None
+        value = None if is_equation else last.value
+        return value if isinstance(value, Fraction) and bits(value) <= MAX_FORMULA_BITS else None
 
 
 def given_formula(problem: Any) -> GivenFormula | None:
@@ -90,13 +93,20 @@ def _checked(work: str, question: str = "") -> Context:
     return check_steps(read(work, context=question), Question(question), (0, 0), strict=False)
 
 
+def _essential(line: str) -> str:
+    """A line's calculator notes, where they say all that it works out. They are much quicker to read than its prose."""
+    notes = _NOTE.findall(line)
+    says_more = line.count("=") > 2 * len(notes) or _ALGEBRA.search(line)
+    return "\n".join(notes) if notes and not says_more else line
+
+
 @lru_cache(maxsize=256)  # A problem is often sampled many times running.
 def worked_reference(source: str, work: str, question: str, gold: Fraction, values: tuple[Fraction, ...]) -> Reference:
     """Lift a formula or a solution as a response is lifted. `values` stand in for a question that is missing."""
     if len(work) > MAX_REFERENCE:
         raise LimitError("MAX_REFERENCE", MAX_REFERENCE)
     quantities = Quantities(question, () if question.strip() else values)
-    context = _checked(work, question)
+    context = _checked("\n".join(map(_essential, work.split("\n"))) if "<<" in work else work, question)
     sources = Sources(quantities, context.scope.budget)
     tracer = Tracer(context, sources, trusted=True)
     if source == "formula" and len(context.judged) == 1 and len(context.judged[0].sides) == 1:

@@ -42,7 +42,11 @@ class Sources:
 
     def add_partial(self, term: Term) -> None:
         if not term.strays:
-            self._budget.spend(len(self.partial.get(abs(term.value).as_integer_ratio(), ())))
+            earlier = self.partial.setdefault(abs(term.value).as_integer_ratio(), [])
+            self._budget.spend(len(earlier))
+            earlier[:] = [
+                each for each in earlier if not (each.kind == "unwritten" and each.agrees_with(unsigned(term)))
+            ]
             enter(self.partial, unsigned(term))
 
     def of(self, value: Fraction, *, after_minus: bool = False) -> Term:

@@ -15,7 +15,7 @@ from .quantities import Quantities
 from .references import Reference
 from .sides import SideLifter
 from .sources import Sources
-from .terms import NOUGHT, subterms
+from .terms import NOUGHT, Term, subterms, unsigned
 from .tracing import Tracer
 
 _ASKS_TO_SOLVE = re.compile(r"\b(?:solve|satisf\w+|value of|solution|find|what is)", re.IGNORECASE)
@@ -66,7 +66,7 @@ class _ExpressionTracer(Tracer):
         self._numbers = _numbers(Side(reference.asked)) if reference.asked else Counter()
         for part in reference.steps:
             if sum(len(each.parts) == 2 and each.parts[0] is not NOUGHT for each in subterms(part)) == 1:
-                sources.add_partial(part)  # One operation may be done in the head.
+                sources.add_partial(Term("unwritten", abs(part.value), (unsigned(part),)))
 
     def follow(self, sides: list[Side], links: list[Judged]) -> None:
         copies = [at for at, side in enumerate(sides) if side.value == self._value and self._is_copy(side)]
