@@ -93,5 +93,6 @@ def test_one_coordinate_does_not_stand_in_for_its_twin():
 def test_a_miscopy_is_false_though_it_comes_to_something_true():
     off = problem("collinearity", points=[[0, 0], [39, -48], [15, -16]])
     slip("Coordinate 1 gives «13 = 39t».\nCoordinate 2 gives -16 = -48t, so t = 1/3.\nNo", off)
+    slip("Coordinate 1 gives 15 = 39t, so t = 5/13.\nCoordinate 2 gives -16 = -48t, so «t = 5/13».\nNo", off)
     on = problem("collinearity", points=[[-10, 0], [9, 1], [28, 2]])
     slip("«B - A = (10 - (-9), 1 - 0)» = (19, 1) and C - A = (38, 2) = 2(19, 1).\nYes", on)

@@ -41,6 +41,7 @@ _AFFIRMS = re.compile(
 _DENIES = re.compile(r"non-?col+inear")
 _GIVES = re.compile(r"[\w-]*\W*(?:(?:gives|yields|forces|requires|needs|would need|calls for|we get|we have)\W*)?")
 _NEW_SENTENCE = re.compile(r"\n|[.;]\s")
+_SO = re.compile(r"[^\w\n.]*(?:so|giving|hence|thus|which gives)[^\w\n.]*")
 _AXES = tuple(map(Atom, "xyz"))
 
 
@@ -105,9 +106,13 @@ class _Collinearity(LineNames):
             return False
         before = self.chains[-1].statement
         is_list = len(self.chains) > 1 and self.cues.joins(before, statement)
+        is_headed = before.relations == ("=",) and self._coordinate_heading(before) is not None
         return (
             not is_list
-            and self.cues.derives(before, statement)
+            and (
+                self.cues.derives(before, statement)
+                or (is_headed and bool(_SO.fullmatch(self.cues.between(before, statement))))
+            )
             and self.coordinates.before(statement.start) == self.coordinates.before(before.end)
         )
 
