@@ -146,6 +146,15 @@ def test_rounding(solution, work, expected):
     assert expected != "other_method" or "rounding" in result.lifting.note
 
 
+@pytest.mark.parametrize("last", ["6 * 2 = 12", "120 / 20 = 6, and he sold twice that."])
+def test_a_reference_that_passes_through_the_gold_by_chance_is_not_used(last):
+    question = (
+        "A toy costs $4 and a big one 3 times that. Al sold twice as many toys as big ones for $120. How many toys?"
+    )
+    solution = f"A big one costs 3 * 4 = 12.\n120 / 20 = 6\n{last}\n#### 12"
+    assert audit("3 * 4 = 12\n#### 12", question=question, answer=solution).verdict == "consistent"
+
+
 def test_a_constant_needs_a_cue():
     solution, work = "9 * 60 = 540", "60 * 9 = 540"
     assert outcome(lifted("How many minutes are 9 hours?", solution, work)) == "verified"

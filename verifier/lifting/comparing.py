@@ -98,7 +98,7 @@ def _has_collapsed(term: Term, ours: Term, reference: Reference, budget: Budget)
     for value in used:
         if len(spans.get(value, ())) + (value in cued) > 1:
             budget.spend(3 * term.size + ours.size)
-            if not _places(term, value) <= _places(ours, value):
+            if _places(term, value) != _places(ours, value):
                 return True
             with suppress(ZeroDivisionError):
                 if value_at(term, others) == value_at(term, others | {value: value + Fraction(1, 103)}):

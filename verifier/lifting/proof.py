@@ -67,7 +67,7 @@ def _value(answer: Answer, context: Context) -> Fraction | None:
 
 def _compared(context: Context, reference: Reference, answer: Fraction | None, *, correct: bool) -> Lifting:
     budget = context.scope.budget
-    sources = Sources(reference.quantities, budget, withheld=answer)
+    sources = Sources(reference.quantities, budget, answer)
     tracer = tracer_for(reference, context, sources)
     tracer.trace()
     term = None if answer is None else sources.answer(answer, may_be_unwritten=not correct)

@@ -107,7 +107,7 @@ def worked_reference(source: str, work: str, question: str, gold: Fraction, valu
         raise LimitError("MAX_REFERENCE", MAX_REFERENCE)
     quantities = Quantities(question, () if question.strip() else values)
     context = _checked("\n".join(map(_essential, work.split("\n"))) if "<<" in work else work, question)
-    sources = Sources(quantities, context.scope.budget)
+    sources = Sources(quantities, context.scope.budget, gold, trusted=True)
     tracer = Tracer(context, sources, trusted=True)
     if source == "formula" and len(context.judged) == 1 and len(context.judged[0].sides) == 1:
         try:
@@ -119,7 +119,10 @@ def worked_reference(source: str, work: str, question: str, gold: Fraction, valu
     solved = [each for each in tracer.system.values().values() if each.value == gold]
     term = sources.answer(gold, may_be_unwritten=False) or next(iter(solved), None)
     term = term or sources.answer(gold, may_be_unwritten=source == "solution" and bool(tracer.steps))
-    if term is None:
+    # A solution that goes on after reaching the gold may have passed through it by chance.
+    sizes = [abs(step.value) for step in tracer.steps]
+    goes_on = abs(gold) in sizes and sizes[-1] not in (abs(gold), abs(gold) / 100) and not solved
+    if term is None or goes_on:
         raise NoReferenceError(f"The reference {source} could not be followed to the gold answer.")
     found = readings(term, Budget())
     if strays := [value for each in found for value in values_of(each, "stray")]:

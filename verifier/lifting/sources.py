@@ -11,17 +11,20 @@ from .terms import HUNDRED, NOUGHT, Operation, Span, Term, combine, negated, one
 class Sources:
     """Values are kept without their signs, since `-6` is read as a sign and a number."""
 
-    def __init__(self, quantities: Quantities, budget: Budget, withheld: Fraction | None = None) -> None:
+    def __init__(
+        self, quantities: Quantities, budget: Budget, answer: Fraction | None = None, *, trusted: bool = False
+    ) -> None:
         self.quantities, self._budget = quantities, budget
-        self._withheld = None if withheld is None else abs(withheld)
-        """The response's answer. It is never filled in, or a response could start from it and return to it."""
+        self._answer = None if answer is None else abs(answer)
+        self._withheld = None if trusted else self._answer
+        """A response's answer is never filled in, or it could start from the answer and return to it."""
         self.results: Table = {}
         self.partial: Table = {}
         """Parts of calculations, and results in other forms."""
         self.fractions: set[Key] = set()
         """The results that were written as fractions."""
         self._latest: Term | None = None
-        self._keeps_signs = withheld is not None and quantities.is_story
+        self._keeps_signs = not trusted and quantities.is_story
         self.negatives: set[Term] = set()
         """The results that were below zero. A response to a story may not just drop the sign: it took a wrong turn."""
 
@@ -36,7 +39,7 @@ class Sources:
         if not size.strays:
             earlier[:] = [each for each in earlier if not each.strays]
         # A stray does not undo what was worked out from the question, unless it is how the answer is finally reached.
-        if not size.strays or not earlier or size.value == self._withheld:
+        if not size.strays or not earlier or size.value == self._answer:
             enter(self.results, size)
         return step
 
