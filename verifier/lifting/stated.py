@@ -54,7 +54,7 @@ def stated_reference(question: Question, gold: Fraction, budget: Budget) -> Refe
 def tracer_for(reference: Reference, context: Context, sources: Sources) -> Tracer:
     if reference.asked:
         return _ExpressionTracer(context, sources, reference)
-    return _EquationTracer(context, sources) if reference.unknown else Tracer(context, sources)
+    return _EquationTracer(context, sources, reference) if reference.unknown else Tracer(context, sources)
 
 
 class _ExpressionTracer(Tracer):
@@ -65,7 +65,7 @@ class _ExpressionTracer(Tracer):
         self._value = reference.readings[0].value
         self._numbers = _numbers(Side(reference.asked)) if reference.asked else Counter()
         for part in reference.steps:
-            if sum(len(each.parts) == 2 and each.parts[0] is not NOUGHT for each in subterms(part)) == 1:
+            if _is_one_operation(part):
                 sources.add_partial(Term("unwritten", abs(part.value), (unsigned(part),)))
 
     def follow(self, sides: list[Side], links: list[Judged]) -> None:
@@ -92,6 +92,13 @@ class _EquationTracer(Tracer):
     The unknown gets its formula from the last equation in which the response has it alone on one side.
     """
 
+    def __init__(self, context: Context, sources: Sources, reference: Reference) -> None:
+        super().__init__(context, sources)
+        solution = reference.readings[0]
+        for part in subterms(solution):  # Moving one term across is done in the head.
+            if _is_one_operation(part) and abs(part.value) != abs(solution.value):
+                sources.add_result(part, (0, 0))
+
     def follow(self, sides: list[Side], links: list[Judged]) -> None:
         if any(link.finding.status == "assumed" and link.sides[0].names + link.sides[-1].names for link in links):
             return
@@ -107,6 +114,10 @@ class _EquationTracer(Tracer):
             elif _is_one_term(with_unknown.node) and not (with_unknown.lone_name and without.is_value):
                 self.system.forget(with_unknown.names[0].text)
                 self.system.equate(*self.lifter.equation(with_unknown.node, without.node))
+
+
+def _is_one_operation(term: Term) -> bool:
+    return sum(len(each.parts) == 2 and each.parts[0] is not NOUGHT for each in subterms(term)) == 1
 
 
 def _is_one_term(node: Node) -> bool:
