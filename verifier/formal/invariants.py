@@ -23,6 +23,9 @@ EFFORT = 2_000_000
 
 MAX_PATHS = 64
 
+_SIMPLEX = 2
+"""z3's older solver for arithmetic. It proves `add` with under 1% of `EFFORT`, where the default may not finish."""
+
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -92,9 +95,13 @@ class _Prover:
         """What must hold for the expressions just translated to mean in z3 what they mean in the rule."""
 
     def entails(self, premises: tuple[Any, ...], claim: Any) -> bool:
-        solver = z3.Solver(ctx=self._context)
+        question = z3.Solver(ctx=self._context)
+        question.add(*premises, z3.Not(claim))
+        # z3's search follows the order of its terms' ids, which in a used context depends on garbage collection.
+        solver = z3.Solver(ctx=z3.Context())
         solver.set("rlimit", EFFORT)
-        solver.add(*premises, z3.Not(claim))
+        solver.set("arith.solver", _SIMPLEX)
+        solver.from_string(question.sexpr())
         return bool(solver.check() == z3.unsat)
 
     def obligations(self) -> Iterator[tuple[str, tuple[Any, ...], Any]]:
