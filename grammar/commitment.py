@@ -55,6 +55,7 @@ _CHECKS = re.compile(
     r"|verif|to (?:check|verify|confirm)|double-check|indeed|note\b)",
     re.IGNORECASE,
 )
+_IN_BRACKETS = re.compile(r"[\s*_]*\((?!So\b|Thus|Therefore|Hence)[A-Z][a-z]+ [^()]*\)?[\s.*_]*\Z")
 _CUT_OFF = re.compile(
     r"(?:[-+*/=×÷^(,]|\\[a-z]+|\b(?:the|(?<![-+*/×÷·−])(?<![-+*/×÷·−] )an?"
     r"|of|to|and|is|so|we|by|with|that|but|then))\s*\Z"
@@ -197,7 +198,8 @@ def _closing_sentence(text: str, start: int, end: int) -> Commitment:
             sentence.strip(" .")
         ):
             return NONE
-        aside = _OFFERS_HELP.search(sentence) or (_CHECKS.match(sentence) and span != sentences[0])
+        is_remark = _CHECKS.match(sentence) or _IN_BRACKETS.match(sentence)
+        aside = _OFFERS_HELP.search(sentence) or (is_remark and span != sentences[0])
         if not aside and (re.search(r"[0-9¼-¾⅐-⅞=]", sentence) or (span == sentences[-1] and _concludes(sentence))):
             return NONE if sentence.rstrip().endswith("?") else Commitment((span,), "sentence")
     return Commitment((sentences[-1],), "sentence") if sentences else NONE

@@ -18,6 +18,7 @@ _SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
 _BEFORE_AMOUNT = ARTICLES | {"another", "extra", "additional"}
 _OWN_OPERATORS = frozenset("#★☆◇◆◊♦♣♠♥□■○●△▲§†")
 _MONEY_SCALES = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
+_PERIODS = frozenset({"second", "minute", "hour", "day", "night", "week", "month", "year"})
 _USUAL_VARIABLES = frozenset("abckmnxyz")
 _NAMED_FUNCTIONS = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
 _SETTLED_IN_MATH = frozenset({"TIMES", "MINUS", "PERIOD"})
@@ -361,11 +362,19 @@ class _Roles:
             return "SPOKEN_RESULT"  # "the cost of 3 apples equals 6" is prose unless a calculation precedes it
         if piece.text == "out of" and before.kind == value.kind == "NUMBER":
             return "TIGHT_SLASH"
+        if piece.text == "over" and self._spans_a_time():
+            return "WORD"
         if piece.text in ("over", "out of") or kind == "REMAINDER":
             return kind if before.kind in ("NUMBER", "CLOSE") else "WORD"
         if kind == "RELATION":
             return kind if before.kind in ENDS_OPERAND else "SPOKEN_RESULT"
         return kind if self._amount_before() else "WORD"
+
+    def _spans_a_time(self) -> bool:
+        """ "$120 over two days" is an amount and its period, unless a rate is said to come of it."""
+        ahead = [each.text for each in self.pieces[self.index : self.index + 5]]
+        at = next((at for at, word in enumerate(ahead[:4]) if word.removesuffix("s") in _PERIODS), None)
+        return at is not None and ahead[at + 1 : at + 2] not in (["is"], ["="], ["gives"], ["equals"])
 
     def _restored(self, comma: Piece) -> str:
         self.done.append(replace(comma))
