@@ -180,3 +180,9 @@ def test_no_content_raises(question, solution, work):
     for reference in ({"answer": f"{solution}\n#### 40"}, {"problem": {"formula": solution}}, {"answer": "40"}):
         result = audit(f"{work}\n#### 40", question=f"Solve {question}", **reference)
         assert Audit.from_dict(result.to_dict()) == result
+
+
+def test_a_formula_may_open_with_a_difference():
+    problem = {"formula": "y - x", "values": {"x": "17", "y": "35"}}
+    question = "A lamp is marked down by $17 from $35. What does it cost?"
+    assert audit("35 - 17 = 18", question=question, problem=problem).verdict == "verified"

@@ -28,6 +28,8 @@ MAX_REFERENCE = 10_000
 
 _NOTE = re.compile(r"<<([0-9.(][0-9.()]*+[-+*/][-+*/0-9.() ]*+=-?[0-9.]++)>>")
 _ALGEBRA = re.compile(r"(?<![\w'’])[A-Za-z] ?=")
+_OPENS_A_LINE = re.compile(r"^\w+ *[-+*/]", re.MULTILINE)
+_PLAIN = re.compile(r"[0-9.]+")
 _NAME = re.compile(r"\\?[^\W\d]\w*")
 
 
@@ -81,7 +83,11 @@ def given_formula(problem: Any) -> GivenFormula | None:
         names = [found[0]] if found[0] in values else list(found[0])  # `ab` is a product.
         if not all(name in values for name in names):
             return found[0]
-        return "".join(f"({write_number(values[name])})" for name in names)
+        written = [write_number(values[name]) for name in names]
+        # A line that opens with `(35) - ` would be read as item 35 of a list.
+        if len(written) == 1 and _OPENS_A_LINE.match(formula, found.start()) and _PLAIN.fullmatch(written[0]):
+            return written[0]
+        return "".join(f"({each})" for each in written)
 
     longest = max((len(write_number(value)) for value in values.values()), default=0)
     if longest > MAX_REFERENCE // 10 or len(text := _NAME.sub(put_in, formula)) > MAX_REFERENCE:
