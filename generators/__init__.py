@@ -3,4 +3,4 @@
 from .instances import Instance, generate
 from .strategies import problems
 
-__all__ = ["Instance", "generate", "problems"]
+__all__ = ["Instance", "abstraction", "generate", "problems", "transfer"]
