@@ -48,7 +48,7 @@ def fingerprint(task):
 
 
 def test_the_public_surface():
-    assert generators.__all__ == ["Instance", "generate", "problems"]
+    assert generators.__all__ == ["Instance", "abstraction", "generate", "problems", "transfer"]
 
 
 @pytest.mark.parametrize("task", GENERATORS)
