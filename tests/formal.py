@@ -1,7 +1,6 @@
 """Small problems of the formal tasks, and ways to audit a response to one."""
 
 from marking import described, unmarked
-
 from quus.verifier import audit
 
 

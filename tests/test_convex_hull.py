@@ -3,7 +3,6 @@ from fractions import Fraction
 
 import pytest
 from formal import assert_verified, outcome, problem, slip
-
 from quus.verifier.formal import certificates
 from quus.verifier.formal.hulls import Hull
 

@@ -2,7 +2,6 @@ from fractions import Fraction
 
 import pytest
 from formal import assert_verified, outcome, problem, slip
-
 from quus.verifier import audit
 
 EGGS = problem("formula", reference="(a - b)*c", variables=["a", "b", "c"])

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 import pytest
 from formal import problem
-
 from quus.verifier import Audit, audit
 
 CIRCLE = "9/25 + 16/25 = 1, so it is on the unit circle. Yes."

@@ -1,6 +1,5 @@
 import pytest
 from formal import assert_verified, outcome, problem, slip
-
 from quus.verifier import audit
 
 ON = problem("unit_sphere", points=[["2/7", "-3/7", "6/7"], ["1/3", "2/3", "2/3"]])
