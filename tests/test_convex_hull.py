@@ -156,3 +156,8 @@ def test_another_problem_with_the_same_weights_is_no_proof():
     work = "{} and λ1 + λ2 = 1, so λ1 = 3/4 and λ2 = 1/4.\n\nYes"
     assert_verified(work.format("λ1 + 5λ2 = 2, 4λ1 + 8λ2 = 5"), record)
     assert outcome(work.format("2λ1 + 6λ2 = 3, 7λ1 + 3λ2 = 6"), record) == "incomplete"
+
+
+def test_a_miscopied_total_is_no_failed_test():
+    work = "The weights must satisfy «λ1 + λ2 + λ3 = 3». 4λ2 = 1, so λ2 = 1/4, and 4λ2 = 3 gives λ2 = 3/4.\n\nNo"
+    slip(work, OFF_THE_PLANE)

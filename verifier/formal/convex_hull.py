@@ -269,7 +269,9 @@ class _Hull(VectorChecker):
             is_condition = right == (0 if link.relation in "≥>" else 1)
             return is_condition or (link.statement.mood != "asserted" and self.cues.fails(link.statement.end))
         is_target = right in (*self.hull.q, Fraction(1)) or numbers_of(right) == self.hull.q
-        return is_target and (bool(self.hull.system.contradictions) or self.cues.fails(link.statement.end))
+        # With its weights still in it, an equation that is not one of the problem's tests nothing.
+        may_conflict = bool(self.hull.system.contradictions) and not unknowns_of(link.left.value)
+        return is_target and (may_conflict or self.cues.fails(link.statement.end))
 
     def note(self, chain: Chain) -> None:
         self.proof.see(chain, self._equations_of(chain))
