@@ -120,6 +120,9 @@ def test_z3_and_pivoting_find_certificates_that_agree(monkeypatch):
         (r"$\mathbf{q} \in \text{conv}\{V_{1}, \dots, V_{3}\}$", "verified"),
         ("q ∈ conv(V)", "verified"),
         ("q ∈ conv(V1, V2)", "undecided"),
+        ("q ∈ conv(A, B)", "undecided"),
+        ("q ∈ conv{(1,1),(2,3)}", "undecided"),
+        ("q ∈ conv{V1, V2, V3 + 2}", "undecided"),
     ],
 )
 def test_the_conclusion_may_be_put_in_symbols(claim, verdict):

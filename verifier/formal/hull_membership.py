@@ -11,6 +11,8 @@ _MEMBERSHIP = re.compile(
     r"(?:\\[a-z]{4,12}\{ ?[Cc]onv ?\}|[Cc]onv) *+(?:\\left|\\[,!])?"
     r"(?P<vertices>\((?:[^()\n=]{1,400})\)|\\?\{(?:[^{}\n=]|\{[^{}\n]{1,9}\}){1,400}?\\?\})"
 )
+_DRESS = re.compile(r"\\(?:mathbf|vec|right)|[\\\s(){}_]")
+_ONLY_VERTICES = re.compile(r"(?:(?:[Vv](?:[0-9]{1,5}|[imn])?|\.\.\.|[lc]?dots|…)(?:,|\Z))+")
 _SUPPOSED = re.compile(r"\b(?:if|iff|whether|suppose|assume|were|check|test|decide)\b[^.\n]{0,30}\Z", re.IGNORECASE)
 _CONDITIONAL = re.compile(r"[^\w.\n]{0,9}(?:iff?\b|\\iff|⟺|⇔|exactly when|means|requires|would)")
 
@@ -27,7 +29,10 @@ def without_memberships(text: str, hull: Hull) -> str:
 
 
 def _names_all(vertices: str, hull: Hull) -> bool:
-    indexes = {int(each) for each in re.findall("[0-9]{1,5}", vertices.translate(SUBSCRIPTS))}
+    names = _DRESS.sub("", vertices.translate(SUBSCRIPTS))
+    if not _ONLY_VERTICES.fullmatch(names):
+        return False
+    indexes = {int(each) for each in re.findall("[0-9]{1,5}", names)}
     count = len(hull.vertices)
     if re.search(r"\.\.\.|dots|…", vertices):
         return min(indexes, default=1) == 1 and (max(indexes, default=1) == count or len(indexes) < 2)
