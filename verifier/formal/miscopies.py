@@ -6,14 +6,10 @@ from fractions import Fraction
 
 from ...grammar.nodes import Call, walk
 from ..algebra import Scalar, parts, spell
-from ..arrays import Value
 from ..findings import Finding
 from .checking import Checker
+from .stages import key_of
 from .terms import Chain
-
-
-def _key(value: Value | None) -> str | None:
-    return spell(value, exact=True) if isinstance(value, Scalar) else None
 
 
 def refute_miscopies(
@@ -23,7 +19,7 @@ def refute_miscopies(
 
     0 and 1 are what a remark on a function tries.
     """
-    keys = list(map(_key, results))
+    keys = list(map(key_of, results))
     own: set[str | None] = set()
     due = {0}
     places: dict[str | None, list[int]] = {}
@@ -32,7 +28,7 @@ def refute_miscopies(
     for chain in checker.chains:
         for call, argument in _applications(checker, chain):
             is_aside = argument in (0, 1) or is_trial(call.start) or checker.cues.imagines(call.start)
-            if _key(argument) in own or _key(argument) in places or is_aside:
+            if key_of(argument) in own or key_of(argument) in places or is_aside:
                 continue
             for at in due:
                 is_copy = order[at] == call.function and _is_one_slip(argument, results[at])
@@ -40,8 +36,8 @@ def refute_miscopies(
                     whole = replace(call, end=max(call.end, chain.terms[0].node.end, chain.terms[:2][-1].node.end))
                     checker.add(checker.term(whole), Finding("refuted", "given", results[at], argument))
                     return
-        own.update(_key(term.value) for term in chain.terms)
-        due = set(places.get(_key(chain.terms[-1].value), due))
+        own.update(key_of(term.value) for term in chain.terms)
+        due = set(places.get(key_of(chain.terms[-1].value), due))
 
 
 def _applications(checker: Checker, chain: Chain) -> Iterator[tuple[Call, Scalar]]:
@@ -53,9 +49,9 @@ def _applications(checker: Checker, chain: Chain) -> Iterator[tuple[Call, Scalar
 
 
 def _is_worked(checker: Checker, before: str | None, after: str | None) -> bool:
-    chains = (chain for chain in checker.chains if _key(chain.terms[-1].value) == after)
+    chains = (chain for chain in checker.chains if key_of(chain.terms[-1].value) == after)
     return any(
-        _key(checker.term(part).value) == before
+        key_of(checker.term(part).value) == before
         for chain in chains
         for term in chain.terms
         for part in walk(term.as_written)

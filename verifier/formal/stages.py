@@ -30,7 +30,8 @@ _Step = tuple[str | None, str | None]
 _X = Name(0, 0, "x")
 
 
-def _key(value: Value | None) -> str | None:
+def key_of(value: Value | None) -> str | None:
+    """The same text for equal scalars, by which results are looked up."""
     return spell(value, exact=True) if isinstance(value, Scalar) else None
 
 
@@ -77,7 +78,7 @@ class Stages:
         needs_working = count == 1 or (count == 2 and is_symbolic)
         announced = self._announced()
         position = 0
-        for at, (name, (before, after)) in enumerate(zip(self._order, pairwise(map(_key, results)), strict=True), 1):
+        for at, (name, (before, after)) in enumerate(zip(self._order, pairwise(map(key_of, results)), strict=True), 1):
             if shown[before, after] > 0 or (named[name, after] > 0 and not needs_working):
                 named[name, after] -= 1
                 shown[before, after] -= 1
@@ -94,12 +95,12 @@ class Stages:
         checker = self._checker
         nodes = checker.derivation.mentions(0, len(checker.text))
         nodes = [node for node in nodes if _ANNOUNCES_RESULT.search(checker.text, max(0, node.start - 30), node.start)]
-        given = {_key(body) for _, body in checker.scope.functions.values()}
+        given = {key_of(body) for _, body in checker.scope.functions.values()}
         formulas = (chain.terms[-1] for chain in checker.chains if unknowns_of(chain.terms[-1].value))
         nodes += [
             term.node
             for term in formulas
-            if not term.has(Call) and not term.lone_name and _key(term.value) not in given
+            if not term.has(Call) and not term.lone_name and key_of(term.value) not in given
         ]
         places: dict[str | None, list[int]] = {}
         for node in sorted(nodes, key=lambda node: node.start):
@@ -118,7 +119,7 @@ class Stages:
             else:
                 lists.append([node])
         for terms in ([checker.term(node) for node in each] for each in lists if len(each) > 1):
-            self._shown.update(pairwise(_key(term.value) for term in terms))
+            self._shown.update(pairwise(key_of(term.value) for term in terms))
             if len(terms) == len(results) > 2 and checker.equal(terms[0].value, results[0]):
                 for term, result in zip(terms[1:], results[1:], strict=True):
                     holds = checker.equal(term.value, result)
@@ -130,7 +131,7 @@ class Stages:
                         break
 
     def _value(self, node: Node) -> str | None:
-        return _key(self._checker.term(node).value)
+        return key_of(self._checker.term(node).value)
 
     def _see(self, terms: list[Term]) -> None:
         """Count each fact of one equality once, however often its sides repeat it."""
@@ -143,7 +144,7 @@ class Stages:
             if len(later) == len(earlier) - 1:
                 shown.add((self._value(earlier[-1].operands[0]), self._value(later[-1].operands[0])))
         if any(map(_is_result, plain)):
-            result = _key(terms[-1].value)
+            result = key_of(terms[-1].value)
             whole = (found[0] for term, found in zip(terms, calls, strict=True) if term.as_written in found[:1])
             for call in whole:
                 is_direct = "∘" not in call.function and not any(map(self._function, walk(call.operands[0])))
@@ -163,7 +164,7 @@ class Stages:
         """A calculation gets its value from each of its parts."""
         if is_atomic(term.node) or len(term.parts) > 300:
             return set()
-        result = _key(term.value)
+        result = key_of(term.value)
         return {(self._value(part), result) for whole in term.parts for part in _pieces(whole) if part is not term.node}
 
     def _joined_to_recent(self, shown: set[_Step]) -> set[_Step]:
