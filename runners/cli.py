@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
-from . import generate_command
+from . import diff_command, export_command, generate_command, hunt_command, judge_command, report_command, run_command
+from .arguments import positive
 from .errors import UsageError
 from .fields import FIELDS
 
+_COMMANDS = (generate_command, run_command, hunt_command, report_command, export_command, judge_command, diff_command)
 _VERDICTS = ("verified", "consistent", "unverified", "wrong", "invalid")
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
@@ -40,8 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    if arguments.command == "generate":
-        return generate_command.run_generate(arguments)
+    if hasattr(arguments, "run"):
+        return int(arguments.run(arguments))
     if not arguments.files and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError(f"name a file, as in: quus {arguments.command} responses.jsonl")
     paths = arguments.files or ["-"]
@@ -134,10 +136,11 @@ def _parser() -> argparse.ArgumentParser:
         metavar="R",
         help="only this reason (repeatable), such as false_step, undecided, incomplete or wrong_answer",
     )
-    show.add_argument("--limit", type=_positive, metavar="N", help="stop after N responses")
+    show.add_argument("--limit", type=positive, metavar="N", help="stop after N responses")
     _add_input_arguments(show)
 
-    generate_command.add_command(commands)
+    for command in _COMMANDS:
+        command.add_command(commands)
     return parser
 
 
@@ -166,12 +169,6 @@ def _field_choice(text: str) -> tuple[str, str]:
     if field == "response" and not name:
         raise argparse.ArgumentTypeError("the response needs a name, as in response=completion")
     return field, name
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
-    return int(text)
 
 
 class _CommandParser(argparse.ArgumentParser):

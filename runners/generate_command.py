@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any
 
 from . import generate_evaluations
+from .arguments import Commands
 from .errors import UsageError
 
 MAX_RULE_BYTES = 100_000
@@ -39,7 +40,7 @@ Examples:
   quus generate transfer --condition scaled --replies answered.jsonl -o third.jsonl"""
 
 
-def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
+def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "generate",
         help="write problems of any size, with their prompts and answers",
@@ -47,6 +48,7 @@ def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.set_defaults(run=run_generate)
     parser.add_argument("task", type=lambda name: name.lower().replace("-", "_"), metavar="TASK", help="see below")
     add = parser.add_argument
     add("--size", action="extend", type=_sizes, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")

@@ -1,0 +1,7 @@
+"""`quus run`."""
+
+from .arguments import Commands
+
+
+def add_command(commands: Commands) -> None:
+    pass
