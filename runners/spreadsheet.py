@@ -1,0 +1,16 @@
+"""Cells that a spreadsheet shows rather than runs."""
+
+import re
+
+# Spreadsheets skip blanks and control characters before they look for a formula, and some accept the full-width signs.
+_FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+def inert(text: str) -> str:
+    """The text for a CSV cell, with an apostrophe in front if it could start a formula. A number stays a number.
+
+    >>> inert("=1+1"), inert("-5"), inert("-5+A1")
+    ("'=1+1", '-5', "'-5+A1")
+    """
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
