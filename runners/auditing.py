@@ -87,7 +87,7 @@ class _FileAuditor:
     def audit_row(self, row: Row | BadRow, default_id: str) -> Audit | None:
         if isinstance(row, BadRow):
             return self._unusable(row.line, default_id, row.error, {"raw": row.raw})
-        stored = _is_audit(row.data)
+        stored = is_audit(row.data)
         try:
             if stored and (self._keep_stored or row.data.get("reason") == BAD_RECORD):
                 return self._stored(row)
@@ -108,7 +108,7 @@ class _FileAuditor:
         return result
 
     def _found_in(self, record: Mapping[str, Any]) -> set[str]:
-        if not _is_audit(record):
+        if not is_audit(record):
             return self.field_map.found_in(record)
         return {"response", *_chosen_from_audit(record, self._options.fields)}
 
@@ -162,7 +162,7 @@ def _path_advice(field: str, value: object) -> str:
     return f"; name a part of it with --field {field}=NAME.PART. Its parts are: {inside}"
 
 
-def _is_audit(record: Mapping[str, Any]) -> bool:
+def is_audit(record: Mapping[str, Any]) -> bool:
     return (
         "format" in record
         and "verdict" in record

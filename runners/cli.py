@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from . import diff_command, export_command, generate_command, hunt_command, judge_command, report_command, run_command
-from .arguments import positive
+from .arguments import field_choice, positive
 from .errors import UsageError
 from .fields import FIELDS
 
@@ -152,23 +152,13 @@ def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
         "--field",
         action="append",
         default=[],
-        type=_field_choice,
+        type=field_choice,
         metavar="FIELD=NAME",
         help=f"read FIELD from NAME, which may be a path such as choices.0.text, or empty for none (repeatable). "
         f"FIELD is one of {', '.join(FIELDS)}",
     )
     parser.add_argument("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
     parser.add_argument("--strict", action="store_true", help="allow no shorthand, and count retracted slips as false")
-
-
-def _field_choice(text: str) -> tuple[str, str]:
-    field, equals, name = (part.strip() for part in text.partition("="))
-    field = field.lower()
-    if not equals or field not in FIELDS:
-        raise argparse.ArgumentTypeError(f"{text!r} is not FIELD=NAME with FIELD one of {', '.join(FIELDS)}")
-    if field == "response" and not name:
-        raise argparse.ArgumentTypeError("the response needs a name, as in response=completion")
-    return field, name
 
 
 class _CommandParser(argparse.ArgumentParser):
