@@ -1,0 +1,38 @@
+"""The back ends: a transformers model in this process, or an OpenAI-compatible server."""
+
+import argparse
+
+from ..errors import UsageError
+from ..extras import require
+from ..model_arguments import LOCAL_OPTIONS, SERVER_OPTIONS
+from .asking import Decoding, Model, Reply, Request, audited
+
+__all__ = ["Model", "Reply", "Request", "audited", "open_model"]
+
+
+def open_model(arguments: argparse.Namespace) -> Model:
+    """The model that the options of `add_model_arguments` name. Its weights are not loaded until it is asked."""
+    if not arguments.model:
+        raise UsageError("name a model, as in --model HuggingFaceTB/SmolLM2-360M-Instruct")
+    is_served = arguments.base_url is not None
+    given = {
+        name: value for name in (*LOCAL_OPTIONS, *SERVER_OPTIONS) if (value := getattr(arguments, name)) is not None
+    }
+    for name in given.keys() & (LOCAL_OPTIONS if is_served else SERVER_OPTIONS):
+        raise UsageError(f"--{name.replace('_', '-')} {'does not go with' if is_served else 'needs'} --base-url")
+    decoding = Decoding(
+        temperature=arguments.temperature or 0.0,
+        top_p=arguments.top_p,
+        seed=arguments.seed,
+        max_tokens=arguments.max_tokens,
+        thinking=arguments.thinking,
+        system=arguments.system,
+    )
+    if is_served:
+        from .server import ServedModel
+
+        return ServedModel(arguments.model, decoding, arguments.base_url, **given)
+    require("models", "a model without --base-url")
+    from .local import LocalModel
+
+    return LocalModel(arguments.model, decoding, **given)

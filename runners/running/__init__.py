@@ -1,0 +1,1 @@
+"""`quus run`: the problems to ask, the file that the audits go to, and the loop between them."""
