@@ -6,7 +6,7 @@ from typing import Any
 
 from ...grammar.cues import Cues
 from ...grammar.limits import LimitError
-from ...grammar.rule_nodes import Rule, RuleError
+from ...grammar.rule_nodes import Rule, RuleError, State
 from ...grammar.trace_nodes import Claim, Shown, Trace, Unread
 from ...grammar.trace_sources import with_keys
 from ...grammar.traces import read_trace
@@ -34,8 +34,7 @@ def assess(attempt: Attempt) -> Assessment:
     except RuleError as error:
         raise bad_problem(f"the rule: {error}") from error
     confirm_gold(attempt, gold)
-    work, envelope = attempt.work(), attempt.envelope
-    text = with_keys(work, attempt.response, () if work is envelope.text else envelope.thinking)
+    text = _text(attempt)
     try:
         execution = run(rule, inputs)
     except RuleError as error:  # A built-in rule has an answer even where its states are too long to hold.
@@ -52,6 +51,23 @@ def assess(attempt: Attempt) -> Assessment:
     steps = sorted(judge_rest(text, trace, steps, attempt), key=lambda step: step.start)
     measures = {"state_sequence": correct and is_exact}
     return Assessment(correct, stated, tuple(steps), tuple(unmet), gold=gold, measures=measures)
+
+
+def shown_states(attempt: Attempt) -> tuple[State, ...]:
+    """The states that a response stands by, true or false, in order and each once. Empty past the bounds."""
+    rule, inputs = _problem(attempt.problem)
+    text = _text(attempt)
+    try:
+        execution = run(rule, inputs)
+        trace = read_trace(text, vocabulary_of(rule, execution.calls[0].state))
+        return _check(text, trace, rule, execution, inputs)[1].sequence()
+    except (RuleError, LimitError):
+        return ()
+
+
+def _text(attempt: Attempt) -> str:
+    work, envelope = attempt.work(), attempt.envelope
+    return with_keys(work, attempt.response, () if work is envelope.text else envelope.thinking)
 
 
 def _problem(problem: Any) -> tuple[Rule, dict[str, int]]:

@@ -184,6 +184,11 @@ class States:
             return [f"{len(missing):,} of the {len(self._calls):,} entry states are not shown (step {steps})"]
         return self._gaps[:1] if due >= len(self._calls) else [f"the entry state of step {due} is out of order"]
 
+    def sequence(self) -> tuple[State, ...]:
+        """The states that the response stands by, in order and each once."""
+        kept = (each for each in self.placed if each.step.status in ("proved", "refuted"))
+        return tuple(dict.fromkeys(self._state(each.shown) for each in kept if each.step.rule != "base_case"))
+
     def is_exact(self) -> bool:
         """Whether the states that the response stands by are those of the execution, each once and in order."""
         due = 0
