@@ -71,6 +71,8 @@ class Lifting:
     departure: tuple[int, int] | None = None
     """For a wrong answer, the span of the response at which it leaves the reference: a hint, not a refutation."""
     note: str | None = None
+    matched: int | None = None
+    """How many characters at the start of the response keep to the reference. None where the whole is a proof."""
 
     def to_dict(self) -> dict[str, Any]:
         data = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -88,7 +90,7 @@ class Lifting:
             name: Letter(letter["value"], tuple(map(_span, letter["spans"])), letter["constant"])
             for name, letter in dict(data["quantities"]).items()
         }
-        parted, departure = data["difference"], data["departure"]
+        parted, departure, matched = data["difference"], data["departure"], data.get("matched")
         return cls(
             data["source"],
             data["equivalent"],
@@ -98,6 +100,7 @@ class Lifting:
             None if parted is None else Difference(dict(parted["values"]), parted["expected"], parted["found"]),
             None if departure is None else _span(departure),
             data["note"],
+            None if matched is None else _span((0, matched))[1],
         )
 
 

@@ -19,10 +19,12 @@ from .comparing import objection, parting, readings_for
 from .departure import departure
 from .expansion import lift_expansion
 from .formulas import written
+from .matching import matched_length
 from .references import GivenFormula, NoReferenceError, Reference, worked_reference
 from .sources import Sources
 from .stated import stated_reference, tracer_for
 from .terms import Term, subterms, values_of
+from .tracing import Tracer
 
 
 def lift(
@@ -31,7 +33,7 @@ def lift(
     """None where the record has no reference. One that cannot be used gives a `Lifting` with only a note."""
     has_solution = isinstance(solution, str) and bool(solution.rpartition("####")[0].strip())
     source = "formula" if formula else "solution" if has_solution else "expression"
-    question, wanted = context.question, _value(gold, context)
+    question, wanted = context.question, number_stated(gold, context)
     try:
         if wanted is None:
             if correct and stated and len(stated.parts) == 1 and question.expression:
@@ -50,14 +52,19 @@ def lift(
         return Lifting(source, note=f"The reference was not lifted: {error}.")
     if reference is None:
         return None
-    answer = wanted if correct else _value(stated, context) if stated else None
+    answer = wanted if correct else number_stated(stated, context) if stated else None
     try:
-        return _compared(context, reference, answer, correct=correct)
+        tracer = tracer_for(reference, context, Sources(reference.quantities, context.scope.budget, answer))
+        tracer.trace()
+        lifting = _compared(tracer, reference, answer, correct=correct)
     except (LimitError, UndefinedError) as error:
         return _recorded(reference, None, reference.readings[0], f"The response was not lifted: {error}.")
+    if lifting.equivalent and all(each.finding.status in ("proved", "assumed") for each in context.judged):
+        return lifting
+    return replace(lifting, matched=matched_length(tracer, reference))
 
 
-def _value(answer: Answer, context: Context) -> Fraction | None:
+def number_stated(answer: Answer, context: Context) -> Fraction | None:
     if len(answer.parts) != 1:
         return None
     node = answer.parts[0].sides[-1]
@@ -65,11 +72,8 @@ def _value(answer: Answer, context: Context) -> Fraction | None:
     return value if isinstance(value, Fraction) else None
 
 
-def _compared(context: Context, reference: Reference, answer: Fraction | None, *, correct: bool) -> Lifting:
-    budget = context.scope.budget
-    sources = Sources(reference.quantities, budget, answer)
-    tracer = tracer_for(reference, context, sources)
-    tracer.trace()
+def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, correct: bool) -> Lifting:
+    context, sources, budget = tracer.context, tracer.sources, tracer.context.scope.budget
     term = None if answer is None else sources.answer(answer, may_be_unwritten=not correct)
     found = readings_for(term, reference, budget) if term else []
     ours, theirs = next(iter(found), None), reference.readings[0]
