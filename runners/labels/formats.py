@@ -1,0 +1,134 @@
+"""The rows of each export format. Every column has one type and, in JSON Lines, no nulls: Arrow infers a file's schema
+from its first rows, and fails on a later row that does not fit."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from ...grammar.envelope import unwrap
+from ...verifier import Audit
+from ...verifier.records import Status
+from .. import exact_json
+from ..terminal import as_text
+from .labelling import is_trusted, labels_of
+from .parts import extra_of, is_thinking_audited, parts_of, response_of
+from .reasons import LeftOutError
+
+Row = dict[str, Any]
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(slots=True)
+class Export:
+    """The settings of one export, and its count of what became of the responses."""
+
+    separator: str | None = None
+    lenient: bool = False
+    chat: bool = False
+    counts: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def rows(self, row_of: Callable[["Export", Audit], Row], audits: Iterable[Audit]) -> Iterator[Row]:
+        for audit in audits:
+            self.counts["responses"] += 1
+            try:
+                yield row_of(self, audit)
+            except LeftOutError as error:
+                self.left_out[error.reason] += 1
+
+    def labelled(self, audit: Audit) -> tuple[list[str], list[bool]]:
+        parts = parts_of(audit, self.separator)
+        labels = labels_of(audit, parts, lenient=self.lenient)
+        self.counts.update({"with an error" if False in labels else "with no error": 1, "steps": len(labels)})
+        return [text(part.text) for part in parts], labels
+
+    def message(self, role: str, content: str) -> Any:
+        return [{"role": role, "content": content}] if self.chat else content
+
+
+def text(value: Any) -> str:
+    """Any value as text that UTF-8 can hold."""
+    return "" if value is None else _SURROGATE.sub("\ufffd", as_text(value))
+
+
+def prompt_of(audit: Audit) -> str:
+    response_of(audit)
+    if audit.question is None and audit.task != "math":
+        return text(f"{audit.task}: {as_text(audit.problem)}")
+    if prompt := text(audit.question or (audit.problem if isinstance(audit.problem, str) else None)):
+        return prompt
+    raise LeftOutError("no_question")
+
+
+def completion_of(audit: Audit) -> str:
+    """Without any run-on into an invented next question, which no audit reads."""
+    response = response_of(audit)
+    end = unwrap(response).reply[1]
+    return text(response if end == len(response) else response[:end].rstrip())
+
+
+def trl_row(export: Export, audit: Audit) -> Row:
+    prompt = prompt_of(audit)
+    steps, labels = export.labelled(audit)
+    return {"id": text(audit.id), "prompt": prompt, "completions": steps[: len(labels)], "labels": labels}
+
+
+def processbench_row(export: Export, audit: Audit) -> Row:
+    problem = prompt_of(audit)
+    correct = extra_of(audit).get("final_answer_correct") if audit.correct is None else audit.correct
+    if not isinstance(correct, bool):
+        raise LeftOutError("no_gold")
+    steps, labels = export.labelled(audit)
+    return {
+        "id": text(audit.id),
+        "generator": text(audit.model),
+        "problem": problem,
+        "steps": steps,
+        "final_answer_correct": correct,
+        "label": _first_error(labels),
+    }
+
+
+def sft_row(export: Export, audit: Audit) -> Row:
+    prompt, reply = prompt_of(audit), unwrap(response_of(audit)).reply
+    if not is_trusted(audit, lenient=export.lenient):
+        raise LeftOutError(str(audit.reason))
+    export.counts["unaudited thinking"] += reply[0] > 0 and not is_thinking_audited(audit, reply)
+    return {
+        "id": text(audit.id),
+        "prompt": export.message("user", prompt),
+        "completion": export.message("assistant", completion_of(audit)),
+    }
+
+
+def table_row(export: Export, audit: Audit) -> Row:
+    """Every audit has one, whether or not it can be labelled."""
+    try:
+        (steps, labels), unlabelled = export.labelled(audit), None
+    except LeftOutError as error:
+        steps, labels, unlabelled = [], [], error.reason
+    statuses = Counter(claim.status for claim in audit.steps)
+    return {
+        **_texts(audit, "id", "model", "task", "verdict", "reason"),
+        "correct": audit.correct,
+        **_texts(audit, "stated", "answer", "question", "response"),
+        **{status: statuses[status] for status in get_args(Status)},
+        "first_error": _first_error(labels) if labels else None,
+        "unlabelled": unlabelled,
+        "steps": steps,
+        "labels": labels,
+        "claims": exact_json.dumps([claim.to_dict() for claim in audit.steps]),
+        **_texts(audit, "problem"),
+        "extra": exact_json.dumps({name: value for name, value in extra_of(audit).items() if name != "steps"}),
+    }
+
+
+def _texts(audit: Audit, *names: str) -> Row:
+    return {name: None if (value := getattr(audit, name)) is None else text(value) for name in names}
+
+
+def _first_error(labels: list[bool]) -> int:
+    return -1 if labels[-1] else len(labels) - 1

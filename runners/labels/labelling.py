@@ -1,0 +1,93 @@
+"""What an audit shows about each step of its response, and the labels that may be given on that ground."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ...verifier import Audit
+from ...verifier.records import Step
+from .parts import Part, extra_of, has_option, own_steps, response_of
+from .reasons import LeftOutError
+
+Standing = Literal["right", "true", "false", "unknown"]
+"""`right` is part of a proof, or of an opening that keeps to the reference. `true` has true claims, and no more."""
+
+_SOUND = ("proved", "assumed")
+# The rules that hold a claim against a formal problem. Any other may prove arithmetic that is beside the point.
+_BY_THE_PROBLEM = ("given", "column", "carry_in", "carry_out", "digit", "assembly", "transition", "coordinate", "bound")
+
+
+def is_false(claim: Step, audit: Audit) -> bool:
+    if audit.reason == "truncated" and not response_of(audit)[claim.end : claim.end + 20].strip(" .,/"):
+        return False  # It may have lost its last digits.
+    return claim.status == "refuted" or (claim.status == "retracted" and has_option(audit, "strict"))
+
+
+def is_trusted(audit: Audit, *, lenient: bool) -> bool:
+    return audit.verdict == "verified" or (lenient and audit.verdict == "consistent")
+
+
+def standings(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> list[Standing]:
+    """With `lenient`, true work counts as right whether or not it matches a reference."""
+    flaw = next((claim for claim in audit.steps if claim.status not in _SOUND), None)
+    is_whole = flaw is None and is_trusted(audit, lenient=lenient)
+    length = len(response_of(audit))
+    end = length if flaw is None else flaw.end if is_false(flaw, audit) else flaw.start
+    if not lenient and not is_whole:
+        end = min(end, _matched_length(audit, end))
+    # Prose is not checked, so it is right only if it leads up to a right calculation.
+    last = max((claim.end for claim in audit.steps if claim.status != "assumed" and claim.end <= end), default=0)
+
+    def standing(part: Part) -> Standing:
+        if any(is_false(claim, audit) for claim in part.claims):
+            return "false"
+        if not part.is_audited or any(claim.status not in _SOUND for claim in part.claims):
+            return "unknown"
+        if is_whole or (part.start < last and part.end <= end):
+            return "right"
+        return "true" if any(claim.status == "proved" for claim in part.claims) else "unknown"
+
+    return list(map(standing, parts))
+
+
+def _matched_length(audit: Audit, sound_length: int) -> int:
+    """How much of the response keeps to its reference, or to its formal problem."""
+    if audit.task.lower() == "formula":
+        return 0  # Only its answer is held against the story.
+    if audit.task.lower() != "math":
+        # With nothing unmet, the work takes the problem's own route, slip and all.
+        free = (claim.start for claim in audit.steps if claim.status != "assumed" and claim.rule not in _BY_THE_PROBLEM)
+        return next(free, sound_length) if audit.unmet else sound_length
+    if audit.lifting is None or audit.lifting.matched is None:
+        return 0
+    # A story's wrong answer must be explained by a slip in the right calculation, or the wrong turn may be in prose.
+    is_explained = audit.lifting.matched >= sound_length and any(is_false(claim, audit) for claim in audit.steps)
+    is_story = audit.lifting.source in ("solution", "formula")
+    return audit.lifting.matched if audit.correct or is_explained or not is_story else 0
+
+
+def labels_of(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> list[bool]:
+    """True for every step, or for those before the first error and then one False. Raises `LeftOutError`."""
+    found = standings(audit, parts, lenient=lenient)
+    planted = extra_of(audit).get("planted_step")
+    if type(planted) is int and own_steps(audit) and -1 <= planted < len(parts):
+        return _planted_labels(audit, found, planted)
+    count = next((index for index, standing in enumerate(found) if standing != "right"), len(found))
+    if found[count : count + 1] == ["false"]:
+        return [True] * count + [False]
+    if found and count == len(found) and is_trusted(audit, lenient=lenient):
+        return [True] * count
+    if any(is_false(claim, audit) for claim in audit.steps):
+        raise LeftOutError("unsure_prefix")
+    if any(claim.status == "retracted" for claim in audit.steps):
+        raise LeftOutError("retracted")
+    if is_trusted(audit, lenient=lenient):
+        raise LeftOutError("unaudited")
+    raise LeftOutError("error_not_found" if audit.reason == "wrong_answer" else str(audit.reason))
+
+
+def _planted_labels(audit: Audit, found: list[Standing], planted: int) -> list[bool]:
+    """The generator knows where it put the error, even where the checker cannot tell. The checker may still object."""
+    sound = found if planted < 0 else found[:planted]
+    if "false" in sound or (audit.verdict == ("wrong" if planted < 0 else "verified")):
+        raise LeftOutError("planted_conflict")
+    return [True] * len(sound) + [False] * (planted >= 0)

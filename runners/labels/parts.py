@@ -1,0 +1,80 @@
+"""A response's steps as a reader counts them. Each holds some of the audit's own steps, here called claims."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...grammar.envelope import Span, unwrap
+from ...verifier import Audit
+from ...verifier.records import Step
+from .reasons import LeftOutError
+from .splitting import located, split_as_read, split_at
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    text: str
+    start: int
+    end: int
+    claims: Sequence[Step]
+    """A claim that a given cut divides belongs to the part in which it ends, where its result is written."""
+    is_audited: bool
+
+
+def parts_of(audit: Audit, separator: str | None = None, steps: Sequence[str] | None = None) -> list[Part]:
+    """By the `steps` given, or else the record's own, or else by splitting what was audited. Raises `LeftOutError`."""
+    response = response_of(audit)
+    reply = unwrap(response).reply
+    first, last = 0 if is_thinking_audited(audit, reply) else reply[0], reply[1]
+    if steps := steps or own_steps(audit):
+        # The thinking may well hold the reply's words too.
+        spans = located(steps, response, reply[0]) or located(steps, response)
+        if spans is None:
+            raise LeftOutError("steps_not_found")
+    elif separator:
+        spans = split_at(separator, response, (first, last))
+    else:
+        spans = split_as_read(response, (first, last), [(claim.start, claim.end) for claim in audit.steps])
+    claims = sorted(audit.steps, key=lambda claim: claim.end)
+    ends = [claim.end for claim in claims]
+    return [
+        Part(
+            steps[index] if steps else response[start:end],
+            start,
+            end,
+            claims[bisect_right(ends, start) : bisect_right(ends, end)],
+            is_audited=start == end or first <= start < last,
+        )
+        for index, (start, end) in enumerate(spans)
+    ]
+
+
+def response_of(audit: Audit) -> str:
+    if audit.verdict == "invalid" or not isinstance(audit.response, str):
+        raise LeftOutError("invalid")
+    return audit.response
+
+
+def extra_of(audit: Audit) -> Mapping[str, Any]:
+    """An audit that was read back from a file may hold anything."""
+    return audit.extra if isinstance(audit.extra, Mapping) else {}
+
+
+def own_steps(audit: Audit) -> list[str] | None:
+    return as_steps(extra_of(audit).get("steps"))
+
+
+def as_steps(value: object) -> list[str] | None:
+    """None unless it is a list of texts. A log's `steps` may as well be a count."""
+    return value if isinstance(value, list) and value and all(isinstance(each, str) for each in value) else None
+
+
+def has_option(audit: Audit, name: str) -> bool:
+    options = audit.checker.get("options")
+    return isinstance(options, Mapping) and options.get(name) is True
+
+
+def is_thinking_audited(audit: Audit, reply: Span) -> bool:
+    """It is on request, and where the reply is only an answer."""
+    return has_option(audit, "thinking") or any(claim.start < reply[0] for claim in audit.steps)

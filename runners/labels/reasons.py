@@ -1,0 +1,30 @@
+"""Why a response is left out of an export."""
+
+REASONS = {
+    "invalid": "the record is unusable",
+    "no_question": "there is no question to be the prompt",
+    "no_gold": "there is no gold answer, and the format must say whether the answer is right",
+    "steps_not_found": "the record's own steps are not in its response",
+    "no_reference": "no step is false, but there is no reference to prove the steps against",
+    "other_method": "no step is false, but the work was not shown to match the reference",
+    "undecided": "a step could not be read or decided",
+    "incomplete": "the work does not establish the answer",
+    "false_step": "a step is false",
+    "wrong_answer": "the answer is wrong",
+    "no_answer": "no answer is stated",
+    "truncated": "the response was cut off",
+    "error_not_found": "the answer is wrong, but no step is false",
+    "unsure_prefix": "a step is false, but an earlier one is not known to be right",
+    "retracted": "a slip was made and then mended",
+    "unaudited": "the record's own steps take in thinking or run-on that was not audited",
+    "planted_conflict": "the audit contradicts the record's planted_step",
+    "no_verified": "it is flawed, and its problem has no verified response",
+    "no_flawed": "it is verified, and its problem has no flawed response left for it",
+    "repeated": "its problem already has this very response",
+}
+
+
+class LeftOutError(Exception):
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
