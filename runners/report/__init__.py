@@ -1,0 +1,1 @@
+"""What `quus report` writes: tables, figures, and a page that holds them with every response."""

@@ -1,0 +1,109 @@
+"""Which tables and figures a report has, in what order, and under what names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from .comparisons import comparison_exhibits
+from .curves import curve_exhibits
+from .exhibits import Exhibit, Figure, Table
+from .results import Result, grouped
+from .splits import em_exhibits, error_exhibits, unrated_exhibits
+
+MAX_MODELS_DRAWN = 12
+MAX_TASKS_DRAWN = 36
+MAX_FIGURES = 100
+
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    exhibits: Sequence[Exhibit]
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    sections: Sequence[Section]
+    omissions: Sequence[str]
+    """What the tables have and the figures lack, in sentences."""
+
+    @property
+    def tables(self) -> list[Table]:
+        return [each for section in self.sections for each in section.exhibits if isinstance(each, Table)]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [each for section in self.sections for each in section.exhibits if not isinstance(each, Table)]
+
+
+def contents_of(results: Sequence[Result]) -> Contents:
+    graded = [result for result in results if result.standing == "graded"]
+    sections = list(_sections(graded))
+    omissions = []
+    if len(drawn := _drawable(graded)) < len(graded):
+        omissions.append(
+            f"Figures show the {MAX_MODELS_DRAWN} models, and in each suite the {MAX_TASKS_DRAWN} tasks, that have the "
+            "most responses. Tables have them all."
+        )
+        sections = _with_figures_of(sections, _sections(drawn))
+    sections.append(Section("In no rate", list(unrated_exhibits(results))))
+    if sum(not isinstance(each, Table) for section in sections for each in section.exhibits) > MAX_FIGURES:
+        omissions.append(f"Only the first {MAX_FIGURES} figures are drawn. Every table is here.")
+    return Contents(list(_named(sections)), omissions)
+
+
+def _sections(graded: Sequence[Result]) -> Iterator[Section]:
+    suites = grouped(graded, lambda result: result.setting.suite)
+    for suite, members in sorted(suites.items(), key=lambda item: item[0]):
+        builders = (em_exhibits, comparison_exhibits, curve_exhibits)
+        title = suite or ("Exact match" if len(suites) == 1 else "Outside any suite")
+        yield Section(title, [exhibit for build in builders for exhibit in build(suite, members)])
+    yield Section("Kinds of error", list(error_exhibits(graded)))
+
+
+def _drawable(graded: Sequence[Result]) -> list[Result]:
+    models = _commonest((result.model for result in graded), MAX_MODELS_DRAWN)
+    drawn: list[Result] = []
+    for members in grouped(graded, lambda result: result.setting.suite).values():
+        tasks = _commonest((result.setting.task for result in members), MAX_TASKS_DRAWN)
+        drawn += (result for result in members if result.model in models and result.setting.task in tasks)
+    return drawn
+
+
+def _commonest(names: Iterable[str], most: int) -> set[str]:
+    return {name for name, _ in Counter(sorted(names)).most_common(most)}
+
+
+def _with_figures_of(sections: Sequence[Section], smaller: Iterable[Section]) -> list[Section]:
+    figures = {each.name: each for section in smaller for each in section.exhibits if not isinstance(each, Table)}
+    return [
+        Section(
+            section.title,
+            [
+                each if isinstance(each, Table) else figures[each.name]
+                for each in section.exhibits
+                if isinstance(each, Table) or each.name in figures
+            ],
+        )
+        for section in sections
+    ]
+
+
+def _named(sections: Sequence[Section]) -> Iterator[Section]:
+    """With names that are safe and distinct as file names and LaTeX labels, and without the figures past the limit."""
+    taken: Counter[tuple[bool, str]] = Counter()
+    figures = 0
+    for section in sections:
+        exhibits = []
+        for each in section.exhibits:
+            figures += not isinstance(each, Table)
+            words = dict.fromkeys(re.findall(r"[a-z0-9]+", each.name.lower()))
+            name = "-".join(words)[:_LONGEST_NAME]
+            taken[key := (isinstance(each, Table), name)] += 1
+            if isinstance(each, Table) or figures <= MAX_FIGURES:
+                exhibits.append(replace(each, name=name if taken[key] == 1 else f"{name}_{taken[key]}"))
+        if exhibits:
+            yield Section(section.title, exhibits)

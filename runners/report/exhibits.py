@@ -1,0 +1,81 @@
+"""Tables and figures as data, before they take any format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from .rates import Rate
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """What is known to hold, and what would if the checker's every doubt fell the model's way."""
+
+    least: float
+    most: float
+
+
+Cell: TypeAlias = str | int | Rate | Range | None
+"""None is "not applicable"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: Mapping[str, Cell]
+    selection: Mapping[str, str] = field(default_factory=dict)
+    """The filters that list this row's responses, if any do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    caption: str
+    rows: Sequence[Row]
+    """All have the same columns."""
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.rows[0].cells)
+
+    def is_text(self, column: str) -> bool:
+        return isinstance(self.rows[0].cells[column], str)
+
+    def without(self, *columns: str) -> "Table":
+        kept = [column for column in self.columns if column not in columns]
+        return replace(self, rows=[Row({each: row.cells[each] for each in kept}, row.selection) for row in self.rows])
+
+
+@dataclass(frozen=True, slots=True)
+class Stack:
+    shares: Mapping[str, float]
+    """By outcome."""
+    em: Rate | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stacks:
+    name: str
+    caption: str
+    panels: Mapping[str, Mapping[str, Stack]]
+    """By panel, then bar."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bars:
+    name: str
+    caption: str
+    panels: Mapping[str, Mapping[str, Mapping[str, Rate]]]
+    """By panel, then model, then series."""
+
+
+@dataclass(frozen=True, slots=True)
+class Curves:
+    name: str
+    caption: str
+    unit: str
+    panels: Mapping[str, Mapping[str, Mapping[str, Mapping[int, Rate]]]]
+    """By row, then column, then line, then size."""
+
+
+Figure: TypeAlias = Stacks | Bars | Curves
+Exhibit: TypeAlias = Table | Figure

@@ -1,0 +1,138 @@
+"""Read the audits, and write the report in the formats asked for."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import cached_property
+
+from ...verifier import Audit
+from ..auditing import Options, audit_files
+from ..errors import UsageError
+from ..reading import STANDARD_STREAM, checked_inputs, format_suffix, input_name
+from ..reporting import Reporter
+from ..terminal import visible
+from ..writing import open_output
+from . import table_formats
+from .contents import contents_of
+from .drawing import pdf_pages, rendered
+from .labels import label
+from .page import page
+from .responses import Responses
+from .results import Result, by_model, result_of, runs_told_apart
+from .splits import em_table
+
+_PAGE = (".html", ".htm")
+_SUFFIXES = (*_PAGE, ".md", ".tex", ".csv", ".pdf", ".svg")
+
+
+def run_report(paths: Sequence[str], options: Options, output: str | None, folder: str | None) -> int:
+    inputs = checked_inputs(paths)
+    suffix = ".html" if output == STANDARD_STREAM else format_suffix(output or "")
+    if output is None and folder is None:
+        output, suffix = STANDARD_STREAM, ".md"
+        print("These are the tables alone. For figures and responses too, add -o report.html", file=sys.stderr)
+    if output is not None and suffix not in _SUFFIXES:
+        raise UsageError(f"cannot tell a format from the name {output}; end it in one of {', '.join(_SUFFIXES)}")
+    if folder is not None and os.path.lexists(folder) and not os.path.isdir(folder):
+        raise UsageError(f"--files takes a folder, and {folder} is not one")
+    # What is kept of each audit lives to the end, and at the default rate the collector looks it over again and again.
+    gc.set_threshold(50_000, 20, 20)
+    # Options that change an audit would otherwise be ignored without a word.
+    keep_stored = not (options.fields or options.thinking or options.strict)
+    with nullcontext() if output is None else open_output(output, inputs) as write:
+        with Reporter(progress=True) as reporter:
+            audits = audit_files(paths, options, reporter, keep_stored=keep_stored)
+            report = _Report(audits, paths, keep_responses=suffix in _PAGE, with_pdf=folder is not None)
+        for piece in report.pieces(suffix) if write else ():
+            write(piece)
+    if output not in (None, STANDARD_STREAM):
+        print(visible(f"Wrote {output}: {report.description(suffix)}"))
+    if folder is not None:
+        _write_folder(folder, report.attachments, inputs)
+        wrote = visible(f"Wrote {len(report.attachments)} files in {folder}")
+        print(wrote, file=sys.stderr if output == STANDARD_STREAM else sys.stdout)
+    for omission in report.contents.omissions:
+        print(f"note: {omission}", file=sys.stderr)
+    return 2 if reporter.failed else 0
+
+
+def _write_folder(folder: str, attachments: Mapping[str, bytes], inputs: Mapping[str, os.stat_result]) -> None:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from error
+    for name, content in attachments.items():
+        with open_output(os.path.join(folder, name), inputs) as write:
+            write(content)
+
+
+class _Report:
+    def __init__(self, audits: Iterable[Audit], paths: Sequence[str], *, keep_responses: bool, with_pdf: bool) -> None:
+        self._sources = [label(os.path.basename(input_name(path))) for path in paths]
+        self._figure_suffixes = (".svg", ".pdf") if with_pdf else (".svg",)
+        self._results: list[Result] = []
+        self._responses = Responses()
+        self._checkers = set()
+        for audit in audits:
+            self._results.append(result_of(audit))
+            self._checkers.add(_checker(audit))
+            if keep_responses:
+                self._responses.add(audit)
+        if not self._results:
+            raise UsageError("there is nothing to report on: no record was read")
+        self._results = runs_told_apart(self._results)
+        self._graded = [result for result in self._results if result.standing == "graded"]
+        self._models = list(by_model(self._graded))
+        self.contents = contents_of(self._results)
+
+    @cached_property
+    def attachments(self) -> dict[str, bytes]:
+        files = {
+            table.name + suffix: written(table).encode()
+            for table in self.contents.tables
+            for suffix, written in table_formats.FORMATS.items()
+        }
+        for figure in self.contents.figures:
+            drawn = rendered(figure, self._models, self._figure_suffixes)
+            files |= {figure.name + suffix: data for suffix, data in drawn.items()}
+        return files
+
+    def pieces(self, suffix: str) -> Iterator[bytes]:
+        tables, figures = self.contents.tables, self.contents.figures
+        if suffix in _PAGE:
+            texts = page(self._results, self._responses, self.contents, self.attachments, self._sources, self._checkers)
+            yield from map(str.encode, texts)
+        elif suffix == ".md":
+            yield "\n".join(f"## {table.name}\n\n{table_formats.markdown(table)}" for table in tables).encode()
+        elif suffix == ".tex":
+            yield table_formats.latex_document(tables).encode()
+        elif not self._graded:
+            raise UsageError("no valid record has a gold answer, so there is no EM to show; use -o report.html")
+        elif suffix == ".csv":
+            yield table_formats.comma_separated(em_table("", self._graded)).encode()
+        elif suffix == ".pdf":
+            yield pdf_pages(figures, self._models)
+        else:
+            yield rendered(figures[0], self._models, [suffix])[suffix]
+
+    def description(self, suffix: str) -> str:
+        tables, figures = _many(len(self.contents.tables), "table"), _many(len(self.contents.figures), "figure")
+        if suffix in _PAGE:
+            return f"{_many(len(self._results), 'record')}, {tables}, {figures}"
+        if suffix == ".csv":
+            return "the table of EM. For every table, add --files FOLDER"
+        if suffix == ".svg":
+            return "the first figure. For every figure, add --files FOLDER"
+        return figures if suffix == ".pdf" else tables
+
+
+def _checker(audit: Audit) -> str:
+    options = audit.checker.get("options")
+    flags = [f"--{name}" for name, is_on in options.items() if is_on] if isinstance(options, Mapping) else []
+    return label(" ".join(["quus", label(audit.checker.get("version")), *flags]))
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

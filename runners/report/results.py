@@ -1,0 +1,128 @@
+"""The little that tables and figures need of each audit, and ways to group it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ...verifier import Audit
+from ..identity import problem_key
+from .labels import Setting, label, reading_order, setting_of, size_of
+
+RIGHT = ("verified", "consistent", "undecided", "incomplete", "false step")
+WRONG = ("wrong answer", "no answer", "truncated")
+NO_FALSE_STEP = "no false step found"
+# Not the seed: another seed only gives more samples.
+_RUN_SETTINGS = ("revision", "dtype", "thinking", "temperature", "top_p", "max_tokens", "system", "request")
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    model: str
+    setting: Setting
+    size: int | None
+    problem: str
+    """Equal for the samples of one problem."""
+    standing: Literal["graded", "no gold answer", "invalid"]
+    outcome: str
+    cause: str
+    """What first kept the response from being sound, or made the record invalid."""
+    formal: bool
+    """Whether the problem had a formal statement, without which nothing can be verified."""
+    measures: Mapping[str, bool]
+    own_formula_right: bool
+    run: tuple[str, ...]
+    """How the model was run, as values of `_RUN_SETTINGS`; empty if the record does not say."""
+
+
+def result_of(audit: Audit) -> Result:
+    setting, outcome = setting_of(audit), _outcome(audit)
+    measures = audit.measures if isinstance(audit.measures, Mapping) else {}  # A stored audit may hold anything.
+    # A transfer prompt quotes the sample's own formula, so its text differs between samples of one problem.
+    instance = label(audit.extra.get("instance")) if setting.stage else ""
+    run = audit.extra.get("run")
+    has_reference = audit.lifting is not None and audit.lifting.reference is not None
+    return Result(
+        model=label(audit.model) or "(no model)",
+        setting=setting,
+        size=size_of(audit),
+        problem=instance or problem_key(audit),
+        standing="invalid" if outcome == "invalid" else "no gold answer" if audit.correct is None else "graded",
+        outcome=outcome,
+        cause=_cause(audit, outcome),
+        formal=audit.task != "math" or has_reference or outcome == "verified" or audit.reason == "other_method",
+        measures={label(name): is_met is True for name, is_met in measures.items()},
+        own_formula_right=audit.extra.get("own_correct") is True,
+        run=tuple(label(run.get(name)) for name in _RUN_SETTINGS) if isinstance(run, Mapping) else (),
+    )
+
+
+def runs_told_apart(results: Sequence[Result]) -> list[Result]:
+    """A model that ran a suite under several settings becomes several models, named for what differs."""
+    runs = defaultdict(set)
+    for result in results:
+        if result.run:
+            runs[result.model, result.setting.suite].add(result.run)
+    names = {}
+    for (model, suite), own in runs.items():
+        differing = [at for at, values in enumerate(zip(*own, strict=True)) if len(set(values)) > 1]
+        for run in own if differing else ():
+            settings = ", ".join(f"{_RUN_SETTINGS[at]} {run[at] or 'default'}" for at in differing)
+            names[model, suite, run] = f"{model} ({settings})"
+    return [
+        replace(result, model=name) if (name := names.get((result.model, result.setting.suite, result.run))) else result
+        for result in results
+    ]
+
+
+def _outcome(audit: Audit) -> str:
+    reason = label(audit.reason).replace("_", " ")
+    if audit.verdict == "unverified":
+        return reason if reason in ("false step", "incomplete") else "undecided"
+    if audit.verdict == "wrong":
+        return reason if reason in WRONG else "wrong answer"
+    return audit.verdict
+
+
+def _cause(audit: Audit, outcome: str) -> str:
+    def first(status: str) -> str:
+        return next((label(step.rule).replace("_", " ") for step in audit.steps if step.status == status), "")
+
+    if outcome in ("invalid", "consistent"):
+        return label(audit.reason).replace("_", " ")
+    if outcome == "undecided":
+        return first("undecided") and f"undecided step: {first('undecided')}"
+    if outcome == "incomplete":
+        # Obligations name the point or the state that is missing, which would make every response a kind of its own.
+        return "unmet: " + re.sub(r"-?[0-9]+([./][0-9]+)?", "#", label(audit.unmet[0])) if audit.unmet else ""
+    if refuted := first("refuted"):
+        return f"false step: {refuted}"
+    return NO_FALSE_STEP if outcome in WRONG else ""
+
+
+def grouped(results: Iterable[Result], key: Callable[[Result], str]) -> dict[str, list[Result]]:
+    groups = defaultdict(list)
+    for result in results:
+        groups[key(result)].append(result)
+    return {name: groups[name] for name in sorted(groups, key=reading_order)}
+
+
+def by_model(results: Iterable[Result]) -> dict[str, list[Result]]:
+    return grouped(results, lambda result: result.model)
+
+
+def by_task(results: Iterable[Result]) -> dict[str, list[Result]]:
+    return grouped(results, lambda result: result.setting.task)
+
+
+FACETS: Mapping[str, Callable[[Result], str]] = {
+    "model": lambda result: result.model,
+    "suite": lambda result: result.setting.suite,
+    "task": lambda result: result.setting.task,
+    "size": lambda result: str(result.size or ""),
+    "outcome": lambda result: result.outcome,
+    "cause": lambda result: result.cause,
+    "standing": lambda result: result.standing,
+}
+"""What the page's responses can be filtered by."""

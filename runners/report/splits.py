@@ -1,0 +1,157 @@
+"""EM split into its parts, the kinds of error, and the records that count in no rate."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from .exhibits import Cell, Exhibit, Range, Row, Stack, Stacks, Table
+from .labels import joined
+from .rates import Sample
+from .results import NO_FALSE_STEP, RIGHT, WRONG, Result, by_model, by_task, grouped
+
+_MOST_CAUSES_DRAWN = 10
+_SOUND = ("verified", "consistent")
+_UNVERIFIED = ("undecided", "incomplete", "false step")
+
+
+def em_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+    panels = {
+        task.removeprefix(f"{suite}, "): {model: _stack(Sample(own)) for model, own in by_model(group).items()}
+        for task, group in (_pools(results) | by_task(results)).items()
+    }
+    if len(models := by_model(results)) == 1:
+        panels = {model: {task: stacks[model] for task, stacks in panels.items()} for model in models}
+    yield Stacks(
+        joined("em", suite),
+        f"{_opening(suite, 'What became of each graded response')}. The coloured parts make up exact match (EM), "
+        "which is printed on the right; the whisker is its 95% interval.",
+        panels,
+    )
+    yield em_table(suite, results)
+
+
+def em_table(suite: str, results: Sequence[Result]) -> Table:
+    """With a `suite` column, if the results are of several."""
+    suites = grouped(results, lambda result: result.setting.suite)
+    rows = [
+        Row(
+            ({"suite": name} if len(suites) > 1 else {}) | {"task": task, "model": model} | _split(Sample(own)),
+            _selection(own) if task not in pools else {},
+        )
+        for name, members in suites.items()
+        for pools in [_pools(members)]
+        for task, group in (pools | by_task(members)).items()
+        for model, own in by_model(group).items()
+    ]
+    table = Table(
+        joined("em", suite),
+        f"{_opening(suite, 'Exact match (EM) and its parts')}, in percent of n responses, with 95% intervals. "
+        "EM = verified + consistent + unverified, and unverified = undecided + incomplete + false step. The verified "
+        "range runs up to verified + undecided; n/a means that no problem had a formal statement.",
+        rows,
+    )
+    return table.without("problems") if all(row.cells["n"] == row.cells["problems"] for row in rows) else table
+
+
+def _pools(results: Sequence[Result]) -> dict[str, list[Result]]:
+    pools = grouped(results, lambda result: result.setting.pool)
+    return {name: pool for name, pool in pools.items() if len({result.setting.task for result in pool}) > 1}
+
+
+def _split(sample: Sample) -> dict[str, Cell]:
+    verified = sample.verified()
+    return {
+        "n": len(sample.results),
+        "problems": sample.problems,
+        "EM": sample.em(),
+        "verified": verified,
+        "verified range": verified and Range(verified.share, sample.of("verified", "undecided").share),
+        "consistent": sample.of("consistent"),
+        "unverified": sample.of(*_UNVERIFIED),
+        **{outcome: sample.of(outcome) for outcome in (*_UNVERIFIED, "truncated")},
+    }
+
+
+def _stack(sample: Sample) -> Stack:
+    return Stack({outcome: sample.of(outcome).share for outcome in (*RIGHT, *WRONG)}, sample.em())
+
+
+def _opening(suite: str, subject: str) -> str:
+    return f"{subject} in {suite}" if suite else subject
+
+
+def error_exhibits(results: Sequence[Result]) -> Iterator[Exhibit]:
+    """The control stage is left out, since quus wrote its responses."""
+    results = [result for result in results if result.setting.stage != "control"]
+    if not (flawed := [result for result in results if result.outcome not in _SOUND]):
+        return
+    commonest = [cause for cause, _ in Counter(sorted(map(_cause, flawed))).most_common(_MOST_CAUSES_DRAWN)]
+    panels = {}
+    for model, own in by_model(results).items():
+        counts = Counter((_cause(result), result.outcome) for result in own if result.outcome not in _SOUND)
+        panels[model] = {
+            cause: Stack({outcome: counts[cause, outcome] / len(own) for outcome in (*RIGHT, *WRONG)})
+            for cause in commonest
+        }
+    yield Stacks(
+        "errors",
+        "The commonest faults, over all tasks. A response counts once, under the rule that refuted its first false "
+        "step; a right answer with no false step counts under its first undecided step or unmet obligation.",
+        panels,
+    )
+    yield Table(
+        "errors",
+        "Kinds of error, in percent of n responses, with 95% intervals. A truncated response ran out of tokens "
+        "before its answer, and is not counted as a wrong answer.",
+        [
+            Row({"task": task, "model": model} | _kinds(Sample(own)), _selection(own))
+            for task, group in by_task(results).items()
+            for model, own in by_model(group).items()
+        ],
+    )
+    yield Table("causes", "The first fault of each flawed response. # stands for a number.", _counted(flawed))
+
+
+def _cause(result: Result) -> str:
+    if result.cause == NO_FALSE_STEP:
+        return f"{result.outcome}; {result.cause}"
+    return result.cause or result.outcome
+
+
+def _kinds(sample: Sample) -> dict[str, Cell]:
+    unexplained = sample.where(lambda result: (result.outcome, result.cause) == ("wrong answer", NO_FALSE_STEP))
+    return {
+        "n": len(sample.results),
+        "wrong, with a false step": sample.rate(sample.of("wrong answer").count - unexplained.count),
+        "wrong, none found": unexplained,
+        "no answer": sample.of("no answer"),
+        "truncated": sample.of("truncated"),
+        "right, with a false step": sample.of("false step"),
+        "right, incomplete": sample.of("incomplete"),
+    }
+
+
+def unrated_exhibits(results: Sequence[Result]) -> Iterator[Exhibit]:
+    for name, standing, caption in (
+        ("no-gold", "no gold answer", "Responses with no gold answer. They have no EM; their steps are still checked."),
+        ("invalid", "invalid", "Invalid records, such as failed requests and unreadable lines."),
+    ):
+        if chosen := [result for result in results if result.standing == standing]:
+            yield Table(name, caption, _counted(chosen))
+
+
+def _counted(results: Sequence[Result]) -> list[Row]:
+    rows = []
+    for task, group in by_task(results).items():
+        for model, own in by_model(group).items():
+            kinds = Counter(sorted((result.outcome, result.cause) for result in own))
+            for (outcome, cause), count in kinds.most_common():
+                kind = {"outcome": outcome, "cause": cause}
+                rows.append(Row({"task": task, "model": model, **kind, "responses": count}, _selection(own) | kind))
+    return rows
+
+
+def _selection(results: Sequence[Result]) -> dict[str, str]:
+    """The filters for results of one task, model and standing."""
+    first = results[0]
+    suite = {"suite": first.setting.suite} if len({result.setting.suite for result in results}) == 1 else {}
+    return {"model": first.model, **suite, "task": first.setting.task, "standing": first.standing}
