@@ -4,21 +4,28 @@ import gc
 import os
 import shlex
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from fractions import Fraction
 
 from . import exact_json
 from .auditing import Options, audit_files
 from .errors import UsageError
+from .metrics import EM, Metric
 from .reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
 from .reporting import Reporter
-from .summary import Summary
+from .summary import Summary, counted
 from .terminal import PlainConsole, visible
+from .thresholds import check_threshold
 from .writing import open_output
 
 
-def run_audit(paths: Sequence[str], options: Options, output: str | None) -> int:
-    inputs = checked_inputs(paths)
+def run_audit(
+    paths: Sequence[str], options: Options, output: str | None, *, fail_under: Fraction | None, metric: Metric | None
+) -> int:
+    if metric and fail_under is None:
+        raise UsageError("--metric chooses what --fail-under measures; add a threshold, as in --fail-under 80%")
+    inputs = checked_inputs([*paths, *options.problems])
     if output and format_suffix(output) in TABLE_SUFFIXES and output not in inputs:
         raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
     summary = Summary()
@@ -46,17 +53,22 @@ def run_audit(paths: Sequence[str], options: Options, output: str | None) -> int
         source = [*paths, *_flags(options)]
     else:
         source = []
-    for line in _hint(summary, source):
+    for line in _hints(summary, source):
         console.print(visible(line), soft_wrap=True)
-    return 2 if reporter.failed else 0
+    if fail_under is None:
+        return 2 if reporter.failed else 0
+    console.print()
+    passed = check_threshold(summary, metric or EM, fail_under, reporter, console)
+    return 2 if reporter.failed else 0 if passed else 1
 
 
 def _flags(options: Options) -> list[str]:
     fields = [word for field, name in options.fields.items() for word in ("--field", f"{field}={name}")]
-    return fields + ["--thinking"] * options.thinking + ["--strict"] * options.strict
+    problems = [word for path in options.problems for word in ("--problems", path)]
+    return fields + problems + ["--thinking"] * options.thinking + ["--strict"] * options.strict
 
 
-def _hint(summary: Summary, source: list[str]) -> tuple[str, str]:
+def _hints(summary: Summary, source: list[str]) -> Iterator[str]:
     """What to run next. `source` holds the arguments that give `quus show` these audits again, if any do."""
     right, ungraded = summary.total.graded["false_step"], summary.total.without_gold["false_step"]
     found, noun = right + ungraded, "response" if ungraded or not summary.total.graded else "right answer"
@@ -67,7 +79,10 @@ def _hint(summary: Summary, source: list[str]) -> tuple[str, str]:
         finding, purpose, selection = "No record was usable.", "To see why", ["--limit", "5"]
     else:
         finding, purpose, selection = f"No false step was found in any {noun}.", "To see the steps", ["--limit", "5"]
-    saving = "" if source else ", add -o audits.jsonl, then"
-    return f"{finding} {purpose}{saving}:", "  " + shlex.join(
-        ["quus", "show", *(source or ["audits.jsonl"]), *selection]
-    )
+    hints = [(finding, purpose, selection)]
+    if disputed := summary.scores.disputed:
+        finding = f"quus and the log disagree on {counted(disputed, 'response')}."
+        hints.append((finding, f"To see {'it' if disputed == 1 else 'them'}", ["--disagreements"]))
+    for finding, purpose, selection in hints:
+        yield f"{finding} {purpose}{'' if source else ', add -o audits.jsonl, then'}:"
+        yield "  " + shlex.join(["quus", "show", *(source or ["audits.jsonl"]), *selection])

@@ -1,25 +1,29 @@
 """From input files to audits: one for each record, in order."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Any
 
 from ..verifier import Audit, audit
 from ..verifier.records import checker
 from .errors import InputError
-from .fields import FIELDS, MISSING, FieldMap, list_fields, look_up, with_thinking
+from .fields import FieldMap, list_fields
+from .logs.batches import Problems
+from .logs.entries import AnyRow, Entry
+from .logs.recognition import problem_files, recognised
 from .reading import input_name, open_input, read_rows
 from .reporting import Reporter
 from .rows import BadRow, Row
+from .stored_audits import chosen_from_audit, stored_arguments
+from .stored_audits import is_audit as is_audit
 from .terminal import as_text
 
 FIELD_SEARCH_RECORDS = 200
 """A field that none of a file's first records has is taken to be absent from the file."""
 
 BAD_RECORD = "bad_record"
-_AUDIT_FIELDS = frozenset(each.name for each in fields(Audit))
-_INPUT_FIELDS = tuple(name for name in FIELDS if name in _AUDIT_FIELDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,8 @@ class Options:
     fields: Mapping[str, str]
     thinking: bool = False
     strict: bool = False
+    problems: Sequence[str] = ()
+    """Files to join to a batch's output, besides those that are recognised among the inputs."""
 
 
 def audit_files(
@@ -41,18 +47,37 @@ def audit_files(
 
     With `keep_stored`, a record that already is an audit is passed on as it stands.
     """
+    is_field = FieldMap(options.fields, print).is_field
+    problems = Problems(reporter)
+    joined = dict.fromkeys([*options.problems, *problem_files(paths, is_field)])
+    for path in joined:
+        with _rows_of(path, is_field, reporter) as rows:
+            problems.add(rows, input_name(path), options.fields.get("id"))
     default_ids = (f"row-{number}" for number in count(1))
-    for path in paths:
-        try:
-            with open_input(path) as file:
-                reporter.start_file(input_name(path), file)
-                auditor = _FileAuditor(input_name(path), options, reporter, keep_stored, wanted)
-                for row in auditor.with_fields_checked(read_rows(file, path, auditor.field_map.is_field)):
-                    if result := auditor.audit_row(row, next(default_ids)):
-                        yield result
-                    reporter.advance()
-        except InputError as error:
-            reporter.error(input_name(path), str(error))
+    for path in (path for path in paths if path not in joined):
+        with _rows_of(path, is_field, reporter) as rows:
+            auditor = _FileAuditor(input_name(path), options, reporter, keep_stored, wanted)
+            for row in auditor.with_fields_checked(recognised(rows, path, problems, reporter)):
+                if result := auditor.audit_row(row, next(default_ids)):
+                    yield result
+                reporter.advance()
+    problems.report_unanswered()
+
+
+@contextmanager
+def _rows_of(path: str, is_field: Callable[[str], bool], reporter: Reporter) -> Iterator[Iterator[Row | BadRow]]:
+    """A file's rows. A fault of the whole file is reported, and ends the block."""
+
+    def rows() -> Generator[Row | BadRow, None, None]:
+        with open_input(path) as file:
+            reporter.start_file(input_name(path), file)
+            yield from read_rows(file, path, is_field)
+
+    try:
+        with closing(rows()) as opened:
+            yield opened
+    except InputError as error:
+        reporter.error(input_name(path), str(error))
 
 
 class _FileAuditor:
@@ -64,38 +89,46 @@ class _FileAuditor:
         self._reporter = reporter
         self._keep_stored = keep_stored
         self._wanted = wanted
-        self.field_map = FieldMap(options.fields, lambda message: reporter.note(name, message))
+        self._field_map = FieldMap(options.fields, lambda message: reporter.note(name, message))
 
-    def with_fields_checked(self, rows: Iterator[Row | BadRow]) -> Iterator[Row | BadRow]:
+    def with_fields_checked(self, rows: Iterator[AnyRow]) -> Iterator[AnyRow]:
         """Refuse a file with one message where each of its records would fail alike."""
         chosen = self._options.fields
+        if "response" in chosen:
+            # A record then has one response, however many the log holds.
+            rows = (row for row in rows if not (isinstance(row, Entry) and row.repeat))
         missing = {"response"} | {field for field, name in chosen.items() if name}
         held = []
         for row in rows:
             held.append(row)
-            if isinstance(row, Row):
-                missing -= self._found_in(row.data)
+            if not isinstance(row, BadRow):
+                missing -= self._found_in(row)
             if not missing or len(held) == FIELD_SEARCH_RECORDS:
                 break
-        records = [row.data for row in held if isinstance(row, Row)]
+        records = [row.data if isinstance(row, Row) else row.original for row in held if not isinstance(row, BadRow)]
         if not missing or not records:
             return chain(held, rows)
         named = [f'"{name}" (--field {field}={name})' for field, name in chosen.items() if field in missing]
         fault = f"has no field {' or '.join(named)}" if named else "has no response; name it with --field response=NAME"
         raise InputError(f"{fault}. Its fields are: {list_fields(records)}")
 
-    def audit_row(self, row: Row | BadRow, default_id: str) -> Audit | None:
+    def audit_row(self, row: AnyRow, default_id: str) -> Audit | None:
         if isinstance(row, BadRow):
             return self._unusable(row.line, default_id, row.error, {"raw": row.raw})
-        stored = is_audit(row.data)
+        failure = None
         try:
-            if stored and (self._keep_stored or row.data.get("reason") == BAD_RECORD):
+            if isinstance(row, Entry):
+                arguments, failure = row.arguments(self._field_map), row.failure
+            elif not is_audit(row.data):
+                arguments = self._field_map.arguments(row.data)
+            elif self._keep_stored or row.data.get("reason") == BAD_RECORD:
                 return self._stored(row)
-            arguments = (
-                _stored_arguments(row.data, self._options.fields) if stored else self.field_map.arguments(row.data)
-            )
+            else:
+                arguments = stored_arguments(row.data, self._options.fields)
+                failure = row.data.get("note") if row.data.get("reason") == "no_response" else None
         except InputError as error:
-            return self._unusable(row.line, default_id, str(error), {"raw": row.data})
+            raw = row.data if isinstance(row, Row) else row.original
+            return self._unusable(row.line, default_id, str(error), {"raw": raw})
         if arguments.get("id") is None:
             arguments["id"] = default_id
         if not self._wanted(arguments["id"]):
@@ -104,13 +137,17 @@ class _FileAuditor:
         if result.verdict == "invalid":
             # The unusable value is stored as it came, whatever its type, so that nothing is lost.
             result = replace(result, **{name: value for name, value in arguments.items() if value is not None})
+            if result.reason == "no_response":
+                result = replace(result, note=failure)
             self._reporter.error(self._name, why_invalid(result), row.line)
         return result
 
-    def _found_in(self, record: Mapping[str, Any]) -> set[str]:
-        if not is_audit(record):
-            return self.field_map.found_in(record)
-        return {"response", *_chosen_from_audit(record, self._options.fields)}
+    def _found_in(self, row: Row | Entry) -> set[str]:
+        if isinstance(row, Entry):
+            return self._field_map.found_in(row.record(self._options.fields))
+        if is_audit(row.data):
+            return {"response", *chosen_from_audit(row.data, self._options.fields)}
+        return self._field_map.found_in(row.data)
 
     def _stored(self, row: Row) -> Audit | None:
         try:
@@ -160,36 +197,3 @@ def _path_advice(field: str, value: object) -> str:
         return ""
     inside = list_fields([value if isinstance(value, dict) else {"0": value[0]}])
     return f"; name a part of it with --field {field}=NAME.PART. Its parts are: {inside}"
-
-
-def is_audit(record: Mapping[str, Any]) -> bool:
-    return (
-        "format" in record
-        and "verdict" in record
-        and isinstance(record.get("checker"), dict)
-        and isinstance(record.get("extra"), dict)
-    )
-
-
-def _chosen_from_audit(record: Mapping[str, Any], chosen: Mapping[str, str]) -> dict[str, Any]:
-    """The values that `--field` names in an audit, whose original fields are now in `extra`."""
-    found = {}
-    for field, name in chosen.items():
-        values = (look_up(record["extra"], name), look_up(record, name)) if name else (None,)
-        if present := [value for value in values if value is not MISSING]:
-            found[field] = present[0]
-    return found
-
-
-def _stored_arguments(record: Mapping[str, Any], chosen: Mapping[str, str]) -> dict[str, Any]:
-    """The input that an audit was made from."""
-    arguments = {name: record.get(name) for name in _INPUT_FIELDS}
-    replacements = _chosen_from_audit(record, chosen)
-    thinking = replacements.pop("thinking", None)
-    displaced = {name: arguments[name] for name, value in replacements.items() if arguments[name] not in (None, value)}
-    added = {name: value for name, value in record.items() if name not in _AUDIT_FIELDS}
-    arguments |= replacements
-    return arguments | {
-        "response": with_thinking(arguments["response"], thinking),
-        "extra": displaced | record["extra"] | added,
-    }

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from . import diff_command, export_command, generate_command, hunt_command, judge_command, report_command, run_command
-from .arguments import field_choice, positive
+from .arguments import positive
 from .errors import UsageError
-from .fields import FIELDS
+from .input_arguments import add_reading_arguments, reading_options
+from .metrics import add_metric_argument, share
 
 _COMMANDS = (generate_command, run_command, hunt_command, report_command, export_command, judge_command, diff_command)
 _VERDICTS = ("verified", "consistent", "unverified", "wrong", "invalid")
@@ -48,18 +49,23 @@ def _run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"name a file, as in: quus {arguments.command} responses.jsonl")
     paths = arguments.files or ["-"]
 
-    from .auditing import Options
-
-    options = Options(dict(arguments.field), thinking=arguments.thinking, strict=arguments.strict)
+    options = reading_options(arguments)
     if arguments.command == "audit":
         from .audit_command import run_audit
 
-        return run_audit(paths, options, arguments.output)
+        return run_audit(paths, options, arguments.output, fail_under=arguments.fail_under, metric=arguments.metric)
 
     from .show_command import run_show
 
     return run_show(
-        paths, options, ids=arguments.id, verdicts=arguments.verdict, reasons=arguments.reason, limit=arguments.limit
+        paths,
+        options,
+        ids=arguments.id,
+        verdicts=arguments.verdict,
+        reasons=arguments.reason,
+        disagreements=arguments.disagreements or bool(arguments.score),
+        scores=arguments.score,
+        limit=arguments.limit,
     )
 
 
@@ -93,7 +99,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="quus",
         description="Check a language model's work, not only its answer.",
-        epilog="Exit status: 0 done; 2 bad usage or input, after every usable record is audited.",
+        epilog="Exit status: 0 done; 1 a gate failed; 2 bad usage or input, after every usable record is audited.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", parser_class=_CommandParser)
@@ -110,6 +116,10 @@ def _parser() -> argparse.ArgumentParser:
         metavar="OUT",
         help="write the audits here as JSON Lines; .gz compresses, - is standard output",
     )
+    audit.add_argument(
+        "--fail-under", type=share, metavar="RATE", help="exit 1 if any model's rate is under this, as in 80%% or 0.8"
+    )
+    add_metric_argument(audit)
     _add_input_arguments(audit)
 
     show = commands.add_parser(
@@ -136,6 +146,10 @@ def _parser() -> argparse.ArgumentParser:
         metavar="R",
         help="only this reason (repeatable), such as false_step, undecided, incomplete or wrong_answer",
     )
+    show.add_argument("--disagreements", action="store_true", help="only where a log's own score disagrees with quus")
+    show.add_argument(
+        "--score", action="append", default=[], metavar="NAME", help="only where this score disagrees (repeatable)"
+    )
     show.add_argument("--limit", type=positive, metavar="N", help="stop after N responses")
     _add_input_arguments(show)
 
@@ -146,19 +160,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="*", metavar="FILE", help="JSON Lines, JSON, CSV or TSV, plain or .gz; - is standard input"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="JSON Lines, JSON, CSV, TSV or Parquet, or a log of lm-evaluation-harness, Inspect or an OpenAI batch; "
+        "plain or .gz; - is standard input",
     )
-    parser.add_argument(
-        "--field",
-        action="append",
-        default=[],
-        type=field_choice,
-        metavar="FIELD=NAME",
-        help=f"read FIELD from NAME, which may be a path such as choices.0.text, or empty for none (repeatable). "
-        f"FIELD is one of {', '.join(FIELDS)}",
-    )
-    parser.add_argument("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
-    parser.add_argument("--strict", action="store_true", help="allow no shorthand, and count retracted slips as false")
+    add_reading_arguments(parser)
 
 
 class _CommandParser(argparse.ArgumentParser):

@@ -61,6 +61,21 @@ _RANKS = {
 }
 
 
+def candidates(record: Mapping[str, Any], field: str, *, doubtful: bool = False) -> tuple[str, ...]:
+    """The record's names that could mean `field`, best first.
+
+    >>> candidates({"Prompt": "", "id": 1, "question": ""}, "question")
+    ('question', 'Prompt')
+    """
+    return _candidates(tuple(record), field, _DOUBTFUL if doubtful else _USUAL)
+
+
+@lru_cache(maxsize=1024)
+def _candidates(keys: tuple[str, ...], field: str, lowest: int) -> tuple[str, ...]:
+    ranked = sorted((_RANKS[_plain(key)], key) for key in keys if _plain(key) in _RANKS)
+    return tuple(key for (meant, rank, _), key in ranked if meant == field and rank <= lowest)
+
+
 def look_up(record: Any, path: str) -> Any:
     """The value at a name or a dotted path, or `MISSING`.
 
@@ -108,7 +123,7 @@ class FieldMap:
     """
 
     def __init__(self, chosen: Mapping[str, str], announce: Callable[[str], None]) -> None:
-        self._chosen = chosen
+        self.chosen = chosen
         self._announce = announce
         self._taken = {_plain(name) for name in chosen.values() if name}
         # A name that lost once never stands in later: where `response` is missing, `solution` is still the reference.
@@ -128,9 +143,9 @@ class FieldMap:
         found = {field: look_up(record, name) for field, name in sources.items()}
         if found.get("response") == found.get("question") == "":
             raise InputError("neither a question nor a response; is this a row of totals or notes?")
-        guessed = "question" not in self._chosen and _plain(sources.get("question", "question")) != "question"
+        guessed = "question" not in self.chosen and _plain(sources.get("question", "question")) != "question"
         if guessed and isinstance(found["question"], list | dict):
-            # Chat messages or token ids under `prompt` are not the question, and no fault in the record.
+            # Token ids under `prompt` are not the question, and no fault in the record.
             del sources["question"], found["question"]
         sources.pop("thinking", None)
         joined = with_thinking(found.get("response"), found.pop("thinking", None))
@@ -144,19 +159,19 @@ class FieldMap:
         return arguments | {"response": joined, "extra": {key: record[key] for key in record if key not in used}}
 
     def _sources(self, record: Mapping[str, Any]) -> dict[str, str]:
-        problem_is_text = isinstance(look_up(record, self._chosen.get("problem", "problem")), str)
-        chosen = {field: name for field, name in self._chosen.items() if name and look_up(record, name) is not MISSING}
+        problem_is_text = isinstance(look_up(record, self.chosen.get("problem", "problem")), str)
+        chosen = {field: name for field, name in self.chosen.items() if name and look_up(record, name) is not MISSING}
         return self._guess(tuple(record), problem_is_text) | chosen
 
     def _guess_afresh(self, keys: tuple[str, ...], problem_is_text: bool) -> dict[str, str]:
-        candidates: dict[str, list[tuple[int, int, str]]] = {}
+        ranked: dict[str, list[tuple[int, int, str]]] = {}
         for key in keys:
             if _plain(key) in _RANKS and _plain(key) not in self._taken and key not in self._passed_over:
                 field, rank, order = _RANKS[_plain(key)]
                 outranked_by_problem = field == "question" and rank != _OWN and problem_is_text
-                if field not in self._chosen and not outranked_by_problem:
-                    candidates.setdefault(field, []).append((rank, order, key))
-        return {field: self._choose(field, sorted(ranked)) for field, ranked in candidates.items()}
+                if field not in self.chosen and not outranked_by_problem:
+                    ranked.setdefault(field, []).append((rank, order, key))
+        return {field: self._choose(field, sorted(names)) for field, names in ranked.items()}
 
     def _choose(self, field: str, ranked: list[tuple[int, int, str]]) -> str:
         best_rank, _, best = ranked[0]

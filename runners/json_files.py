@@ -4,20 +4,25 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 from json import JSONDecodeError
+from typing import Any
 
 from . import exact_json
+from .errors import InputError
 from .rows import BadRow, Row, check_length, checked_row, whole_lines
 
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 # A token cut by the end of the buffer, such as `-Infinit` or `\ud83d\ude0`, is reported at most this far back.
 _LONGEST_TOKEN = 16
 _BLOCK = 1 << 16
+_INSPECT_LOG = re.compile(r'\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":')
 
 
 def is_document(lines: Iterable[str]) -> bool:
     """Whether a file that begins with these non-blank lines is a JSON document rather than JSON Lines."""
     from_bracket = dropwhile(lambda line: not line.lstrip().startswith(("{", "[")), lines)
     first, second = next(from_bracket, "").strip(), next(from_bracket, "")
+    if _INSPECT_LOG.match(first):
+        return True
     if first.startswith("["):
         return first == "[" or first[1:].lstrip().startswith("{") or not second
     return first.startswith("{") and not first.endswith("}") and second[:1] not in ("", "{")
@@ -47,14 +52,56 @@ def read_document(pieces: Iterator[str]) -> Iterator[Row | BadRow]:
         if character == ("]" if in_array else "["):
             in_array = not in_array
             buffer.take(buffer.position + 1)
+        elif _INSPECT_LOG.match(buffer.text, buffer.position):
+            yield from _read_inspect_log(buffer)
         else:
             yield _read_record(buffer)
     if in_array and not buffer.abandoned:
         yield BadRow(buffer.line, "", "the file ends before its closing ]; it may have been cut short")
 
 
+def _read_inspect_log(buffer: "_Buffer") -> Iterator[Row | BadRow]:
+    """The log's header, alone and then with each sample in turn: as one record, a log would be over the limit."""
+    header: dict[str, Any] = {}
+    line = buffer.line
+    buffer.take(buffer.position + 1)
+    try:
+        while buffer.skip_to_record() == '"':
+            name, _ = _take_value(buffer)
+            if buffer.skip_to_record() == ":":
+                buffer.take(buffer.position + 1)
+            if buffer.skip_to_record() != "[" or name != "samples":
+                header[name], _ = _take_value(buffer)
+                continue
+            yield Row(line, dict(header))
+            buffer.take(buffer.position + 1)
+            while buffer.skip_to_record() not in ("]", ""):
+                row = _read_record(buffer)
+                yield Row(row.line, header | {"samples": [row.data]}) if isinstance(row, Row) else row
+            buffer.take(buffer.position + 1)
+    except JSONDecodeError as error:
+        raise InputError(f"not valid JSON after line {buffer.line}: {_complaint(error)}") from error
+    yield Row(line, header)
+    if buffer.skip_to_record() == "}":
+        buffer.take(buffer.position + 1)
+    elif not buffer.abandoned:
+        yield BadRow(buffer.line, "", "the log ends before its closing }; it may have been cut short")
+
+
 def _read_record(buffer: "_Buffer") -> Row | BadRow:
     line = buffer.line
+    try:
+        value, raw = _take_value(buffer)
+    except JSONDecodeError as error:
+        where = line + buffer.text.count("\n", buffer.position, error.pos)
+        raw = buffer.take_damaged_record()
+        rest = "; the rest of the file is kept as one invalid record" if buffer.abandoned else ""
+        return BadRow(where, raw, f"not valid JSON: {_complaint(error)}{rest}")
+    return checked_row(line, raw, value)
+
+
+def _take_value(buffer: "_Buffer") -> tuple[Any, str]:
+    """The next value and its text. Raises `JSONDecodeError`."""
     while True:
         try:
             value, end = exact_json.load_at(buffer.text, buffer.position)
@@ -62,12 +109,9 @@ def _read_record(buffer: "_Buffer") -> Row | BadRow:
             cut = error.msg.startswith("Unterminated") or error.pos >= len(buffer.text) - _LONGEST_TOKEN
             if cut and buffer.extend():
                 continue
-            where = line + buffer.text.count("\n", buffer.position, error.pos)
-            raw = buffer.take_damaged_record()
-            rest = "; the rest of the file is kept as one invalid record" if buffer.abandoned else ""
-            return BadRow(where, raw, f"not valid JSON: {_complaint(error)}{rest}")
+            raise
         if end < len(buffer.text) or not buffer.extend():
-            return checked_row(line, buffer.take(end), value)
+            return value, buffer.take(end)
 
 
 def _complaint(error: JSONDecodeError) -> str:

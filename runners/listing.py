@@ -10,6 +10,7 @@ from rich.text import Text
 from ..verifier import Audit, Step
 from .auditing import BAD_RECORD, why_invalid
 from .lifting_fields import lifting_fields
+from .logs.scores import compared_scores
 from .terminal import as_text, visible
 
 # Each status has its own underline, so that they can be told apart without colour.
@@ -82,6 +83,10 @@ def _outcome(audit: Audit, width: int) -> Iterator[Text]:
         return
     yield from _field("stated", "(no answer)" if audit.stated is None else audit.stated, width)
     yield from _field("gold", "(none)" if audit.answer is None else audit.answer, width)
+    for score in compared_scores(audit):
+        read = "" if score.read is None else f', reading "{as_text(score.read)}"'
+        said = f"{score.name} says {'right' if score.theirs else 'wrong'}{read}{'; quus disagrees' * score.disputed}"
+        yield from _field("log", said, width)
     yield from _field("note", audit.note, width)
     for obligation in audit.unmet:
         yield from _field("unmet", obligation, width)

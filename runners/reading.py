@@ -12,7 +12,9 @@ from itertools import chain
 from pathlib import PurePath
 
 from .errors import InputError, UsageError
+from .eval_files import read_archive
 from .json_files import is_document, read_document, read_lines
+from .parquet_files import read_parquet
 from .rows import BadRow, Row
 from .table_files import read_table
 
@@ -23,6 +25,8 @@ _TELLING_LINES = 5
 # Inside a quoted CSV cell, the quote would be doubled.
 _JSON_RECORD = re.compile(r'\{"[^"]')
 _GZIP_MAGIC = b"\x1f\x8b"
+_PARQUET_MAGIC = b"PAR1"
+ARCHIVE_MAGIC = b"PK\x03\x04"
 # A JSON array may be one line of any length, so lines are read in pieces.
 _PIECE_LENGTH = 1 << 20
 
@@ -64,18 +68,30 @@ def read_rows(file: io.BufferedReader, path: str, is_field: Callable[[str], bool
     """Every record of a file. Where the file breaks off, the last row is a bad one that says so."""
     line = 0
     try:
-        unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
-        with io.TextIOWrapper(unpacked, encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
-            for row in _parse(iter(partial(text.readline, _PIECE_LENGTH), ""), format_suffix(path), is_field):
-                line = row.line
-                yield row
-    except (OSError, EOFError, zlib.error, InputError) as error:
-        cause = str(error) if isinstance(error, InputError) else f"damaged or cut short ({error})"
+        for row in _decode(file, path, is_field):
+            line = row.line
+            yield row
+    except (OSError, EOFError, zlib.error, InputError, UsageError) as error:
+        # A missing extra costs only the files that need it.
+        cause = str(error) if isinstance(error, InputError | UsageError) else f"damaged or cut short ({error})"
         if not line:
             raise InputError(cause) from error
         yield BadRow(line + 1, "", f"{cause}; the rest of the file was not read")
     if not line:
         raise InputError("has no records")
+
+
+def _decode(file: io.BufferedReader, path: str, is_field: Callable[[str], bool]) -> Iterator[Row | BadRow]:
+    unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+    magic = unpacked.peek(4)[:4]
+    if magic in (_PARQUET_MAGIC, ARCHIVE_MAGIC):
+        # Both formats keep their index at the end, so a stream has to be read whole.
+        on_disk = unpacked is file and path != STANDARD_STREAM and file.seekable()
+        whole = file if on_disk else io.BytesIO(unpacked.read())
+        yield from read_parquet(whole) if magic == _PARQUET_MAGIC else read_archive(whole, path if on_disk else None)
+        return
+    with io.TextIOWrapper(unpacked, encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
+        yield from _parse(iter(partial(text.readline, _PIECE_LENGTH), ""), format_suffix(path), is_field)
 
 
 def _parse(pieces: Iterator[str], suffix: str, is_field: Callable[[str], bool]) -> Iterator[Row | BadRow]:
@@ -90,7 +106,10 @@ def _parse(pieces: Iterator[str], suffix: str, is_field: Callable[[str], bool]) 
     if not filled:
         return
     if "\0" in filled[0]:
-        raise InputError("is not UTF-8 text; quus reads JSON Lines, JSON, CSV and TSV saved as UTF-8, plain or gzipped")
+        raise InputError(
+            "is not UTF-8 text; quus reads JSON Lines, JSON, CSV and TSV saved as UTF-8, plain or gzipped, "
+            "and Parquet and Inspect's .eval"
+        )
     looks_like_json = filled[0].lstrip().startswith(("{", "[")) or any(map(_JSON_RECORD.match, filled))
     whole = chain(top, pieces)
     if suffix in TABLE_SUFFIXES or not (suffix in _JSON_SUFFIXES or looks_like_json):

@@ -22,6 +22,10 @@ class Reporter:
 
     def __init__(self, *, progress: bool = False) -> None:
         self.failed = False
+        self.refused_file = False
+        """Whether a whole file was unusable, rather than some of its records."""
+        self.lacking = 0
+        """Responses that a log should have and does not."""
         self._repeats: Counter[tuple[str, str]] = Counter()
         self._notes: set[tuple[str, str]] = set()
         self._progress = _progress_bar() if progress and sys.stderr.isatty() else None
@@ -44,6 +48,7 @@ class Reporter:
 
     def error(self, name: str, message: str, line: int | None = None) -> None:
         self.failed = True
+        self.refused_file |= line is None
         self._repeats[name, message] += 1
         if self._repeats[name, message] <= MAX_REPEATS:
             self._print(f"{name}: {message}" if line is None else f"{name}:{line}: {message}")
@@ -52,6 +57,10 @@ class Reporter:
         if (name, message) not in self._notes:
             self._notes.add((name, message))
             self._print(f"{name}: note: {message}")
+
+    def lacks(self, name: str, responses: int, message: str) -> None:
+        self.lacking += responses
+        self.note(name, message)
 
     def start_file(self, name: str, file: BinaryIO) -> None:
         if self._progress:

@@ -11,6 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from ..verifier import Audit
+from .logs.entries import LOG_TASK
+from .metrics import EM, Metric
+from .score_summary import ScoreSummary
 from .terminal import as_text, visible
 
 _UNVERIFIED = ("false_step", "undecided", "incomplete")
@@ -23,9 +26,24 @@ _MEASURES = {
 _SHORTEST_LABEL = 12
 
 
+def outcome(audit: Audit) -> str:
+    """A valid audit's verdict or, for `unverified` and `wrong`, its reason."""
+    return audit.verdict if audit.verdict in ("verified", "consistent") else str(audit.reason)
+
+
+def is_formal(audit: Audit) -> bool:
+    """Whether the problem had a formal statement or a usable reference, without which nothing can be `verified`."""
+    has_reference = audit.lifting is not None and audit.lifting.reference is not None
+    return audit.task != "math" or has_reference or audit.verdict == "verified" or audit.reason == "other_method"
+
+
+def model_name(audit: Audit) -> str:
+    return "(no model)" if audit.model is None else as_text(audit.model)
+
+
 @dataclass(slots=True)
 class Tally:
-    """Outcomes, each a verdict or, for `unverified` and `wrong`, its reason."""
+    """How many audits had each `outcome`."""
 
     graded: Counter[str] = field(default_factory=Counter)
     without_gold: Counter[str] = field(default_factory=Counter)
@@ -34,18 +52,20 @@ class Tally:
     """For each of a task's own measures, how many audits have it."""
     met: Counter[str] = field(default_factory=Counter)
     formal: bool = False
-    """Whether any problem had a formal statement, without which nothing can be `verified`."""
+    """Whether any audit `is_formal`."""
 
     def add(self, audit: Audit) -> None:
         if audit.verdict == "invalid":
             self.invalid[as_text(audit.reason)] += 1
             return
-        outcome = audit.verdict if audit.verdict in ("verified", "consistent") else str(audit.reason)
-        (self.without_gold if audit.correct is None else self.graded)[outcome] += 1
+        (self.without_gold if audit.correct is None else self.graded)[outcome(audit)] += 1
         if isinstance(audit.measures, Mapping):  # An audit read back from a file may hold anything.
             self.measured.update(audit.measures.keys())
             self.met.update(name for name, is_met in audit.measures.items() if is_met is True)
-        self.formal |= audit.task != "math" or audit.verdict == "verified" or audit.reason == "other_method"
+        self.formal |= is_formal(audit)
+
+    def successes(self, metric: Metric) -> int:
+        return sum(self.graded[outcome] for outcome in metric.outcomes)
 
 
 class Summary:
@@ -53,14 +73,13 @@ class Summary:
         self.total = Tally()
         self.models: defaultdict[str, Tally] = defaultdict(Tally)
         self.groups: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
+        self.scores = ScoreSummary()
 
     def add(self, audit: Audit) -> None:
         self.total.add(audit)
-        model = "(no model)" if audit.model is None else as_text(audit.model)
-        self.models[model].add(audit)
-        # The records of `quus generate abstraction` and `transfer` put several evaluations under one task.
-        is_labelled = isinstance(audit.extra, Mapping) and {"evaluation", "instance"} <= audit.extra.keys()
-        self.groups[model, as_text(audit.extra["evaluation"] if is_labelled else audit.task)].add(audit)
+        self.models[model_name(audit)].add(audit)
+        self.groups[model_name(audit), _group(audit)].add(audit)
+        self.scores.add(audit)
 
     def print(self, console: Console) -> None:
         total = self.total
@@ -80,16 +99,17 @@ class Summary:
             console.print("undecided: quus could not read or decide a step, which may well be sound.", style="dim")
         for measure in sorted(total.measured):
             self._print_measure(console, measure)
+        self.scores.print(console)
         if total.invalid:
             self._print_invalid(console)
 
     def _headline(self) -> str:
         total = self.total
-        graded, right = total.graded.total(), sum(total.graded[outcome] for outcome in _RIGHT)
+        graded, right = total.graded.total(), total.successes(EM)
         records = graded + total.without_gold.total() + total.invalid.total()
-        parts = [f"{records:,} record{'s' * (records != 1)}"]
+        parts = [counted(records, "record")]
         if graded:
-            parts.append(f"EM {_percent(right, graded)} ({right:,} of {graded:,})")
+            parts.append(f"EM {percent(right, graded)} ({right:,} of {graded:,})")
         if total.without_gold:
             parts.append(f"{total.without_gold.total():,} with no gold answer")
         if total.invalid:
@@ -124,9 +144,9 @@ class Summary:
             return [f"{outcomes_of(tally).total():,}"] if size_heading else []
 
         for label, tally in self._labelled(groups, by_task=len(tasks) > 1):
-            table.add_row(Text(visible(label)), *size(tally), *cells(tally, _percent))
+            table.add_row(Text(visible(label)), *size(tally), *cells(tally, percent))
         if len({model for model, _ in groups}) > 1:
-            table.add_row("total", *size(self.total), *cells(self.total, _percent), style="bold")
+            table.add_row("total", *size(self.total), *cells(self.total, percent), style="bold")
         table.add_row("count", *size(self.total), *cells(self.total, lambda part, _: f"{part:,}"), style="dim")
         console.print()
         console.print(visible(f"{title} (task: {min(tasks)})" if len(tasks) == 1 else title), style="bold")
@@ -141,7 +161,7 @@ class Summary:
     def _print_measure(self, console: Console, measure: str) -> None:
         def share(tally: Tally) -> str:
             met, measured = tally.met[measure], tally.measured[measure]
-            return f"{_percent(met, measured)} ({met:,} of {measured:,})"
+            return f"{percent(met, measured)} ({met:,} of {measured:,})"
 
         models = {model: tally for model, tally in sorted(self.models.items()) if tally.measured[measure]}
         console.print()
@@ -162,10 +182,22 @@ class Summary:
                 console.print(visible(f"  {model}: {tally.invalid.total():,}"))
 
 
-def _percent(part: int, whole: int) -> str:
+def _group(audit: Audit) -> str:
+    extra = audit.extra if isinstance(audit.extra, Mapping) else {}
+    # The records of `quus generate abstraction` and `transfer` put several evaluations under one task.
+    if {"evaluation", "instance"} <= extra.keys():
+        return as_text(extra["evaluation"])
+    return as_text(extra.get(LOG_TASK, audit.task) if audit.task == "math" else audit.task)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(part: int, whole: int) -> str:
     """A share that never rounds to none or to all.
 
-    >>> _percent(1, 8), _percent(1, 5000), _percent(4999, 5000)
+    >>> percent(1, 8), percent(1, 5000), percent(4999, 5000)
     ('12.5%', '<0.1%', '>99.9%')
     """
     shown = f"{part / whole:.1%}"

@@ -18,7 +18,7 @@ def read_table(pieces: Iterator[str], is_field: Callable[[str], bool]) -> Iterat
     top = list(islice(lines, HEADER_SEARCH_LINES))
     index, separator = _find_header(top, is_field)
     header = _cells(top[index], separator)
-    names = _distinct_names(header)
+    names = distinct_names(header)
     named = max((column for column, cell in enumerate(header, 1) if cell), default=0)
 
     consumed: list[str] = []
@@ -68,10 +68,10 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
-def _distinct_names(header: list[str]) -> list[str]:
+def distinct_names(header: list[str]) -> list[str]:
     """A name for every column, so that none is lost.
 
-    >>> _distinct_names(["", "note", "note"])
+    >>> distinct_names(["", "note", "note"])
     ['column 1', 'note', 'note#2']
     """
     seen: Counter[str] = Counter()

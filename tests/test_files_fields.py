@@ -55,8 +55,8 @@ def test_a_reference_solution_never_stands_in_for_a_missing_response(shell):
     assert result.column("reason") == ["wrong_answer", "no_response"]
 
 
-def test_chat_messages_under_prompt_are_not_the_question(shell):
-    prompt = [{"role": "user", "content": QUESTION}]
+def test_token_ids_under_prompt_are_not_the_question(shell):
+    prompt = [101, 7592]
     result = shell.audit(json_lines({"prompt": prompt, "response": SOUND}))
     assert (result.status, result.column("question"), result.column("extra")) == (0, [None], [{"prompt": prompt}])
 
@@ -70,10 +70,10 @@ def test_field_takes_paths_and_keeps_what_it_displaces(shell):
 
 
 def test_a_response_that_is_not_text_is_told_its_parts(shell):
-    result = shell.audit(json_lines({"response": {"choices": [{"text": SOUND}]}}))
+    result = shell.audit(json_lines({"response": {"drafts": [{"text": SOUND}]}}))
     assert result.column("reason") == ["no_response"]
-    assert result.column("response") == [{"choices": [{"text": SOUND}]}]
-    assert "choices.0.text" in result.err
+    assert result.column("response") == [{"drafts": [{"text": SOUND}]}]
+    assert "drafts.0.text" in result.err
     assert "No record was usable" in result.err
 
 

@@ -1,0 +1,1 @@
+"""Compare two runs problem by problem. docs/diff.md gives the method."""

@@ -1,0 +1,159 @@
+"""What changed between one model's two runs, and whether that fails the gate."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from ...verifier.grading import given_gold
+from ..metrics import METRICS, VERIFIED, Metric, exact_percent
+from ..summary import counted, outcome, percent
+from ..terminal import as_text, visible
+from .pairing import Pair, Pairing, Samples, successes
+from .statistics import POWER, balanced_change, detectable_drop, p_of_drop
+
+# Below this, the rounding of the convolution is no longer small beside the value.
+_SMALLEST_P = 1e-9
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gate:
+    metric: Metric
+    alpha: float
+    max_drop: Fraction | None
+
+    def allowance(self) -> str:
+        return "" if self.max_drop is None else f", and none past --max-drop {exact_percent(self.max_drop)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    pairing: Pairing
+    gate: Gate
+    console: Console
+    limit: int
+    formal: bool
+
+    def show(self) -> list[str]:
+        """Print the comparison, and return the reasons for which it fails the gate."""
+        pairs, metric = self.pairing.pairs, self.gate.metric
+        self._print_rates()
+        moves = sorted(((pair.change(metric), pair) for pair in pairs), key=lambda move: -abs(move[0]))
+        self._print_list("Worse", [self._move(pair) for change, pair in moves if change < 0], always=True)
+        self._print_list("Better", [self._move(pair) for change, pair in moves if change > 0], always=True)
+        self._print_list("Missing from the new run", [_named(each) for each in self.pairing.missing])
+        self._print_list("Samples missing", [self._move(pair) for pair in self.pairing.short_of_samples()])
+        self._print_list("Only in the new run, and not compared", [_named(each) for each in self.pairing.added])
+
+        changes = self._changes(metric)
+        p, (old, new) = p_of_drop(changes), self._rates(metric)
+        self.console.print()
+        self._say(f"Exact paired test for a drop in {metric.label}: {_p(p)} (one-sided).")
+        smallest = detectable_drop(changes, float(old), self.gate.alpha)
+        setting = f"with {POWER:.0%} power at alpha {self.gate.alpha:.3g}"
+        if smallest is None:
+            self._say(f"No drop is detectable {setting}: too few problems succeeded in the old run.", "yellow")
+        else:
+            self._say(f"Smallest detectable drop: {_points(smallest)}, {setting}.")
+        for note in self._notes():
+            self._say(f"note: {note}")
+
+        reasons = [f"{metric.label} dropped significantly, {_p(p)}"] if p <= self.gate.alpha else []
+        if (most := self.gate.max_drop) is not None and old - new > most:
+            reasons.append(f"{metric.label} dropped {_points(old - new)}, past --max-drop {exact_percent(most)}")
+        return reasons
+
+    def _rates(self, metric: Metric) -> tuple[Fraction, Fraction]:
+        """Each problem has the same weight, however many samples it has."""
+        rates = [pair.rates(metric) for pair in self.pairing.pairs]
+        old, new = (Fraction(sum(side), len(rates)) for side in zip(*rates, strict=True))
+        return old, new
+
+    def _changes(self, metric: Metric) -> list[Fraction]:
+        return [
+            balanced_change(key, (successes(old, metric), len(old)), (successes(new, metric), len(new)))
+            for key, old, new in self.pairing.pairs
+        ]
+
+    def _print_rates(self) -> None:
+        pairs = self.pairing.pairs
+        old, new = sum(len(pair.old) for pair in pairs), sum(len(pair.new) for pair in pairs)
+        samples = "" if old == new == len(pairs) else f" ({old:,} old samples, {new:,} new)"
+        self._say(f"{counted(len(pairs), 'problem')} paired{samples}", "bold")
+        table = Table("metric", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for heading in ("old", "new", "change", "worse", "better"):
+            table.add_column(heading, justify="right")
+        for metric in METRICS.values():
+            before, after = self._rates(metric)
+            changes = [pair.change(metric) for pair in pairs]
+            cells = [percent(*rate.as_integer_ratio()) for rate in (before, after)]
+            cells.append(f"{float(after - before) * 100:+.1f}")
+            cells += [f"{sum(each < 0 for each in changes):,}", f"{sum(each > 0 for each in changes):,}"]
+            is_gate = metric is self.gate.metric
+            shown = cells if self.formal or metric is not VERIFIED else ["n/a", "n/a"]
+            table.add_row(metric.label + " (gate)" * is_gate, *shown, style="bold" if is_gate else "")
+        self.console.print()
+        self.console.print(table)
+
+    def _print_list(self, title: str, lines: Sequence[str], *, always: bool = False) -> None:
+        if not (lines or always):
+            return
+        self.console.print()
+        self._say(f"{title}: {counted(len(lines), 'problem')}", "bold")
+        for line in lines[: self.limit]:
+            self.console.print(f"  {visible(line)}", no_wrap=True, overflow="ellipsis")
+        if len(lines) > self.limit:
+            self._say(f"  and {len(lines) - self.limit:,} more; --limit {len(lines)} lists all")
+
+    def _move(self, pair: Pair) -> str:
+        if len(pair.old) == len(pair.new) == 1:
+            old, new = outcome(pair.old[0]), outcome(pair.new[0])
+        else:
+            old, new = (f"{successes(each, self.gate.metric)} of {len(each)}" for each in (pair.old, pair.new))
+        # The id is the new run's, of a sample that shows the fault, so that `quus show NEW --id` finds it.
+        shown = sorted(pair.new, key=lambda each: outcome(each) in self.gate.metric.outcomes)
+        return _named(shown, f"{old} -> {new}")
+
+    def _notes(self) -> Iterator[str]:
+        pairs = self.pairing.pairs
+        if uneven := sum(len(pair.old) != len(pair.new) for pair in pairs):
+            yield f"the runs' sample counts differ on {counted(uneven, 'problem')}; the test draws as many from each."
+        if regraded := sum(map(_gold_changed, pairs)):
+            yield f"the gold answer differs on {counted(regraded, 'problem')}; each run is graded by its own."
+        if self.pairing.without_gold:
+            yield f"left out for want of a gold answer: {counted(self.pairing.without_gold, 'record')}."
+        for metric in METRICS.values():
+            if metric is not self.gate.metric and self._fell_alone(metric):
+                yield f"{metric.label} dropped significantly; to fail on that, add --metric {metric.name}."
+
+    def _fell_alone(self, metric: Metric) -> bool:
+        return p_of_drop(self._changes(metric)) <= self.gate.alpha < p_of_drop(self._changes(self.gate.metric))
+
+    def _say(self, text: str, style: str = "") -> None:
+        self.console.print(visible(text), style=style, soft_wrap=True)
+
+
+def _gold_changed(pair: Pair) -> bool:
+    old, new = pair.old[0], pair.new[0]
+    if old.answer == new.answer or old.task != "math":
+        return False
+    before, after = given_gold(old.answer), given_gold(new.answer)
+    return (before and before.text) != (after and after.text)
+
+
+def _named(samples: Samples, change: str = "") -> str:
+    first = samples[0]
+    asked = first.problem if first.question is None else first.question
+    words = " ".join(as_text("" if asked is None else asked)[:400].split())
+    return "  ".join(filter(None, (as_text(first.id), change, words)))
+
+
+def _points(drop: Fraction | float) -> str:
+    return f"{float(drop) * 100:.3g} points"
+
+
+def _p(value: float) -> str:
+    return f"p < {_SMALLEST_P:.0e}" if value < _SMALLEST_P else f"p = {value:.3g}"

@@ -1,0 +1,133 @@
+"""The output of OpenAI's batch API, joined to its problems on `custom_id`, since its order is not theirs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from ..errors import UsageError
+from ..fields import candidates, list_fields
+from ..reporting import Reporter
+from ..rows import BadRow, Row
+from ..terminal import as_text
+from .entries import AnyRow, Entry, formal_fields, mapping, sample_id, whole_gold, without
+from .messages import question_of, replies, turns
+from .records import context_of
+
+_IDS_LISTED = 3
+
+
+def is_output(record: Mapping[str, Any]) -> bool:
+    if "custom_id" not in record:
+        return False
+    response = record.get("response")
+    if isinstance(response, dict):
+        return bool(response.keys() & {"body", "status_code", "choices"})
+    return response is None and "error" in record and record.keys() <= {"id", "custom_id", "response", "error"}
+
+
+def is_request(record: Mapping[str, Any]) -> bool:
+    return "custom_id" in record and isinstance(record.get("body"), dict) and "response" not in record
+
+
+@dataclass(slots=True)
+class _Problem:
+    source: str
+    request: dict[str, Any] = field(default_factory=dict)
+    """A line of the batch's input file."""
+    record: dict[str, Any] = field(default_factory=dict)
+    """A row of a problems file."""
+    answered: bool = False
+
+
+class Problems:
+    """The requests and problems of a command's files, by id."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+        self._by_id: dict[str, _Problem] = {}
+        self._names: list[str] = []
+        self._joined = False
+
+    def add(self, rows: Iterator[Row | BadRow], name: str, id_name: str | None) -> None:
+        """Raises `UsageError` where one id has two problems, since a response could be graded against the wrong one."""
+        self._names.append(name)
+        for row in rows:
+            if isinstance(row, BadRow):
+                self._reporter.error(name, row.error, row.line)
+                continue
+            ids = [each for each in ("custom_id", id_name, *candidates(row.data, "id")) if each in row.data]
+            if not ids:
+                advice = f"name it with --field id=NAME. The fields are: {list_fields([row.data])}"
+                raise UsageError(f"{name}:{row.line}: a problem needs its request's custom_id; {advice}")
+            id = as_text(row.data[str(ids[0])])
+            problem = self._by_id.setdefault(id, _Problem(name))
+            slot = problem.request if is_request(row.data) else problem.record
+            if slot and slot != row.data:
+                raise UsageError(
+                    f'{name}:{row.line}: the id "{id}" already has another problem in {problem.source}; '
+                    "give each problem its own id, or audit each batch by itself"
+                )
+            slot.update(row.data)
+
+    def join(self, row: Row, name: str) -> list[AnyRow]:
+        """The responses in one line of a batch's output."""
+        self._joined = True
+        problem = self._by_id.get(as_text(row.data["custom_id"]))
+        if problem:
+            problem.answered = True
+        elif self._names:
+            self._reporter.error(name, f"its custom_id is not in {' or '.join(self._names)}", row.line)
+        else:
+            self._reporter.note(name, "a batch's output has no questions or gold answers; name its problems file too")
+        return list(_entries(row, problem or _Problem("")))
+
+    def report_unanswered(self) -> None:
+        for name in self._names:
+            if not self._joined:
+                self._reporter.error(name, "was read as problems, but no file is a batch's output to join them to")
+            elif ids := [id for id, each in self._by_id.items() if each.source == name and not each.answered]:
+                listed = ", ".join(islice(ids, _IDS_LISTED)) + ", ..." * (len(ids) > _IDS_LISTED)
+                counted = "1 request has" if len(ids) == 1 else f"{len(ids):,} requests have"
+                self._reporter.lacks(name, len(ids), f"{counted} no output, and so no audit: {listed}")
+
+
+def _entries(row: Row, problem: _Problem) -> Iterator[Entry]:
+    output, request, id = row.data, mapping(problem.request.get("body")), row.data["custom_id"]
+    response = mapping(output.get("response"))
+    body = mapping(response.get("body", response))
+    context, kept = context_of(problem.record)
+    # In a problems file, `solution` is the reference.
+    kept |= {name: problem.record[name] for name in candidates(problem.record, "response", doubtful=True)}
+    rest = without(problem.record, *kept)
+    if not (context.get("question") or candidates(rest, "question", doubtful=True) or _is_question(rest)):
+        context["question"] = _prompt(request)
+    if len(golds := candidates(rest, "answer")) == 1 and (whole := whole_gold(rest[golds[0]], problem.record)):
+        rest[golds[0]] = whole
+    kept |= without(output, "id", "response", "error") | {"batch_request_id": output.get("id")}
+    kept |= {"usage": body.get("usage"), "request": without(request, "messages", "prompt", "input", "tools", "model")}
+    error = output.get("error") or body.get("error")
+    kept = {name: value for name, value in (kept | {"error": error}).items() if value not in (None, {})}
+    status = response.get("status_code")
+    cause = mapping(error).get("message") or error or f"status {status}" * bool(status) or "it has no response"
+    found = replies(body)
+    failure = "the request returned no text" if status == 200 and not error else f"the request failed: {as_text(cause)}"
+    # The name that was asked for is the same for the requests that failed, which have no other.
+    model = request.get("model") or body.get("model")
+    for index, reply in enumerate(found or [{"response": None}]):
+        known = context | reply | {"id": sample_id(id, index) if len(found) > 1 else id, "model": model}
+        original = {**problem.request, **problem.record, **output}
+        sample = {"sample": index} if len(found) > 1 else {}
+        yield Entry(
+            line=row.line, original=original, known=known, rest=rest, kept=kept | sample, failure=failure, repeat=index
+        )
+
+
+def _is_question(record: Mapping[str, Any]) -> bool:
+    problem = record.get("problem")
+    return isinstance(problem, str) and not formal_fields(record)
+
+
+def _prompt(request: Mapping[str, Any]) -> str | None:
+    sent = request.get("messages") or request.get("input") or request.get("prompt")
+    return sent if isinstance(sent, str) else question_of(turns(sent))
