@@ -10,7 +10,7 @@ from .drafts import Draft, Options
 from .notations import Notation
 from .points import INSTRUCTION, Space, draw_space, final_verdict, yes_or_no
 from .terms import Symbol, term, vector
-from .work import Chain, Figure, Passage, Piece, Slip, Work, chain, row, say, table_head
+from .work import Chain, Figure, Passage, Piece, Slip, Twins, Work, chain, row, say, table_head
 
 # None is so near 1 that a miss would change the order of A, B and C along its coordinate.
 _SCALARS = tuple(map(Fraction, ("2", "3", "-2", "4", "-3", "1/2", "3/2", "-1/2", "5/2", "-3/2", "1/3", "2/3", "-2/3")))
@@ -24,14 +24,16 @@ class _Coordinate:
     a: int
     b: int
     c: int
+    error: int = 0
+    """Planted in C - A."""
 
     @property
     def differences(self) -> tuple[int, int]:
-        return self.b - self.a, self.c - self.a
+        return self.b - self.a, self.c - self.a + self.error
 
     @property
     def ratio(self) -> Fraction:
-        return Fraction(self.c - self.a, self.b - self.a)
+        return Fraction(self.differences[1], self.differences[0])
 
     @property
     def fact(self) -> tuple[int, ...]:
@@ -69,16 +71,37 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         INSTRUCTION,
     ]
     work = partial(_work, space, coordinates, None if yes else odd)
-    return Draft("\n".join(lines), space.problem(points), yes_or_no(yes), work)
+    twins = partial(_twins, space, coordinates, scalar, None if yes else odd)
+    return Draft("\n".join(lines), space.problem(points), yes_or_no(yes), work, twins)
 
 
 def _points(coordinates: Sequence[_Coordinate]) -> list[list[int]]:
     return [[getattr(each, name) for each in coordinates] for name in "abc"]
 
 
-def _work(space: Space, coordinates: Sequence[_Coordinate], odd: int | None, notation: Notation) -> Work:
+def _twins(
+    space: Space,
+    coordinates: Sequence[_Coordinate],
+    scalar: Fraction,
+    odd: int | None,
+    notation: Notation,
+    choices: Choices,
+) -> Twins:
+    """One coordinate of C - A is worked out as a near miss would have it, or the near miss's as if it fitted."""
+    place = choices.below(len(coordinates)) if odd is None else odd
+    (to_b, to_c), slipped = coordinates[place].differences, list(coordinates)
+    unit = scalar.numerator * (1 if to_b > 0 else -1)
+    slipped[place] = replace(coordinates[place], error=unit * ((to_c // unit) ^ 2) - to_c)
+    # Neither twin may know beforehand which coordinate will not fit.
+    work = partial(_work, space, notation=notation, in_order=True)
+    return work(coordinates, odd), work(slipped, place if odd is None else None)
+
+
+def _work(
+    space: Space, coordinates: Sequence[_Coordinate], odd: int | None, notation: Notation, *, in_order: bool = False
+) -> Work:
     # One coordinate that fits and one that does not are enough for a no.
-    used = coordinates if odd is None else [coordinates[0], coordinates[odd or 1]]
+    used = coordinates if odd is None else [*coordinates[: (odd or 1) if in_order else 1], coordinates[odd or 1]]
     work = [say("The points are collinear exactly when one scalar t fits every coordinate.\n")]
     if space.sparse:
         work.append(say("An index that no point lists is zero in all three, and fits any t.\n"))
@@ -89,7 +112,7 @@ def _work(space: Space, coordinates: Sequence[_Coordinate], odd: int | None, not
         work += [*(_passage(each, _line(each, notation), _line(each.miscopied(), notation)) for each in used), say()]
     else:
         work += _differences(coordinates, notation)
-        work += _by_scalar(coordinates, notation) if odd is None else _by_conflict(used[0], used[1], notation)
+        work += _by_scalar(coordinates, notation) if odd is None else _by_conflict(used[0], used[-1], notation)
     if odd is None:
         work.append(say("The same scalar fits every coordinate, so the points are collinear."))
     else:
@@ -121,7 +144,7 @@ def _differences(coordinates: Sequence[_Coordinate], notation: Notation) -> Work
         end = Symbol(name, tuple(Fraction(one) for one, _ in pairs))
         start = Symbol("A", tuple(Fraction(other) for _, other in pairs))
         shown = vector(term(one) - other for one, other in pairs)
-        return chain(end - start, shown, vector(one - other for one, other in pairs), display=True)
+        return chain(end - start, shown, vector(each.differences[name == "C"] for each in rows), display=True)
 
     miscopied = [*coordinates[:-1], coordinates[-1].miscopied()]
     work = [say(subtraction(name, coordinates), slips=[Slip("given", [subtraction(name, miscopied)])]) for name in "BC"]

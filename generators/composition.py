@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from .choices import Choices
-from .drafts import Draft, Options
+from .drafts import Draft, Options, RequestError
 from .function_steps import FunctionSteps
 from .notations import Notation
 from .rewriting_steps import RewritingSteps
-from .work import Piece, Slip, Work, say, table_head
+from .work import Piece, Slip, Twins, Work, say, table_head
 
 _LETTERS = "fghkpqrs"
 # Past this depth nobody can count the brackets, so the order is given as a list.
@@ -34,7 +34,7 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
     start, answer = steps.value(0), steps.value(size)
     question = "\n".join([steps.definitions(functions), _goal(names, start), _request(options.style, names, start)])
     problem = {"functions": functions, "apply": names, "input": start}
-    return Draft(question, problem, answer, partial(_work, steps, names))
+    return Draft(question, problem, answer, partial(_work, steps, names), partial(_twins, steps, names))
 
 
 def _goal(names: Sequence[str], start: str) -> str:
@@ -68,6 +68,14 @@ def _work(steps: _Steps, names: Sequence[str], notation: Notation) -> Work:
         slips = [Slip("given", write(miscopied=True))] if index >= free else []
         work.append(say(*write(miscopied=False), shows=shows, slips=slips))
     return [*work, steps.final_answer(notation)]
+
+
+def _twins(steps: _Steps, names: Sequence[str], notation: Notation, choices: Choices) -> Twins:
+    """The later results must be such as a sound derivation has, and the last must be wrong."""
+    for index in choices.shuffled(range(len(names))):
+        for slipped in steps.slipped(index, choices):
+            return _work(steps, names, notation), _work(slipped, names, notation)
+    raise RequestError("this composition has no result in which an error can be planted")
 
 
 def _write_step(steps: _Steps, notation: Notation, index: int, name: str, *, miscopied: bool) -> list[Piece]:

@@ -14,12 +14,11 @@ from math import isqrt
 from ..verifier.formal.hulls import MAX_HULL_SIZE
 from .choices import Choices, rotated
 from .drafts import Draft, Options, RequestError, check_range
-from .hull_work import Hull, Vertex, dot, work
+from .hull_work import LEAST_SHARE, Hull, Vertex, dot, twins, work
 from .points import INSTRUCTION, write_point, yes_or_no
 
 MAX_VERTICES = 1_000
 
-_LEAST_SHARE = 3
 _QUESTION = (
     "Is q in the convex hull of the vertices? "
     "Solve q = sum_i λ_i V_i with sum_i λ_i = 1; membership holds iff every λ_i >= 0."
@@ -57,7 +56,7 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         INSTRUCTION,
     ]
     problem = {"q": list(map(str, hull.q)), "vertices": [list(map(str, vertex)) for vertex in hull.vertices]}
-    return Draft("\n".join(lines), problem, yes_or_no(yes), partial(work, hull, yes))
+    return Draft("\n".join(lines), problem, yes_or_no(yes), partial(work, hull, yes), partial(twins, hull, yes))
 
 
 def _corner(choices: Choices, dimension: int) -> list[Vertex]:
@@ -121,9 +120,9 @@ def _beside_facet(choices: Choices, vertices: Sequence[Vertex], apexes: Sequence
     facet_size = min(len(vertices) - 1, len(vertices[0]))
     denominator = _next_prime(4 * facet_size + choices.between(25, 75))
     # Cuts at random places spread q over the whole facet, which hides so small a step off it.
-    spare = denominator - _LEAST_SHARE * facet_size
+    spare = denominator - LEAST_SHARE * facet_size
     cuts = [0, *sorted(choices.many(facet_size - 1, spare + 1)), spare]
-    shares = [_LEAST_SHARE + high - low for low, high in pairwise(cuts)]
+    shares = [LEAST_SHARE + high - low for low, high in pairwise(cuts)]
 
     def mixture(apex: int, share: int) -> Hull:
         weights = [0] * len(vertices)

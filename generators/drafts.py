@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from .choices import Choices
 from .notations import Notation
-from .work import Work
+from .work import Twins, Work
 
 
 class RequestError(ValueError):
@@ -33,6 +34,8 @@ class Draft:
     answer: str
     work: Callable[[Notation], Work]
     """Called on demand, since a derivation can be far longer than its problem. A `partial`, so that it pickles."""
+    twins: Callable[[Notation, Choices], Twins]
+    """Raises `RequestError` where no slip can be carried through. A `partial` too."""
     task: str | None = None
     """The checker that audits it, if not the task's own."""
 

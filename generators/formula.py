@@ -1,7 +1,7 @@
 """Write the formula for a short story whose quantities are letters. Size is the number of operations in it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
@@ -10,7 +10,7 @@ from .drafts import Draft, Options
 from .notations import PLAIN, Notation
 from .stories import EVENTS, SETTINGS, Event
 from .terms import Operation, Symbol, Term, number_of, term, total
-from .work import Work, chain, final_answer, joined, say
+from .work import Twins, Work, chain, final_answer, joined, say
 
 MAX_SCALINGS = 6
 """Each puts all that came before it in brackets, so they are few however long the story is."""
@@ -43,7 +43,8 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
     question = f"{' '.join(story)} Write a formula for {setting.wanted}."
     reference = PLAIN.write(_stages(symbols[0], sentences)[-1])
     work = partial(_work, setting.wanted, symbols, sentences)
-    return Draft(question, {"reference": reference, "variables": names}, reference, work)
+    twins = partial(_twins, setting.wanted, symbols, sentences)
+    return Draft(question, {"reference": reference, "variables": names}, reference, work, twins)
 
 
 def _sentences(drawn: Sequence[int], symbols: Sequence[Symbol]) -> Iterator[_Sentence]:
@@ -95,6 +96,21 @@ def _work(wanted: str, symbols: Sequence[Symbol], sentences: Sequence[_Sentence]
             say("\nFor example, with ", *joined(", ", values), " it gives ", chain(check, number_of(check)), ".")
         )
     return [*work, say(f"\nThis is {wanted}."), final_answer(notation.write(stages[-1]), notation)]
+
+
+def _twins(
+    wanted: str, symbols: Sequence[Symbol], sentences: Sequence[_Sentence], notation: Notation, choices: Choices
+) -> Twins:
+    """One event is misread as its opposite, a loss as a gain or a sharing as growth. Only the story shows it."""
+    events = [sentence.event for sentence in sentences]
+    opposites = [EVENTS[EVENTS.index(event) ^ 1] for event in events]
+    # No story has one event twice running.
+    fitting = [
+        index for index, opposite in enumerate(opposites) if opposite not in events[max(index - 1, 0) : index + 2]
+    ]
+    misread, index = list(sentences), choices.pick(fitting or range(len(events)))
+    misread[index] = replace(sentences[index], event=opposites[index])
+    return _work(wanted, symbols, sentences, notation), _work(wanted, symbols, misread, notation)
 
 
 def _multiplied_out(formula: Term) -> Term:

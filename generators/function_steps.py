@@ -1,6 +1,6 @@
 """Compositions of functions of x, applied to a number or to x itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
@@ -76,6 +76,25 @@ class FunctionSteps:
             steps.values.append(value)
         return steps
 
+    def slipped(self, index: int, choices: Choices) -> Iterator["FunctionSteps"]:
+        """With one wrong coefficient in the result of that operation, and the later ones applied to it."""
+        sound = self.values[index + 1]
+        # A multiple of 3 or 4 is what gets through the later divisions.
+        errors = [(power, sign * size) for power in range(len(sound)) for size in (1, 2, 3, 4, 12) for sign in (1, -1)]
+        near = (tuple(each + error * (at == power) for at, each in enumerate(sound)) for power, error in errors)
+        possible = [
+            each for each in near if each != self.values[index] and (each[-1] or len(each) == 1) and _is_small(each)
+        ]
+        for wrong in choices.shuffled([each for each in possible if _length(each) == _length(sound)] or possible):
+            values = [wrong]
+            for function, right in zip(self.functions[index + 1 :], self.values[index + 2 :], strict=True):
+                value = _expanded(function(_X), values[-1])
+                if value in (right, values[-1]) or not _is_small(value):
+                    break
+                values.append(value)
+            else:
+                yield FunctionSteps(self.functions, [*self.values[: index + 1], *values])
+
     @property
     def rules(self) -> list[str]:
         return [PLAIN.write(function(_X)) for function in self.functions]
@@ -91,10 +110,12 @@ class FunctionSteps:
         function, given = self.functions[index], self.values[index]
         while miscopied and given in self.values:
             given = (given[0] + 1, *given[1:])
-        argument, result = _as_term(given), _as_term(_expanded(function(_X), given))
+        argument, right = _as_term(given), _as_term(_expanded(function(_X), given))
+        result = right if miscopied else _as_term(self.values[index + 1])
         if notation.name == "table":
             return row(Figure(notation.write(argument)), Figure(notation.write(result)))
-        return [chain(Call(name, argument, function), function(argument), result)]
+        working = [] if function(argument) == right else [function(argument)]
+        return [chain(Call(name, argument, function), *working, result)]
 
     def final_answer(self, notation: Notation) -> Passage:
         return final_answer(notation.write(_as_term(self.values[-1])), notation)
@@ -103,6 +124,10 @@ class FunctionSteps:
 def _is_small(value: Polynomial) -> bool:
     sizes = (abs(each) <= MAX_COEFFICIENT and each.denominator <= MAX_DENOMINATOR for each in value)
     return len(value) <= MAX_DEGREE + 1 and all(sizes)
+
+
+def _length(value: Polynomial) -> int:
+    return len(PLAIN.write(_as_term(value)))
 
 
 def _as_term(value: Polynomial) -> Term:

@@ -6,12 +6,17 @@ from fractions import Fraction
 from operator import mul
 from typing import TypeAlias
 
+from .choices import Choices
+from .drafts import RequestError
 from .notations import Notation
 from .points import Point, final_verdict
 from .terms import Symbol, Term, combination, term, total, vector
-from .work import Passage, Slip, Work, chain, joined, row, say, table_head
+from .work import Passage, Slip, Twins, Work, chain, joined, row, say, table_head
 
 Vertex: TypeAlias = list[int]
+
+LEAST_SHARE = 3
+"""Over the denominator, the least weight of a vertex of the facet beside q."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +72,29 @@ def work(hull: Hull, yes: bool, notation: Notation) -> Work:
     return [*steps, final_verdict(yes, notation)]
 
 
+def twins(hull: Hull, yes: bool, notation: Notation, choices: Choices) -> Twins:
+    """The smallest weight is found last, from the others. A slip of two shares, there or before, changes its sign.
+
+    A check of the weights would show the slip up, so neither twin makes one.
+    """
+    if len(hull.vertices) != len(hull.q) + 1:
+        raise RequestError("errors are planted only in a simplex; leave out vertices")
+    last, share = hull.weights.index(min(hull.weights)), Fraction(-2 if yes else 2, hull.denominator)
+    # The slipped weight stays as large as those of a sound derivation are.
+    least = share + Fraction(LEAST_SHARE, hull.denominator)
+    roomy = [index for index, weight in enumerate(hull.weights) if index != last and weight >= least]
+    weights, earlier = list(hull.weights), choices.pick([None, *roomy])
+    weights[last] += share
+    if earlier is not None:
+        weights[earlier] -= share
+
+    def solved(found: Hull, is_inside: bool) -> Work:
+        steps = _by_elimination(found) if hull.corner else _by_solving(found, last)
+        return [*_system(hull, notation), *steps, _signs(found, is_inside), final_verdict(is_inside, notation)]
+
+    return solved(hull, yes), solved(replace(hull, weights=weights), not yes)
+
+
 def _system(hull: Hull, notation: Notation) -> Work:
     def equation(axis: int) -> Passage:
         written = chain(combination(hull.axis(axis), hull.unknowns), hull.q[axis], display=True)
@@ -95,8 +123,17 @@ def _by_elimination(hull: Hull) -> Work:
         solved = chain(unknown, hull.weights[far])
         steps.append(say(f"Coordinate {axis + 1}: ", chain(left, target), ", so ", solved, ".", shows=[hull.fact]))
     (last,) = others
+    return [*steps, _remaining(hull, last)]
+
+
+def _by_solving(hull: Hull, last: int) -> Work:
+    found = (chain(*pair) for index, pair in enumerate(zip(hull.unknowns, hull.weights, strict=True)) if index != last)
+    return [*(say("Solving the system gives ", each, ".") for each in found), _remaining(hull, last)]
+
+
+def _remaining(hull: Hull, last: int) -> Passage:
     rest = total([1, *(-term(weight) for index, weight in enumerate(hull.weights) if index != last)])
-    return [*steps, say("Then ", chain(hull.unknowns[last], rest, hull.weights[last]), ".\n", shows=[hull.fact])]
+    return say("Then ", chain(hull.unknowns[last], rest, hull.weights[last]), ".\n", shows=[hull.fact])
 
 
 def _weights(hull: Hull, lead: str) -> Passage:

@@ -9,7 +9,7 @@ from .choices import Choices, KeyedChoices
 from .drafts import Options, check_range
 from .notations import NOTATIONS, Notation
 from .tasks import GENERATORS, check_choice, check_size, checked_options, draw_of
-from .work import Work, write_work
+from .work import Twins, Work, write_work
 
 if TYPE_CHECKING:
     from ..verifier import Audit
@@ -35,6 +35,7 @@ class Instance:
     extra: Mapping[str, Any] = field(hash=False)
     """For grouping: `family`, `variant`, `size` and `style`; from a seed, also `seed`, `index` and `instance`."""
     _work: Callable[[Notation], Work] = field(repr=False, compare=False)
+    _twins: Callable[[Notation, Choices], Twins] = field(repr=False, compare=False)
 
     def worked(self, notation: str = "plain") -> str:
         """A reference derivation, in `plain`, `unicode`, `latex`, `table` or `json`. Not every task has all five."""
@@ -91,12 +92,23 @@ def drawn_instance(
         answer=draft.answer,
         extra={"family": task, "variant": _variant(task, options), "size": size, "style": options.style, **origin},
         _work=draft.work,
+        _twins=draft.twins,
     )
 
 
 def work_of(instance: Instance, notation: str) -> tuple[Work, Notation]:
-    check_choice(f"the notation of {instance.task}", notation, GENERATORS[instance.task].notations)
-    return instance._work(NOTATIONS[notation]), NOTATIONS[notation]
+    written = _notation(instance, notation)
+    return instance._work(written), written
+
+
+def twins_of(instance: Instance, notation: str, choices: Choices) -> tuple[Twins, Notation]:
+    written = _notation(instance, notation)
+    return instance._twins(written, choices), written
+
+
+def _notation(instance: Instance, name: str) -> Notation:
+    check_choice(f"the notation of {instance.task}", name, GENERATORS[instance.task].notations)
+    return NOTATIONS[name]
 
 
 def _variant(task: str, options: Options) -> str:

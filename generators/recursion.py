@@ -9,11 +9,12 @@ from ..grammar.numerals import whole
 from ..grammar.rule_nodes import Constant, State, Value, names_in, parts
 from ..verifier.formal import rulebook
 from ..verifier.formal.execution import Machine, as_text
-from ..verifier.formal.rulebook import Call, Rule, RuleError
+from ..verifier.formal.rulebook import Call, Execution, Rule, RuleError
 from .choices import Choices, rotated
 from .drafts import Draft, Options, RequestError
 from .notations import Notation
-from .work import Figure, Piece, Slip, Work, final_answer, joined, row, say, table_head
+from .trace_slips import slipped
+from .work import Figure, Piece, Slip, Twins, Work, final_answer, joined, row, say, table_head
 
 MAX_ATTEMPTS = 1_000
 """At inputs that meet a rule's `where`."""
@@ -42,8 +43,8 @@ def supplied_addition(a: str, b: str) -> Draft:
 def _draft(source: str, inputs: Mapping[str, int]) -> Draft:
     rule = rulebook.load_rule(source)
     problem = {"rule": source, "inputs": {name: as_text(value) for name, value in inputs.items()}}
-    work = partial(_work, source, inputs)
-    return Draft(rulebook.prompt(rule, inputs), problem, rulebook.result(rule, inputs), work, task="recursion")
+    work, twins = partial(_work, source, inputs), partial(_twins, source, inputs)
+    return Draft(rulebook.prompt(rule, inputs), problem, rulebook.result(rule, inputs), work, twins, task="recursion")
 
 
 def _draw_inputs(choices: Choices, rule: Rule, size: int) -> dict[str, int]:
@@ -80,10 +81,23 @@ def _candidates(rule: Rule, numbers: Sequence[int], start: int) -> Iterator[Sequ
 
 def _work(source: str, inputs: Mapping[str, int], notation: Notation) -> Work:
     rule = rulebook.load_rule(source)
+    return _trace(rule, _run(rule, inputs), notation)
+
+
+def _twins(source: str, inputs: Mapping[str, int], notation: Notation, choices: Choices) -> Twins:
+    rule = rulebook.load_rule(source)
+    execution = _run(rule, inputs)
+    return _trace(rule, execution, notation), _trace(rule, slipped(rule, execution, choices), notation)
+
+
+def _run(rule: Rule, inputs: Mapping[str, int]) -> Execution:
     try:
-        execution = rulebook.run(rule, inputs)
+        return rulebook.run(rule, inputs)
     except RuleError as error:
         raise RequestError(f"no trace can be written at this size: {error}") from error
+
+
+def _trace(rule: Rule, execution: Execution, notation: Notation) -> Work:
     states = set(execution.states)
     trace = []
     for number, call in enumerate(execution.calls, 1):

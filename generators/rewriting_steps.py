@@ -1,6 +1,6 @@
 """Compositions of rules that rewrite a sequence of symbols."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from .choices import Choices, rotated
@@ -60,6 +60,21 @@ class RewritingSteps:
             steps.values.append(rule(last))
         return steps
 
+    def slipped(self, index: int, choices: Choices) -> Iterator["RewritingSteps"]:
+        """With two neighbours swapped or a symbol mistaken in that result, and the later rules applied to it."""
+        sound = self.values[index + 1]
+        swapped = (sound[:at] + sound[at + 1] + sound[at] + sound[at + 2 :] for at in range(len(sound) - 1))
+        mistaken = (sound[:at] + choices.pick(sound) + sound[at + 1 :] for at in range(len(sound)))
+        for wrong in choices.shuffled([*swapped, *mistaken]):
+            values = [self.values[index]]
+            for rule, right in zip(self.functions[index:], self.values[index + 1 :], strict=True):
+                value = rule(values[-1]) if len(values) > 1 else wrong
+                if value in (right, values[-1]) or not _is_varied(value):
+                    break
+                values.append(value)
+            else:
+                yield RewritingSteps(self.functions, [*self.values[:index], *values])
+
     @property
     def rules(self) -> list[str]:
         return [rule.words.format(p=rule.p, q=rule.q) for rule in self.functions]
@@ -76,7 +91,8 @@ class RewritingSteps:
         given = self.values[index]
         while miscopied and given in self.values:
             given += given[0]
-        before, after = (Figure(" ".join(each), "symbol") for each in (given, self.functions[index](given)))
+        result = self.functions[index](given) if miscopied else self.values[index + 1]
+        before, after = (Figure(" ".join(each), "symbol") for each in (given, result))
         match notation.name:
             case "table":
                 return row(before, after)

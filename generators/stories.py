@@ -20,6 +20,7 @@ LOSS_IN_LOTS = Event("loss", grows=False, quantities=2)
 GROWTH = Event("growth", grows=True, scales=True)
 SHARING = Event("sharing", grows=False, scales=True)
 EVENTS = (GAIN, LOSS, GAIN_IN_LOTS, LOSS_IN_LOTS, GROWTH, SHARING)
+"""In pairs of opposites."""
 
 
 @dataclass(frozen=True, slots=True)

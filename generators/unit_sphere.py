@@ -1,7 +1,7 @@
 """Do all the points lie on the unit sphere? Size is the dimension."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import count
@@ -12,7 +12,7 @@ from .drafts import Draft, Options, check_range
 from .notations import Notation
 from .points import INSTRUCTION, Space, draw_space, final_verdict, yes_or_no
 from .terms import Symbol, Term, term, total, vector
-from .work import Piece, Slip, Work, chain, row, say, table_head
+from .work import Piece, Slip, Twins, Work, chain, row, say, table_head
 
 MAX_POINTS = 20
 
@@ -27,6 +27,10 @@ _Pair = tuple[int, int]
 class _Point:
     numerators: Sequence[int]
     denominator: int
+    error: int = 0
+    """Planted in the sum of the squared numerators."""
+    misworked: int | None = None
+    """The square that has the error, if it is not in the adding."""
 
     @property
     def coordinates(self) -> list[Fraction]:
@@ -52,7 +56,8 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         INSTRUCTION,
     ]
     work = partial(_work, space, points, None if yes else odd)
-    return Draft("\n".join(lines), space.problem(coordinates), yes_or_no(yes), work)
+    twins = partial(_twins, space, points, None if yes else odd)
+    return Draft("\n".join(lines), space.problem(coordinates), yes_or_no(yes), work, twins)
 
 
 def _draw_point(choices: Choices, dimension: int, *, on_sphere: bool) -> _Point:
@@ -114,12 +119,25 @@ def _work(space: Space, points: Sequence[_Point], odd: int | None, notation: Not
     return [*work, final_verdict(odd is None, notation)]
 
 
+def _twins(space: Space, points: Sequence[_Point], odd: int | None, notation: Notation, choices: Choices) -> Twins:
+    """The slip makes a point on the sphere miss by as much as a near miss does, or makes the near miss hit."""
+    place = choices.below(len(points)) if odd is None else odd
+    point, slipped = points[place], list(points)
+    squares = [each * each for each in point.numerators]
+    error = choices.pick(_MISSES) if odd is None else point.denominator**2 - sum(squares)
+    # A square is spoilt only where it keeps its length.
+    fitting = [at for at, each in enumerate(squares) if len(str(max(each + error, 0))) == len(str(each)) > 1]
+    slipped[place] = replace(point, error=error, misworked=choices.pick([None, *fitting]))
+    return _work(space, points, odd, notation), _work(space, slipped, place if odd is None else None, notation)
+
+
 def _substitution(space: Space, number: int, notation: Notation, on_sphere: bool, point: _Point) -> list[Piece]:
-    squares, bottom = [each * each for each in point.numerators], point.denominator**2
+    squares = [each * each + point.error * (at == point.misworked) for at, each in enumerate(point.numerators)]
+    top, bottom = sum(squares) + point.error * (point.misworked is None), point.denominator**2
     sides: list[Term] = [
         total(term(each).squared() for each in point.coordinates),
         total(squares) / bottom if notation.name == "unicode" else total(term(each) / bottom for each in squares),
-        term(sum(squares)) / bottom,
+        term(top) / bottom,
     ]
     if notation.name == "plain" and space.dimension <= 3 and not space.sparse:
         sides.insert(0, total(Symbol(*named).squared() for named in zip("xyz", point.coordinates, strict=False)))

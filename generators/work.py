@@ -50,6 +50,9 @@ class Passage:
 Work: TypeAlias = list[Passage]
 """The last passage gives the final answer, and nothing else."""
 
+Twins: TypeAlias = tuple[Work, Work]
+"""A sound derivation, and one that is the same up to a slip and then goes on rightly from its own values."""
+
 
 def chain(*sides: Operand, ending: tuple[str, Operand] | None = None, display: bool = False) -> Chain:
     """A side that would only repeat the one before it is left out."""
