@@ -24,7 +24,7 @@ _MAX_PARTS = 200
 _YES_OR_NO = re.compile(r"\b(yes|no|true|false)\**[.,!:]", re.IGNORECASE)
 _INTEGER = re.compile("[0-9]{1,99}")
 _MARKUP = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|boxed|mbox|left|right|q?quad)|\\[()\[\],;! ]|[{}$*`_\"“”]")
-_LIST_GAP = re.compile(r"(?:[\s,;$*}]|\\[()\[\],; ]|\\q?quad|\\text\{|\\\\|&|\b(?:and|or)\b)*+")
+_LIST_GAP = re.compile(r"(?:[\s,;$*}]|\\[()\[\],; ]|\\q?quad|\\text\{|\\\\|&|\b(?:and|or(?: else)?)\b)*+")
 _AFTERTHOUGHT = re.compile(
     r",? (?:which|because|since|as|where|after|when|if|given|with|using|not|rather than|instead of|out of|compared)\b"
     r"| \((?=[a-z])|; ",

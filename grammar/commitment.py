@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .envelope import Envelope, Span
+from .units import measure_of
 
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)\s*\{")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
@@ -37,6 +38,17 @@ _ONLY_BOUNDS = re.compile(
 _OR_ANOTHER = re.compile(
     r"\}[\s$,]*(?:\\\))?\s*or (?:\$|\\\()?(-?[0-9][0-9.,/]*[0-9%]|-?[0-9])(?![\w%]| [a-z]|[.,/][0-9])"
 )
+_AMOUNT = r"[$\\(*]*(?P<number>-?[0-9](?:,?[0-9])*+(?:\.[0-9]+)?)(?P<unit> (?!(?:or|if|is|to)\b)[a-z]+)?"
+_OWN_AMOUNT = re.compile(rf"\s*{_AMOUNT}")
+_MIGHT_BE = r"(?:it|that|the answer) (?:could|might|may)(?: also)? be"
+_OR_ELSE = (
+    r"(?: if [^.\n]{1,60}?)?[\s}$*.,;()\\\]]{1,12}+(?:(?:but|and|though|although) )?"
+    rf"(?:or(?: else| maybe| perhaps| possibly)?|otherwise|alternatively|unless|to|{_MIGHT_BE}"
+    rf"|(?=\S{{1,30}} is also possible))(?:,? (?:{_MIGHT_BE}|(?:it|that|the answer)(?: is|['’]s)))?,? ?"
+)
+_FULL_STOP = r"(?: is also possible)?[$*\\)]*(?:\.?\s*\Z|\.\s|\n)"
+_RIVAL = re.compile(_OR_ELSE + _AMOUNT + _FULL_STOP, re.IGNORECASE)
+_YES_AND_NO = re.compile(rf"\W{{0,9}}(?:yes{_OR_ELSE}no|no{_OR_ELSE}yes){_FULL_STOP}", re.IGNORECASE)
 _BUT_ANOTHER = re.compile(
     r"\b(?:but|however|yet),? (?:it|that|this|the \w+(?: answer)?)(?: really| actually)?(?: is|['’]s) (?=\D{0,9}[0-9])"
 )
@@ -181,9 +193,25 @@ def _unless_withdrawn(text: str, commitment: Commitment, start: int, end: int) -
         return Commitment(((contrary.end(), last + len(after)),), "marked")
     if other := _OR_ANOTHER.match(text, last, end):  # Each alternative must be right.
         commitment = Commitment((*commitment.spans, other.span(1)), commitment.kind)
+    elif rivals := _rivals(text, first, end):
+        commitment = Commitment(rivals, commitment.kind)
+    if _YES_AND_NO.match(text, first, end):
+        return NONE
     hedged = HEDGE.search(before) or HEDGE.search(own) or _UNDECIDED.search(text, last, min(end, last + 120))
     denied = _DENIED_BEFORE.search(before) or _ONLY_BOUNDS.match(own) or "?" in after[:6]
     return NONE if hedged or denied or (_OR.match(after) and HEDGE.search(after)) else commitment
+
+
+def _rivals(text: str, start: int, end: int) -> tuple[Span, ...]:
+    """Both numbers of `18 (or 19)`. One in another form or unit is the same answer again: `0.5 (or 50 cents)`."""
+    own = _OWN_AMOUNT.match(text, start, end)
+    rival = own and _RIVAL.match(text, own.end(), end)
+    if not own or not rival:
+        return ()
+    if rival["unit"] != own["unit"] and (rival["unit"] or measure_of(own["unit"].strip())):
+        return ()
+    places = {len(each["number"].partition(".")[2]) for each in (own, rival)}
+    return (own.span("number"), rival.span("number")) if len(places) == 1 else ()
 
 
 def _closing_sentence(text: str, start: int, end: int) -> Commitment:

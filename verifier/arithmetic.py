@@ -16,7 +16,7 @@ from .doubts import not_a_calculation, reason_for_doubt
 from .evaluation import Reading
 from .findings import Finding, Link, Side, proved, undecided
 from .kernel import FAILS, HOLDS, UNKNOWN, Outcome, congruent, decide
-from .shorthand import ROUNDINGS, SHORTHANDS, division_of, in_terms_of, measures, mixes_units, shown, within
+from .shorthand import ROUNDINGS, SHORTHANDS, division_of, in_terms_of, is_rounded_to, measures, mixes_units, shown
 
 
 def judge_arithmetic(link: Link, context: Context) -> Finding:
@@ -146,19 +146,10 @@ def _convention(link: Link, context: Context) -> str | None:
 
 
 def _approximates(link: Link, context: Context) -> bool:
-    """`≈` holds if the number is off by less than one in its last digit. Trailing zeros need not be significant."""
     for calculation, result in ((link.left, link.right), (link.right, link.left)):
         if written := shown(result):
-            number, numeral = written
-            unit = Fraction(10) ** -numeral.places
-            digits = numeral.text.replace(",", "")
-            zeros = len(digits) - len(digits.rstrip("0")) if digits.isdecimal() and number else 0
-            for value in in_terms_of(calculation, result, context, loosely=not context.strict):
-                inexact = value not in (number - unit, number + unit)
-                coarse = Fraction(10 ** min(zeros, 1000), 2)
-                if (inexact and within(value, number, unit, unit)) or (zeros and within(value, number, coarse, coarse)):
-                    return True
-            return False
+            values = in_terms_of(calculation, result, context, loosely=not context.strict)
+            return any(is_rounded_to(value, *written) for value in values)
     return False
 
 

@@ -8,6 +8,7 @@ from ..grammar.numerals import write_number
 from .grading import given_gold, same_answer
 from .lifting.proof import lift
 from .lifting.references import given_formula
+from .padding import unmet_when_strict
 from .provenance import unmet_obligations
 from .question import Question
 from .records import Lifting
@@ -30,6 +31,8 @@ def assess(attempt: Attempt) -> Assessment:
     correct = None if gold is None else stated is not None and same_answer(stated, gold, question.text)
     unmet = unmet_obligations(context, stated)
     lifting = None if gold is None else lift(context, stated, gold, attempt.answer, formula, correct=bool(correct))
+    if attempt.strict and stated and not unmet and correct is not False:
+        unmet = unmet_when_strict(context, stated, lifting)
     return Assessment(
         correct=correct,
         stated=stated.text if stated else None,

@@ -81,6 +81,17 @@ def within(value: Scalar, target: Fraction, below: Fraction, above: Fraction) ->
     return bounds is not None and target - below <= bounds[0] and bounds[1] <= target + above
 
 
+def is_rounded_to(value: Scalar, number: Fraction, numeral: Number) -> bool:
+    """Whether the number is off by less than one in its last digit. Trailing zeros need not be significant."""
+    unit = Fraction(10) ** -numeral.places
+    digits = numeral.text.replace(",", "")
+    zeros = len(digits) - len(digits.rstrip("0")) if digits.isdecimal() and number else 0
+    if value not in (number - unit, number + unit) and within(value, number, unit, unit):
+        return True
+    coarse = Fraction(10 ** min(zeros, 1000), 2)
+    return zeros > 0 and within(value, number, coarse, coarse)
+
+
 def mixes_units(left: Side, right: Side) -> bool:
     """Whether the bare numbers cannot be meant: `2 hours + 30 minutes`, or `2 hours = 2 minutes`."""
     if len(left.units) + len(right.units) < 2 or len({*left.units, *right.units}) < 2:

@@ -26,12 +26,14 @@ from ..grammar.nodes import (
 )
 from ..grammar.numerals import SCALES, read_number
 from ..grammar.units import measure_of
-from .algebra import Scalar, UndefinedError, UnsupportedError, numerator, proportional, subtract, unknowns
+from .algebra import Scalar, UndefinedError, UnsupportedError, multiply, numerator, proportional, subtract, unknowns
 from .arrays import Value, multiply_values
 from .entailment import identical
 from .evaluation import USUAL, Reading, Scope, evaluate
+from .findings import Side
 from .kernel import FLIPPED, HOLDS, decide
 from .regions import same_region
+from .shorthand import is_rounded_to, shown
 
 _UNIT_ASKED = re.compile(r"(?:[Hh]ow many (\w+)(?![^.?]* and )[^.?]*|\bin (\w+s))[.?]\s*\Z")
 
@@ -99,8 +101,18 @@ class _Comparison:
         names = {name.partition("_")[0] for name in (_name_of(stated), _name_of(gold)) if name}
         if len(names) > 1 or self._is_equation(stated) or self._is_equation(gold):
             return self._same_relation(stated, gold)
-        sides = stated.sides[-2:] if stated.relations[-1:] == ("≈",) else stated.sides[-1:]
+        sides = self._forms(*stated.sides[-2:]) if stated.relations[-1:] == ("≈",) else stated.sides[-1:]
         return any(self._same_value(side, gold.sides[-1]) for side in sides) or self._same_relation(stated, gold)
+
+    def _forms(self, exact: Node, rounded: Node) -> tuple[Node, ...]:
+        """`1/3 ≈ 0.33` is one answer in two forms. `18 ≈ 19` is a hedge, and `2/3 ≈ 19` a slip on the way to 19."""
+        first, last = Side(exact), Side(rounded)
+        written = None if first.lone_name else shown(last)
+        if written and isinstance(value := evaluate(exact, self.scope), Scalar):
+            values = [value, multiply(value, Fraction(100), self.scope.budget)] if last.has(Percent) else [value]
+            if any(is_rounded_to(each, *written) for each in values):
+                return exact, rounded
+        return () if written and shown(first) and first.units == last.units else (rounded,)
 
     def _is_equation(self, statement: Statement) -> bool:
         """`5x - 2y = 0` is an equation; `x = 3` and `2 + 1 = 3` only lead up to a value."""
