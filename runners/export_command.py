@@ -128,27 +128,20 @@ def _rows(export: "Export", name: str, audits: Iterable["Audit"]) -> Iterator["R
 
 
 def _summarise(export: "Export", name: str, destination: str) -> None:
-    from .labels.reasons import REASONS
+    from .labels.reasons import counted, listed
     from .terminal import visible
 
-    counts, left_out = export.counts, +export.left_out
-    rows = _counted(counts["rows"], "pair" if name == "preference" else "row")
-    lines = [f"Wrote {rows} to {destination}, from {_counted(counts['responses'], 'response')}."]
+    counts, left_out = export.counts, export.left_out
+    rows = counted(counts["rows"], "pair" if name == "preference" else "row")
+    lines = [f"Wrote {rows} to {destination}, from {counted(counts['responses'], 'response')}."]
     if counts["steps"]:
         kinds = f"{counts['with no error']:,} with no error and {counts['with an error']:,} with a first error"
-        lines.append(f"Labelled {kinds}; {_counted(counts['steps'], 'step')} in all.")
-    if left_out:
-        lines.append(f"Left out {left_out.total():,}:")
-        width = len(f"{max(left_out.values()):,}")
-        lines += [f"  {count:>{width},} {why}: {REASONS.get(why, 'unknown')}" for why, count in left_out.most_common()]
-    if left_out["no_reference"]:
+        lines.append(f"Labelled {kinds}; {counted(counts['steps'], 'step')} in all.")
+    lines += listed(left_out)
+    if 10 * left_out["no_reference"] > counts["responses"]:
         lines.append(
             "A worked solution as `answer` is a reference. --lenient does without one, and is wrong more often."
         )
     if thinking := counts["unaudited thinking"]:
-        lines.append(f"The thinking in {_counted(thinking, 'row')} was not audited; `quus audit --thinking` audits it.")
+        lines.append(f"The thinking in {counted(thinking, 'row')} was not audited; `quus audit --thinking` audits it.")
     print("\n".join(map(visible, lines)), file=sys.stderr)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

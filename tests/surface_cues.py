@@ -108,7 +108,7 @@ def _tree(questions, yes, training, reach, depth):
     return sum(_tree(questions, yes, training, reach & side, depth - 1) for side in (best, ~best))
 
 
-def best_guess(records):
+def best_guess(records, features=features):
     """The best accuracy on the later half of the records, by learners fitted to the earlier half, and which won."""
     count = len(records)
     questions = list(_questions(list(map(features, records))))

@@ -1,14 +1,18 @@
 """What an audit shows about each step of its response, and the labels that may be given on that ground."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import Literal
 
+from ...grammar.commitment import find_commitment
+from ...grammar.envelope import unwrap
 from ...verifier import Audit
 from ...verifier.records import Step
 from .parts import Part, extra_of, has_option, own_steps, response_of
 from .reasons import LeftOutError
 
-Standing = Literal["right", "true", "false", "unknown"]
+Standing = Literal["right", "false", "true", "unknown"]
 """`right` is part of a proof, or of an opening that keeps to the reference. `true` has true claims, and no more."""
 
 _SOUND = ("proved", "assumed")
@@ -27,11 +31,30 @@ def is_trusted(audit: Audit, *, lenient: bool) -> bool:
 
 
 def standings(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> list[Standing]:
-    """With `lenient`, true work counts as right whether or not it matches a reference."""
+    """With `lenient`, true work counts as right whether or not it matches a reference. Raises `LeftOutError`."""
+    checked = _checked_standings(audit, parts, lenient)
+    if (planted := planted_step(audit, parts)) is None:
+        return checked
+    # The generator knows where it put the error, even where the checker cannot tell. The checker may still object.
+    sound = len(parts) if planted < 0 else planted
+    if "false" in checked[:sound] or audit.verdict == ("wrong" if planted < 0 else "verified"):
+        raise LeftOutError("planted_conflict")
+    return ["right" if index < sound else "false" if index == sound else "true" for index in range(len(parts))]
+
+
+def planted_step(audit: Audit, parts: Sequence[Part]) -> int | None:
+    """What `quus generate --planted` wrote, if the parts are the steps that it counts."""
+    planted = extra_of(audit).get("planted_step")
+    is_index = type(planted) is int and -1 <= planted < len(parts)
+    return planted if is_index and own_steps(audit) == [part.text for part in parts] else None
+
+
+def _checked_standings(audit: Audit, parts: Sequence[Part], lenient: bool) -> list[Standing]:
     flaw = next((claim for claim in audit.steps if claim.status not in _SOUND), None)
     is_whole = flaw is None and is_trusted(audit, lenient=lenient)
     length = len(response_of(audit))
     end = length if flaw is None else flaw.end if is_false(flaw, audit) else flaw.start
+    answered = _answer_start(audit) if audit.correct is False else length
     if not lenient and not is_whole:
         end = min(end, _matched_length(audit, end))
     # Prose is not checked, so it is right only if it leads up to a right calculation.
@@ -42,11 +65,23 @@ def standings(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> 
             return "false"
         if not part.is_audited or any(claim.status not in _SOUND for claim in part.claims):
             return "unknown"
-        if is_whole or (part.start < last and part.end <= end):
+        if is_whole or (part.start < last and part.end <= min(end, answered)):
             return "right"
         return "true" if any(claim.status == "proved" for claim in part.claims) else "unknown"
 
     return list(map(standing, parts))
+
+
+def _answer_start(audit: Audit) -> int:
+    """Where the final answer is first given. Some responses open with it."""
+    response = response_of(audit)
+    starts = [start for start, _ in find_commitment(unwrap(response)).spans]
+    if stated := re.escape(str(audit.stated or "")[:100]):
+        given = re.compile(
+            rf"(?:\A|answer(?: is)?|boxed)\W{{0,9}}(?:text\W)?({stated})(?! ?[-+*/×÷=\w]|[.,][0-9])", re.I
+        )
+        starts += [found.start(1) for found in islice(given.finditer(response), 1)]
+    return min(starts, default=len(response))
 
 
 def _matched_length(audit: Audit, sound_length: int) -> int:
@@ -68,13 +103,10 @@ def _matched_length(audit: Audit, sound_length: int) -> int:
 def labels_of(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> list[bool]:
     """True for every step, or for those before the first error and then one False. Raises `LeftOutError`."""
     found = standings(audit, parts, lenient=lenient)
-    planted = extra_of(audit).get("planted_step")
-    if type(planted) is int and own_steps(audit) and -1 <= planted < len(parts):
-        return _planted_labels(audit, found, planted)
     count = next((index for index, standing in enumerate(found) if standing != "right"), len(found))
     if found[count : count + 1] == ["false"]:
         return [True] * count + [False]
-    if found and count == len(found) and is_trusted(audit, lenient=lenient):
+    if found and count == len(found) and (is_trusted(audit, lenient=lenient) or planted_step(audit, parts) == -1):
         return [True] * count
     if any(is_false(claim, audit) for claim in audit.steps):
         raise LeftOutError("unsure_prefix")
@@ -83,11 +115,3 @@ def labels_of(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> 
     if is_trusted(audit, lenient=lenient):
         raise LeftOutError("unaudited")
     raise LeftOutError("error_not_found" if audit.reason == "wrong_answer" else str(audit.reason))
-
-
-def _planted_labels(audit: Audit, found: list[Standing], planted: int) -> list[bool]:
-    """The generator knows where it put the error, even where the checker cannot tell. The checker may still object."""
-    sound = found if planted < 0 else found[:planted]
-    if "false" in sound or (audit.verdict == ("wrong" if planted < 0 else "verified")):
-        raise LeftOutError("planted_conflict")
-    return [True] * len(sound) + [False] * (planted >= 0)

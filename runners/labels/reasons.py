@@ -1,10 +1,12 @@
-"""Why a response is left out of an export."""
+"""Why a response is left out of an export or of a comparison."""
+
+from collections import Counter
 
 REASONS = {
     "invalid": "the record is unusable",
     "no_question": "there is no question to be the prompt",
     "no_gold": "there is no gold answer, and the format must say whether the answer is right",
-    "steps_not_found": "the record's own steps are not in its response",
+    "steps_not_found": "the given steps are not in the response",
     "no_reference": "no step is false, but there is no reference to prove the steps against",
     "other_method": "no step is false, but the work was not shown to match the reference",
     "undecided": "a step could not be read or decided",
@@ -21,6 +23,11 @@ REASONS = {
     "no_verified": "it is flawed, and its problem has no verified response",
     "no_flawed": "it is verified, and its problem has no flawed response left for it",
     "repeated": "its problem already has this very response",
+    "no_labels": "no labels were found for the response",
+    "no_response": "no response was found for the row of labels",
+    "bad_labels": "the labels could not be read",
+    "ambiguous": "several responses, or several rows of labels, have this id",
+    "misaligned": "the labels are for another number of steps; see --step-separator",
 }
 
 
@@ -28,3 +35,14 @@ class LeftOutError(Exception):
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
         self.reason = reason
+
+
+def listed(left_out: Counter[str]) -> list[str]:
+    """The lines that say how many were left out, and why."""
+    width = len(f"{max(left_out.values(), default=0):,}")
+    lines = [f"  {count:>{width},} {why}: {REASONS.get(why, why)}" for why, count in (+left_out).most_common()]
+    return [f"Left out {left_out.total():,}:", *lines] if lines else []
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
