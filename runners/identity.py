@@ -1,12 +1,14 @@
 """Which audits answer the same problem."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from ..verifier import Audit
 from ..verifier.formal.problems import as_mapping
 from . import exact_json
+from .terminal import as_text
 
 
 def problem_key(audit: Audit) -> str:
@@ -23,9 +25,17 @@ def problem_key(audit: Audit) -> str:
 
 
 def statement_key(audit: Audit) -> str | None:
-    """The same for every wording of one formal problem. A formula is none: many stories share one."""
-    statement = as_mapping(audit.problem)
-    return None if statement is None or audit.task in ("math", "formula") else _digest([audit.task, statement])
+    """The same for every wording of one problem, where something other than its words can tell."""
+    if audit.task not in ("math", "formula"):
+        return _digest([audit.task, as_mapping(audit.problem)])
+    # Many stories share a formula. But a generated id names its problem, even where the prompt quotes the model.
+    is_generated = isinstance(audit.extra, Mapping) and "instance" in audit.extra
+    return _digest([audit.task, problem_id(audit), audit.answer]) if is_generated else None
+
+
+def problem_id(audit: Audit) -> str:
+    """The id without the number that tells one sample from another."""
+    return re.sub(r"(?:#\d+)+$", "", as_text(audit.id))
 
 
 def _digest(parts: list[Any]) -> str:

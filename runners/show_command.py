@@ -68,7 +68,9 @@ def run_show(
         if score_names:
             raise UsageError(f"no score is named {' or '.join(scores)}; there are {', '.join(sorted(score_names))}")
         raise UsageError("no record has both a score of its own, such as exact_match or correct, and a gold answer")
-    if passed_over and not shown:
+    if passed_over and not shown and disagreements and not (ids or verdicts or reasons):
+        print("quus and the log agree on every record that both have graded.", file=sys.stderr)
+    elif passed_over and not shown:
         found = ", ".join(f"{times:,} {outcome}" for outcome, times in passed_over.most_common())
         print(visible(f"No record matches. Found instead: {found}."), file=sys.stderr)
     return 2 if reporter.failed else 0

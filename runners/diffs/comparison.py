@@ -12,8 +12,8 @@ from ...verifier.grading import given_gold
 from ..metrics import METRICS, VERIFIED, Metric, exact_percent
 from ..summary import counted, outcome, percent
 from ..terminal import as_text, visible
-from .pairing import Pair, Pairing, Samples, successes
-from .statistics import POWER, balanced_change, detectable_drop, p_of_drop
+from .pairing import Pair, Pairing, Samples
+from .statistics import POWER, balanced_changes, detectable_drop, p_of_drop
 
 # Below this, the rounding of the convolution is no longer small beside the value.
 _SMALLEST_P = 1e-9
@@ -55,10 +55,10 @@ class Comparison:
         smallest = detectable_drop(changes, float(old), self.gate.alpha)
         setting = f"with {POWER:.0%} power at alpha {self.gate.alpha:.3g}"
         if smallest is None:
-            self._say(f"No drop is detectable {setting}: too few problems succeeded in the old run.", "yellow")
+            self._say(f"No drop is detectable {setting}; use more problems, or --max-drop.", "yellow")
         else:
             self._say(f"Smallest detectable drop: {_points(smallest)}, {setting}.")
-        for note in self._notes():
+        for note in self._notes(significant=p <= self.gate.alpha):
             self._say(f"note: {note}")
 
         reasons = [f"{metric.label} dropped significantly, {_p(p)}"] if p <= self.gate.alpha else []
@@ -73,10 +73,7 @@ class Comparison:
         return old, new
 
     def _changes(self, metric: Metric) -> list[Fraction]:
-        return [
-            balanced_change(key, (successes(old, metric), len(old)), (successes(new, metric), len(new)))
-            for key, old, new in self.pairing.pairs
-        ]
+        return balanced_changes(pair.counts(metric) for pair in self.pairing.pairs)
 
     def _print_rates(self) -> None:
         pairs = self.pairing.pairs
@@ -112,12 +109,12 @@ class Comparison:
         if len(pair.old) == len(pair.new) == 1:
             old, new = outcome(pair.old[0]), outcome(pair.new[0])
         else:
-            old, new = (f"{successes(each, self.gate.metric)} of {len(each)}" for each in (pair.old, pair.new))
+            old, new = (f"{each.successes} of {each.samples}" for each in pair.counts(self.gate.metric))
         # The id is the new run's, of a sample that shows the fault, so that `quus show NEW --id` finds it.
         shown = sorted(pair.new, key=lambda each: outcome(each) in self.gate.metric.outcomes)
         return _named(shown, f"{old} -> {new}")
 
-    def _notes(self) -> Iterator[str]:
+    def _notes(self, *, significant: bool) -> Iterator[str]:
         pairs = self.pairing.pairs
         if uneven := sum(len(pair.old) != len(pair.new) for pair in pairs):
             yield f"the runs' sample counts differ on {counted(uneven, 'problem')}; the test draws as many from each."
@@ -125,12 +122,9 @@ class Comparison:
             yield f"the gold answer differs on {counted(regraded, 'problem')}; each run is graded by its own."
         if self.pairing.without_gold:
             yield f"left out for want of a gold answer: {counted(self.pairing.without_gold, 'record')}."
-        for metric in METRICS.values():
-            if metric is not self.gate.metric and self._fell_alone(metric):
+        for metric in () if significant else METRICS.values():
+            if p_of_drop(self._changes(metric)) <= self.gate.alpha:
                 yield f"{metric.label} dropped significantly; to fail on that, add --metric {metric.name}."
-
-    def _fell_alone(self, metric: Metric) -> bool:
-        return p_of_drop(self._changes(metric)) <= self.gate.alpha < p_of_drop(self._changes(self.gate.metric))
 
     def _say(self, text: str, style: str = "") -> None:
         self.console.print(visible(text), style=style, soft_wrap=True)

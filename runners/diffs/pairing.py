@@ -9,28 +9,26 @@ from typing import NamedTuple
 
 from ...verifier import Audit
 from ..errors import UsageError
-from ..identity import problem_key, statement_key
+from ..identity import problem_id, problem_key, statement_key
 from ..metrics import Metric
 from ..summary import outcome
-from ..terminal import as_text
+from .statistics import Counts
 
 Samples = list[Audit]
 _ROW_NUMBER = re.compile(r"row-\d+")
-_SAMPLE_NUMBER = re.compile(r"#\d+$")
-
-
-def successes(samples: Samples, metric: Metric) -> int:
-    return sum(outcome(each) in metric.outcomes for each in samples)
 
 
 class Pair(NamedTuple):
-    key: str
     old: Samples
     new: Samples
 
-    def rates(self, metric: Metric) -> tuple[Fraction, Fraction]:
-        old, new = (Fraction(successes(samples, metric), len(samples)) for samples in (self.old, self.new))
+    def counts(self, metric: Metric) -> tuple[Counts, Counts]:
+        old, new = (Counts(sum(outcome(each) in metric.outcomes for each in run), len(run)) for run in self)
         return old, new
+
+    def rates(self, metric: Metric) -> tuple[Fraction, Fraction]:
+        old, new = self.counts(metric)
+        return Fraction(*old), Fraction(*new)
 
     def change(self, metric: Metric) -> Fraction:
         old, new = self.rates(metric)
@@ -59,13 +57,13 @@ class Pairing:
 def paired(old: Sequence[Audit], new: Sequence[Audit], *, by_id: bool) -> Pairing:
     """Raises `UsageError` where only its row number tells one record from another."""
     before, after = (_grouped((each for each in run if each.correct is not None), by_id) for run in (old, new))
-    pairs = {key: Pair(key, samples, after.pop(key)) for key, samples in before.items() if key in after}
-    # A formal problem is still the same when its prompt is reworded.
+    pairs = {key: Pair(samples, after.pop(key)) for key, samples in before.items() if key in after}
+    # A formal or generated problem is still the same when its prompt is reworded.
     left = {key: samples for key, samples in before.items() if key not in pairs}
     reworded = _only_prompts(after)
     for statement, key in _only_prompts(left).items():
         if statement in reworded:
-            pairs[key] = Pair(key, left.pop(key), after.pop(reworded[statement]))
+            pairs[key] = Pair(left.pop(key), after.pop(reworded[statement]))
     without_gold = sum(each.correct is None for run in (old, new) for each in run)
     return Pairing([pairs[key] for key in before if key in pairs], list(left.values()), [*after.values()], without_gold)
 
@@ -73,19 +71,19 @@ def paired(old: Sequence[Audit], new: Sequence[Audit], *, by_id: bool) -> Pairin
 def _grouped(audits: Iterable[Audit], by_id: bool) -> dict[str, Samples]:
     problems = defaultdict(list)
     for audit in audits:
-        id = as_text(audit.id)
+        id = problem_id(audit)
         if not by_id and (audit.question is not None or audit.problem is not None):
             problems[problem_key(audit)].append(audit)
         elif _ROW_NUMBER.fullmatch(id):
             needed = "an id; name it with --field id=NAME" if by_id else "a question, a problem or an id"
             raise UsageError(f"{id} cannot be paired by its row number; a record needs {needed}")
         else:
-            problems[_SAMPLE_NUMBER.sub("", id)].append(audit)
+            problems[id].append(audit)
     return dict(problems)
 
 
 def _only_prompts(problems: dict[str, Samples]) -> dict[str, str]:
-    """The key of each formal problem that was asked in one way only."""
+    """The key of each problem that has a `statement_key` and was asked in one way only."""
     prompts = defaultdict(list)
     for key, samples in problems.items():
         prompts[statement_key(samples[0])].append(key)

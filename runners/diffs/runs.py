@@ -55,7 +55,8 @@ def read_run(path: str, options: Options, model: str | None) -> Run:
 
 def _slim(result: Audit, run: Run) -> Audit:
     run.formal |= is_formal(result)
-    return replace(result, steps=(), lifting=None, extra={})
+    extra = {name: value for name, value in mapping(result.extra).items() if name == "instance"}
+    return replace(result, steps=(), lifting=None, extra=extra)
 
 
 def level(runs: Sequence[Run], options: Options) -> list[str]:
@@ -75,7 +76,7 @@ def level(runs: Sequence[Run], options: Options) -> list[str]:
         if stale := {index: each for index, each in enumerate(run.audits) if each.checker != wanted}:
             for index, each in stale.items():
                 again = audit(**{name: getattr(each, name) for name in INPUT_FIELDS}, thinking=thinking, strict=strict)
-                run.audits[index] = _slim(again, run)
+                run.audits[index] = _slim(replace(again, extra=each.extra), run)
             run.invalid += [each for each in run.audits if each.verdict == "invalid"]
             run.audits = [each for each in run.audits if each.verdict != "invalid"]
             before = " and ".join(sorted({_described(each.checker) for each in stale.values()}))

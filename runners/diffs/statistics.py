@@ -3,8 +3,9 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy
 from scipy import optimize, signal, stats
@@ -14,24 +15,34 @@ POWER = 0.8
 _FINEST_WEIGHT = 64
 
 
-def balanced_change(key: str, old: tuple[int, int], new: tuple[int, int]) -> Fraction:
-    """A problem's change in its rate, from the successes and samples of each run.
+class Counts(NamedTuple):
+    successes: int
+    samples: int
+
+
+def balanced_changes(problems: Iterable[tuple[Counts, Counts]]) -> list[Fraction]:
+    """Each problem's change in its rate, from its counts in the old run and the new.
 
     The test needs a fall to be as likely as a rise when nothing has changed. That fails with unequal samples: a model
     that is right 9 times in 10 usually scores 1 of 1 and then less than 10 of 10. So the larger side is drawn down to
-    the smaller, by a draw that depends on the problem alone, and so neither on the rows' order nor on the occasion.
+    the smaller. The seed comes from all the counts, so that the same runs give the same result in any order, while no
+    benchmark is stuck with one lucky draw.
     """
-    size = min(old[1], new[1])
-    return Fraction(_drawn(key, *new, size) - _drawn(key, *old, size), size)
+    ordered = sorted(problems)
+    source = random.Random(str([(*old, *new) for old, new in ordered]))
+    changes = []
+    for old, new in ordered:
+        size = min(old.samples, new.samples)
+        changes.append(Fraction(_drawn(new, size, source) - _drawn(old, size, source), size))
+    return changes
 
 
-def _drawn(key: str, successes: int, samples: int, size: int) -> int:
-    if size == samples:
-        return successes
-    source, left = random.Random(ascii(key)), successes
-    for remaining in range(samples, samples - size, -1):
+def _drawn(counts: Counts, size: int, source: random.Random) -> int:
+    """The successes among `size` of the samples. Only `random()` gives the same stream in every version of Python."""
+    left = counts.successes
+    for remaining in range(counts.samples, size, -1):
         left -= source.random() * remaining < left
-    return successes - left
+    return left
 
 
 def p_of_drop(changes: Sequence[Fraction]) -> float:
@@ -58,9 +69,11 @@ def p_of_drop(changes: Sequence[Fraction]) -> float:
 def detectable_drop(changes: Sequence[Fraction], old_rate: float, alpha: float) -> float | None:
     """The smallest true drop that the test finds with `POWER`, or None where even the loss of all would not do.
 
-    The drop is taken to be of whole problems, on top of as much movement each way as the lesser one seen here.
+    The drop is taken to be of whole problems, on top of the noise seen here. That is the mean of the falls and the
+    rises, unless one is well above the other and so is no noise.
     """
-    noise = min(sum(float(each) ** 2 for each in changes if each * sign > 0) for sign in (1, -1)) / len(changes)
+    lesser, greater = sorted(sum(float(each) ** 2 for each in changes if each * sign > 0) for sign in (1, -1))
+    noise = min((lesser + greater) / 2, lesser + math.sqrt(lesser)) / len(changes)
     largest = min(old_rate, 1 - 2 * noise)
 
     def spare_power(drop: float) -> float:

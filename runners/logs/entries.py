@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from ...verifier import audit
 from ...verifier.auditing import TASKS
 from ...verifier.formal.problems import as_mapping
-from ..fields import MISSING, FieldMap, look_up
+from ..fields import FIELDS, MISSING, FieldMap, look_up
 from ..rows import BadRow, Row
 
 LOG_TASK = "log_task"
@@ -99,6 +99,11 @@ def accepted_gold(alternatives: Sequence[Any], response: Any, question: Any) -> 
         return alternatives[0] if alternatives else None
     given = (each for each in alternatives if audit(response, question=question, answer=each).correct)
     return next(given, alternatives[0])
+
+
+def generated_labels(details: Mapping[str, Any]) -> dict[str, Any]:
+    """A generated problem's size, style and so on, which reports look for at the top of `extra`."""
+    return without(details, *FIELDS) if "instance" in details and "family" in details else {}
 
 
 def formal_fields(details: Mapping[str, Any]) -> dict[str, Any]:

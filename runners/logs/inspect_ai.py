@@ -12,6 +12,7 @@ from .entries import (
     Entry,
     accepted_gold,
     formal_fields,
+    generated_labels,
     items,
     mapping,
     sample_id,
@@ -60,7 +61,11 @@ def _entries(line: int, sample: Mapping[str, Any], run: Mapping[str, Any]) -> It
     asked, target = sample.get("input"), sample.get("target")
     question = asked if isinstance(asked, str) else question_of(turns(asked))
     id = sample_id(sample.get("id"), sample.get("epoch")) if _epochs(run) > 1 else sample.get("id")
-    kept = {name: sample[name] for name in _KEPT if sample.get(name)} | {LOG_TASK: run["task"]}
+    kept = (
+        generated_labels(metadata)
+        | {name: sample[name] for name in _KEPT if sample.get(name)}
+        | {LOG_TASK: run["task"]}
+    )
     if error := mapping(sample.get("error")).get("message") or output.get("error"):
         kept["error"] = error
     limit = mapping(sample.get("limit")).get("type")

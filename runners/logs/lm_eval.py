@@ -2,12 +2,14 @@
 
 import glob
 import hashlib
+import pickle
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import Any, TypeAlias
 
+from ...verifier.formal.problems import as_mapping
 from .. import exact_json
 from ..errors import InputError
 from ..fields import candidates, look_up
@@ -18,6 +20,7 @@ from .entries import (
     Entry,
     accepted_gold,
     formal_fields,
+    generated_labels,
     items,
     mapping,
     sample_id,
@@ -27,11 +30,18 @@ from .entries import (
 from .messages import question_of, turns
 
 _FILE_NAME = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl?(?:\.gz)?")
+_BARE = ("question", "problem")
 _PREAMBLES = ("body", "context", "passage")
 _SHORTEST_QUESTION = 15
 # A log does not say what a filter does. These are the harness's names for those that score only the first repeat.
 _FIRST_REPEAT = re.compile("none|.*first.*|strict-match|flexible-extract")
-_NOT_METRICS = ("doc_id", "doc", "target", "arguments", "resps", "filtered_resps")
+_NO_RESPONSES = (
+    "has log-likelihoods and no responses, as a multiple-choice or perplexity task writes; "
+    "run a task whose output_type is generate_until, such as gsm8k"
+)
+
+Filters: TypeAlias = list[dict[str, Any]]
+"""A document's lines, one for each filter."""
 
 
 def is_sample(record: Mapping[str, Any]) -> bool:
@@ -40,15 +50,6 @@ def is_sample(record: Mapping[str, Any]) -> bool:
 
 def is_results(record: Mapping[str, Any]) -> bool:
     return isinstance(record.get("results"), dict) and "configs" in record and "n-shot" in record
-
-
-@dataclass(slots=True)
-class _Document:
-    """A document's first line, and the lines of all its filters without their bulk."""
-
-    row: Row
-    task: str | None
-    filters: list[dict[str, Any]] = field(default_factory=list)
 
 
 def read_samples(rows: Iterator[Row | BadRow], path: str) -> Iterator[AnyRow]:
@@ -81,27 +82,42 @@ def _model_beside(path: Path, date: str) -> Any:
 
 
 def _merged(rows: Iterator[tuple[str | None, Row | BadRow]], model: Any) -> Iterator[AnyRow]:
-    held: list[_Document | Row | BadRow] = []
-    latest: dict[bytes, _Document] = {}
-    for task, row in rows:
-        if isinstance(row, BadRow) or not is_sample(row.data):
-            held.append(row)
-            continue
-        if not held and _is_likelihood(row.data):
-            raise InputError(
-                "has log-likelihoods and no responses, as a multiple-choice or perplexity task writes; "
-                "run a task whose output_type is generate_until, such as gsm8k"
-            )
-        same = [task, *map(row.data.get, ("doc_id", "doc", "resps"))]
-        key = hashlib.sha256(exact_json.dumps(same).encode()).digest()
-        document, name = latest.get(key), row.data.get("filter")
-        # A filter that comes again belongs to another run in the same file.
-        if document is None or (name is not None and any(each.get("filter") == name for each in document.filters)):
-            document = latest[key] = _Document(row, task)
-            held.append(document)
-        document.filters.append(without(row.data, "doc", "target", "arguments", "resps"))
-    for each in held:
-        yield from _entries(each, model) if isinstance(each, _Document) else [each]
+    """Each document's first line waits on disk, since few-shot prompts make a log large."""
+    waiting: list[Filters] = []
+    latest: dict[bytes, Filters] = {}
+    with TemporaryFile() as spool:
+        for task, row in rows:
+            filters: Filters = []
+            if isinstance(row, Row) and is_sample(row.data):
+                if not latest and _is_likelihood(row.data):
+                    raise InputError(_NO_RESPONSES)
+                same = [task, *map(row.data.get, ("doc_id", "doc", "resps"))]
+                key, line = hashlib.sha256(exact_json.dumps(same).encode()).digest(), _filter_line(row.data)
+                # A filter that comes again belongs to another run in the same file.
+                names = [each["filter"] for each in latest.get(key, ()) if "filter" in each]
+                if key in latest and line.get("filter") not in names:
+                    latest[key].append(line)
+                    continue
+                filters = latest[key] = [line]
+            waiting.append(filters)
+            pickle.dump((task, row), spool)
+        spool.seek(0)
+        for filters in waiting:
+            task, row = pickle.load(spool)
+            yield from _entries(row, filters, task, model) if filters else [row]
+
+
+def _responses(sample: Mapping[str, Any]) -> list[Any]:
+    """They are in `resps`. A filter leaves only the answer in `filtered_resps`."""
+    groups = [] if _is_likelihood(sample) else items(sample["resps"])
+    return [each for group in groups for each in (group if isinstance(group, list) else [group])]
+
+
+def _filter_line(sample: Mapping[str, Any]) -> dict[str, Any]:
+    """A line without the document, the prompt, and any copy of the responses."""
+    line = without(sample, "doc", "target", "arguments", "resps")
+    is_copy = line.get("filtered_resps") in (sample["resps"], _responses(sample)[:1])
+    return without(line, "filtered_resps") if is_copy else line
 
 
 def _request(sample: Mapping[str, Any]) -> list[Any]:
@@ -116,29 +132,23 @@ def _is_likelihood(sample: Mapping[str, Any]) -> bool:
     return isinstance(look_up(sample, "resps.0.0"), list) or (bool(request) and not isinstance(request[-1], dict))
 
 
-def _entries(document: _Document, model: Any) -> Iterator[Entry]:
-    sample, line = document.row.data, document.row.line
-    groups = [] if _is_likelihood(sample) else items(sample["resps"])
-    responses = [each for group in groups for each in (group if isinstance(group, list) else [group])]
-    doc, request = mapping(sample["doc"]), _request(sample)
+def _entries(row: Row, filters: Filters, task: str | None, model: Any) -> Iterator[Entry]:
+    sample, doc, request = row.data, mapping(row.data["doc"]), _request(row.data)
+    responses, target = _responses(sample), sample.get("target")
     question = _question(doc, request[0] if request else None)
+    settings = {"generation_kwargs": mapping(request[-1]) if request else None, LOG_TASK: task}
     for index, response in enumerate(responses or [None]):
-        golds = _golds(sample.get("target"), doc)
-        answer = whole_gold(accepted_gold(golds, response, question), doc)
+        answer = whole_gold(accepted_gold(_golds(target, doc), response, question), doc)
         known = {"response": response, "question": question, "answer": answer, "id": sample["doc_id"], "model": model}
-        kept = without(sample, "arguments", "resps", "doc", *["target"] * (sample.get("target") == answer))
+        kept = generated_labels(doc) | filters[0] | {name: value for name, value in settings.items() if value}
         kept["doc"] = {name: value for name, value in doc.items() if value not in (question, answer)}
-        if kept.get("filtered_resps") in (responses, groups):
-            kept.pop("filtered_resps", None)
-        if request and isinstance(request[-1], dict):
-            kept["generation_kwargs"] = request[-1]
-        if document.task:
-            kept[LOG_TASK] = document.task
-        kept["scores"] = _scores(document.filters, responses, None if len(responses) == 1 else index)
+        kept |= {} if target == answer else {"target": target}
+        kept["scores"] = _scores(filters)
         if len(responses) > 1:
             known["id"] = sample_id(sample["doc_id"], index)
-            kept |= {"sample": index, "document_scores": _scores(document.filters, responses, None)}
-        yield Entry(line=line, original=sample, known=known | formal_fields(doc), kept=kept, repeat=index)
+            own = [] if index else [each for each in filters if _FIRST_REPEAT.fullmatch(str(each.get("filter")))]
+            kept |= {"sample": index, "scores": _scores(own), "document_scores": kept["scores"]}
+        yield Entry(line=row.line, original=sample, known=known | formal_fields(doc), kept=kept, repeat=index)
 
 
 def _question(doc: Mapping[str, Any], prompt: Any) -> str | None:
@@ -148,8 +158,11 @@ def _question(doc: Mapping[str, Any], prompt: Any) -> str | None:
     sent = question_of(turns(prompt)) or (prompt if isinstance(prompt, str) else "")
     texts = {name: value for name, value in doc.items() if isinstance(value, str) and value.strip()}
     shown = {name: text for name, text in texts.items() if text.strip() in sent}
-    own, *others = candidates(texts, "question") or [""]
-    named = [texts[name] for name in (own, *candidates(texts, "problem"), *others) if name in texts]
+    # A document's `prompt` or `input` may hold instructions too, so it comes last.
+    names = sorted(
+        candidates(texts, "question") + candidates(texts, "problem"), key=lambda name: name.lower() not in _BARE
+    )
+    named = [texts[name] for name in names if as_mapping(texts[name]) is None]
     long = sorted((text for text in shown.values() if len(text) >= _SHORTEST_QUESTION), key=len, reverse=True)
     question = next(iter([text for text in named if text in shown.values()] or named or long), None)
     if question is None:
@@ -166,16 +179,13 @@ def _golds(target: Any, doc: Mapping[str, Any]) -> list[Any]:
     return next((each for each in listed if all(isinstance(member, str) for member in each)), [target])
 
 
-def _scores(filters: list[dict[str, Any]], responses: list[Any], repeat: int | None) -> dict[str, Any]:
-    """Each metric under each filter, named as in the results file. With `repeat`, only those of that response."""
+def _scores(filters: Filters) -> dict[str, Any]:
+    """Each metric under each filter, named as in the results file."""
     scores = {}
     for number, line in enumerate(filters, 1):
-        name, read = line.get("filter", number), next(iter(items(line.get("filtered_resps"))), None)
-        if repeat is not None and (repeat or not isinstance(read, str) or not _FIRST_REPEAT.fullmatch(str(name))):
-            continue
         # Older logs name neither their filters nor their metrics.
-        metrics = items(line.get("metrics")) or [each for each in without(line, *_NOT_METRICS) if "_hash" not in each]
-        answer = {} if read is None or read in responses or read == responses else {"answer": read}
-        for metric in filter(line.__contains__, map(str, metrics)):
-            scores[f"{metric},{name}"] = {"value": line[metric], **answer}
+        unnamed = [name for name in without(line, "doc_id", "filtered_resps", "filter") if not name.endswith("_hash")]
+        read = {"answer": line["filtered_resps"][0]} if items(line.get("filtered_resps")) else {}
+        for metric in filter(line.__contains__, map(str, items(line.get("metrics")) or unnamed)):
+            scores[f"{metric},{line.get('filter', number)}"] = {"value": line[metric], **read}
     return scores
