@@ -53,12 +53,18 @@ async function turnTo(wanted) {
   byId("cards").replaceChildren(...records.map((record, at) => card(record, at === 0 || byId("open-all").checked)));
 }
 
-function readAddress() {
-  chosen = new URLSearchParams(location.hash.startsWith(PREFIX) ? location.hash.slice(PREFIX.length) : "");
+function setControls(query) {
+  chosen = new URLSearchParams(query);
   for (const [name, menu] of menus) menu.selectedIndex = index.facets[name].values.indexOf(chosen.get(name)) + 1;
   byId("search").value = chosen.get("search") ?? "";
-  if (location.hash.startsWith(PREFIX)) byId("responses").scrollIntoView();
   filter();
+}
+
+function follow(address) {
+  if (!address.startsWith(PREFIX)) return false;
+  setControls(address.slice(PREFIX.length));
+  byId("responses").scrollIntoView();
+  return true;
 }
 
 function readControls() {
@@ -67,8 +73,8 @@ function readControls() {
     if (menu.selectedIndex) chosen.set(name, index.facets[name].values[menu.selectedIndex - 1]);
   }
   if (byId("search").value) chosen.set("search", byId("search").value);
-  history.replaceState(null, "", PREFIX + chosen);
   filter();
+  history.replaceState(null, "", PREFIX + chosen);
 }
 
 for (const [name, { values }] of Object.entries(index.facets)) {
@@ -87,8 +93,8 @@ byId("search").addEventListener("input", () => {
   typing = setTimeout(readControls, TYPING_PAUSE);
 });
 byId("clear").addEventListener("click", () => {
+  setControls("");
   history.replaceState(null, "", PREFIX);
-  readAddress();
 });
 byId("open-all").addEventListener("change", ({ target }) => {
   for (const node of byId("cards").children) node.open = target.checked;
@@ -96,5 +102,7 @@ byId("open-all").addEventListener("change", ({ target }) => {
 byId("previous").addEventListener("click", () => turnTo(page - 1));
 byId("next").addEventListener("click", () => turnTo(page + 1));
 byId("page").addEventListener("change", ({ target }) => turnTo(target.valueAsNumber));
-addEventListener("hashchange", () => location.hash.startsWith(PREFIX) && readAddress());
-readAddress();
+addEventListener("hashchange", () => follow(location.hash));
+// A link to the address that the page already has changes nothing by itself.
+addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && follow(location.hash));
+if (!follow(location.hash)) filter();

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from .comparisons import comparison_exhibits
 from .curves import curve_exhibits
 from .exhibits import Exhibit, Figure, Table
+from .labels import reading_order
 from .results import Result, grouped
 from .splits import em_exhibits, error_exhibits, unrated_exhibits
 
@@ -27,6 +29,8 @@ class Section:
 @dataclass(frozen=True, slots=True)
 class Contents:
     sections: Sequence[Section]
+    models: Sequence[str]
+    """Those in the figures."""
     omissions: Sequence[str]
     """What the tables have and the figures lack, in sentences."""
 
@@ -41,55 +45,52 @@ class Contents:
 
 def contents_of(results: Sequence[Result]) -> Contents:
     graded = [result for result in results if result.standing == "graded"]
-    sections = list(_sections(graded))
+    models = _commonest((result.model for result in graded), MAX_MODELS_DRAWN)
+    suites = grouped(graded, lambda result: result.setting.suite)
+    sections, drawn_in_all = [], 0
+    for suite, members in sorted(suites.items(), key=lambda item: item[0]):
+        tasks = _commonest((result.setting.task for result in members), MAX_TASKS_DRAWN)
+        drawn = [result for result in members if result.model in models and result.setting.task in tasks]
+        drawn_in_all += len(drawn)
+        title = suite or ("Exact match" if len(suites) == 1 else "Outside any suite")
+        sections.append(Section(title, _exhibits(partial(_suite_exhibits, suite), members, drawn)))
+    drawn = [result for result in graded if result.model in models]
+    sections.append(Section("Kinds of error", _exhibits(error_exhibits, graded, drawn)))
+    sections.append(Section("In no rate", list(unrated_exhibits(results))))
+
     omissions = []
-    if len(drawn := _drawable(graded)) < len(graded):
+    if drawn_in_all < len(graded):
         omissions.append(
             f"Figures show the {MAX_MODELS_DRAWN} models, and in each suite the {MAX_TASKS_DRAWN} tasks, that have the "
             "most responses. Tables have them all."
         )
-        sections = _with_figures_of(sections, _sections(drawn))
-    sections.append(Section("In no rate", list(unrated_exhibits(results))))
     if sum(not isinstance(each, Table) for section in sections for each in section.exhibits) > MAX_FIGURES:
         omissions.append(f"Only the first {MAX_FIGURES} figures are drawn. Every table is here.")
-    return Contents(list(_named(sections)), omissions)
+    return Contents(list(_named(sections)), sorted(models, key=reading_order), omissions)
 
 
-def _sections(graded: Sequence[Result]) -> Iterator[Section]:
-    suites = grouped(graded, lambda result: result.setting.suite)
-    for suite, members in sorted(suites.items(), key=lambda item: item[0]):
-        builders = (em_exhibits, comparison_exhibits, curve_exhibits)
-        title = suite or ("Exact match" if len(suites) == 1 else "Outside any suite")
-        yield Section(title, [exhibit for build in builders for exhibit in build(suite, members)])
-    yield Section("Kinds of error", list(error_exhibits(graded)))
+def _suite_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+    builders = [em_exhibits, comparison_exhibits, curve_exhibits]
+    if suite in ("abstraction", "transfer"):  # In these the comparison is the point.
+        builders = [comparison_exhibits, curve_exhibits, em_exhibits]
+    for build in builders:
+        yield from build(suite, results)
 
 
-def _drawable(graded: Sequence[Result]) -> list[Result]:
-    models = _commonest((result.model for result in graded), MAX_MODELS_DRAWN)
-    drawn: list[Result] = []
-    for members in grouped(graded, lambda result: result.setting.suite).values():
-        tasks = _commonest((result.setting.task for result in members), MAX_TASKS_DRAWN)
-        drawn += (result for result in members if result.model in models and result.setting.task in tasks)
-    return drawn
+def _exhibits(
+    build: Callable[[Sequence[Result]], Iterable[Exhibit]], results: Sequence[Result], drawn: Sequence[Result]
+) -> list[Exhibit]:
+    """Tables of all the `results`, and figures of those that are `drawn`."""
+    exhibits = list(build(results))
+    if len(drawn) == len(results):
+        return exhibits
+    figures = {each.name: each for each in (build(drawn) if drawn else ()) if not isinstance(each, Table)}
+    kept = (each if isinstance(each, Table) else figures.get(each.name) for each in exhibits)
+    return [each for each in kept if each]
 
 
 def _commonest(names: Iterable[str], most: int) -> set[str]:
     return {name for name, _ in Counter(sorted(names)).most_common(most)}
-
-
-def _with_figures_of(sections: Sequence[Section], smaller: Iterable[Section]) -> list[Section]:
-    figures = {each.name: each for section in smaller for each in section.exhibits if not isinstance(each, Table)}
-    return [
-        Section(
-            section.title,
-            [
-                each if isinstance(each, Table) else figures[each.name]
-                for each in section.exhibits
-                if isinstance(each, Table) or each.name in figures
-            ],
-        )
-        for section in sections
-    ]
 
 
 def _named(sections: Sequence[Section]) -> Iterator[Section]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from .comparisons import stage_of
-from .exhibits import Curves, Exhibit, Row, Table
+from .exhibits import Cell, Curves, Exhibit, Row, Table
 from .labels import joined, unit_of
 from .rates import Rate, Sample
 from .results import Result, by_model, grouped
@@ -47,7 +47,7 @@ def _curves(name: str, kind: str, unit: str, results: Sequence[Result]) -> Itera
                 for column, rate in rates.items():
                     if rate:
                         panels[row][column].setdefault(line, {})[int(size)] = rate
-                labels = {"task": task, "model": model, unit: int(size), "n": len(point)}
+                labels: dict[str, Cell] = {"task": task, "model": model, unit: int(size), "n": len(point)}
                 selection = {"model": model, "suite": setting.suite, "task": point[0].setting.task}
                 rows.append(Row(labels | rates, selection | {"size": size, "standing": "graded"}))
 

@@ -82,5 +82,5 @@ def _drawn(figure: Figure, models: Sequence[str]) -> Canvas:
 
 def _short_names(models: Sequence[str]) -> dict[str, str]:
     """Each without its owner or folder, unless two would then be alike."""
-    short = {model: re.sub(r"^\S*/(?=\S)", "", model) for model in models}
+    short = {model: re.sub(r"^[\w.~/-]*/(?=\S)", "", model) for model in models}
     return short if len(set(short.values())) == len(models) else {model: model for model in models}

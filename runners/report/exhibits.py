@@ -11,8 +11,8 @@ from .rates import Rate
 class Range:
     """What is known to hold, and what would if the checker's every doubt fell the model's way."""
 
-    least: float
-    most: float
+    least: Rate
+    most: Rate
 
 
 Cell: TypeAlias = str | int | Rate | Range | None
@@ -37,6 +37,14 @@ class Table:
     def columns(self) -> list[str]:
         return list(self.rows[0].cells)
 
+    @property
+    def heading(self) -> str | None:
+        """A column of labels that repeat, which reads better as headings over groups of rows."""
+        labels = [column for column in self.columns if self.is_text(column)]
+        if len(labels) < 2:
+            return None
+        return "model" if len({row.cells["model"] for row in self.rows}) == 1 else labels[0]
+
     def is_text(self, column: str) -> bool:
         return isinstance(self.rows[0].cells[column], str)
 
@@ -49,7 +57,10 @@ class Table:
 class Stack:
     shares: Mapping[str, float]
     """By outcome."""
-    em: Rate | None = None
+    figure: Rate
+    """Printed beside the bar."""
+    is_whole: bool
+    """Whether the bar holds every response. Then the figure is EM, and its interval is drawn."""
 
 
 @dataclass(frozen=True, slots=True)

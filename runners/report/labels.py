@@ -7,6 +7,7 @@ from typing import Any
 
 from ...generators.tasks import GENERATORS
 from ...verifier import Audit
+from ..logs.entries import LOG_TASK
 from ..terminal import as_text, visible
 
 _FAMILIES = (*GENERATORS, "abstraction", "transfer")
@@ -57,7 +58,8 @@ def setting_of(audit: Audit) -> Setting:
     labels = audit.extra if _is_labelled(audit) else {}
     text = {name: label(labels.get(name)) for name in ("variant", "style", "evaluation", "stage", "condition", "shots")}
     is_generated = audit.extra.get("family") in _FAMILIES
-    family = audit.extra["family"] if is_generated else label(audit.task)
+    task = audit.extra.get(LOG_TASK, audit.task) if audit.task == "math" else audit.task
+    family = audit.extra["family"] if is_generated else label(task)
     if family in GENERATORS and GENERATORS[family].styles == (text["style"],):
         text["style"] = ""
     if suite := label(audit.extra.get("suite")):

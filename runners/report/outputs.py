@@ -12,6 +12,7 @@ from ..auditing import Options, audit_files
 from ..errors import UsageError
 from ..reading import STANDARD_STREAM, checked_inputs, format_suffix, input_name
 from ..reporting import Reporter
+from ..summary import counted
 from ..terminal import visible
 from ..writing import open_output
 from . import table_formats
@@ -20,7 +21,7 @@ from .drawing import pdf_pages, rendered
 from .labels import label
 from .page import page
 from .responses import Responses
-from .results import Result, by_model, result_of, runs_told_apart
+from .results import Result, result_of, runs_told_apart
 from .splits import em_table
 
 _PAGE = (".html", ".htm")
@@ -45,8 +46,9 @@ def run_report(paths: Sequence[str], options: Options, output: str | None, folde
         with Reporter(progress=True) as reporter:
             audits = audit_files(paths, options, reporter, keep_stored=keep_stored)
             report = _Report(audits, paths, keep_responses=suffix in _PAGE, with_pdf=folder is not None)
-        for piece in report.pieces(suffix) if write else ():
-            write(piece)
+        if write:
+            for piece in report.pieces(suffix):
+                write(piece)
     if output not in (None, STANDARD_STREAM):
         print(visible(f"Wrote {output}: {report.description(suffix)}"))
     if folder is not None:
@@ -74,7 +76,7 @@ class _Report:
         self._figure_suffixes = (".svg", ".pdf") if with_pdf else (".svg",)
         self._results: list[Result] = []
         self._responses = Responses()
-        self._checkers = set()
+        self._checkers: set[str] = set()
         for audit in audits:
             self._results.append(result_of(audit))
             self._checkers.add(_checker(audit))
@@ -83,8 +85,6 @@ class _Report:
         if not self._results:
             raise UsageError("there is nothing to report on: no record was read")
         self._results = runs_told_apart(self._results)
-        self._graded = [result for result in self._results if result.standing == "graded"]
-        self._models = list(by_model(self._graded))
         self.contents = contents_of(self._results)
 
     @cached_property
@@ -95,12 +95,13 @@ class _Report:
             for suffix, written in table_formats.FORMATS.items()
         }
         for figure in self.contents.figures:
-            drawn = rendered(figure, self._models, self._figure_suffixes)
+            drawn = rendered(figure, self.contents.models, self._figure_suffixes)
             files |= {figure.name + suffix: data for suffix, data in drawn.items()}
         return files
 
     def pieces(self, suffix: str) -> Iterator[bytes]:
         tables, figures = self.contents.tables, self.contents.figures
+        graded = [result for result in self._results if result.standing == "graded"]
         if suffix in _PAGE:
             texts = page(self._results, self._responses, self.contents, self.attachments, self._sources, self._checkers)
             yield from map(str.encode, texts)
@@ -108,19 +109,19 @@ class _Report:
             yield "\n".join(f"## {table.name}\n\n{table_formats.markdown(table)}" for table in tables).encode()
         elif suffix == ".tex":
             yield table_formats.latex_document(tables).encode()
-        elif not self._graded:
+        elif not graded:
             raise UsageError("no valid record has a gold answer, so there is no EM to show; use -o report.html")
         elif suffix == ".csv":
-            yield table_formats.comma_separated(em_table("", self._graded)).encode()
+            yield table_formats.comma_separated(em_table("", graded)).encode()
         elif suffix == ".pdf":
-            yield pdf_pages(figures, self._models)
+            yield pdf_pages(figures, self.contents.models)
         else:
-            yield rendered(figures[0], self._models, [suffix])[suffix]
+            yield rendered(figures[0], self.contents.models, [suffix])[suffix]
 
     def description(self, suffix: str) -> str:
-        tables, figures = _many(len(self.contents.tables), "table"), _many(len(self.contents.figures), "figure")
+        tables, figures = counted(len(self.contents.tables), "table"), counted(len(self.contents.figures), "figure")
         if suffix in _PAGE:
-            return f"{_many(len(self._results), 'record')}, {tables}, {figures}"
+            return f"{counted(len(self._results), 'record')}, {tables}, {figures}"
         if suffix == ".csv":
             return "the table of EM. For every table, add --files FOLDER"
         if suffix == ".svg":
@@ -132,7 +133,3 @@ def _checker(audit: Audit) -> str:
     options = audit.checker.get("options")
     flags = [f"--{name}" for name, is_on in options.items() if is_on] if isinstance(options, Mapping) else []
     return label(" ".join(["quus", label(audit.checker.get("version")), *flags]))
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

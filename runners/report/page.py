@@ -42,7 +42,6 @@ def page(
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"plain": plain, "interval": interval, "address": address, "query": urlencode}
-    environment.filters["heading_column"] = _heading_column
     environment.tests |= {"table": lambda each: isinstance(each, Table), "rate": lambda each: isinstance(each, Rate)}
     style, script = _source("page.css"), "".join(map(_source, ("packs.js", "card.js", "browser.js")))
     policy = (
@@ -64,14 +63,6 @@ def page(
         index=responses.finish(results),
         packs=responses.packs,
     )
-
-
-def _heading_column(table: Table) -> str | None:
-    """A column of labels that repeat, which reads better as headings over groups of rows."""
-    labels = [column for column in table.columns if table.is_text(column)]
-    if len(labels) < 2:
-        return None
-    return "model" if len({row.cells["model"] for row in table.rows}) == 1 else labels[0]
 
 
 def _source(name: str) -> str:

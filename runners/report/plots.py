@@ -3,14 +3,16 @@
 import math
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from .exhibits import Bars, Curves, Stacks
-from .rates import Rate, percent
+from .rates import Rate
 
 _WIDTH = 7.0
 _INK = "#1a1a1a"
@@ -43,13 +45,13 @@ def stacks(figure: Stacks, models: Mapping[str, str]) -> Canvas:
             for outcome, share in stack.shares.items():
                 if share:
                     colour, hatch = _OUTCOMES[outcome]
-                    look = {"color": colour, "hatch": hatch, "edgecolor": "#707070", "linewidth": 0.3}
+                    look: dict[str, Any] = {"color": colour, "hatch": hatch, "edgecolor": "#707070", "linewidth": 0.3}
                     (handles[outcome],) = axes.barh(place, 100 * share, 0.72, left, **look)
                     left += 100 * share
-            if stack.em:
-                _whisker(axes, stack.em, place)
+            if stack.is_whole:
+                _whisker(axes, stack.figure, place)
                 axes.set_xlim(0, 100)
-            _margin_note(axes, percent(stack.em.share if stack.em else sum(stack.shares.values())), place)
+            _margin_note(axes, stack.figure, place)
     _legend(canvas, {outcome: handles[outcome] for outcome in _OUTCOMES if outcome in handles})
     return canvas
 
@@ -68,7 +70,7 @@ def bars(figure: Bars, models: Mapping[str, str]) -> Canvas:
                 place = names.index(model) + height * (number - (len(series) - 1) / 2)
                 (handles[name],) = axes.barh(place, 100 * rate.share, 0.9 * height, color=_colour(number))
                 _whisker(axes, rate, place)
-                _margin_note(axes, percent(rate.share), place)
+                _margin_note(axes, rate, place)
     _legend(canvas, {name: handles[name] for name in series})
     return canvas
 
@@ -88,7 +90,7 @@ def curves(figure: Curves, models: Mapping[str, str]) -> Canvas:
             axes.tick_params(labelleft=True)
             axes.grid()
             for name, points in panels.get(column, {}).items():
-                handles[name] = _line(axes, points, palette.index(name))
+                handles[name] = _line(axes, points, palette.index(name), len(names))
                 sizes.update(points)
     for axes in grid[-1]:
         _size_axis(axes, sorted(sizes), figure.unit)
@@ -96,11 +98,11 @@ def curves(figure: Curves, models: Mapping[str, str]) -> Canvas:
     return canvas
 
 
-def _line(axes: Axes, points: Mapping[int, Rate], number: int) -> Artist:
+def _line(axes: Axes, points: Mapping[int, Rate], number: int, among: int) -> Artist:
     sizes, rates, colour = list(points), points.values(), _colour(number)
     lows, highs = [100 * rate.low for rate in rates], [100 * rate.high for rate in rates]
     if len(sizes) > 1:
-        axes.fill_between(sizes, lows, highs, color=colour, alpha=0.13, linewidth=0)
+        axes.fill_between(sizes, lows, highs, color=colour, alpha=min(0.15, 0.36 / among), linewidth=0)
     else:
         axes.vlines(sizes, lows, highs, color=colour, alpha=0.25, linewidth=4)
     marker = _MARKERS[number % len(_MARKERS)]
@@ -127,16 +129,16 @@ def _size_axis(axes: Axes, sizes: Sequence[int], unit: str) -> None:
 
 
 def _bar_panels(titles: Sequence[str], names: Sequence[str], inches_each: float) -> tuple[Canvas, list[Axes]]:
-    labels = [_wrapped(name, 60 if len(titles) == 1 else 34) for name in names]
+    labels = [_wrapped(name, 44 if len(titles) == 1 else 34) for name in names]
     columns = 2 if len(titles) in (4, 8) else min(len(titles), 3)
     rows = math.ceil(len(titles) / columns)
-    lines = max(label.count("\n") + 1 for label in labels)
-    height = len(names) * max(inches_each, 0.13 * lines) + 0.35
+    titles = [_wrapped(title, 66 // columns) for title in titles]
+    height = len(names) * max(inches_each, 0.13 * _lines(labels)) + 0.14 * _lines(titles) + 0.2
     canvas = Canvas((_WIDTH, 0.4 + rows * height), layout="constrained")
     panels: list[Axes] = []
     for number, title in enumerate(titles):
         axes = canvas.add_subplot(rows, columns, number + 1, sharex=panels[0] if panels else None)
-        axes.set_title(_wrapped(title, 60 // columns + 2))
+        axes.set_title(title)
         axes.set_ylim(len(names) - 0.4, -0.6)
         axes.set_yticks(*(([], []) if number % columns else (range(len(names)), labels)))
         axes.tick_params(axis="y", length=0)
@@ -151,12 +153,13 @@ def _bar_panels(titles: Sequence[str], names: Sequence[str], inches_each: float)
 
 def _whisker(axes: Axes, rate: Rate, place: float) -> None:
     ends = (100 * rate.low, 100 * rate.high)
-    axes.plot(ends, (place, place), color=_INK, linewidth=0.7, marker="|", ms=3.5, mew=0.7, clip_on=False)
+    halo = [withStroke(linewidth=1.5, foreground="white", alpha=0.6)]
+    axes.plot(ends, (place, place), color=_INK, lw=0.7, marker="|", ms=3.5, mew=0.7, clip_on=False, path_effects=halo)
 
 
-def _margin_note(axes: Axes, text: str, place: float) -> None:
-    spot = {"xycoords": axes.get_yaxis_transform(), "xytext": (25, 0), "textcoords": "offset points"}
-    axes.annotate(text, (1, place), ha="right", va="center", fontsize=7, annotation_clip=False, **spot)
+def _margin_note(axes: Axes, rate: Rate, place: float) -> None:
+    spot: dict[str, Any] = {"xycoords": axes.get_yaxis_transform(), "xytext": (25, 0), "textcoords": "offset points"}
+    axes.annotate(str(rate), (1, place), ha="right", va="center", fontsize=7, annotation_clip=False, **spot)
 
 
 def _legend(canvas: Canvas, handles: Mapping[str, Artist]) -> None:
@@ -165,7 +168,7 @@ def _legend(canvas: Canvas, handles: Mapping[str, Artist]) -> None:
     fits_a_line = sum(len(label) + 6 for label in labels) <= 125
     columns = len(labels) if fits_a_line else max(1, min(4, 115 // (max(map(len, labels)) + 6)))
     canvas.legend(list(handles.values()), labels, loc="outside lower center", ncols=columns, handlelength=1.4)
-    lines = math.ceil(len(labels) / columns) * max(label.count("\n") + 1 for label in labels)
+    lines = math.ceil(len(labels) / columns) * _lines(labels)
     canvas.set_figheight(canvas.get_figheight() + 0.1 + 0.16 * lines)
 
 
@@ -179,6 +182,10 @@ def _colour(number: int) -> str:
 
 def _union(groups: Iterable[Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(name for group in groups for name in group))
+
+
+def _lines(texts: Iterable[str]) -> int:
+    return max(text.count("\n") + 1 for text in texts)
 
 
 def _wrapped(text: str, width: int) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from scipy.special import betaincinv
 
+from ..summary import percent
 from .results import RIGHT, Result
 
 _TAIL = 0.025
@@ -21,6 +22,9 @@ class Rate:
     @property
     def share(self) -> float:
         return self.count / self.total
+
+    def __str__(self) -> str:
+        return percent(self.count, self.total).removesuffix("%")
 
 
 class Sample:
@@ -59,13 +63,3 @@ class Sample:
         """A task's own measure, among the responses that have it."""
         measured = [result for result in self.results if name in result.measures]
         return Sample(measured).where(lambda result: result.measures[name]) if measured else None
-
-
-def percent(share: float) -> str:
-    """A share that never rounds to none or to all.
-
-    >>> percent(1 / 8), percent(1 / 5000), percent(4999 / 5000), percent(1)
-    ('12.5', '<0.1', '>99.9', '100.0')
-    """
-    shown = f"{100 * share:.1f}"
-    return {"0.0": "<0.1", "100.0": ">99.9"}.get(shown, shown) if 0 < share < 1 else shown

@@ -8,6 +8,7 @@ from typing import Literal
 
 from ...verifier import Audit
 from ..identity import problem_key
+from ..summary import is_formal, model_name
 from .labels import Setting, label, reading_order, setting_of, size_of
 
 RIGHT = ("verified", "consistent", "undecided", "incomplete", "false step")
@@ -29,7 +30,6 @@ class Result:
     cause: str
     """What first kept the response from being sound, or made the record invalid."""
     formal: bool
-    """Whether the problem had a formal statement, without which nothing can be verified."""
     measures: Mapping[str, bool]
     own_formula_right: bool
     run: tuple[str, ...]
@@ -42,16 +42,15 @@ def result_of(audit: Audit) -> Result:
     # A transfer prompt quotes the sample's own formula, so its text differs between samples of one problem.
     instance = label(audit.extra.get("instance")) if setting.stage else ""
     run = audit.extra.get("run")
-    has_reference = audit.lifting is not None and audit.lifting.reference is not None
     return Result(
-        model=label(audit.model) or "(no model)",
+        model=label(model_name(audit)),
         setting=setting,
         size=size_of(audit),
         problem=instance or problem_key(audit),
         standing="invalid" if outcome == "invalid" else "no gold answer" if audit.correct is None else "graded",
         outcome=outcome,
         cause=_cause(audit, outcome),
-        formal=audit.task != "math" or has_reference or outcome == "verified" or audit.reason == "other_method",
+        formal=is_formal(audit),
         measures={label(name): is_met is True for name, is_met in measures.items()},
         own_formula_right=audit.extra.get("own_correct") is True,
         run=tuple(label(run.get(name)) for name in _RUN_SETTINGS) if isinstance(run, Mapping) else (),

@@ -54,7 +54,7 @@ def em_table(suite: str, results: Sequence[Result]) -> Table:
 
 def _pools(results: Sequence[Result]) -> dict[str, list[Result]]:
     pools = grouped(results, lambda result: result.setting.pool)
-    return {name: pool for name, pool in pools.items() if len({result.setting.task for result in pool}) > 1}
+    return {name: pool for name, pool in pools.items() if any(len(by_task(own)) > 1 for own in by_model(pool).values())}
 
 
 def _split(sample: Sample) -> dict[str, Cell]:
@@ -64,7 +64,7 @@ def _split(sample: Sample) -> dict[str, Cell]:
         "problems": sample.problems,
         "EM": sample.em(),
         "verified": verified,
-        "verified range": verified and Range(verified.share, sample.of("verified", "undecided").share),
+        "verified range": verified and Range(verified, sample.of("verified", "undecided")),
         "consistent": sample.of("consistent"),
         "unverified": sample.of(*_UNVERIFIED),
         **{outcome: sample.of(outcome) for outcome in (*_UNVERIFIED, "truncated")},
@@ -72,7 +72,7 @@ def _split(sample: Sample) -> dict[str, Cell]:
 
 
 def _stack(sample: Sample) -> Stack:
-    return Stack({outcome: sample.of(outcome).share for outcome in (*RIGHT, *WRONG)}, sample.em())
+    return Stack({outcome: sample.of(outcome).share for outcome in (*RIGHT, *WRONG)}, sample.em(), is_whole=True)
 
 
 def _opening(suite: str, subject: str) -> str:
@@ -82,20 +82,18 @@ def _opening(suite: str, subject: str) -> str:
 def error_exhibits(results: Sequence[Result]) -> Iterator[Exhibit]:
     """The control stage is left out, since quus wrote its responses."""
     results = [result for result in results if result.setting.stage != "control"]
-    if not (flawed := [result for result in results if result.outcome not in _SOUND]):
+    if not (failed := [result for result in results if result.outcome not in _SOUND]):
         return
-    commonest = [cause for cause, _ in Counter(sorted(map(_cause, flawed))).most_common(_MOST_CAUSES_DRAWN)]
+    commonest = [cause for cause, _ in Counter(sorted(map(_cause, failed))).most_common(_MOST_CAUSES_DRAWN)]
     panels = {}
     for model, own in by_model(results).items():
         counts = Counter((_cause(result), result.outcome) for result in own if result.outcome not in _SOUND)
-        panels[model] = {
-            cause: Stack({outcome: counts[cause, outcome] / len(own) for outcome in (*RIGHT, *WRONG)})
-            for cause in commonest
-        }
+        sample = Sample(own)
+        panels[model] = {cause: _part(sample, counts, cause) for cause in commonest}
     yield Stacks(
         "errors",
-        "The commonest faults, over all tasks. A response counts once, under the rule that refuted its first false "
-        "step; a right answer with no false step counts under its first undecided step or unmet obligation.",
+        "The commonest causes of failure over all tasks, coloured by the response's outcome. A response counts once, "
+        "under the rule that refuted its first false step, or else under its first undecided step or unmet obligation.",
         panels,
     )
     yield Table(
@@ -108,7 +106,17 @@ def error_exhibits(results: Sequence[Result]) -> Iterator[Exhibit]:
             for model, own in by_model(group).items()
         ],
     )
-    yield Table("causes", "The first fault of each flawed response. # stands for a number.", _counted(flawed))
+    caption = (
+        "The first cause in each response that is neither verified nor consistent. An undecided step is the checker's "
+        "doubt, not the model's error. # stands for a number."
+    )
+    yield Table("causes", caption, _counted(failed))
+
+
+def _part(sample: Sample, counts: Counter[tuple[str, str]], cause: str) -> Stack:
+    own = {outcome: counts[cause, outcome] for outcome in (*RIGHT, *WRONG)}
+    shares = {outcome: count / len(sample.results) for outcome, count in own.items()}
+    return Stack(shares, sample.rate(sum(own.values())), is_whole=False)
 
 
 def _cause(result: Result) -> str:

@@ -3,15 +3,17 @@
 import csv
 import io
 import re
+import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from tabulate import tabulate
 
 from ..spreadsheet import inert
 from .exhibits import Cell, Range, Table
-from .rates import Rate, percent
+from .rates import Rate
 
-_ROWS_ON_A_PAGE = 36
+_ROWS_ON_A_PAGE = 24
 _PACKAGES = r"\usepackage{booktabs,graphicx}"
 # An underscore inside a word is no emphasis, and task names are full of them.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -27,13 +29,11 @@ _LATEX_ESCAPES = str.maketrans(
 def plain(cell: Cell) -> str:
     """Without a rate's interval."""
     match cell:
-        case Rate():
-            return percent(cell.share)
         case Range():
-            return "–".join(dict.fromkeys((percent(cell.least), percent(cell.most))))
+            return "–".join(dict.fromkeys((str(cell.least), str(cell.most))))
         case int():
             return f"{cell:,}"
-    return "n/a" if cell is None else cell
+    return "n/a" if cell is None else str(cell)
 
 
 def interval(rate: Rate) -> str:
@@ -77,7 +77,8 @@ def _csv_fields(column: str, cell: Cell) -> Iterator[tuple[str, str | int]]:
             yield from ((name, f"{100 * share:.4f}") for name, share in shares.items())
             yield from ((f"{column} count", cell.count), (f"{column} of", cell.total))
         case Range():
-            yield from ((f"{column} from", f"{100 * cell.least:.4f}"), (f"{column} to", f"{100 * cell.most:.4f}"))
+            ends = {f"{column} from": cell.least, f"{column} to": cell.most}
+            yield from ((name, f"{100 * rate.share:.4f}") for name, rate in ends.items())
         case int():
             yield column, cell
         case str():
@@ -86,40 +87,40 @@ def _csv_fields(column: str, cell: Cell) -> Iterator[tuple[str, str | int]]:
 
 def latex(table: Table) -> str:
     """A float, or several if the rows would overrun a page."""
-    alignment = "".join("l" if table.is_text(column) else "r" for column in table.columns)
+    heading = table.heading
+    columns = [column for column in table.columns if column != heading]
+    sides = ["l" if table.is_text(column) else "r" for column in columns]
+    titles = (r"\\".join(map(_latex_text, textwrap.wrap(column, 12, break_long_words=False))) for column in columns)
+    header = " & ".join(rf"\shortstack[{side}]{{{title}\strut}}" for side, title in zip(sides, titles, strict=True))
     lines = [f"% Needs {_PACKAGES}"]
     for start in range(0, len(table.rows), _ROWS_ON_A_PAGE):
         caption = "Continued." if start else _latex_text(table.caption)
         lines += [
             r"\begin{table}[htbp]",
-            r"\centering\small\renewcommand{\arraystretch}{1.25}",
             rf"\caption{{{caption}}}" + ("" if start else rf"\label{{tab:{table.name}}}"),
-            r"\smallskip",
+            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            r"\def\rate#1#2{\begin{tabular}[t]{@{}r@{}}#1\\[-3pt]\tiny#2\end{tabular}}% As {#1}, it drops intervals.",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{alignment}}}",
-            r"\toprule",
-            _latex_row(table.columns),
-            r"\midrule",
-            *(_latex_row(list(row.cells.values())) for row in table.rows[start : start + _ROWS_ON_A_PAGE]),
-            r"\bottomrule",
-            r"\end{tabular}}",
-            r"\end{table}",
+            rf"\begin{{tabular}}{{{''.join(sides)}}}",
+            rf"\toprule {header} \\",
         ]
+        for label, rows in groupby(
+            table.rows[start : start + _ROWS_ON_A_PAGE], lambda row: row.cells.get(heading or "")
+        ):
+            title = rf"\multicolumn{{{len(columns)}}}{{l}}{{\bfseries {_latex_cell(label or '')}}} \\"
+            lines += [r"\midrule", *([title] if label else [])]
+            lines += (" & ".join(_latex_cell(row.cells[column]) for column in columns) + r" \\" for row in rows)
+        lines += [r"\bottomrule", r"\end{tabular}}", r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 
-def _latex_row(cells: Sequence[Cell]) -> str:
-    def shown(cell: Cell) -> str:
-        text = _latex_text(plain(cell))
-        if not isinstance(cell, Rate):
-            return text
-        return f"{text}$^{{+{100 * (cell.high - cell.share):.1f}}}_{{-{100 * (cell.share - cell.low):.1f}}}$"
-
-    return " & ".join(map(shown, cells)) + r" \\"
+def _latex_cell(cell: Cell) -> str:
+    text = _latex_text(plain(cell))
+    return rf"\rate{{{text}}}{{{_latex_text(interval(cell))}}}" if isinstance(cell, Rate) else text
 
 
 def _latex_text(text: str) -> str:
-    return text.replace("--", "-\0-").translate(_LATEX_ESCAPES).replace("\0", "{}")
+    return "-{}".join(part.translate(_LATEX_ESCAPES) for part in re.split("-(?=-)", text))
 
 
 def latex_document(tables: Sequence[Table]) -> str:
