@@ -13,11 +13,9 @@ from typing import Any
 from . import generate_evaluations
 from .arguments import Commands
 from .errors import UsageError
-
-MAX_RULE_BYTES = 100_000
+from .task_arguments import TASK_OPTIONS, add_task_options, refusal, task_name, task_options
 
 _SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
-_TASK_OPTIONS = ("kind", "rule", "sparse", "points", "vertices", "corner", "boundary")
 _EVALUATION_OPTIONS = ("source", "condition", "stage", "pairs", "replies", "shots")
 _COUNT = 10
 _EPILOG = """\
@@ -49,7 +47,7 @@ def add_command(commands: Commands) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.set_defaults(run=run_generate)
-    parser.add_argument("task", type=lambda name: name.lower().replace("-", "_"), metavar="TASK", help="see below")
+    parser.add_argument("task", type=task_name, metavar="TASK", help="see below")
     add = parser.add_argument
     add("--size", action="extend", type=_sizes, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")
     add("--count", type=int, metavar="K", help="problems of each size (default: 10; abstraction: 190; transfer: all)")
@@ -59,15 +57,7 @@ def add_command(commands: Commands) -> None:
     add("--notation", type=str.lower, help="of --worked: plain (the default), unicode, latex, table or json")
     add("-o", "--output", default="-", metavar="FILE", help="write here, not to standard output; .gz compresses")
 
-    add = parser.add_argument_group("options of single tasks").add_argument
-    add("--kind", type=str.lower, help="composition: numeric (the default), algebraic or sequence")
-    add("--rule", help="recursion: add (the default), subtract, multiply, gcd, base, quus, or a file with a rule")
-    flag: dict[str, Any] = {"action": "store_const", "const": True}
-    add("--sparse", **flag, help="unit_sphere, collinearity: few nonzero coordinates, and only those listed")
-    add("--points", type=int, metavar="N", help="unit_sphere: how many points (default: 3)")
-    add("--vertices", type=int, metavar="N", help="convex_hull: how many vertices (default: dimension + 1)")
-    add("--corner", **flag, help="convex_hull: a simplex with edges along the axes")
-    add("--boundary", **flag, help="convex_hull: every yes lies on the boundary, not one in four")
+    add_task_options(parser)
 
     add = parser.add_argument_group("options of abstraction and transfer").add_argument
     listed: dict[str, Any] = {"action": "extend", "type": _words}
@@ -110,10 +100,9 @@ def run_generate(arguments: argparse.Namespace) -> int:
     if arguments.notation and not arguments.worked:
         raise UsageError("--notation is for the derivations of --worked; add that too")
     _check_options(arguments)
-    options = {name: value for name in _TASK_OPTIONS if (value := getattr(arguments, name)) is not None}
     inputs = checked_inputs([*filter(None, [arguments.source]), *(arguments.replies or ())])
-    if arguments.task == "recursion" and "rule" in options and (text := _rule_text(options["rule"])) is not None:
-        inputs[arguments.rule], options["rule"] = os.stat(arguments.rule), text
+    options, rule_file = task_options(arguments)
+    inputs |= rule_file
     written = 0
     try:
         with open_output(output, inputs) as write:
@@ -122,8 +111,7 @@ def run_generate(arguments: argparse.Namespace) -> int:
                 write(json.dumps(record).encode("ascii") + b"\n")
                 written += 1
     except RequestError as error:
-        is_about_rule = arguments.rule in inputs and "rule" in str(error)
-        raise UsageError(f"{arguments.rule}: {error}" if is_about_rule else str(error)) from error
+        raise refusal(error, rule_file) from error
     if output != STANDARD_STREAM and os.path.isfile(output):
         print(f"Wrote {written:,} problem{'s' * (written != 1)} to {shlex.quote(output)}", file=sys.stderr)
     return 0 if is_complete else 2
@@ -139,7 +127,7 @@ def _check_options(arguments: argparse.Namespace) -> None:
     except RequestError as error:
         raise UsageError(str(error)) from error
     # The generators check their own options.
-    doubtful = (*_EVALUATION_OPTIONS, *((*_TASK_OPTIONS, "size", "worked") if task in evaluations else ()))
+    doubtful = (*_EVALUATION_OPTIONS, *((*TASK_OPTIONS, "size", "worked") if task in evaluations else ()))
     for name in doubtful:
         value = getattr(arguments, name)
         if value is not None and value is not False and name not in evaluations.get(task, ()):
@@ -186,26 +174,3 @@ def _distinct(ranges: Sequence[range]) -> Iterator[int]:
         (size for size in sizes if not any(size in each for each in ranges[:at])) for at, sizes in enumerate(ranges)
     )
     return chain.from_iterable(fresh)
-
-
-def _rule_text(name: str) -> str | None:
-    """None for a built-in's name, which wins over a file of that name."""
-    from ..verifier.formal.rulebook import BUILT_IN
-
-    if name.lower() in BUILT_IN:
-        return None
-    try:
-        with open(name, "rb") as file:
-            content = file.read(MAX_RULE_BYTES + 1)
-        if len(content) > MAX_RULE_BYTES:
-            raise UsageError(f"{name} is too long for a rule: it has more than {MAX_RULE_BYTES:,} bytes")
-        text = content.decode("utf-8-sig")
-    except FileNotFoundError:
-        raise UsageError(f"--rule {name} is neither a file nor one of {', '.join(BUILT_IN)}") from None
-    except OSError as error:
-        raise UsageError(f"cannot read {name}: {error.strerror}") from error
-    except UnicodeDecodeError:
-        raise UsageError(f"cannot read {name}: it is not UTF-8 text") from None
-    if "(" not in text:
-        raise UsageError(f"{name} has no procedure, such as one that begins ADD(A, B, C, O):")
-    return text

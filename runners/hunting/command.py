@@ -1,0 +1,88 @@
+"""Hunting in a model of the command line."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+
+from ...generators import Instance
+from ...generators.drafts import RequestError
+from ...verifier import Audit
+from .. import exact_json
+from ..errors import UsageError
+from ..models import Model, Request, audited, open_model
+from ..reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
+from ..task_arguments import refusal, task_options
+from ..terminal import PlainConsole, visible
+from ..writing import open_output
+from .account import account, shortfall
+from .quarry import Quarry, checked_quarry
+from .search import Findings, search
+
+_SETTINGS = ("style", "metric", "min_size", "max_size", "budget", "seed", "confidence")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
+    if output and format_suffix(output) in TABLE_SUFFIXES:
+        raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
+    options, rule_file = task_options(arguments)
+    try:
+        quarry = checked_quarry(arguments.task, options, **{name: getattr(arguments, name) for name in _SETTINGS})
+        if (required := arguments.require_size) and required > quarry.max_size:
+            raise UsageError(f"--require-size {required} is past --max-size, which is {quarry.max_size:,}")
+        model = open_model(arguments)
+        with nullcontext() if output is None else open_output(output, rule_file) as write:
+            findings = _Questioning(quarry, model, write).findings()
+    except RequestError as error:
+        raise refusal(error, rule_file) from error
+    if isinstance(findings, BaseException):
+        raise findings
+
+    console = PlainConsole(stderr=output == STANDARD_STREAM)
+    for line in account(findings, console.width):
+        console.print(line, soft_wrap=True)
+    if output and output != STANDARD_STREAM and os.path.isfile(output):
+        console.print(visible(f"\nWrote {output}"), soft_wrap=True)
+    if all(trial.outcome == "unanswered" for trial in findings.trials.by_prompt.values()):
+        raise UsageError("every request failed")
+    if required and (reason := shortfall(findings, required)):
+        print(f"quus: --require-size {required} is not met: {reason}", file=sys.stderr)
+        return 1
+    return 0
+
+
+class _Questioning:
+    """Writes each audit as it comes, and shows progress on a terminal."""
+
+    def __init__(self, quarry: Quarry, model: Model, write: Callable[[bytes], object] | None) -> None:
+        self._quarry, self._model, self._write = quarry, model, write
+        self._status, self._calls = PlainConsole(stderr=True).status("starting"), 0
+
+    def findings(self) -> Findings | BaseException:
+        """What stops a hunt midway is returned and not raised, so that the responses so far are kept."""
+        try:
+            with self._status:
+                return search(self._quarry, self._ask)
+        except (UsageError, KeyboardInterrupt, SystemExit) as stop:
+            if not self._calls:
+                raise
+            return stop
+
+    def _ask(self, instances: Sequence[Instance]) -> Iterator[Audit]:
+        model, about = self._model, instances[0].extra
+        records = {each.id: each.to_dict() for each in instances}
+        requests = [Request(id, record["question"], model.budget(record)) for id, record in records.items()]
+        doing = f"{about['part']}, size {about['size']:,}"
+        self._show(doing)
+        for request, reply in model.complete(requests):
+            audit = audited(records[request.id], model, request, reply)
+            if self._write:
+                self._write(exact_json.dumps(audit.to_dict()).encode("ascii") + b"\n")
+            self._calls += 1
+            self._show(doing)
+            yield audit
+
+    def _show(self, doing: str) -> None:
+        self._status.update(f"{doing}; {self._calls:,} of {self._quarry.budget:,} calls")
