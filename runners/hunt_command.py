@@ -4,17 +4,10 @@ import argparse
 
 from .arguments import Commands, positive
 from .model_arguments import add_model_arguments
-from .task_arguments import add_task_options, task_name
+from .task_arguments import TASK_TABLE, add_task_options, task_name
 
-_EPILOG = """\
-tasks:         size        styles (the first is the default)
-  unit_sphere  dimension
-  convex_hull  dimension
-  collinearity dimension
-  recursion    digits
-  addition     digits      cot, direct, rule
-  composition  operations  model-made, provided, direct
-  formula      operations
+_EPILOG = f"""\
+{TASK_TABLE}
 
 Examples:
   quus hunt addition --style rule --model HuggingFaceTB/SmolLM2-360M-Instruct -o hunt.jsonl
@@ -25,8 +18,8 @@ def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "hunt",
         help="find the smallest problem that a model fails, and the rule that it follows instead",
-        description="Grow a task's size until the model fails, and shrink to a smallest failing problem.\n"
-        "Report the largest size that passed, with a confidence bound.",
+        description="Grow a task's size until the model fails, and shrink to a smallest failing\n"
+        "problem. Report the largest size that passed, with a confidence bound.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

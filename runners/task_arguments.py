@@ -9,6 +9,15 @@ from .errors import UsageError
 
 MAX_RULE_BYTES = 100_000
 TASK_OPTIONS = ("kind", "rule", "sparse", "points", "vertices", "corner", "boundary")
+TASK_TABLE = """\
+tasks:         size        styles (the first is the default)
+  unit_sphere  dimension
+  convex_hull  dimension
+  collinearity dimension
+  recursion    digits
+  addition     digits      cot, direct, rule
+  composition  operations  model-made, provided, direct
+  formula      operations"""
 
 
 def task_name(text: str) -> str:

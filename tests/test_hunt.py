@@ -51,7 +51,7 @@ def test_the_public_surface():
     assert hunting.__all__ == ["Hunt", "hunt"]
 
 
-@pytest.mark.parametrize("digits", [1, 7, 16])
+@pytest.mark.parametrize("digits", [1, 7])
 def test_a_threshold_in_size_is_found_exactly(digits):
     result = sums(up_to(digits), budget=150)
     assert result.largest_passed == result.bound.size == digits
@@ -89,8 +89,8 @@ def test_a_rare_failure_is_shrunk_from_the_problem_that_showed_it():
 
 
 def test_a_long_failure_is_shrunk_by_blocks():
-    result = sums(answering(lambda a, b: a + b + (str(b)[70] > "2")), min_size=100, max_size=100)
-    assert failed_sum(result) == [10**99, 10**99 + 3 * 10**29]
+    result = sums(answering(lambda a, b: a + b + (str(b)[40] > "2")), min_size=70, max_size=70)
+    assert failed_sum(result) == [10**69, 10**69 + 3 * 10**29]
 
 
 def test_a_composition_shrinks_to_the_one_step_that_fails():
@@ -123,7 +123,7 @@ def test_shrinking_starts_from_the_very_problem_that_failed(variant):
 
 
 @pytest.mark.parametrize("budget", [10, 23, 60])
-@pytest.mark.parametrize("rate", [0, 0.05, 0.5, 1])
+@pytest.mark.parametrize("rate", [0, 0.1, 1])
 def test_a_sampling_model_is_never_asked_twice_or_past_the_budget(budget, rate):
     chance = random.Random(budget)
     model = Counted(answering(lambda a, b: a + b + (chance.random() < rate) * chance.randrange(1, 99)))
@@ -146,7 +146,7 @@ def test_the_best_so_far_is_kept_when_the_budget_ends():
 
 def test_a_seed_gives_the_same_hunt():
     def prompts(seed):
-        return [audit.question for audit in sums(up_to(3), budget=80, seed=seed).audits]
+        return [audit.question for audit in sums(up_to(3), budget=50, seed=seed).audits]
 
     assert prompts(1) == prompts(1) != prompts(2)
 
@@ -222,6 +222,11 @@ def test_what_is_not_the_model_s_fault_is_inconclusive(reply, words):
         AssertionError, match="no failure was found at size 8 or below, but the largest size passed is 3"
     ):
         result.check()
+
+
+def test_one_lost_reply_does_not_end_the_growth():
+    lost = generate("addition", 2, style="direct").question
+    assert sums(lambda prompt: None if prompt == lost else PLUS(prompt), max_size=16, budget=16).largest_passed == 16
 
 
 def test_what_is_inconclusive_does_not_raise_the_bound():

@@ -35,6 +35,7 @@ def test_a_hunt_is_told_and_every_audit_is_written(shell):
         '"stops after 2 digits"',
     ):
         assert words in said(result.out)
+    assert result.out.endswith("\n\nWrote hunt.jsonl\n")
     assert max(map(len, result.out.splitlines())) <= 80
     audits = saved("hunt.jsonl")
     assert sorted(audit["question"] for audit in audits) == sorted(server.prompts)
@@ -64,9 +65,9 @@ def test_truncation_is_no_failure_and_does_not_meet_the_gate(shell):
 
 
 def test_audits_on_standard_output_move_the_account_aside(shell):
-    result, server = hunted(shell, up_to(2), *DIRECT, "-o", "-")
+    result, server = hunted(shell, up_to(9), *DIRECT, "-o", "-")
     assert len(result.audits) == len(server.prompts)
-    assert "Largest size answered right: 2" in result.err
+    assert "Largest size answered right: 8" in result.err
 
 
 def test_a_server_that_never_answers(shell):

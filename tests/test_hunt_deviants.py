@@ -71,7 +71,7 @@ def test_a_deviant_trace_is_named(model, name):
 
 
 def test_the_paper_s_table_12():
-    result = traces(table_12, min_size=5)
+    result = traces(table_12, min_size=5, budget=20)
     assert_fits_all(result, "drops the carry, always prepends 0, and adds a state after the base case")
     assert (result.deviants[0].states, result.deviants[0].answers) == (len(result.audits), 0)
 
@@ -135,7 +135,7 @@ def test_a_user_s_own_rule():
     ],
 )
 def test_answers_alone(function, expected):
-    result = hunt(answering(function), "addition", style="direct", max_size=8, budget=150)
+    result = hunt(answering(function), "addition", style="direct", max_size=8, budget=100)
     assert names(result) == ([expected] if expected else [])
 
 

@@ -90,7 +90,8 @@ def _about(trials: Trials) -> str:
     parts = ", ".join(f"{number:,} to {part}" for part, number in calls.items())
     return (
         f"{', '.join(filter(None, (quarry.task, variant)))}, style {quarry.style}, metric {quarry.metric}, "
-        f"seed {quarry.seed}. It made {trials.calls:,} of {quarry.budget:,} calls: {parts}."
+        f"seed {quarry.seed}. It made {trials.calls:,} of {quarry.budget:,} calls: {parts}. "
+        "The table leaves out the shrinking."
     )
 
 

@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     for line in account(findings, console.width):
         console.print(line, soft_wrap=True)
     if output and output != STANDARD_STREAM and os.path.isfile(output):
-        console.print(visible(f"\nWrote {output}"), soft_wrap=True)
+        console.print(f"\nWrote {visible(output)}", soft_wrap=True)
     if all(trial.outcome == "unanswered" for trial in findings.trials.by_prompt.values()):
         raise UsageError("every request failed")
     if required and (reason := shortfall(findings, required)):

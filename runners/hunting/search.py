@@ -11,6 +11,8 @@ from .shrinking import Shrinking
 from .trials import Ask, Trials
 
 _MOST_AT_A_TIME = 16
+_LEAST_TRIES = 3
+"""Replies that are cut off or lost, and no others, before a size is given up."""
 _LONGER = (1, 4)
 """Short problems fit many deviant rules, so whatever fits is also held against problems that are so much larger."""
 
@@ -82,6 +84,9 @@ class _Search:
         tallies = self._trials.tallies
         # A size where the checker could not decide says nothing against the next one.
         stuck = [size for size, tally in tallies.items() if not (tally["passed"] or tally["undecided"])]
+        for size in stuck:
+            if 0 < tallies[size].total() < _LEAST_TRIES and not tallies[size]["failed"] and self._has_more(size):
+                return size
         ceiling = min([*stuck, *(trial.size for trial in self._trials.failures)], default=None)
         below = [size for size in tallies if ceiling is None or size < ceiling]
         if not below:
