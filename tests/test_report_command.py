@@ -1,7 +1,6 @@
 """`quus report` as a command: its outputs, its figures, and its refusals."""
 
 import csv
-import os
 import re
 import shlex
 import subprocess
@@ -33,11 +32,8 @@ def test_the_manual_s_example_runs(shell):
 
 def test_equal_audits_make_equal_files_in_any_process(shell):
     shell.write("in.jsonl", json_lines(record(model="a"), record(model="b")))
-    assert shell.run("report", "in.jsonl", "-o", "one/page.html", "--files", "one").status == 2
-    os.mkdir("one")
     with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
         assert shell.run("report", "in.jsonl", "-o", "one/page.html", "--files", "one").status == 0
-    os.mkdir("two")
     subprocess.run([*QUUS, "report", "in.jsonl", "-o", "two/page.html", "--files", "two"], check=True)
     one, two = ({path.name: path.read_bytes() for path in Path(folder).iterdir()} for folder in ("one", "two"))
     assert len(one) == 6 and one == two
@@ -95,7 +91,7 @@ def test_a_bad_line_is_reported_and_the_rest_is_used(shell):
     ("arguments", "message"),
     [
         (["in.jsonl", "-o", "old.png"], "end it in one of .html"),
-        (["in.jsonl", "--files", "old.html"], "old.html is not one"),
+        (["in.jsonl", "--files", "old.html"], "cannot make the folder old.html"),
         (["in.jsonl", "missing.jsonl", "-o", "old.html"], "cannot read missing.jsonl"),
         (["empty.jsonl", "-o", "old.html"], "nothing to report on"),
         (["in.csv", "-o", "in.csv"], "refusing to overwrite an input"),

@@ -117,6 +117,11 @@ def test_another_tool_s_fields_are_not_taken_for_labels():
     assert rows(audits, "em", "task", "n") == [("math", 2)]
 
 
+def test_stages_are_never_summed_even_with_no_evaluation_named():
+    audits = [word_problem(extra={"family": "transfer", "stage": stage}) for stage in ("direct", "control")]
+    assert rows(audits, "em-transfer", "task") == [("transfer, direct",), ("transfer, control",)]
+
+
 def test_a_log_s_own_tasks_are_kept_apart():
     audits = [word_problem(extra={LOG_TASK: name}) for name in ("asdiv", "gsm8k")]
     assert rows(audits, "em", "task", "n") == [("all tasks", 2), ("asdiv", 1), ("gsm8k", 1)]

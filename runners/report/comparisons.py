@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from .exhibits import Bars, Exhibit, Row, Table
+from .exhibits import Bars, Exhibit, Row, Table, arranged
 from .labels import joined
 from .rates import Rate, Sample
 from .results import Result, by_model, by_task, grouped
@@ -40,7 +40,7 @@ def _abstraction(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
         "Word problems with numbers (original) and with letters (abstracted). An abstracted answer is right if it is "
         f"equivalent to the reference, and an exact match if {_MEASURES['exact_formula']}."
     )
-    yield Bars(name, f"{caption} Whiskers are 95% intervals.", panels)
+    yield _bars(name, caption, panels)
     wide: dict[str, dict[str, Rate]] = {model: {} for model in by_model(results)}
     for shots, models in panels.items():
         for model, rates in models.items():
@@ -77,7 +77,7 @@ def _transfer(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
         "target through that formula (transfer). The control is the model's formula worked out without error. The "
         "conditions share their abstractions."
     )
-    yield Bars(name, f"{caption} Whiskers are 95% intervals.", panels)
+    yield _bars(name, caption, panels)
     yield _table(name, caption, "condition", applied)
 
 
@@ -104,7 +104,7 @@ def _styles(name: str, results: Sequence[Result]) -> Iterator[Exhibit]:
     }
     if panels:
         caption = "EM by the style of the prompt, over all sizes."
-        yield Bars(joined(name, "styles"), f"{caption} Whiskers are 95% intervals.", panels)
+        yield _bars(joined(name, "styles"), caption, panels)
         yield _table(joined(name, "styles"), caption, "task", panels)
 
 
@@ -120,12 +120,16 @@ def _measures(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
             for task, group in by_task(result for result in results if measure in result.measures).items()
         }
         caption = f"EM beside {heading}, which means that {_MEASURES[measure]}."
-        yield Bars(joined(suite, heading), f"{caption} Whiskers are 95% intervals.", panels)
+        yield _bars(joined(suite, heading), caption, panels)
         yield _table(joined(suite, heading), caption, "task", panels)
 
 
 def _em_by(results: Iterable[Result], key: Callable[[Result], str]) -> dict[str, Rate]:
     return {name: Sample(group).em() for name, group in grouped(results, key).items()}
+
+
+def _bars(name: str, caption: str, panels: _Panels) -> Bars:
+    return Bars(name, f"{caption} Whiskers are 95% intervals.", arranged(panels))
 
 
 def _table(name: str, caption: str, heading: str | None, panels: _Panels) -> Table:

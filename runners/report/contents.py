@@ -48,7 +48,7 @@ def contents_of(results: Sequence[Result]) -> Contents:
     models = _commonest((result.model for result in graded), MAX_MODELS_DRAWN)
     suites = grouped(graded, lambda result: result.setting.suite)
     sections, drawn_in_all = [], 0
-    for suite, members in sorted(suites.items(), key=lambda item: item[0]):
+    for suite, members in sorted(suites.items(), key=lambda item: (not item[0], item[0])):
         tasks = _commonest((result.setting.task for result in members), MAX_TASKS_DRAWN)
         drawn = [result for result in members if result.model in models and result.setting.task in tasks]
         drawn_in_all += len(drawn)

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from .rates import Rate
+
+_Mark = TypeVar("_Mark")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,7 @@ class Bars:
     name: str
     caption: str
     panels: Mapping[str, Mapping[str, Mapping[str, Rate]]]
-    """By panel, then model, then series."""
+    """By panel, then group, then series."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +92,11 @@ class Curves:
 
 Figure: TypeAlias = Stacks | Bars | Curves
 Exhibit: TypeAlias = Table | Figure
+
+
+def arranged(panels: Mapping[str, Mapping[str, _Mark]]) -> Mapping[str, Mapping[str, _Mark]]:
+    """Panels that each compare the models; or, with only one model, one panel that compares what they would show."""
+    models = {model for panel in panels.values() for model in panel}
+    if len(models) > 1:
+        return panels
+    return {model: {title: panel[model] for title, panel in panels.items()} for model in models}

@@ -36,13 +36,18 @@ class Setting:
     shots: str = ""
 
     @property
+    def prompt(self) -> str:
+        """How the problems were asked."""
+        return self.evaluation or joined(self.stage, self.condition, self.style, self.shots and f"{self.shots}-shot")
+
+    @property
     def task(self) -> str:
-        return self.in_part(self.family, self.variant, self.evaluation or self.style)
+        return self.in_part(self.family, self.variant, self.prompt)
 
     @property
     def pool(self) -> str:
         """What is left of `task` when the problems differ but are asked alike. Tasks with equal pools may be summed."""
-        return self.in_part("all tasks", self.evaluation or self.style)
+        return self.in_part("all tasks", self.prompt)
 
     @property
     def problems(self) -> str:

@@ -36,8 +36,8 @@ def run_report(paths: Sequence[str], options: Options, output: str | None, folde
         print("These are the tables alone. For figures and responses too, add -o report.html", file=sys.stderr)
     if output is not None and suffix not in _SUFFIXES:
         raise UsageError(f"cannot tell a format from the name {output}; end it in one of {', '.join(_SUFFIXES)}")
-    if folder is not None and os.path.lexists(folder) and not os.path.isdir(folder):
-        raise UsageError(f"--files takes a folder, and {folder} is not one")
+    if folder is not None:
+        _make_folder(folder)  # First, since the output may be in it.
     # What is kept of each audit lives to the end, and at the default rate the collector looks it over again and again.
     gc.set_threshold(50_000, 20, 20)
     # Options that change an audit would otherwise be ignored without a word.
@@ -52,7 +52,9 @@ def run_report(paths: Sequence[str], options: Options, output: str | None, folde
     if output not in (None, STANDARD_STREAM):
         print(visible(f"Wrote {output}: {report.description(suffix)}"))
     if folder is not None:
-        _write_folder(folder, report.attachments, inputs)
+        for name, content in report.attachments.items():
+            with open_output(os.path.join(folder, name), inputs) as write:
+                write(content)
         wrote = visible(f"Wrote {len(report.attachments)} files in {folder}")
         print(wrote, file=sys.stderr if output == STANDARD_STREAM else sys.stdout)
     for omission in report.contents.omissions:
@@ -60,14 +62,11 @@ def run_report(paths: Sequence[str], options: Options, output: str | None, folde
     return 2 if reporter.failed else 0
 
 
-def _write_folder(folder: str, attachments: Mapping[str, bytes], inputs: Mapping[str, os.stat_result]) -> None:
+def _make_folder(folder: str) -> None:
     try:
         os.makedirs(folder, exist_ok=True)
     except OSError as error:
         raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from error
-    for name, content in attachments.items():
-        with open_output(os.path.join(folder, name), inputs) as write:
-            write(content)
 
 
 class _Report:

@@ -26,7 +26,7 @@ _OUTCOMES = {
     "false step": ("#e0662b", "////"),
     "wrong answer": ("#e2e2e2", ""),
     "no answer": ("#b4b4b4", ""),
-    "truncated": ("#ffffff", "xxxx"),
+    "truncated": ("#ffffff", 3 * "\\"),
 }
 _COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
@@ -59,15 +59,15 @@ def stacks(figure: Stacks, models: Mapping[str, str]) -> Canvas:
 def bars(figure: Bars, models: Mapping[str, str]) -> Canvas:
     names = _union(figure.panels.values())
     series = _union(rates for panel in figure.panels.values() for rates in panel.values())
-    canvas, panels = _bar_panels(list(figure.panels), _shown(names, models), 0.09 + 0.125 * len(series))
+    canvas, panels = _bar_panels(_shown(figure.panels, models), _shown(names, models), 0.09 + 0.125 * len(series))
     height = 0.8 / len(series)
     handles: dict[str, Artist] = {}
     for axes, panel in zip(panels, figure.panels.values(), strict=True):
         axes.set_xlim(0, 100)
-        for model, rates in panel.items():
+        for group, rates in panel.items():
             for name, rate in rates.items():
                 number = series.index(name)
-                place = names.index(model) + height * (number - (len(series) - 1) / 2)
+                place = names.index(group) + height * (number - (len(series) - 1) / 2)
                 (handles[name],) = axes.barh(place, 100 * rate.share, 0.9 * height, color=_colour(number))
                 _whisker(axes, rate, place)
                 _margin_note(axes, rate, place)

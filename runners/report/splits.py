@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .exhibits import Cell, Exhibit, Range, Row, Stack, Stacks, Table
+from .exhibits import Cell, Exhibit, Range, Row, Stack, Stacks, Table, arranged
 from .labels import joined
 from .rates import Sample
 from .results import NO_FALSE_STEP, RIGHT, WRONG, Result, by_model, by_task, grouped
@@ -18,13 +18,11 @@ def em_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
         task.removeprefix(f"{suite}, "): {model: _stack(Sample(own)) for model, own in by_model(group).items()}
         for task, group in (_pools(results) | by_task(results)).items()
     }
-    if len(models := by_model(results)) == 1:
-        panels = {model: {task: stacks[model] for task, stacks in panels.items()} for model in models}
     yield Stacks(
         joined("em", suite),
         f"{_opening(suite, 'What became of each graded response')}. The coloured parts make up exact match (EM), "
         "which is printed on the right; the whisker is its 95% interval.",
-        panels,
+        arranged(panels),
     )
     yield em_table(suite, results)
 
@@ -32,16 +30,13 @@ def em_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
 def em_table(suite: str, results: Sequence[Result]) -> Table:
     """With a `suite` column, if the results are of several."""
     suites = grouped(results, lambda result: result.setting.suite)
-    rows = [
-        Row(
-            ({"suite": name} if len(suites) > 1 else {}) | {"task": task, "model": model} | _split(Sample(own)),
-            _selection(own) if task not in pools else {},
-        )
-        for name, members in suites.items()
-        for pools in [_pools(members)]
-        for task, group in (pools | by_task(members)).items()
-        for model, own in by_model(group).items()
-    ]
+    rows = []
+    for name, members in suites.items():
+        pools = _pools(members)
+        for task, group in (pools | by_task(members)).items():
+            for model, own in by_model(group).items():
+                cells = {"suite": name, "task": task, "model": model, **_split(Sample(own))}
+                rows.append(Row(cells, {} if task in pools else _selection(own)))
     table = Table(
         joined("em", suite),
         f"{_opening(suite, 'Exact match (EM) and its parts')}, in percent of n responses, with 95% intervals. "
@@ -49,7 +44,9 @@ def em_table(suite: str, results: Sequence[Result]) -> Table:
         "range runs up to verified + undecided; n/a means that no problem had a formal statement.",
         rows,
     )
-    return table.without("problems") if all(row.cells["n"] == row.cells["problems"] for row in rows) else table
+    if all(row.cells["n"] == row.cells["problems"] for row in rows):
+        table = table.without("problems")
+    return table if len(suites) > 1 else table.without("suite")
 
 
 def _pools(results: Sequence[Result]) -> dict[str, list[Result]]:
