@@ -32,7 +32,7 @@ class Options:
     thinking: bool = False
     strict: bool = False
     problems: Sequence[str] = ()
-    """Files to join to a batch's output, besides those that are recognised among the inputs."""
+    """Files of problems to join to the responses by id. A batch's are also recognised among the inputs."""
 
 
 def audit_files(
@@ -48,11 +48,11 @@ def audit_files(
     With `keep_stored`, a record that already is an audit is passed on as it stands.
     """
     is_field = FieldMap(options.fields, print).is_field
-    problems = Problems(reporter)
+    problems = Problems(reporter, options.fields.get("id"), requested=bool(options.problems))
     joined = dict.fromkeys([*options.problems, *problem_files(paths, is_field)])
     for path in joined:
         with _rows_of(path, is_field, reporter) as rows:
-            problems.add(rows, input_name(path), options.fields.get("id"))
+            problems.add(rows, input_name(path))
     default_ids = (f"row-{number}" for number in count(1))
     for path in (path for path in paths if path not in joined):
         with _rows_of(path, is_field, reporter) as rows:

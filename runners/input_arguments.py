@@ -25,7 +25,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="the requests or gold answers to join to a batch's output on custom_id (repeatable)",
+        help="a batch's requests, or problems with gold answers, to join to the responses by id (repeatable)",
     )
     parser.add_argument("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
     parser.add_argument("--strict", action="store_true", help="allow no shorthand, and count retracted slips as false")

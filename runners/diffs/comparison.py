@@ -1,8 +1,10 @@
 """What changed between one model's two runs, and whether that fails the gate."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeVar
 
 from rich import box
 from rich.console import Console
@@ -17,6 +19,7 @@ from .statistics import POWER, balanced_changes, detectable_drop, p_of_drop
 
 # Below this, the rounding of the convolution is no longer small beside the value.
 _SMALLEST_P = 1e-9
+_Listed = TypeVar("_Listed")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,30 +32,45 @@ class Gate:
         return "" if self.max_drop is None else f", and none past --max-drop {exact_percent(self.max_drop)}"
 
 
-@dataclass(frozen=True, slots=True)
+class _Measured:
+    """One metric on every pair. Each problem has the same weight, however many samples it has."""
+
+    def __init__(self, pairs: Sequence[Pair], metric: Metric) -> None:
+        counts = [pair.counts(metric) for pair in pairs]
+        # Few pairs of counts are distinct, and exact arithmetic is slow.
+        distinct = Counter(counts)
+        self.old, self.new = (
+            Fraction(sum(Fraction(*both[side]) * times for both, times in distinct.items()), len(pairs))
+            for side in (0, 1)
+        )
+        change = {(old, new): float(Fraction(*new) - Fraction(*old)) for old, new in distinct}
+        moves = sorted(zip(map(change.__getitem__, counts), pairs, strict=True), key=lambda move: -abs(move[0]))
+        self.worse = [pair for size, pair in moves if size < 0]
+        self.better = [pair for size, pair in moves if size > 0]
+        self.changes = balanced_changes(counts)
+        self.p = p_of_drop(self.changes)
+
+
 class Comparison:
-    pairing: Pairing
-    gate: Gate
-    console: Console
-    limit: int
-    formal: bool
+    def __init__(self, pairing: Pairing, gate: Gate, console: Console, *, limit: int, formal: bool) -> None:
+        self.pairing, self.gate, self.console, self.limit, self.formal = pairing, gate, console, limit, formal
+        self._measured = {metric: _Measured(pairing.pairs, metric) for metric in METRICS.values()}
 
     def show(self) -> list[str]:
         """Print the comparison, and return the reasons for which it fails the gate."""
-        pairs, metric = self.pairing.pairs, self.gate.metric
+        metric = self.gate.metric
+        measured = self._measured[metric]
         self._print_rates()
-        moves = sorted(((pair.change(metric), pair) for pair in pairs), key=lambda move: -abs(move[0]))
-        self._print_list("Worse", [self._move(pair) for change, pair in moves if change < 0], always=True)
-        self._print_list("Better", [self._move(pair) for change, pair in moves if change > 0], always=True)
-        self._print_list("Missing from the new run", [_named(each) for each in self.pairing.missing])
-        self._print_list("Samples missing", [self._move(pair) for pair in self.pairing.short_of_samples()])
-        self._print_list("Only in the new run, and not compared", [_named(each) for each in self.pairing.added])
+        self._print_list("Worse", measured.worse, self._move, always=True)
+        self._print_list("Better", measured.better, self._move, always=True)
+        self._print_list("Missing from the new run", self.pairing.missing, _named)
+        self._print_list("Samples missing", self.pairing.short_of_samples(), self._move)
+        self._print_list("Only in the new run, and not compared", self.pairing.added, _named)
 
-        changes = self._changes(metric)
-        p, (old, new) = p_of_drop(changes), self._rates(metric)
+        p, old, new = measured.p, measured.old, measured.new
         self.console.print()
         self._say(f"Exact paired test for a drop in {metric.label}: {_p(p)} (one-sided).")
-        smallest = detectable_drop(changes, float(old), self.gate.alpha)
+        smallest = detectable_drop(measured.changes, float(old), self.gate.alpha)
         setting = f"with {POWER:.0%} power at alpha {self.gate.alpha:.3g}"
         if smallest is None:
             self._say(f"No drop is detectable {setting}; use more problems, or --max-drop.", "yellow")
@@ -66,15 +84,6 @@ class Comparison:
             reasons.append(f"{metric.label} dropped {_points(old - new)}, past --max-drop {exact_percent(most)}")
         return reasons
 
-    def _rates(self, metric: Metric) -> tuple[Fraction, Fraction]:
-        """Each problem has the same weight, however many samples it has."""
-        rates = [pair.rates(metric) for pair in self.pairing.pairs]
-        old, new = (Fraction(sum(side), len(rates)) for side in zip(*rates, strict=True))
-        return old, new
-
-    def _changes(self, metric: Metric) -> list[Fraction]:
-        return balanced_changes(pair.counts(metric) for pair in self.pairing.pairs)
-
     def _print_rates(self) -> None:
         pairs = self.pairing.pairs
         old, new = sum(len(pair.old) for pair in pairs), sum(len(pair.new) for pair in pairs)
@@ -83,27 +92,26 @@ class Comparison:
         table = Table("metric", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for heading in ("old", "new", "change", "worse", "better"):
             table.add_column(heading, justify="right")
-        for metric in METRICS.values():
-            before, after = self._rates(metric)
-            changes = [pair.change(metric) for pair in pairs]
-            cells = [percent(*rate.as_integer_ratio()) for rate in (before, after)]
-            cells.append(f"{float(after - before) * 100:+.1f}")
-            cells += [f"{sum(each < 0 for each in changes):,}", f"{sum(each > 0 for each in changes):,}"]
+        for metric, each in self._measured.items():
+            cells = [percent(*rate.as_integer_ratio()) for rate in (each.old, each.new)]
+            cells += [f"{float(each.new - each.old) * 100:+.1f}", f"{len(each.worse):,}", f"{len(each.better):,}"]
             is_gate = metric is self.gate.metric
             shown = cells if self.formal or metric is not VERIFIED else ["n/a", "n/a"]
             table.add_row(metric.label + " (gate)" * is_gate, *shown, style="bold" if is_gate else "")
         self.console.print()
         self.console.print(table)
 
-    def _print_list(self, title: str, lines: Sequence[str], *, always: bool = False) -> None:
-        if not (lines or always):
+    def _print_list(
+        self, title: str, problems: Sequence[_Listed], line: Callable[[_Listed], str], *, always: bool = False
+    ) -> None:
+        if not (problems or always):
             return
         self.console.print()
-        self._say(f"{title}: {counted(len(lines), 'problem')}", "bold")
-        for line in lines[: self.limit]:
-            self.console.print(f"  {visible(line)}", no_wrap=True, overflow="ellipsis")
-        if len(lines) > self.limit:
-            self._say(f"  and {len(lines) - self.limit:,} more; --limit {len(lines)} lists all")
+        self._say(f"{title}: {counted(len(problems), 'problem')}", "bold")
+        for problem in problems[: self.limit]:
+            self.console.print(f"  {visible(line(problem))}", no_wrap=True, overflow="ellipsis")
+        if len(problems) > self.limit:
+            self._say(f"  and {len(problems) - self.limit:,} more; --limit {len(problems)} lists all")
 
     def _move(self, pair: Pair) -> str:
         if len(pair.old) == len(pair.new) == 1:
@@ -123,7 +131,7 @@ class Comparison:
         if self.pairing.without_gold:
             yield f"left out for want of a gold answer: {counted(self.pairing.without_gold, 'record')}."
         for metric in () if significant else METRICS.values():
-            if p_of_drop(self._changes(metric)) <= self.gate.alpha:
+            if self._measured[metric].p <= self.gate.alpha:
                 yield f"{metric.label} dropped significantly; to fail on that, add --metric {metric.name}."
 
     def _say(self, text: str, style: str = "") -> None:

@@ -60,7 +60,8 @@ def run_diff(
         if whose:
             say(f"== {model} ".ljust(console.width, "="), "bold")
         # Each model is one more chance of a false alarm, so they share alpha.
-        comparison = Comparison(pairing, replace(gate, alpha=gate.alpha / len(matched)), console, limit, formal)
+        shared = replace(gate, alpha=gate.alpha / len(matched))
+        comparison = Comparison(pairing, shared, console, limit=limit, formal=formal)
         drops += [whose + reason for reason in comparison.show()]
         if pairing.missing:
             gaps.append(f"{whose}{new.name} is missing {counted(len(pairing.missing), 'problem')}")

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import NamedTuple
 
 from ...verifier import Audit
@@ -25,14 +24,6 @@ class Pair(NamedTuple):
     def counts(self, metric: Metric) -> tuple[Counts, Counts]:
         old, new = (Counts(sum(outcome(each) in metric.outcomes for each in run), len(run)) for run in self)
         return old, new
-
-    def rates(self, metric: Metric) -> tuple[Fraction, Fraction]:
-        old, new = self.counts(metric)
-        return Fraction(*old), Fraction(*new)
-
-    def change(self, metric: Metric) -> Fraction:
-        old, new = self.rates(metric)
-        return new - old
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 from ..errors import UsageError
@@ -10,7 +9,7 @@ from ..fields import candidates, list_fields
 from ..reporting import Reporter
 from ..rows import BadRow, Row
 from ..terminal import as_text
-from .entries import AnyRow, Entry, formal_fields, mapping, sample_id, whole_gold, without
+from .entries import Entry, formal_fields, mapping, sample_id, whole_gold, without
 from .messages import question_of, replies, turns
 from .records import context_of
 
@@ -41,26 +40,26 @@ class _Problem:
 
 
 class Problems:
-    """The requests and problems of a command's files, by id."""
+    """The requests and problems of a command's files, by id. `id_name` is what `--field id=` chose."""
 
-    def __init__(self, reporter: Reporter) -> None:
+    def __init__(self, reporter: Reporter, id_name: str | None, *, requested: bool) -> None:
         self._reporter = reporter
+        self._id_name = id_name
+        self._requested = requested
         self._by_id: dict[str, _Problem] = {}
         self._names: list[str] = []
         self._joined = False
 
-    def add(self, rows: Iterator[Row | BadRow], name: str, id_name: str | None) -> None:
+    def add(self, rows: Iterator[Row | BadRow], name: str) -> None:
         """Raises `UsageError` where one id has two problems, since a response could be graded against the wrong one."""
         self._names.append(name)
         for row in rows:
             if isinstance(row, BadRow):
                 self._reporter.error(name, row.error, row.line)
                 continue
-            ids = [each for each in ("custom_id", id_name, *candidates(row.data, "id")) if each in row.data]
-            if not ids:
+            if (id := self._id(row.data)) is None:
                 advice = f"name it with --field id=NAME. The fields are: {list_fields([row.data])}"
                 raise UsageError(f"{name}:{row.line}: a problem needs its request's custom_id; {advice}")
-            id = as_text(row.data[str(ids[0])])
             problem = self._by_id.setdefault(id, _Problem(name))
             slot = problem.request if is_request(row.data) else problem.record
             if slot and slot != row.data:
@@ -70,26 +69,41 @@ class Problems:
                 )
             slot.update(row.data)
 
-    def join(self, row: Row, name: str) -> list[AnyRow]:
+    def join_output(self, row: Row, name: str) -> Iterator[Entry]:
         """The responses in one line of a batch's output."""
-        self._joined = True
-        problem = self._by_id.get(as_text(row.data["custom_id"]))
-        if problem:
-            problem.answered = True
-        elif self._names:
-            self._reporter.error(name, f"its custom_id is not in {' or '.join(self._names)}", row.line)
-        else:
+        if not self._names:
             self._reporter.note(name, "a batch's output has no questions or gold answers; name its problems file too")
-        return list(_entries(row, problem or _Problem("")))
+            return _entries(row, _Problem(name))
+        return _entries(row, self._problem_of(row, name))
+
+    def join_record(self, row: Row, name: str) -> Row:
+        """Any other record is joined only where the user asked for that, and it has an id and no gold of its own."""
+        if not self._requested or candidates(row.data, "answer") or self._id(row.data) is None:
+            return row
+        record = self._problem_of(row, name).record
+        references = candidates(record, "response", doubtful=True)
+        return Row(row.line, without(record, *references) | row.data)
 
     def report_unanswered(self) -> None:
         for name in self._names:
             if not self._joined:
-                self._reporter.error(name, "was read as problems, but no file is a batch's output to join them to")
+                self._reporter.note(name, "not used: no record needed a problem from it")
             elif ids := [id for id, each in self._by_id.items() if each.source == name and not each.answered]:
-                listed = ", ".join(islice(ids, _IDS_LISTED)) + ", ..." * (len(ids) > _IDS_LISTED)
+                listed = ", ".join(ids[:_IDS_LISTED]) + ", ..." * (len(ids) > _IDS_LISTED)
                 counted = "1 request has" if len(ids) == 1 else f"{len(ids):,} requests have"
                 self._reporter.lacks(name, len(ids), f"{counted} no output, and so no audit: {listed}")
+
+    def _id(self, record: Mapping[str, Any]) -> str | None:
+        names = ("custom_id", self._id_name, *candidates(record, "id"))
+        return next((as_text(record[name]) for name in names if name and record.get(name) is not None), None)
+
+    def _problem_of(self, row: Row, name: str) -> _Problem:
+        self._joined = True
+        if (problem := self._by_id.get(self._id(row.data) or "")) is None:
+            self._reporter.error(name, f"its id is not in {' or '.join(self._names)}", row.line)
+            return _Problem(name)
+        problem.answered = True
+        return problem
 
 
 def _entries(row: Row, problem: _Problem) -> Iterator[Entry]:
@@ -102,8 +116,7 @@ def _entries(row: Row, problem: _Problem) -> Iterator[Entry]:
     rest = without(problem.record, *kept)
     if not (context.get("question") or candidates(rest, "question", doubtful=True) or _is_question(rest)):
         context["question"] = _prompt(request)
-    if len(golds := candidates(rest, "answer")) == 1 and (whole := whole_gold(rest[golds[0]], problem.record)):
-        rest[golds[0]] = whole
+    rest |= {name: whole_gold(rest[name], problem.record) for name in candidates(rest, "answer")[:1]}
     kept |= without(output, "id", "response", "error") | {"batch_request_id": output.get("id")}
     kept |= {"usage": body.get("usage"), "request": without(request, "messages", "prompt", "input", "tools", "model")}
     error = output.get("error") or body.get("error")

@@ -77,7 +77,7 @@ def _entries(line: int, sample: Mapping[str, Any], run: Mapping[str, Any]) -> It
         known = reply | {"question": question, "answer": answer, "model": run["model"]}
         known["id"] = sample_id(id, index) if len(found) > 1 else id
         # Inspect scores the first choice.
-        own = {"scores": {} if index else _scores(sample, reply["response"])}
+        own: dict[str, Any] = {"scores": {} if index else _scores(sample, reply["response"])}
         own |= {} if answer == target else {"target": target}
         known |= formal_fields(metadata)
         yield Entry(line=line, original=sample, known=known, kept=kept | own, failure=failure, repeat=index)

@@ -31,13 +31,14 @@ def decoded(value: Any) -> Any:
 
 def turns(value: Any) -> list[Turn]:
     """The turns of a conversation, or of a single message. Empty where `value` is neither."""
-    value = decoded(value)
-    messages = value if isinstance(value, list) else [value]
-    roles = [mapping(each).get("role") or mapping(each).get("from") for each in messages]
-    if not all(isinstance(role, str) for role in roles):
+    if not isinstance(value := decoded(value), list | dict):
         return []
-    names = (str(role).strip().lower() for role in roles)
-    return [Turn(_ROLES.get(name, name), *_said(each)) for name, each in zip(names, messages, strict=True)]
+    messages = list(map(mapping, value)) if isinstance(value, list) else [value]
+    names = [str(each.get("role") or each.get("from")).strip().lower() for each in messages]
+    roles = [_ROLES.get(name, name) for name in names]
+    if "user" not in roles and "assistant" not in roles:
+        return []
+    return [Turn(role, *_said(each)) for role, each in zip(roles, messages, strict=True)]
 
 
 def question_of(conversation: list[Turn]) -> str | None:

@@ -13,7 +13,7 @@ from ..reporting import Reporter
 from ..rows import BadRow, Row
 from ..stored_audits import is_audit
 from . import batches, inspect_ai, lm_eval
-from .entries import AnyRow
+from .entries import AnyRow, Entry
 from .records import unfolded
 
 # A log may come after a few lines that are no records, such as a warning that was printed into it.
@@ -38,8 +38,10 @@ def recognised(
     for row in found:
         if not isinstance(row, Row) or is_audit(row.data):
             yield row
+        elif batches.is_output(row.data):
+            yield from problems.join_output(row, name)
         else:
-            yield from problems.join(row, name) if batches.is_output(row.data) else unfolded(row)
+            yield from unfolded(problems.join_record(row, name))
 
 
 def problem_files(paths: Sequence[str], is_field: Callable[[str], bool]) -> list[str]:
@@ -74,4 +76,4 @@ def _is_problem(record: Mapping[str, Any]) -> bool:
     logs = (batches.is_output, lm_eval.is_sample, lm_eval.is_results, inspect_ai.is_log)
     if not record or candidates(record, "response") or any(is_kind(record) for is_kind in logs):
         return False
-    return not any("response" in getattr(each, "known", ()) for each in unfolded(Row(0, dict(record))))
+    return not any(isinstance(each, Entry) and "response" in each.known for each in unfolded(Row(0, dict(record))))

@@ -17,8 +17,10 @@ def unfolded(row: Row) -> list[AnyRow]:
     record = row.data
     context, kept = context_of(record)
     if (steps := _steps(record)) is not None:
-        # Beside steps, `label` is the index of the first wrong one.
-        kept |= {name: record[name] for name in record if name.lower() == "label"} | {"steps": steps}
+        kept["steps"] = steps
+    if steps is not None or "final_answer_correct" in record:
+        # Here `label` is the index of the first wrong step.
+        kept |= {name: record[name] for name in record if name.lower() == "label"}
     if found := _responses(record, steps):
         kept |= {name: record[name] for name in candidates(record, "response", doubtful=True)}
     elif not (context or kept):
@@ -61,7 +63,8 @@ def _conversation(record: Mapping[str, Any]) -> list[Turn]:
 
 def _steps(record: Mapping[str, Any]) -> list[str] | None:
     """ProcessBench's `steps`, or the `completions` of TRL's stepwise form."""
-    steps = decoded(record.get("steps", record.get("completions") if "labels" in record else None))
+    names = [name for name in record if name.lower() == "steps" or (name == "completions" and "labels" in record)]
+    steps = decoded(record[names[0]]) if names else None
     return steps if isinstance(steps, list) and all(isinstance(step, str) for step in steps) else None
 
 
@@ -74,7 +77,7 @@ def _responses(record: Mapping[str, Any], steps: list[str] | None) -> list[dict[
             return found
         if record[name] not in (None, ""):
             return []
-    if steps is not None:
+    if steps:
         return [{"response": _STEP_SEPARATOR.join(steps)}]
     return _as_list(reply_of(_conversation(record))) or replies(record)
 
