@@ -53,7 +53,7 @@ def audit(
 ) -> Audit:
     """Check every step of a response, and grade its answer against the gold `answer`.
 
-    `thinking` audits the model's thinking too. `strict` allows no shorthand and no retracted slip.
+    `thinking` audits the model's thinking too. `strict` allows no shorthand, retracted slip or untraced number.
     The result is the same on every run and in any thread, and no content makes this raise.
 
     >>> result = audit("7 * 8 = 54, and 54 + 6 = 60. The answer is 60.", answer="60")

@@ -1,0 +1,71 @@
+"""The class behind this folder's task files. YAML alone could give a task only one token budget."""
+
+import math
+from typing import Any
+
+from datasets import Dataset, DatasetDict
+from lm_eval.api.instance import Instance
+from lm_eval.api.task import ConfigurableTask
+
+from ....verifier import audit
+from ....verifier.records import VERSION
+from ... import exact_json
+from ...em_split import METRICS, em_split
+from ...models.asking import PROBLEM_FIELDS
+from ...models.budgets import token_budget
+from ...suites import Dependent, Record
+from ..planning import plan
+
+_OWN_LIMITS = frozenset(("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens"))
+_BUDGET_STEP = 256
+"""The harness batches only requests whose settings are equal, so budgets are rounded up to a few values."""
+
+
+class SuiteTask(ConfigurableTask):  # type: ignore[misc]
+    """`dataset_name` is the suite. Its options come from the harness's `--metadata`."""
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        defaults = {
+            "output_type": "generate_until",
+            "test_split": "test",
+            "doc_to_text": "question",
+            "doc_to_target": "answer",
+            "num_fewshot": 0,
+            # The harness's default stops at a blank line.
+            "generation_kwargs": {"until": [], "temperature": 0.0},
+            "process_results": _metrics,
+            "metric_list": [
+                {"metric": name, "aggregation": "mean", "higher_is_better": name in ("em", "verified_em", "consistent")}
+                for name in METRICS
+            ],
+        }
+        given = {name: value for name, value in config.items() if name != "class"}
+        super().__init__(config=defaults | given | {"metadata": {"version": VERSION, **config.get("metadata", {})}})
+
+    def download(self, *_: Any, **__: Any) -> None:
+        options = self.config.metadata
+        if not (suite := self.config.dataset_name or options.get("suite")):
+            raise ValueError("""name a suite file, as in --metadata '{"suite": "mine.toml"}'""")
+        planned = plan(suite, source=options.get("source"), part=options.get("part"), count=options.get("count"))
+        records = [each for each in planned if not isinstance(each, Dependent)]
+        if len(records) < len(planned):
+            raise ValueError(f"{suite} has stages that depend on a reply; use `quus run` or Inspect for it")
+        docs = [self._doc(record) for record in records]
+        names = dict.fromkeys(name for doc in docs for name in doc)
+        self.dataset = DatasetDict(test=Dataset.from_dict({name: [doc.get(name) for doc in docs] for name in names}))
+
+    def _doc(self, record: Record) -> Record:
+        """Problems differ in shape, which an Arrow column cannot, so each is stored as JSON text."""
+        budget = token_budget(record, thinking=self.config.metadata.get("thinking") is True)
+        problem = exact_json.dumps(record["problem"]) if "problem" in record else None
+        return record | {"problem": problem, "budget": math.ceil(budget / _BUDGET_STEP) * _BUDGET_STEP}
+
+    def construct_requests(self, doc: Record, ctx: str, **kwargs: Any) -> Instance:
+        request = super().construct_requests(doc, ctx, **kwargs)
+        if _OWN_LIMITS.isdisjoint(settings := request.arguments[1]):
+            settings["max_gen_toks"] = doc["budget"]
+        return request
+
+
+def _metrics(doc: Record, results: list[str]) -> dict[str, float]:
+    return em_split(audit(results[0] or "", **{name: doc.get(name) for name in PROBLEM_FIELDS}))
