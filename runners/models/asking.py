@@ -63,9 +63,9 @@ class Model(ABC):
         system = [] if self.decoding.system is None else [{"role": "system", "content": self.decoding.system}]
         return [*system, {"role": "user", "content": request.prompt}]
 
-    def seed(self, request: Request) -> int:
+    def seed(self, request: Request, position: int = 0) -> int:
         """Each response has its own, so that it does not depend on its batch or on where a run was interrupted."""
-        key = ascii((self.decoding.seed, request.id, request.sample))
+        key = ascii((self.decoding.seed, request.id, request.sample, position))
         return int.from_bytes(hashlib.sha256(key.encode()).digest()[:4]) >> 1
 
 

@@ -1,13 +1,13 @@
 """Which prompts share a prefix, and which share a batch."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .asking import Request
 
-# A group of its own makes smaller batches, so it has to save a fair amount.
+# A group of its own makes smaller batches, so it has to save a fair number of tokens: on each prompt, and in all.
 _LEAST_GAIN = 32
-_LEAST_GROUP = 8
+_LEAST_SAVING = 512
 _TOKENS_PER_ROW = 2048
 
 Tokens = tuple[int, ...]
@@ -19,6 +19,11 @@ class Prompt:
     tokens: Tokens
     room: int
     """For the response: the request's budget, or what the model's context leaves."""
+    written: list[int] = field(default_factory=list)
+
+    @property
+    def length(self) -> int:
+        return len(self.tokens) + len(self.written)
 
 
 def prefix_groups(prompts: Sequence[Prompt]) -> Iterator[tuple[Tokens, list[Prompt]]]:
@@ -32,7 +37,8 @@ def prefix_groups(prompts: Sequence[Prompt]) -> Iterator[tuple[Tokens, list[Prom
         runs[-1].append(prompt)
     rest = []
     for run in runs:
-        if len({prompt.tokens for prompt in run}) >= _LEAST_GROUP:
+        # Samples of one prompt count once, or each problem would be a batch of its own.
+        if (len({prompt.tokens for prompt in run}) - 1) * (_shared(run[0], run[-1]) - shared) >= _LEAST_SAVING:
             yield from prefix_groups(run)
         else:
             rest += run
@@ -44,8 +50,8 @@ def prefix_groups(prompts: Sequence[Prompt]) -> Iterator[tuple[Tokens, list[Prom
 def batches(prompts: Sequence[Prompt], size: int) -> Iterator[list[Prompt]]:
     """Sorted by length, so that little is padding. Long problems get fewer rows, so that memory stays level."""
     batch: list[Prompt] = []
-    for prompt in sorted(prompts, key=lambda prompt: (len(prompt.tokens), prompt.room)):
-        longest = len(prompt.tokens) + max(each.room for each in (*batch, prompt))
+    for prompt in sorted(prompts, key=lambda prompt: (prompt.length, prompt.room)):
+        longest = prompt.length + max(each.room - len(each.written) for each in (*batch, prompt))
         if batch and (len(batch) == size or (len(batch) + 1) * longest > size * _TOKENS_PER_ROW):
             yield batch
             batch = []

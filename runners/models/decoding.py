@@ -13,6 +13,9 @@ from ..errors import UsageError
 from .asking import Decoding, Request
 from .batching import Prompt, Tokens
 
+PATIENCE = 64
+"""Steps. Taking a response up again means computing its tokens again, which pays only for a long one."""
+
 _SPARE_POSITIONS = 64
 
 
@@ -45,7 +48,9 @@ class _RoomyLayer(DynamicLayer):  # type: ignore[misc]
 
 
 class Decoder:
-    def __init__(self, network: Any, end_tokens: set[int], decoding: Decoding, seed: Callable[[Request], int]) -> None:
+    def __init__(
+        self, network: Any, end_tokens: set[int], decoding: Decoding, seed: Callable[[Request, int], int]
+    ) -> None:
         self._network, self._end_tokens, self._decoding, self._seed = network, end_tokens, decoding, seed
         self._parameters = inspect.signature(network.forward).parameters
         if "cache" not in self._parameters:
@@ -63,32 +68,36 @@ class Decoder:
         if prefix:
             self._logits(self._tensor([prefix]), self._tensor([[1] * len(prefix)]), cache)
 
-    def decode(self, batch: Sequence[Prompt]) -> Iterator[tuple[Prompt, list[int], bool]]:
-        """Each prompt with its response, and whether the model ended that itself."""
+    def decode(self, batch: Sequence[Prompt], *, may_leave: int = 0) -> Iterator[tuple[Prompt, bool]]:
+        """Add to each prompt's `written`, and yield it when done, with whether the model ended it itself.
+
+        Once no more than `may_leave` rows have held up the batch for long, they are left as they stand.
+        """
         cache = deepcopy(self._prefix_cache)
         if self._prefix_length:
             cache.reorder_cache(self._tensor([0] * len(batch)))
-        rests = [prompt.tokens[self._prefix_length :] for prompt in batch]
+        rests = [(*prompt.tokens[self._prefix_length :], *prompt.written) for prompt in batch]
         width = max(map(len, rests))
         tokens = self._tensor([(0,) * (width - len(rest)) + rest for rest in rests])
         mask = self._tensor([[1] * self._prefix_length + [0] * (width - len(rest)) + [1] * len(rest) for rest in rests])
-        rows = [(prompt, list[int](), torch.Generator().manual_seed(self._seed(prompt.request))) for prompt in batch]
-        while True:
-            chosen = self._choose(self._logits(tokens, mask, cache), [generator for _, _, generator in rows])
+        patience = PATIENCE
+        while patience:
+            chosen = self._choose(self._logits(tokens, mask, cache), batch)
             going = []
-            for index, (token, (prompt, written, _)) in enumerate(zip(chosen.tolist(), rows, strict=True)):
+            for index, (token, prompt) in enumerate(zip(chosen.tolist(), batch, strict=True)):
                 if not (has_ended := token in self._end_tokens):
-                    written.append(token)
-                if has_ended or len(written) == prompt.room:
-                    yield prompt, written, has_ended
+                    prompt.written.append(token)
+                if has_ended or len(prompt.written) == prompt.room:
+                    yield prompt, has_ended
                 else:
                     going.append(index)
             if not going:
                 return
-            if len(going) < len(rows):
-                rows, chosen, mask = [rows[index] for index in going], chosen[going], mask[going]
+            if len(going) < len(batch):
+                batch, chosen, mask = [batch[index] for index in going], chosen[going], mask[going]
                 cache.reorder_cache(self._tensor(going))
             tokens, mask = chosen[:, None], torch.nn.functional.pad(mask, (0, 1), value=1)
+            patience -= len(batch) <= may_leave
 
     def _logits(self, tokens: Any, mask: Any, cache: Any) -> Any:
         optional = {"position_ids": (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :], "logits_to_keep": 1}
@@ -97,15 +106,20 @@ class Decoder:
             output = self._network(tokens, attention_mask=mask, cache=cache, use_cache=True, **taken)
         return output.logits[:, -1].float()
 
-    def _choose(self, logits: Any, generators: Sequence[Any]) -> Any:
+    def _choose(self, logits: Any, batch: Sequence[Prompt]) -> Any:
         if not self._decoding.temperature:
             return logits.argmax(dim=1)
         logits = logits / self._decoding.temperature
         if self._decoding.top_p is not None:
             logits = TopPLogitsWarper(self._decoding.top_p)(None, logits)
         # On the CPU, so that a seed means the same on any device.
-        rows = zip(logits.softmax(dim=1).cpu(), generators, strict=True)
-        return torch.cat([torch.multinomial(row, 1, generator=generator) for row, generator in rows]).to(logits.device)
+        draws = [
+            torch.multinomial(
+                row, 1, generator=torch.Generator().manual_seed(self._seed(each.request, len(each.written)))
+            )
+            for row, each in zip(logits.softmax(dim=1).cpu(), batch, strict=True)
+        ]
+        return torch.cat(draws).to(logits.device)
 
     def _tensor(self, values: Sequence[Any]) -> Any:
         return torch.tensor(values, device=self._network.device)

@@ -2,8 +2,8 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -69,10 +69,18 @@ class LocalModel(Model):
         if not prompts:
             return
         decoder = Decoder(self.network, self.end_tokens(), self.decoding, self.seed)
-        for prefix, group in prefix_groups(prompts) if decoder.can_share else [((), prompts)]:
+        groups = list(prefix_groups(prompts)) if decoder.can_share else [((), prompts)]
+        # A small model may loop until its budget ends. A step costs much the same for one such row as for several,
+        # so those of all the batches are finished together.
+        has_several_batches = len(groups) > 1 or len(prompts) > self._batch_size
+        stragglers: list[Prompt] = []
+        for prefix, group in groups:
             decoder.share(prefix)
             for batch in batches(group, self._batch_size):
-                yield from self._replies(decoder, batch)
+                stragglers += yield from self._replies(decoder, batch, len(batch) // 8 if has_several_batches else 0)
+        decoder.share(())
+        for batch in batches(stragglers, self._batch_size):
+            yield from self._replies(decoder, batch, 0)
 
     def encode(self, request: Request) -> tuple[int, ...]:
         messages = self.messages(request)
@@ -88,22 +96,25 @@ class LocalModel(Model):
         listed = self.network.generation_config.eos_token_id
         return {*(listed if isinstance(listed, list) else [listed]), self.tokenizer.eos_token_id} - {None}
 
-    def _replies(self, decoder: Decoder, batch: list[Prompt]) -> Iterator[tuple[Request, Reply]]:
+    def _replies(
+        self, decoder: Decoder, batch: list[Prompt], may_leave: int
+    ) -> Generator[tuple[Request, Reply], None, list[Prompt]]:
+        """Returns the prompts that it left unfinished."""
         left = list(batch)
-        try:
-            for prompt, tokens, has_ended in decoder.decode(batch):
+        with suppress(torch.OutOfMemoryError):
+            for prompt, has_ended in decoder.decode(batch, may_leave=may_leave):
                 left.remove(prompt)
                 # Special tokens stay, since some models mark their thinking with them.
-                text = self.tokenizer.decode(tokens, clean_up_tokenization_spaces=False)
-                yield prompt.request, Reply(text, "stop" if has_ended else "length", tokens=len(tokens))
-        except torch.OutOfMemoryError:
-            self._batch_size = max(1, len(batch) // 2)
-        # Outside the handler, whose traceback holds the memory.
-        if len(batch) == 1 and left:
-            yield left[0].request, Reply(error=f"{self._device} ran out of memory")
-        elif left:
-            for smaller in batches(left, self._batch_size):
-                yield from self._replies(decoder, smaller)
+                text = self.tokenizer.decode(prompt.written, clean_up_tokenization_spaces=False)
+                yield prompt.request, Reply(text, "stop" if has_ended else "length", tokens=len(prompt.written))
+            return left
+        if len(batch) == 1:
+            yield batch[0].request, Reply(error=f"{self._device} ran out of memory")
+            return []
+        self._batch_size = len(batch) // 2
+        for smaller in batches(left, self._batch_size):
+            yield from self._replies(decoder, smaller, 0)
+        return []
 
 
 def _device(name: str | None) -> Any:
