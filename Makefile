@@ -13,7 +13,7 @@ demo: $(VENV)/.installed
 	@"$(BIN)/quus" audit examples/*.jsonl --field model=
 
 test: $(VENV)/.installed-dev
-	"$(BIN)/python" -m pytest
+	OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 check: $(VENV)/.installed-dev links
 	"$(BIN)/ruff" check .

@@ -39,7 +39,7 @@ def test_the_wheel_has_every_source_file_and_no_name_but_quus(wheel):
         path
         for name in PACKAGES
         for path in (ROOT / name).rglob("*")
-        if path.suffix in (".py", ".lark", ".typed", ".txt", ".toml")
+        if path.is_file() and "__pycache__" not in path.parts
     )
     assert packed == {f"quus/{path.relative_to(ROOT).as_posix()}" for path in sources}
 
