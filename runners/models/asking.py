@@ -69,6 +69,11 @@ class Model(ABC):
         return int.from_bytes(hashlib.sha256(key.encode()).digest()[:4]) >> 1
 
 
+def problem_fields(record: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of `audit` that state the problem."""
+    return {name: record.get(name) for name in PROBLEM_FIELDS}
+
+
 def audited(record: Mapping[str, Any], model: Model, request: Request, reply: Reply) -> Audit:
     """The audit of a reply, with all that is needed to ask for it again. A failed request is `invalid`."""
     response = with_thinking(reply.text, reply.thinking)
@@ -84,7 +89,7 @@ def audited(record: Mapping[str, Any], model: Model, request: Request, reply: Re
     }
     result = audit(
         None if reply.error else response or "",
-        **{name: record.get(name) for name in PROBLEM_FIELDS},
+        **problem_fields(record),
         id=request.id,
         model=model.name,
         finish_reason=reply.finish_reason,

@@ -7,7 +7,7 @@ from ...verifier import audit
 from ..auditing import is_audit, why_invalid
 from ..errors import InputError, UsageError
 from ..fields import FieldMap, list_fields
-from ..models.asking import ADDED_FIELDS, PROBLEM_FIELDS
+from ..models.asking import ADDED_FIELDS, PROBLEM_FIELDS, problem_fields
 from ..reading import checked_inputs, input_name, open_input, read_rows
 from ..reporting import Reporter
 from ..rows import BadRow
@@ -53,7 +53,7 @@ def _record(data: Mapping[str, Any], field_map: FieldMap, default_id: str) -> Re
         labels = {name: value for name, value in data["extra"].items() if name not in ADDED_FIELDS}
         data = labels | {name: data.get(name) for name in ("id", *PROBLEM_FIELDS)}
     found = field_map.arguments(data)
-    problem = {name: found.get(name) for name in PROBLEM_FIELDS}
+    problem = problem_fields(found)
     if not isinstance(question := problem["question"], str) or not question.strip():
         raise InputError(f"no question; name it with --field question=NAME. The fields are: {list_fields([data])}")
     if question.encode(errors="ignore").decode() != question:
