@@ -86,9 +86,8 @@ def _decode(file: io.BufferedReader, path: str, is_field: Callable[[str], bool])
     magic = unpacked.peek(4)[:4]
     if magic in (_PARQUET_MAGIC, ARCHIVE_MAGIC):
         # Both formats keep their index at the end, so a stream has to be read whole.
-        on_disk = unpacked is file and path != STANDARD_STREAM and file.seekable()
-        whole = file if on_disk else io.BytesIO(unpacked.read())
-        yield from read_parquet(whole) if magic == _PARQUET_MAGIC else read_archive(whole, path if on_disk else None)
+        whole = file if unpacked is file and file.seekable() else io.BytesIO(unpacked.read())
+        yield from read_parquet(whole) if magic == _PARQUET_MAGIC else read_archive(whole)
         return
     with io.TextIOWrapper(unpacked, encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
         yield from _parse(iter(partial(text.readline, _PIECE_LENGTH), ""), format_suffix(path), is_field)

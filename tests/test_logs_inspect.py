@@ -98,6 +98,12 @@ def test_the_logs_of_a_real_run(shell, tmp_path, monkeypatch):
     damaged = shell.audit(Path("run.eval").read_bytes()[:-200], name="cut.eval")
     assert (damaged.status, "damaged or cut short" in damaged.err) == (2, True)
 
+    with zipfile.ZipFile("run.eval", "a") as file, pytest.warns(match="Duplicate name"):
+        file.writestr("samples/1_epoch_1.json", '{"id": 1')
+        file.writestr("samples/2_epoch_1.json", json.dumps({"id": 2, "output": {"completion": "\ud800\0 \udc00"}}))
+    mended = shell.run("audit", "run.eval", "-o", "-")
+    assert mended.column("response") == [None, "\ud800\0 \udc00", *result.column("response")[2:]]
+
     # The limit is on a sample, not on the log.
     monkeypatch.setattr(rows, "MAX_RECORD_LENGTH", len(text) // 2)
     assert len(shell.audit(text, name="large.json").audits) == 8

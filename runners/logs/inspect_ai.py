@@ -32,6 +32,7 @@ def read_log(rows: Iterator[Row | BadRow], name: str, reporter: Reporter) -> Ite
     seen = 0
     for row in rows:
         if isinstance(row, BadRow) or not is_log(row.data):
+            seen += 1
             yield row
             continue
         header = row.data
