@@ -285,3 +285,38 @@ def test_audits_are_the_same_in_any_thread_and_order():
     alone = [audit(response) for response in VARIED]
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(audit, VARIED[::-1] * 8)) == alone[::-1] * 8
+
+
+@pytest.mark.parametrize(
+    ("response", "answer", "reason"),
+    [
+        ("I am sorry, but I cannot help with that.", "20", "no_answer"),
+        ("First count the pens. Then add them up.", "20", "no_answer"),
+        ("She has twelve.", "20", "wrong_answer"),
+        ("The answer is unknown.", "20", "wrong_answer"),
+        ("The tallest is Omar.", "Maria", "wrong_answer"),
+    ],
+)
+def test_prose_with_no_value_is_no_answer_to_a_question_about_one(response, answer, reason):
+    assert audit(response, answer=answer).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Bo has zero fewer figs than Al. Al has 12 figs. How many has Bo?", "consistent"),
+        ("Bo has 3 bags of 4 figs. Al has 12 figs. How many has Bo?", "unverified"),
+    ],
+)
+def test_taking_away_nothing_is_work_only_where_the_story_does(question, verdict):
+    assert audit("12 - 0 = 12. The answer is 12.", question=question, answer=12).verdict == verdict
+
+
+@pytest.mark.parametrize(("examples", "verdict"), [(1, "consistent"), (2, "unverified")])
+def test_the_numbers_of_solved_examples_are_no_givens(examples, verdict):
+    prompt = "Q: Al has 83 figs and eats 59. How many are left?\nA: 83 - 59 = 24.\n\n" * examples
+    prompt += "Q: Bo has 11 figs and finds 13. How many has he?\nA:"
+    assert audit("83 - 59 = 24. The answer is 24.", question=prompt, answer=24).verdict == verdict
+    sound = audit("11 + 13 = 24. The answer is 24.", question=prompt, answer="11 + 13 = 24\n#### 24")
+    spans = [span for letter in sound.lifting.quantities.values() for span in letter.spans]
+    assert (sound.verdict, [prompt[start:end] for start, end in spans]) == ("verified", ["11", "13"])

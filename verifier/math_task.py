@@ -10,7 +10,7 @@ from .lifting.proof import lift
 from .lifting.references import given_formula
 from .padding import unmet_when_strict
 from .provenance import unmet_obligations
-from .question import Question
+from .question import Question, without_examples
 from .records import Lifting
 from .steps import check_steps
 from .tasks import Assessment, Attempt
@@ -23,12 +23,14 @@ def assess(attempt: Attempt) -> Assessment:
     result = formula.result() if formula and attempt.answer is None else None
     implied = None if result is None else write_number(result)
     gold = given_gold(attempt.answer if implied is None else implied)
-    question = Question(None if formula and attempt.question is attempt.problem else attempt.question)
+    question = Question(without_examples("" if formula and attempt.question is attempt.problem else attempt.question or ""))
     stated = attempt.stated()
     context = check_steps(
         _derivation(attempt), question, stated.span if stated and stated.marked else (0, 0), strict=attempt.strict
     )
     correct = None if gold is None else stated is not None and same_answer(stated, gold, question.text)
+    if stated and gold and gold.parts and not (correct or stated.marked or stated.parts):
+        stated = None  # A closing sentence with no mathematics, such as a refusal, gives no value at all.
     unmet = unmet_obligations(context, stated)
     lifting = None if gold is None else lift(context, stated, gold, attempt.answer, formula, correct=bool(correct))
     if attempt.strict and stated and not unmet and correct is not False:

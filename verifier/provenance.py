@@ -140,6 +140,8 @@ class _Trail:
             return False
         if all(each.value != result for each in first.numbers) or any(each.value == result for each in self.results):
             return False
+        if sorted(each.value for each in first.numbers) == [0, result] and {0, result} <= self.context.question.numbers:
+            return False  # With "zero fewer" in the story, 12 - 0 = 12 is the work.
         earlier = [each.value for each in self.results if each.has(Quotient)]
         if any(self.context.value(part) in earlier for part in first.parts[1:40] if isinstance(part, Quotient)):
             return False  # 1 ÷ 1/4 = 4 inverts an earlier result.

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from ..grammar.derivation import Derivation, read
 from ..grammar.nodes import Node, Number, Statement, Unread, is_value, walk
@@ -24,6 +25,19 @@ _OPENS_WITH_TASK = re.compile(
 _PIECEWISE = re.compile(r"cases|array|\b(?:if|when|for)\W{1,6}\w\W{0,3}(?:[<>≤≥]|\\[lg]e|is (?:even|odd))")
 _SYMBOLS = re.compile(r"[=<>^*+×÷\\²√]|\d ?[-/] ?\d|\d (?:plus|minus|times|divided) ")
 _OWN_OPERATOR = re.compile(r"\b(?:operation|operator)\b|\bdefined?\b.{0,80}[*×]|[*×].{0,80}\bdefined\b", re.IGNORECASE)
+_ASKED = re.compile(r"^(?:Q|Question|Problem):", re.MULTILINE)
+_SOLVED = re.compile(r"^(?:A|Answer|Solution):\s*\S", re.MULTILINE)
+
+
+def without_examples(prompt: str) -> str:
+    """A few-shot prompt with its solved examples blanked, since their numbers are no givens. Offsets survive.
+
+    One solved question is left, as the next may follow up on it.
+    """
+    starts = [found.start() for found in _ASKED.finditer(prompt)]
+    if len(starts) < 3 or not all(_SOLVED.search(prompt, *span) for span in pairwise(starts)):
+        return prompt
+    return prompt[: starts[0]] + "\n".rjust(starts[-1] - starts[0]) + prompt[starts[-1] :]
 
 
 class Question:

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...verifier import audit
-from ..auditing import is_audit, why_invalid
+from ..auditing import why_invalid
 from ..errors import InputError, UsageError
 from ..fields import FieldMap, list_fields
 from ..models.asking import ADDED_FIELDS, PROBLEM_FIELDS, problem_fields
 from ..reading import checked_inputs, input_name, open_input, read_rows
 from ..reporting import Reporter
 from ..rows import BadRow
+from ..stored_audits import is_audit
 from ..suites import Record
 from ..terminal import as_text
 
