@@ -68,7 +68,8 @@ def run(task, answer, *, calls=None, **options):
 
 
 def metrics(log, name="mean"):
-    return {score.name: score.metrics[name].value for score in log.results.scores if name in score.metrics}
+    scores = log.results.scores
+    return {score.name: each.value for score in scores for each in score.metrics.values() if each.name == name}
 
 
 @pytest.fixture
@@ -85,13 +86,12 @@ def test_flawed_work_counts_in_em_and_not_in_verified_em(small_suite, capfd):
         "verified_em": 0.5,
         "false_step": 0.5,
     }
-    assert metrics(log, "by_group_main addition cot") == {"em": 1, "verified_em": 0.5}
+    assert metrics(log, "main addition cot") == {"em": 1, "verified_em": 0.5}
     flawed = next(each.scores["audit"] for each in log.samples if each.metadata["size"] == 30)
     assert flawed.explanation.startswith("unverified (false_step)\n\nrefuted: ")
 
     shortest, longest = sorted({config.max_tokens for _, config in calls})
     assert 1000 < shortest < longest / 2
-    assert {config.temperature for _, config in calls} == {0}
 
     assert main(["audit", log.location, "-o", "audits.jsonl"]) == 0
     assert "EM 100.0% (4 of 4)" in capfd.readouterr().out

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from statistics import fmean
 
 from inspect_ai import Task, task
-from inspect_ai.model import GenerateConfig
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, mean, metric, scorer, stderr
 from inspect_ai.solver import TaskState
 from inspect_ai.util import registry_info
@@ -17,7 +16,7 @@ __all__ = ["abstraction", "addition", "audit", "composition", "geometry", "suite
 Names = str | list[str] | None
 
 
-@metric
+@metric(name="in")  # Inspect prints it before each group's name, in a narrow column.
 def by_group() -> Metric:
     """The mean for each part, task and style of a suite, or for each stage and condition. Other logs have none."""
 
@@ -58,12 +57,8 @@ def suite(
     """A suite file of your own. `thinking` gives a reasoning model more tokens."""
     from .inspect_suites import ask, dataset
 
-    return Task(
-        dataset=dataset(path, source=source, part=part, count=count),
-        solver=ask(thinking),
-        scorer=audit(),
-        config=GenerateConfig(temperature=0),
-    )
+    # No temperature is set: Inspect's own `hf` provider refuses 0.
+    return Task(dataset(path, source=source, part=part, count=count), solver=ask(thinking), scorer=audit())
 
 
 def _built_in(name: str) -> Callable[..., Task]:

@@ -68,4 +68,4 @@ class SuiteTask(ConfigurableTask):  # type: ignore[misc]
 
 
 def _metrics(doc: Record, results: list[str]) -> dict[str, float]:
-    return em_split(audit(results[0] or "", **{name: doc.get(name) for name in PROBLEM_FIELDS}))
+    return em_split(audit(results[0] or "", **{name: doc[name] for name in PROBLEM_FIELDS}))
