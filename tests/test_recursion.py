@@ -338,3 +338,10 @@ def test_threads_agree_with_a_single_pass():
     cases = list(SOUND.values())[:20]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda case: audited(*case), cases)) == [audited(*case) for case in cases]
+
+
+@pytest.mark.parametrize("state", ["A⊜0, B⊜0, C⊜1, O⊜'285'", "A 0 B 0 C 1 O 285", "⟦0 ¦ 0 ¦ 1 ¦ 285⟧"])
+def test_a_state_in_an_unknown_notation_is_not_passed_over(state):
+    trace = '(168, 117, 0, "")\n(16, 11, 1, "5")\n(1, 1, 0, "85")\n(0, 0, 0, "285")\n%s\nThe answer is 285.'
+    assert audited(trace % "", "add", 168, 117).verdict == "verified"
+    assert audited(trace % f"Entry 5: {state}", "add", 168, 117).reason == "undecided"

@@ -17,6 +17,7 @@ from .gold import confirm_gold
 from .problems import as_mapping, bad_problem, fields, whole_number
 from .rulebook import load_rule, result, run
 from .trace_answer import graded
+from .trace_lookalikes import lookalikes
 from .trace_rest import judge_rest
 from .trace_states import Placed, States
 from .trace_values import vocabulary_of
@@ -113,7 +114,7 @@ def _check(
     steps += [placed.step for placed in states.placed]
     steps += [
         Step(each.start, each.end, "undecided", "unread", note=each.why)
-        for each in trace.items
+        for each in (*trace.items, *lookalikes(text, trace, len(rule.registers)))
         if isinstance(each, Unread)
     ]
     return steps, states
