@@ -28,7 +28,11 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         help="a batch's requests, or problems with gold answers, to join to the responses by id (repeatable)",
     )
     parser.add_argument("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
-    parser.add_argument("--strict", action="store_true", help="allow no shorthand, and count retracted slips as false")
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help="allow no shorthand, count retracted slips as false, and trace every number",
+    )
 
 
 def reading_options(arguments: argparse.Namespace) -> "Options":
