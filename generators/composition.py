@@ -14,6 +14,7 @@ from .work import Piece, Slip, Twins, Work, say, table_head
 _LETTERS = "fghkpqrs"
 # Past this depth nobody can count the brackets, so the order is given as a list.
 _MAX_NESTED = 8
+_PLACES_TRIED = 20
 
 _Steps = FunctionSteps | RewritingSteps
 
@@ -72,7 +73,9 @@ def _work(steps: _Steps, names: Sequence[str], notation: Notation) -> Work:
 
 def _twins(steps: _Steps, names: Sequence[str], notation: Notation, choices: Choices) -> Twins:
     """The later results must be such as a sound derivation has, and the last must be wrong."""
-    for index in choices.shuffled(range(len(names))):
+    places = range(len(names))
+    # Far from the end, a wrong value nearly always outgrows those bounds or dies out.
+    for index in [*choices.shuffled(places)[:_PLACES_TRIED], *choices.shuffled(places[-_PLACES_TRIED:])]:
         for slipped in steps.slipped(index, choices):
             return _work(steps, names, notation), _work(slipped, names, notation)
     raise RequestError("this composition has no result in which an error can be planted")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import zip_longest
 
 from .choices import Choices, rotated
@@ -52,7 +53,7 @@ class _Function:
         return FAMILIES[self.family](x, self.a, self.b)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FunctionSteps:
     functions: list[_Function]
     values: list[Polynomial]
@@ -107,15 +108,23 @@ class FunctionSteps:
 
     def write(self, index: int, name: str, notation: Notation, *, miscopied: bool) -> list[Piece]:
         """With `miscopied`, true work on a value that the composition never reaches."""
-        function, given = self.functions[index], self.values[index]
-        while miscopied and given in self.values:
-            given = (given[0] + 1, *given[1:])
+        function = self.functions[index]
+        given = self._unreached[self.values[index]] if miscopied else self.values[index]
         argument, right = _as_term(given), _as_term(_expanded(function(_X), given))
         result = right if miscopied else _as_term(self.values[index + 1])
         if notation.name == "table":
             return row(Figure(notation.write(argument)), Figure(notation.write(result)))
         working = [] if function(argument) == right else [function(argument)]
         return [chain(Call(name, argument, function), *working, result)]
+
+    @cached_property
+    def _unreached(self) -> dict[Polynomial, Polynomial]:
+        """For each value, the next one up that the composition never reaches."""
+        found: dict[Polynomial, Polynomial] = {}
+        for value in sorted(set(self.values), reverse=True):
+            above = (value[0] + 1, *value[1:])
+            found[value] = found.get(above, above)
+        return found
 
     def final_answer(self, notation: Notation) -> Passage:
         return final_answer(notation.write(_as_term(self.values[-1])), notation)

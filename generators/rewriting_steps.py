@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from .choices import Choices, rotated
 from .notations import Notation
@@ -41,7 +42,7 @@ class _Rule:
         return RULES[self.words](symbols, self.p, self.q)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RewritingSteps:
     functions: list[_Rule]
     values: list[str]
@@ -89,7 +90,7 @@ class RewritingSteps:
     def write(self, index: int, name: str, notation: Notation, *, miscopied: bool) -> list[Piece]:
         """With `miscopied`, true work on a sequence that the composition never reaches."""
         given = self.values[index]
-        while miscopied and given in self.values:
+        while miscopied and given in self._reached:
             given += given[0]
         result = self.functions[index](given) if miscopied else self.values[index + 1]
         before, after = (Figure(" ".join(each), "symbol") for each in (given, result))
@@ -102,6 +103,10 @@ class RewritingSteps:
                 label = notation.label(name[0], int(name[1:]) if name[1:] else None)
                 return [f"\\( {label}(\\text{{", before, "}) = \\text{", after, "} \\)"]
         return [f"{name}(", before, ") = ", after]
+
+    @cached_property
+    def _reached(self) -> set[str]:
+        return set(self.values)
 
     def final_answer(self, notation: Notation) -> Passage:
         return final_answer(self.value(-1), notation, words=True)

@@ -1,6 +1,6 @@
 """Runs a rule with one slip in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -21,11 +21,9 @@ def slipped(rule: Rule, sound: Execution, choices: Choices) -> Execution:
     # A slip in the last call has nothing to carry through, so that is the last resort.
     places = [*choices.shuffled(range(len(sound.calls) - 1)), len(sound.calls) - 1]
     # With another value for an input that never changes, such as a base, a digit could be one that the base lacks.
-    registers = enumerate(zip(rule.registers, zip(*sound.states, strict=True), strict=True))
-    varying = [
-        at for at, (name, values) in registers if name not in rule.inputs or not len({*values}) == 1 < len(values)
-    ]
-    slips = ((place, call) for place in places for call in _slips(rule, sound.calls[place], varying, choices))
+    columns = zip(rule.registers, zip(*sound.states, strict=True), strict=True)
+    fixed = {name for name, values in columns if name in rule.inputs and len({*values}) == 1 < len(values)}
+    slips = ((place, call) for place in places for call in _slips(rule, sound.calls[place], fixed, choices))
     for place, call in islice(slips, MAX_ATTEMPTS):
         calls, machine = [*sound.calls[:place], call], Machine()
         with suppress(RuleError, LimitError):
@@ -37,9 +35,9 @@ def slipped(rule: Rule, sound: Execution, choices: Choices) -> Execution:
     raise RequestError("found no error to plant after which the rule still halts")
 
 
-def _slips(rule: Rule, call: Call, registers: Sequence[int], choices: Choices) -> Iterator[Call]:
+def _slips(rule: Rule, call: Call, fixed: Set[str], choices: Choices) -> Iterator[Call]:
     """A wrong value is one that the call would have from a state close by, so that it looks like any other."""
-    for state in choices.shuffled(list(_close_by(call.state, registers))):
+    for state in choices.shuffled(list(_close_by(rule, call.state, fixed if call.next_state else set()))):
         with suppress(RuleError, LimitError):
             other = Machine().call(rule, state)
             names = dict.fromkeys(assignment.name for assignment, _ in call.assigned)
@@ -53,11 +51,12 @@ def _slips(rule: Rule, call: Call, registers: Sequence[int], choices: Choices) -
                 yield slip
 
 
-def _close_by(state: State, registers: Sequence[int]) -> Iterator[State]:
-    for place in registers:
-        if isinstance(value := state[place], int):
-            # 0 and 1 may be a carry, which is never 2.
-            others = [1 - value] if value in (0, 1) else [value - 1, value + 1]
+def _close_by(rule: Rule, state: State, fixed: Set[str]) -> Iterator[State]:
+    for place, (name, value) in enumerate(zip(rule.registers, state, strict=True)):
+        if isinstance(value, int) and name not in fixed:
+            # A register that starts from no input may be a carry, which is never 2.
+            is_bit = value == 0 or (value == 1 and name not in rule.inputs)
+            others = [1 - value] if is_bit else [value - 1, value + 1]
             yield from ((*state[:place], other, *state[place + 1 :]) for other in others)
 
 

@@ -138,7 +138,7 @@ def _summarise(export: "Export", name: str, destination: str) -> None:
         kinds = f"{counts['with no error']:,} with no error and {counts['with an error']:,} with a first error"
         lines.append(f"Labelled {kinds}; {counted(counts['steps'], 'step')} in all.")
     lines += listed(left_out)
-    if 10 * left_out["no_reference"] > counts["responses"]:
+    if not export.lenient and 10 * (left_out["no_reference"] + left_out["no_gold"]) > counts["responses"]:
         lines.append(
             "A worked solution as `answer` is a reference. --lenient does without one, and is wrong more often."
         )

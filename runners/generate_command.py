@@ -13,26 +13,20 @@ from typing import Any
 from . import generate_evaluations
 from .arguments import Commands
 from .errors import UsageError
-from .task_arguments import TASK_OPTIONS, add_task_options, refusal, task_name, task_options
+from .task_arguments import TASK_OPTIONS, TASK_TABLE, add_task_options, refusal, task_name, task_options
 
 _SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
 _EVALUATION_OPTIONS = ("source", "condition", "stage", "pairs", "replies", "shots")
 _COUNT = 10
-_EPILOG = """\
-tasks:         size        styles (the first is the default)
-  unit_sphere  dimension
-  convex_hull  dimension
-  collinearity dimension
-  recursion    digits
-  addition     digits      cot, direct, rule
-  composition  operations  model-made, provided, direct
-  formula      operations
+_EPILOG = f"""\
+{TASK_TABLE}
   abstraction              original and abstracted (both by default)
   transfer     digits      bound, analogy (for the prompts made with --replies)
 
 Examples:
   quus generate addition --size 2-10 --count 100 --style cot,rule -o sums.jsonl
   quus generate convex_hull --size 3 --count 4 --worked | quus show
+  quus generate composition --size 2-8 --planted | quus export --as trl
   quus generate abstraction --source ASDiv.xml -o asdiv.jsonl
   quus generate transfer --condition scaled -o first.jsonl
   quus generate transfer --condition scaled --replies answered.jsonl -o third.jsonl"""
@@ -54,7 +48,8 @@ def add_command(commands: Commands) -> None:
     add("--seed", type=int, default=0, metavar="S", help="another seed gives other problems (default: 0)")
     add("--style", action="extend", type=_words, help="the prompt's style; a list gives each problem in each")
     add("--worked", action="store_true", help="add a reference derivation as `response`")
-    add("--notation", type=str.lower, help="of --worked: plain (the default), unicode, latex, table or json")
+    add("--planted", action="store_true", help="write each derivation twice: clean, and with a planted error")
+    add("--notation", type=str.lower, help="of derivations: plain (the default), unicode, latex, table or json")
     add("-o", "--output", default="-", metavar="FILE", help="write here, not to standard output; .gz compresses")
 
     add_task_options(parser)
@@ -97,8 +92,8 @@ def run_generate(arguments: argparse.Namespace) -> int:
         raise UsageError(f"problems are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
     if arguments.count is not None and arguments.count < 1:
         raise UsageError(f"--count must be 1 or more, not {arguments.count}")
-    if arguments.notation and not arguments.worked:
-        raise UsageError("--notation is for the derivations of --worked; add that too")
+    if arguments.notation and not (arguments.worked or arguments.planted):
+        raise UsageError("--notation is for the derivations of --worked or --planted; add one of those too")
     _check_options(arguments)
     inputs = checked_inputs([*filter(None, [arguments.source]), *(arguments.replies or ())])
     options, rule_file = task_options(arguments)
@@ -113,7 +108,8 @@ def run_generate(arguments: argparse.Namespace) -> int:
     except RequestError as error:
         raise refusal(error, rule_file) from error
     if output != STANDARD_STREAM and os.path.isfile(output):
-        print(f"Wrote {written:,} problem{'s' * (written != 1)} to {shlex.quote(output)}", file=sys.stderr)
+        noun = "derivation" if arguments.planted else "problem"
+        print(f"Wrote {written:,} {noun}{'s' * (written != 1)} to {shlex.quote(output)}", file=sys.stderr)
     return 0 if is_complete else 2
 
 
@@ -127,7 +123,7 @@ def _check_options(arguments: argparse.Namespace) -> None:
     except RequestError as error:
         raise UsageError(str(error)) from error
     # The generators check their own options.
-    doubtful = (*_EVALUATION_OPTIONS, *((*TASK_OPTIONS, "size", "worked") if task in evaluations else ()))
+    doubtful = (*_EVALUATION_OPTIONS, *((*TASK_OPTIONS, "size", "worked", "planted") if task in evaluations else ()))
     for name in doubtful:
         value = getattr(arguments, name)
         if value is not None and value is not False and name not in evaluations.get(task, ()):
@@ -151,9 +147,11 @@ def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> tuple[It
 
 def _drawn(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
     from ..generators import generate
+    from ..generators.planting import planted_records
     from ..generators.tasks import check_size, checked_options
 
     task, styles = arguments.task, list(dict.fromkeys(arguments.style or [None]))
+    notation = arguments.notation or "plain"
     # A mistake at the end of a long request should not wait for all the records before it.
     for style in styles:
         checked_options(task, style, options)
@@ -164,8 +162,10 @@ def _drawn(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[d
         for index in range(arguments.count or _COUNT):
             for style in styles:
                 instance = generate(task, size, seed=arguments.seed, index=index, style=style, **options)
-                worked = {"response": instance.worked(arguments.notation or "plain")} if arguments.worked else {}
-                yield instance.to_dict() | worked
+                if arguments.planted:
+                    yield from planted_records(instance, notation)
+                else:
+                    yield instance.to_dict() | ({"response": instance.worked(notation)} if arguments.worked else {})
 
 
 def _distinct(ranges: Sequence[range]) -> Iterator[int]:

@@ -72,7 +72,7 @@ class Lifting:
     """For a wrong answer, the span of the response at which it leaves the reference: a hint, not a refutation."""
     note: str | None = None
     matched: int | None = None
-    """How many characters at the start of the response keep to the reference. None where the whole is a proof."""
+    """For a response with a false step, how many characters at its start keep to the reference."""
 
     def to_dict(self) -> dict[str, Any]:
         data = {each.name: getattr(self, each.name) for each in fields(self)}

@@ -1,5 +1,7 @@
-"""The rows of each export format. Every column has one type and, in JSON Lines, no nulls: Arrow infers a file's schema
-from its first rows, and fails on a later row that does not fit."""
+"""The rows of each export format.
+
+Every column has one type and, in JSON Lines, no nulls: Arrow takes a file's schema from its first rows.
+"""
 
 import re
 from collections import Counter
@@ -12,7 +14,7 @@ from ...verifier import Audit
 from ...verifier.records import Status
 from .. import exact_json
 from ..terminal import as_text
-from .labelling import is_trusted, labels_of
+from .labelling import is_correct, is_trusted, labels_of, why_untrusted
 from .parts import extra_of, is_thinking_audited, parts_of, response_of
 from .reasons import LeftOutError
 
@@ -56,7 +58,7 @@ def text(value: Any) -> str:
 
 def prompt_of(audit: Audit) -> str:
     response_of(audit)
-    if audit.question is None and audit.task != "math":
+    if audit.question is None and isinstance(audit.problem, dict):
         return text(f"{audit.task}: {as_text(audit.problem)}")
     if prompt := text(audit.question or (audit.problem if isinstance(audit.problem, str) else None)):
         return prompt
@@ -78,8 +80,7 @@ def trl_row(export: Export, audit: Audit) -> Row:
 
 def processbench_row(export: Export, audit: Audit) -> Row:
     problem = prompt_of(audit)
-    correct = extra_of(audit).get("final_answer_correct") if audit.correct is None else audit.correct
-    if not isinstance(correct, bool):
+    if (correct := is_correct(audit)) is None:
         raise LeftOutError("no_gold")
     steps, labels = export.labelled(audit)
     return {
@@ -95,7 +96,7 @@ def processbench_row(export: Export, audit: Audit) -> Row:
 def sft_row(export: Export, audit: Audit) -> Row:
     prompt, reply = prompt_of(audit), unwrap(response_of(audit)).reply
     if not is_trusted(audit, lenient=export.lenient):
-        raise LeftOutError(str(audit.reason))
+        raise LeftOutError(why_untrusted(audit))
     export.counts["unaudited thinking"] += reply[0] > 0 and not is_thinking_audited(audit, reply)
     return {
         "id": text(audit.id),

@@ -27,7 +27,13 @@ def is_false(claim: Step, audit: Audit) -> bool:
 
 
 def is_trusted(audit: Audit, *, lenient: bool) -> bool:
-    return audit.verdict == "verified" or (lenient and audit.verdict == "consistent")
+    return audit.verdict == "verified" or (lenient and audit.verdict == "consistent" and is_correct(audit) is True)
+
+
+def is_correct(audit: Audit) -> bool | None:
+    """ProcessBench has no gold answers, but says whether each final answer is right."""
+    correct = extra_of(audit).get("final_answer_correct") if audit.correct is None else audit.correct
+    return correct if isinstance(correct, bool) else None
 
 
 def standings(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> list[Standing]:
@@ -86,16 +92,16 @@ def _answer_start(audit: Audit) -> int:
 
 def _matched_length(audit: Audit, sound_length: int) -> int:
     """How much of the response keeps to its reference, or to its formal problem."""
-    if audit.task.lower() == "formula":
+    if (task := str(audit.task).strip().lower()) == "formula":
         return 0  # Only its answer is held against the story.
-    if audit.task.lower() != "math":
+    if task != "math":
         # With nothing unmet, the work takes the problem's own route, slip and all.
         free = (claim.start for claim in audit.steps if claim.status != "assumed" and claim.rule not in _BY_THE_PROBLEM)
         return next(free, sound_length) if audit.unmet else sound_length
     if audit.lifting is None or audit.lifting.matched is None:
         return 0
     # A story's wrong answer must be explained by a slip in the right calculation, or the wrong turn may be in prose.
-    is_explained = audit.lifting.matched >= sound_length and any(is_false(claim, audit) for claim in audit.steps)
+    is_explained = audit.lifting.matched >= sound_length
     is_story = audit.lifting.source in ("solution", "formula")
     return audit.lifting.matched if audit.correct or is_explained or not is_story else 0
 
@@ -114,4 +120,8 @@ def labels_of(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> 
         raise LeftOutError("retracted")
     if is_trusted(audit, lenient=lenient):
         raise LeftOutError("unaudited")
-    raise LeftOutError("error_not_found" if audit.reason == "wrong_answer" else str(audit.reason))
+    raise LeftOutError("error_not_found" if audit.reason == "wrong_answer" else why_untrusted(audit))
+
+
+def why_untrusted(audit: Audit) -> str:
+    return "no_gold" if audit.verdict == "consistent" and audit.correct is None else str(audit.reason)

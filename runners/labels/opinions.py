@@ -1,16 +1,14 @@
 """Another evaluator's step labels, in the forms in which people have them."""
 
-import json
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from .. import exact_json
 from ..errors import InputError, UsageError
 from ..fields import MISSING, look_up
+from ..logs.messages import decoded
 from ..terminal import as_text
 from .parts import as_steps
 
@@ -19,10 +17,11 @@ _SCORES = ("scores", "step_scores", "rewards", "step_rewards")
 _LISTS = ("labels", "step_labels", *_RATINGS, *_SCORES)
 LABEL_FIELDS = ("label", "first_error", *_LISTS)
 
+_NOTHING = ("", "null", "none", "nan", "n/a", "[]")
 _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("true", "+", "correct", "good", "right", "yes", "positive", "neutral"), True),
     **dict.fromkeys(("false", "-", "incorrect", "bad", "wrong", "no", "negative"), False),
-    **dict.fromkeys(("null", "none", "nan", ""), None),
+    **dict.fromkeys(_NOTHING, None),
 }
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,30}\.?[0-9]{0,99}|\.[0-9]{1,99})(?:e[-+]?[0-9]{1,3})?")
 
@@ -62,7 +61,7 @@ class OpinionReader:
     def read(self, record: Mapping[str, Any]) -> Opinion | None:
         """None where the record has no labels. Raises `InputError` on bad ones, and `UsageError` on ambiguous ones."""
         values = {name: look_up(record, name) for name in ([self.name] if self.name else LABEL_FIELDS)}
-        found = {name: value for name, value in values.items() if value is not MISSING and value not in (None, "", [])}
+        found = {name: value for name, value in values.items() if value is not MISSING and _word(value) not in _NOTHING}
         if len(found) > 1:
             names = " or ".join(f'"{name}"' for name in found)
             raise UsageError(f"the labels could be {names}; say which, as in --label-field {next(iter(found))}")
@@ -70,18 +69,17 @@ class OpinionReader:
             return None
         ((name, value),) = found.items()
         value, kind = _unpacked(value, is_list=name.lower() in _LISTS), name.lower()
-        steps = as_steps(_unpacked(record.get("steps", record.get("completions")), is_list=False))
+        steps = as_steps(decoded(record.get("steps", record.get("completions"))))
         if isinstance(value, dict) and isinstance(value.get("steps"), list):
             (steps, value), kind = _prm800k(value["steps"]), "ratings"
         if not isinstance(value, list):
             return Opinion(first_error=_index(name, value), steps=steps)
         given = list(map(_value, value))
+        accept: Callable[[Decimal], bool] = self._labelled
         if kind in _RATINGS or self.is_rated:
             accept = _rated
         elif kind in _SCORES or self.threshold is not None or any(map(_is_fraction, given)):
             accept = self._scored
-        else:
-            accept = self._labelled
         accepts = [accept(each) if isinstance(each, Decimal) else each for each in given]
         return Opinion(None, accepts, value, steps) if accepts else None
 
@@ -110,24 +108,14 @@ def _unpacked(value: Any, *, is_list: bool) -> Any:
     """A table's cell holds a list as JSON, as Python prints it, or as bare values."""
     if not isinstance(value, str):
         return value
-    with suppress(json.JSONDecodeError):
-        if isinstance(decoded := exact_json.loads(value), list | dict):
-            return decoded
+    if isinstance(listed := decoded(value), list):
+        return listed
     items = re.split(r"\s*;\s*" if ";" in value else r"\s*,\s*|\s+", value.strip("[] \r\n"))
-    if '"' in value or "'" in value:
-        return [item.strip("'\"") for item in items] if all(_is_word(item) for item in items) else value
-    return items if is_list or len(items) > 1 or "[" in value else value
-
-
-def _is_word(item: str) -> bool:
-    return item.strip("'\"").lower() in _WORDS
+    return [item.strip("'") for item in items] if is_list or len(items) > 1 or "[" in value else value
 
 
 def _value(given: Any) -> Decimal | bool | None:
-    if given is None or isinstance(given, bool):
-        return given
-    word = as_text(given).strip().lower()
-    if word in _WORDS:
+    if (word := _word(given)) in _WORDS:
         return _WORDS[word]
     if _NUMBER.fullmatch(word):
         return Decimal(word)
@@ -139,10 +127,14 @@ def _is_fraction(value: object) -> bool:
 
 
 def _index(name: str, given: Any) -> int:
-    word = as_text(given).strip()
-    if name.lower() in _LISTS or not (found := re.fullmatch(r"(-1|[0-9]{1,9})(?:\.0+)?", word)):
+    index = Decimal(word) if _NUMBER.fullmatch(word := _word(given)) else None
+    if name.lower() in _LISTS or index is None or _is_fraction(index) or index < -1:
         raise InputError(f'"{name}" is {word[:40]}; give a label for each step, or the first wrong step from 0, or -1')
-    return int(found[1])
+    return int(index)
+
+
+def _word(given: Any) -> str:
+    return as_text(given).strip().lower().replace("−", "-")
 
 
 def _prm800k(steps: list[Any]) -> tuple[list[str] | None, list[Any]]:

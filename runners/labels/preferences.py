@@ -10,7 +10,7 @@ from itertools import cycle
 from ...verifier import Audit
 from ..identity import problem_key
 from .formats import Export, Row, completion_of, prompt_of, text
-from .labelling import is_false, is_trusted
+from .labelling import is_false, is_trusted, why_untrusted
 from .reasons import LeftOutError
 
 
@@ -59,4 +59,4 @@ def _flaw(audit: Audit) -> str:
         return "false_step"
     if audit.reason == "wrong_answer":
         return "wrong_answer"
-    raise LeftOutError(str(audit.reason))
+    raise LeftOutError(why_untrusted(audit))

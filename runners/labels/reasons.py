@@ -5,7 +5,7 @@ from collections import Counter
 REASONS = {
     "invalid": "the record is unusable",
     "no_question": "there is no question to be the prompt",
-    "no_gold": "there is no gold answer, and the format must say whether the answer is right",
+    "no_gold": "there is no gold answer to grade the response by",
     "steps_not_found": "the given steps are not in the response",
     "no_reference": "no step is false, but there is no reference to prove the steps against",
     "other_method": "no step is false, but the work was not shown to match the reference",

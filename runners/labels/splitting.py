@@ -53,7 +53,8 @@ def split_as_read(response: str, region: Span, claims: Sequence[Span]) -> list[S
     lines = [found.span() for found in _LINE.finditer(response, *region)]
     cuts = list(_line_cuts(response, lines))
     for start, end in lines:
-        if len(lines) == 1 or (claims and start <= claims[0][0] and claims[-1][1] <= end and len(claims) > 1):
+        has_the_work = len(claims) > 1 and start <= claims[0][0] and claims[-1][1] <= end
+        if (len(lines) == 1 or has_the_work) and response[start] != "|":
             cuts += _sentence_cuts(response, start, end)
     whole = sorted([*claims, *_blocks(response, *region)])
     starts, reaches = [start for start, _ in whole], [0, *accumulate((end for _, end in whole), max)]

@@ -1,4 +1,4 @@
-"""How far a response that is no proof keeps to the reference. True arithmetic can still be the wrong step."""
+"""How far a response with a false step keeps to the reference. True arithmetic can still be the wrong step."""
 
 from collections.abc import Iterator
 from fractions import Fraction

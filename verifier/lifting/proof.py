@@ -59,9 +59,8 @@ def lift(
         lifting = _compared(tracer, reference, answer, correct=correct)
     except (LimitError, UndefinedError) as error:
         return _recorded(reference, None, reference.readings[0], f"The response was not lifted: {error}.")
-    if lifting.equivalent and all(each.finding.status in ("proved", "assumed") for each in context.judged):
-        return lifting
-    return replace(lifting, matched=matched_length(tracer, reference))
+    has_slip = any(each.finding.status in ("refuted", "retracted") for each in context.judged)
+    return replace(lifting, matched=matched_length(tracer, reference)) if has_slip else lifting
 
 
 def number_stated(answer: Answer, context: Context) -> Fraction | None:
