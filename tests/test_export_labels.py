@@ -100,6 +100,8 @@ def test_a_question_that_states_its_expression_is_the_reference():
         (["f(3) = 7", "g(7) = 49 - 3 = 45", "Answer: 45"], COMPOSITION, "+-"),
         (["g(3) = 6", "f(6) = 12 + 1 = 14", "Answer: 14"], COMPOSITION, "unsure_prefix"),
         (["Answer: 45", "f(3) = 7", "g(7) = 49 - 3 = 45", "Answer: 45"], COMPOSITION, "unsure_prefix"),
+        (["The answer is 45 as follows.", "f(3) = 7", "g(7) = 45", "Answer: 45"], COMPOSITION, "unsure_prefix"),
+        (["```python\nprint(g(g(3)))\n```", "f(3) = 7", "g(7) = 45", "Answer: 45"], COMPOSITION, "unsure_prefix"),
         (["48 - 26 = 22", "22 + 5 = 28", "Answer: 28"], {"problem": {"a": "48", "b": "26"}}, "unsure_prefix"),
         (["8 + 6 = 14, carry 1", "4 + 2 + 1 = 8", "Answer: 84"], {"problem": {"a": "48", "b": "26"}}, "+-"),
         (["First b + c.", "Answer: (b + c)*d"], {"problem": {"reference": "(b - c)*d"}}, "unsure_prefix"),

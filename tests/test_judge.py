@@ -130,6 +130,11 @@ def test_what_does_not_join_or_align_is_counted(shell):
     assert report["left_out"] == expected
 
 
+def test_a_log_s_scores_for_the_whole_response_are_no_step_labels(shell):
+    records = [record("sound", label=-1, scores={"match": {"value": "C"}})]
+    assert counts(judge(shell, None, records=records)[1]) == {"right": (3, 0)}
+
+
 def test_models_that_share_an_id_are_told_apart(shell):
     records = [record("sound", id=1, model="a"), record("slipped", id=1, model="b")]
     labels = [{"id": 1, "generator": "b", "label": 1}, {"id": 1, "generator": "a", "label": -1}]

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 from typing import Literal
 
 from ...grammar.commitment import find_commitment
 from ...grammar.envelope import unwrap
+from ...grammar.programs import program_spans
 from ...verifier import Audit
 from ...verifier.records import Step
 from .parts import Part, extra_of, has_option, own_steps, response_of
@@ -18,6 +18,7 @@ Standing = Literal["right", "false", "true", "unknown"]
 _SOUND = ("proved", "assumed")
 # The rules that hold a claim against a formal problem. Any other may prove arithmetic that is beside the point.
 _BY_THE_PROBLEM = ("given", "column", "carry_in", "carry_out", "digit", "assembly", "transition", "coordinate", "bound")
+_GIVEN = r"(?:\A|answer(?: is)?|boxed)\W{0,9}(?:text\W)?(ANSWER)(?! ?[-+*/×÷=]|\w|[.,][0-9])"
 
 
 def is_false(claim: Step, audit: Audit) -> bool:
@@ -62,7 +63,8 @@ def _checked_standings(audit: Audit, parts: Sequence[Part], lenient: bool) -> li
     end = length if flaw is None else flaw.end if is_false(flaw, audit) else flaw.start
     answered = _answer_start(audit) if audit.correct is False else length
     if not lenient and not is_whole:
-        end = min(end, _matched_length(audit, end))
+        programs = (start for start, _ in program_spans(response_of(audit)))  # No audit reads them.
+        end = min(end, _matched_length(audit, end), *programs)
     # Prose is not checked, so it is right only if it leads up to a right calculation.
     last = max((claim.end for claim in audit.steps if claim.status != "assumed" and claim.end <= end), default=0)
 
@@ -83,10 +85,8 @@ def _answer_start(audit: Audit) -> int:
     response = response_of(audit)
     starts = [start for start, _ in find_commitment(unwrap(response)).spans]
     if stated := re.escape(str(audit.stated or "")[:100]):
-        given = re.compile(
-            rf"(?:\A|answer(?: is)?|boxed)\W{{0,9}}(?:text\W)?({stated})(?! ?[-+*/×÷=\w]|[.,][0-9])", re.I
-        )
-        starts += [found.start(1) for found in islice(given.finditer(response), 1)]
+        given = re.search(_GIVEN.replace("ANSWER", stated), response, re.IGNORECASE)
+        starts += [given.start(1)] if given else []
     return min(starts, default=len(response))
 
 

@@ -61,7 +61,7 @@ class OpinionReader:
     def read(self, record: Mapping[str, Any]) -> Opinion | None:
         """None where the record has no labels. Raises `InputError` on bad ones, and `UsageError` on ambiguous ones."""
         values = {name: look_up(record, name) for name in ([self.name] if self.name else LABEL_FIELDS)}
-        found = {name: value for name, value in values.items() if value is not MISSING and _word(value) not in _NOTHING}
+        found = {name: value for name, value in values.items() if _holds_labels(name, value)}
         if len(found) > 1:
             names = " or ".join(f'"{name}"' for name in found)
             raise UsageError(f"the labels could be {names}; say which, as in --label-field {next(iter(found))}")
@@ -95,6 +95,11 @@ class OpinionReader:
         if self._seen >= {-1, 0}:
             raise UsageError("the labels have both -1 and 0; add --ratings if 0 is neutral, or --threshold 1 if wrong")
         return label == 1
+
+
+def _holds_labels(name: str, value: Any) -> bool:
+    """An Inspect log has `scores` too, by the scorer's name, for the whole response."""
+    return value is not MISSING and _word(value) not in _NOTHING and not (name in _LISTS and isinstance(value, dict))
 
 
 def _rated(rating: Decimal) -> bool:
