@@ -320,3 +320,16 @@ def test_the_numbers_of_solved_examples_are_no_givens(examples, verdict):
     sound = audit("11 + 13 = 24. The answer is 24.", question=prompt, answer="11 + 13 = 24\n#### 24")
     spans = [span for letter in sound.lifting.quantities.values() for span in letter.spans]
     assert (sound.verdict, [prompt[start:end] for start, end in spans]) == ("verified", ["11", "13"])
+
+
+@pytest.mark.parametrize(
+    ("response", "finish_reason", "statuses"),
+    [
+        ("3 + 4 = 8. 12 * 4 = 4", "length", ["refuted", "undecided"]),
+        ("3 + 4 = 7. 9 / 2 = 4.", "length", ["proved", "undecided"]),
+        ("12 * 4 = 4 pens, and so", "length", ["refuted"]),
+        ("12 * 4 = 4", "stop", ["refuted"]),
+    ],
+)
+def test_a_claim_that_the_token_limit_cut_short_is_not_refuted(response, finish_reason, statuses):
+    assert [step.status for step in audit(response, answer=48, finish_reason=finish_reason).steps] == statuses

@@ -10,7 +10,7 @@ from typing import Any
 from ..grammar.commitment import CUT_OFF, find_commitment
 from ..grammar.envelope import unwrap
 from .formal.problems import as_mapping
-from .records import Audit, Verdict, checker
+from .records import Audit, Step, Verdict, checker
 from .tasks import Assessment, Attempt, InvalidRecordError
 
 TASKS = {
@@ -34,6 +34,7 @@ _FIELDS = {
 }
 _WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
 _AMBIGUOUS = "unit_sphere or collinearity"
+_NO_MORE_WORDS = re.compile(r"[^\w\n]{0,8}")
 _CUT_OFF_REASONS = ("length", "max_tokens", "max_output_tokens", "model_length")
 
 
@@ -129,7 +130,17 @@ def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
         unmet=assessment.unmet,
         measures=assessment.measures,
         lifting=assessment.lifting,
-        steps=assessment.steps,
+        steps=_without_cut_slips(assessment.steps, record.response) if ran_out else assessment.steps,
+    )
+
+
+def _without_cut_slips(steps: tuple[Step, ...], response: str) -> tuple[Step, ...]:
+    """Where the tokens ran out, `12 * 4 = 4` may be the start of a true claim."""
+    return tuple(
+        Step(step.start, step.end, "undecided", "cut_off", step.read, note="the response was cut off here")
+        if step.status == "refuted" and _NO_MORE_WORDS.fullmatch(response, step.end)
+        else step
+        for step in steps
     )
 
 
