@@ -1,47 +1,39 @@
 """`quus audit`: audit files, store the audits, and print the summary."""
 
-import gc
 import os
 import shlex
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from fractions import Fraction
 
-from . import exact_json
-from .auditing import Options, audit_files
+from .auditing import Options
 from .errors import UsageError
 from .metrics import EM, Metric
 from .reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
-from .reporting import Reporter
-from .summary import Summary, counted
+from .scaling.pipeline import audit_all
+from .summary import MAX_ROWS, OTHERS, Summary, counted
 from .terminal import PlainConsole, visible
 from .thresholds import check_threshold
-from .writing import open_output
 
 
 def run_audit(
-    paths: Sequence[str], options: Options, output: str | None, *, fail_under: Fraction | None, metric: Metric | None
+    paths: Sequence[str],
+    options: Options,
+    output: str | None,
+    *,
+    fail_under: Fraction | None,
+    metric: Metric | None,
+    jobs: int | None,
+    cluster: str | None,
 ) -> int:
     if metric and fail_under is None:
         raise UsageError("--metric chooses what --fail-under measures; add a threshold, as in --fail-under 80%")
     inputs = checked_inputs([*paths, *options.problems])
     if output and format_suffix(output) in TABLE_SUFFIXES and output not in inputs:
         raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
-    summary = Summary()
-    # Audits make many short-lived objects and few cycles; at the default rate the collector takes a tenth of the time.
-    gc.set_threshold(50_000, 20, 20)
     to_stdout = output in (STANDARD_STREAM, "/dev/stdout")
-    destination = nullcontext() if output is None else open_output(STANDARD_STREAM if to_stdout else output, inputs)
-    with destination as write:
-        with Reporter(progress=True) as reporter:
-            for audit in audit_files(paths, options, reporter):
-                summary.add(audit)
-                if write:
-                    write(exact_json.dumps(audit.to_dict()).encode("ascii") + b"\n")
-        if not summary.groups:
-            # Leaving by an exception keeps an earlier output file.
-            raise UsageError("nothing was audited")
+    destination = STANDARD_STREAM if to_stdout else output
+    summary, reporter = audit_all(paths, options, inputs, destination, jobs=jobs, cluster=cluster)
 
     console = PlainConsole(stderr=to_stdout)
     summary.print(console)
@@ -57,6 +49,8 @@ def run_audit(
         console.print(visible(line), soft_wrap=True)
     if fail_under is None:
         return 2 if reporter.failed else 0
+    if OTHERS in summary.models:
+        raise UsageError(f"--fail-under judges up to {MAX_ROWS:,} models; to judge them as one, add --field model=")
     console.print()
     passed = check_threshold(summary, metric or EM, fail_under, reporter, console)
     return 2 if reporter.failed else 0 if passed else 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, count
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..verifier import Audit, audit
 from ..verifier.records import checker
@@ -35,6 +35,26 @@ class Options:
     """Files of problems to join to the responses by id. A batch's are also recognised among the inputs."""
 
 
+class Job(NamedTuple):
+    """A record that is read and not yet audited."""
+
+    file: str
+    line: int
+    arguments: dict[str, Any]
+    thinking: bool
+    strict: bool
+    failure: str | None
+    """Why there is no response, if a log says."""
+
+    def audit(self) -> Audit:
+        result = audit(**self.arguments, thinking=self.thinking, strict=self.strict)
+        if result.verdict != "invalid":
+            return result
+        # The unusable value is stored as it came, whatever its type, so that nothing is lost.
+        result = replace(result, **{name: value for name, value in self.arguments.items() if value is not None})
+        return replace(result, note=self.failure) if result.reason == "no_response" else result
+
+
 def audit_files(
     paths: Sequence[str],
     options: Options,
@@ -47,6 +67,22 @@ def audit_files(
 
     With `keep_stored`, a record that already is an audit is passed on as it stands.
     """
+    for job in read_jobs(paths, options, reporter, keep_stored=keep_stored, wanted=wanted):
+        result = job.audit() if isinstance(job, Job) else job
+        if isinstance(job, Job) and result.verdict == "invalid":
+            reporter.error(job.file, why_invalid(result), job.line)
+        yield result
+
+
+def read_jobs(
+    paths: Sequence[str],
+    options: Options,
+    reporter: Reporter,
+    *,
+    keep_stored: bool = False,
+    wanted: Callable[[Any], bool] = lambda id: True,
+) -> Iterator[Job | Audit]:
+    """The reading half of `audit_files`. A record that leaves the checker nothing to do comes as its audit."""
     is_field = FieldMap(options.fields, print).is_field
     problems = Problems(reporter, options.fields.get("id"), requested=bool(options.problems))
     joined = dict.fromkeys([*options.problems, *problem_files(paths, is_field)])
@@ -56,10 +92,10 @@ def audit_files(
     default_ids = (f"row-{number}" for number in count(1))
     for path in (path for path in paths if path not in joined):
         with _rows_of(path, is_field, reporter) as rows:
-            auditor = _FileAuditor(input_name(path), options, reporter, keep_stored, wanted)
-            for row in auditor.with_fields_checked(recognised(rows, path, problems, reporter)):
-                if result := auditor.audit_row(row, next(default_ids)):
-                    yield result
+            reader = _FileReader(input_name(path), options, reporter, keep_stored, wanted)
+            for row in reader.with_fields_checked(recognised(rows, path, problems, reporter)):
+                if job := reader.job(row, next(default_ids)):
+                    yield job
                 reporter.advance()
     problems.report_unanswered()
 
@@ -80,7 +116,7 @@ def _rows_of(path: str, is_field: Callable[[str], bool], reporter: Reporter) -> 
         reporter.error(input_name(path), str(error))
 
 
-class _FileAuditor:
+class _FileReader:
     def __init__(
         self, name: str, options: Options, reporter: Reporter, keep_stored: bool, wanted: Callable[[Any], bool]
     ) -> None:
@@ -112,7 +148,7 @@ class _FileAuditor:
         fault = f"has no field {' or '.join(named)}" if named else "has no response; name it with --field response=NAME"
         raise InputError(f"{fault}. Its fields are: {list_fields(records)}")
 
-    def audit_row(self, row: AnyRow, default_id: str) -> Audit | None:
+    def job(self, row: AnyRow, default_id: str) -> Job | Audit | None:
         if isinstance(row, BadRow):
             return self._unusable(row.line, default_id, row.error, {"raw": row.raw})
         failure = None
@@ -133,14 +169,7 @@ class _FileAuditor:
             arguments["id"] = default_id
         if not self._wanted(arguments["id"]):
             return None
-        result = audit(**arguments, thinking=self._options.thinking, strict=self._options.strict)
-        if result.verdict == "invalid":
-            # The unusable value is stored as it came, whatever its type, so that nothing is lost.
-            result = replace(result, **{name: value for name, value in arguments.items() if value is not None})
-            if result.reason == "no_response":
-                result = replace(result, note=failure)
-            self._reporter.error(self._name, why_invalid(result), row.line)
-        return result
+        return Job(self._name, row.line, arguments, self._options.thinking, self._options.strict, failure)
 
     def _found_in(self, row: Row | Entry) -> set[str]:
         if isinstance(row, Entry):

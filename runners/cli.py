@@ -17,6 +17,7 @@ from .metrics import add_metric_argument, share
 
 _COMMANDS = (generate_command, run_command, hunt_command, report_command, export_command, judge_command, diff_command)
 _VERDICTS = ("verified", "consistent", "unverified", "wrong", "invalid")
+_MOST_JOBS = 256
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -53,7 +54,15 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.command == "audit":
         from .audit_command import run_audit
 
-        return run_audit(paths, options, arguments.output, fail_under=arguments.fail_under, metric=arguments.metric)
+        return run_audit(
+            paths,
+            options,
+            arguments.output,
+            fail_under=arguments.fail_under,
+            metric=arguments.metric,
+            jobs=arguments.jobs,
+            cluster=arguments.cluster,
+        )
 
     from .show_command import run_show
 
@@ -114,12 +123,21 @@ def _parser() -> argparse.ArgumentParser:
         "-o",
         "--output",
         metavar="OUT",
-        help="write the audits here as JSON Lines; .gz compresses, - is standard output",
+        help="write the audits here as JSON Lines; .gz compresses, - is standard output. "
+        "If the audit is interrupted, the same command goes on where it stopped",
     )
     audit.add_argument(
         "--fail-under", type=share, metavar="RATE", help="exit 1 if any model's rate is under this, as in 80%% or 0.8"
     )
     add_metric_argument(audit)
+    workers = audit.add_mutually_exclusive_group()
+    workers.add_argument("-j", "--jobs", type=_jobs, metavar="N", help="audit in N processes (default: one a core)")
+    workers.add_argument(
+        "--cluster",
+        type=_address,
+        metavar="ADDRESS",
+        help="audit on the Dask cluster at ADDRESS, as in tcp://HOST:8786",
+    )
     _add_input_arguments(audit)
 
     show = commands.add_parser(
@@ -156,6 +174,19 @@ def _parser() -> argparse.ArgumentParser:
     for command in _COMMANDS:
         command.add_command(commands)
     return parser
+
+
+def _jobs(text: str) -> int:
+    if positive(text) > _MOST_JOBS:
+        raise argparse.ArgumentTypeError(f"{text} is over the limit of {_MOST_JOBS}")
+    return int(text)
+
+
+def _address(text: str) -> str:
+    """Given no address, Dask would start a cluster of its own."""
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the address is empty")
+    return text.strip()
 
 
 def _add_input_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,6 +9,7 @@ _MODULES = {
     "inspect": ("inspect_ai",),
     "lm-eval": ("lm_eval",),
     "parquet": ("pyarrow",),
+    "cluster": ("distributed",),
 }
 
 

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 MAX_REPEATS = 20
 """How often one file may draw the same message before the rest are only counted."""
 
+MAX_MESSAGES = 1000
+"""Different messages that are told apart. Any more count as repeats of one."""
+
+_OTHER_FAULTS = "faults of other kinds"
 _SECONDS_BETWEEN_UPDATES = 0.1
 
 
@@ -49,8 +53,10 @@ class Reporter:
     def error(self, name: str, message: str, line: int | None = None) -> None:
         self.failed = True
         self.refused_file |= line is None
-        self._repeats[name, message] += 1
-        if self._repeats[name, message] <= MAX_REPEATS:
+        is_told_apart = (name, message) in self._repeats or len(self._repeats) < MAX_MESSAGES
+        kind = name, message if is_told_apart else _OTHER_FAULTS
+        self._repeats[kind] += 1
+        if self._repeats[kind] <= MAX_REPEATS:
             self._print(f"{name}: {message}" if line is None else f"{name}:{line}: {message}")
 
     def note(self, name: str, message: str) -> None:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -11,10 +12,18 @@ from rich.table import Table
 from rich.text import Text
 
 from ..verifier import Audit
-from .logs.entries import LOG_TASK
+from .findings import Finding, finding_of
+from .findings import is_formal as is_formal
+from .findings import model_name as model_name
+from .findings import outcome as outcome
 from .metrics import EM, Metric
 from .score_summary import ScoreSummary
-from .terminal import as_text, visible
+from .terminal import visible
+
+MAX_ROWS = 1000
+"""Models, pairs of model and task, and scores that are counted apart. Any more are counted together."""
+
+OTHERS = "(others)"
 
 _UNVERIFIED = ("false_step", "undecided", "incomplete")
 _RIGHT = ("verified", "consistent", *_UNVERIFIED)
@@ -24,21 +33,6 @@ _MEASURES = {
     "exact_formula": "Formula is also an exact match of the reference",
 }
 _SHORTEST_LABEL = 12
-
-
-def outcome(audit: Audit) -> str:
-    """A valid audit's verdict or, for `unverified` and `wrong`, its reason."""
-    return audit.verdict if audit.verdict in ("verified", "consistent") else str(audit.reason)
-
-
-def is_formal(audit: Audit) -> bool:
-    """Whether the problem had a formal statement or a usable reference, without which nothing can be `verified`."""
-    has_reference = audit.lifting is not None and audit.lifting.reference is not None
-    return audit.task != "math" or has_reference or audit.verdict == "verified" or audit.reason == "other_method"
-
-
-def model_name(audit: Audit) -> str:
-    return "(no model)" if audit.model is None else as_text(audit.model)
 
 
 @dataclass(slots=True)
@@ -54,18 +48,27 @@ class Tally:
     formal: bool = False
     """Whether any audit `is_formal`."""
 
-    def add(self, audit: Audit) -> None:
-        if audit.verdict == "invalid":
-            self.invalid[as_text(audit.reason)] += 1
-            return
-        (self.without_gold if audit.correct is None else self.graded)[outcome(audit)] += 1
-        if isinstance(audit.measures, Mapping):  # An audit read back from a file may hold anything.
-            self.measured.update(audit.measures.keys())
-            self.met.update(name for name, is_met in audit.measures.items() if is_met is True)
-        self.formal |= is_formal(audit)
+    def count(self, finding: Finding, times: int) -> None:
+        counts = self.invalid if finding.invalid else self.graded if finding.graded else self.without_gold
+        counts[finding.outcome] += times
+        for name, is_met in finding.measures:
+            self.measured[name] += times
+            self.met[name] += times * is_met
+        self.formal |= finding.formal
 
     def successes(self, metric: Metric) -> int:
         return sum(self.graded[outcome] for outcome in metric.outcomes)
+
+
+class _Scores(ScoreSummary):
+    def count(self, finding: Finding, times: int) -> None:
+        self.disputed += times * any(theirs != ours for _, theirs, ours in finding.scores)
+        for name, theirs, ours in finding.scores:
+            self._counts[name if _has_room(self._counts, name) else OTHERS][theirs, ours] += times
+
+
+def _has_room(rows: Mapping[Any, Any], key: object) -> bool:
+    return key in rows or len(rows) < MAX_ROWS
 
 
 class Summary:
@@ -73,13 +76,17 @@ class Summary:
         self.total = Tally()
         self.models: defaultdict[str, Tally] = defaultdict(Tally)
         self.groups: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
-        self.scores = ScoreSummary()
+        self.scores = _Scores()
 
     def add(self, audit: Audit) -> None:
-        self.total.add(audit)
-        self.models[model_name(audit)].add(audit)
-        self.groups[model_name(audit), _group(audit)].add(audit)
-        self.scores.add(audit)
+        self.count(finding_of(audit), 1)
+
+    def count(self, finding: Finding, times: int) -> None:
+        model = finding.model if _has_room(self.models, finding.model) else OTHERS
+        is_apart = model not in self.models or _has_room(self.groups, (model, finding.group))
+        group = finding.group if is_apart else OTHERS
+        for counts in (self.total, self.models[model], self.groups[model, group], self.scores):
+            counts.count(finding, times)
 
     def print(self, console: Console) -> None:
         total = self.total
@@ -102,6 +109,8 @@ class Summary:
         self.scores.print(console)
         if total.invalid:
             self._print_invalid(console)
+        if any(OTHERS in key for key in self.groups):
+            console.print(f"{OTHERS}: the models and tasks after the first {MAX_ROWS:,}.", style="dim")
 
     def _headline(self) -> str:
         total = self.total
@@ -180,14 +189,6 @@ class Summary:
         for model, tally in sorted(self.models.items()):
             if tally.invalid and len(self.models) > 1:
                 console.print(visible(f"  {model}: {tally.invalid.total():,}"))
-
-
-def _group(audit: Audit) -> str:
-    extra = audit.extra if isinstance(audit.extra, Mapping) else {}
-    # The records of `quus generate abstraction` and `transfer` put several evaluations under one task.
-    if {"evaluation", "instance"} <= extra.keys():
-        return as_text(extra["evaluation"])
-    return as_text(extra.get(LOG_TASK, audit.task) if audit.task == "math" else audit.task)
 
 
 def counted(number: int, noun: str) -> str:

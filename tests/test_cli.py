@@ -46,6 +46,10 @@ def test_every_verdict_can_be_selected(shell, verdict):
         ("audit in.jsonl -o absent/out.jsonl", "cannot write absent/out.jsonl: No such file"),
         ("audit in.jsonl -o .", "Is a directory"),
         ("audit in.jsonl -o out.csv", "JSON Lines"),
+        ("audit in.jsonl --jobs 0", "1 or more"),
+        ("audit in.jsonl --jobs 1000", "over the limit of 256"),
+        ("audit in.jsonl --jobs 2 --cluster 127.0.0.1:1", "not allowed with"),
+        ("audit in.jsonl --cluster=", "the address is empty"),
         ("show in.jsonl --limit 0", "1 or more"),
         ("show in.jsonl --verdict false_step", "invalid choice"),
     ],
@@ -105,8 +109,19 @@ def test_a_failed_write_leaves_the_earlier_output(shell):
     script = 'ulimit -f 8; "$@" audit in.jsonl -o out.jsonl'
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     done = subprocess.run(["sh", "-c", script, "sh", *QUUS], capture_output=True, text=True, env=environment)
-    assert (done.returncode, done.stderr) == (2, "quus: cannot write out.jsonl: File too large\n")
-    assert (Path("out.jsonl").read_text(), len(os.listdir())) == ("old", 2)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "quus: cannot write out.jsonl: File too large")
+    assert Path("out.jsonl").read_text() == "old"
+    # What is kept ends with a whole record, and is used once there is room.
+    kept = len(parse_lines(Path(".out.jsonl.partial").read_text()))
+    assert f"going on after the {kept} records" in shell.run("audit", "in.jsonl", "-o", "out.jsonl").err
+    assert Path("out.jsonl").read_text() == shell.run("audit", "in.jsonl", "-o", "-").out
+    assert sorted(os.listdir()) == ["in.jsonl", "out.jsonl"]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_named(shell):
+    result = shell.run("audit", shell.write("in.jsonl", CONTENT), "-o", "/dev/full")
+    assert (result.status, result.err) == (2, "quus: cannot write /dev/full: No space left on device\n")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -123,11 +138,11 @@ def test_a_signal_leaves_the_earlier_output(shell, number):
         process.stdin.write(CONTENT * 5 + "{broken\n")
         process.stdin.flush()
         assert process.stderr.readline().startswith("<stdin>:11:")
-        assert len(os.listdir()) == 2
         process.send_signal(number)
         assert process.wait() == 128 + number
         assert "Traceback" not in process.stderr.read()
-    assert (os.listdir(), Path("out.jsonl").read_text()) == (["out.jsonl"], "old")
+    assert sorted(os.listdir()) == [".out.jsonl.partial", ".out.jsonl.progress", "out.jsonl"]
+    assert Path("out.jsonl").read_text() == "old"
 
 
 @pytest.mark.parametrize(

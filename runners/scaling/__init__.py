@@ -1,0 +1,1 @@
+"""`quus audit` on many cores or a cluster, in order, and from where it stopped."""

@@ -1,0 +1,132 @@
+"""The unit of work. Every way of running audits the same batches, so all write the same bytes."""
+
+import gc
+import gzip
+import io
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from heapq import merge
+from operator import itemgetter
+from typing import BinaryIO, Literal, NamedTuple, TypeAlias
+
+from .. import exact_json
+from ..auditing import Job, Options, read_jobs, why_invalid
+from ..findings import Finding, finding_of
+from ..reporting import Reporter
+from ..writing import COMPRESSION
+
+Encoding: TypeAlias = Literal["none", "plain", "gzip"]
+
+_MOST_RECORDS = 64
+_MOST_BYTES = 1 << 18
+# A batch is at most this share of what came before it, so that a few slow records still spread over the workers.
+_GROWTH = 16
+
+
+class Work(NamedTuple):
+    """What goes to a worker."""
+
+    records: int
+    pickles: bytes
+    encoding: Encoding
+
+
+class Outcome(NamedTuple):
+    """What comes back: no `Audit`, since making and encoding those would hold up the one process that writes."""
+
+    data: bytes
+    findings: list[tuple[Finding, int]]
+    faults: list[tuple[int, str, str, int]]
+    """Each invalid record's place in the batch, file, cause and line."""
+
+
+class Batch(NamedTuple):
+    work: Work
+    start: str
+    """The file and line of the first record."""
+    messages: list[tuple[int, Callable[[], None]]]
+    """What reading had to say, and before which record."""
+
+    def report(self, outcome: Outcome, reporter: Reporter) -> None:
+        """Say what auditing one record at a time would have said, in that order."""
+        faults = ((place, partial(reporter.error, *fault)) for place, *fault in outcome.faults)
+        for _, say in merge(self.messages, faults, key=itemgetter(0)):
+            say()
+
+
+def audit_batch(work: Work) -> Outcome:
+    pickles, lines, findings, faults = io.BytesIO(work.pickles), [], Counter[Finding](), []
+    for place in range(work.records):
+        job = pickle.load(pickles)
+        audit = job.audit() if isinstance(job, Job) else job
+        if isinstance(job, Job) and audit.verdict == "invalid":
+            faults.append((place, job.file, why_invalid(audit), job.line))
+        findings[finding_of(audit)] += 1
+        if work.encoding != "none":
+            lines.append(exact_json.dumps(audit.to_dict()) + "\n")
+    data = "".join(lines).encode("ascii")
+    if data and work.encoding == "gzip":
+        # Gzip members that follow one another are one gzip file.
+        data = gzip.compress(data, COMPRESSION, mtime=0)
+    return Outcome(data, list(findings.items()), faults)
+
+
+def collect_garbage_rarely() -> None:
+    """Audits make many short-lived objects and few cycles. By default, collection takes a tenth of the time."""
+    gc.set_threshold(50_000, 20, 20)
+
+
+def read_batches(paths: Sequence[str], options: Options, reporter: Reporter, encoding: Encoding) -> Iterator[Batch]:
+    """Where a batch ends depends on the input alone. The last may hold nothing but messages."""
+    held = _HeldMessages(reporter)
+    pickles, records, earlier, start = io.BytesIO(), 0, 0, ""
+    for job in read_jobs(paths, options, held):
+        pickler = pickle.Pickler(pickles, pickle.HIGHEST_PROTOCOL)
+        # With no memo, the bytes depend on the values alone and not on which objects are shared.
+        pickler.fast = True
+        pickler.dump(job)
+        start = start or (f"{job.file}:{job.line}" if isinstance(job, Job) else "")
+        held.place = records = records + 1
+        if records == _MOST_RECORDS or records * _GROWTH > earlier or pickles.tell() >= _MOST_BYTES:
+            yield Batch(Work(records, pickles.getvalue(), encoding), start, held.take())
+            pickles, records, earlier, start = io.BytesIO(), 0, earlier + records, ""
+    if records or held.messages:
+        yield Batch(Work(records, pickles.getvalue(), encoding), start, held.take())
+
+
+class _HeldMessages(Reporter):
+    """Reading runs ahead of auditing, so its messages wait for the records before them."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        super().__init__()
+        self._reporter = reporter
+        self.messages: list[tuple[int, Callable[[], None]]] = []
+        self.place: int | None = None
+        """The next record's place in its batch. Before the first record there is nothing to wait for."""
+
+    def take(self) -> list[tuple[int, Callable[[], None]]]:
+        taken, self.messages, self.place = self.messages, [], 0
+        return taken
+
+    def error(self, name: str, message: str, line: int | None = None) -> None:
+        self._hold(partial(self._reporter.error, name, message, line))
+
+    def note(self, name: str, message: str) -> None:
+        self._hold(partial(self._reporter.note, name, message))
+
+    def lacks(self, name: str, responses: int, message: str) -> None:
+        self._hold(partial(self._reporter.lacks, name, responses, message))
+
+    def start_file(self, name: str, file: BinaryIO) -> None:
+        self._reporter.start_file(name, file)
+
+    def advance(self) -> None:
+        self._reporter.advance()
+
+    def _hold(self, say: Callable[[], None]) -> None:
+        if self.place is None:
+            say()
+        else:
+            self.messages.append((self.place, say))
