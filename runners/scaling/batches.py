@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from heapq import merge
-from operator import itemgetter
 from typing import BinaryIO, Literal, NamedTuple, TypeAlias
 
 from .. import exact_json
@@ -18,6 +17,7 @@ from ..reporting import Reporter
 from ..writing import COMPRESSION
 
 Encoding: TypeAlias = Literal["none", "plain", "gzip"]
+_Message: TypeAlias = tuple[int, Callable[[], None]]
 
 _MOST_RECORDS = 64
 _MOST_BYTES = 1 << 18
@@ -46,13 +46,15 @@ class Batch(NamedTuple):
     work: Work
     start: str
     """The file and line of the first record."""
-    messages: list[tuple[int, Callable[[], None]]]
+    messages: list[_Message]
     """What reading had to say, and before which record."""
 
     def report(self, outcome: Outcome, reporter: Reporter) -> None:
         """Say what auditing one record at a time would have said, in that order."""
-        faults = ((place, partial(reporter.error, *fault)) for place, *fault in outcome.faults)
-        for _, say in merge(self.messages, faults, key=itemgetter(0)):
+        faults: list[_Message] = [
+            (place, partial(reporter.error, file, cause, line)) for place, file, cause, line in outcome.faults
+        ]
+        for _, say in merge(self.messages, faults, key=lambda message: message[0]):
             say()
 
 
@@ -102,11 +104,11 @@ class _HeldMessages(Reporter):
     def __init__(self, reporter: Reporter) -> None:
         super().__init__()
         self._reporter = reporter
-        self.messages: list[tuple[int, Callable[[], None]]] = []
+        self.messages: list[_Message] = []
         self.place: int | None = None
         """The next record's place in its batch. Before the first record there is nothing to wait for."""
 
-    def take(self) -> list[tuple[int, Callable[[], None]]]:
+    def take(self) -> list[_Message]:
         taken, self.messages, self.place = self.messages, [], 0
         return taken
 
