@@ -24,7 +24,7 @@ import sys, time
 from quus.runners import main
 from quus.runners.scaling import cores
 audit_batch = cores.audit_batch
-cores.audit_batch = lambda work: time.sleep(0.3) or audit_batch(work)
+cores.audit_batch = lambda work: time.sleep(0.15) or audit_batch(work)
 sys.exit(main())
 """
 
@@ -51,7 +51,7 @@ def wait_for(condition):
 
 @pytest.fixture
 def submitted(monkeypatch):
-    """The batches that go to workers, which take over after the second."""
+    """The batches that go to workers, which take over after the first."""
     batches, start, submit = [], processes.Processes.start, processes.Processes.submit
     monkeypatch.setattr(cores, "_SECONDS_ALONE", 0)
     monkeypatch.setattr(processes.Processes, "start", lambda self: start(self) or self.ready.wait(120))
@@ -68,7 +68,7 @@ def test_workers_change_no_byte_of_the_output_the_summary_or_the_messages(shell,
     assert not submitted
     assert shell.run(*command, "2") == alone
     assert Path("out.jsonl.gz").read_bytes() == written
-    assert sum(batch.work.records for batch in submitted) == 399
+    assert sum(batch.work.records for batch in submitted) == 400
     # `show` audits one record at a time, with no batches.
     assert alone.err == shell.run("show", *command[1:5]).err
     assert "401 records" in alone.out and "more like this" in alone.err
@@ -113,7 +113,7 @@ def test_records_that_kill_every_worker_end_the_audit(shell, submitted, monkeypa
     )
     result = shell.run("audit", shell.write("in.jsonl", json_lines(record()) * 9), "-o", "out.jsonl", "--jobs", "2")
     assert (result.status, os.path.exists("out.jsonl")) == (2, False)
-    assert "3 workers died on the records from in.jsonl:3 on" in result.err
+    assert "3 workers died on the records from in.jsonl:2 on" in result.err
 
 
 def test_where_no_worker_can_start_the_parent_goes_on_alone(shell, monkeypatch):

@@ -3,14 +3,16 @@
 import json
 import os
 import shlex
+import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
-from command_line import shell_fixture  # noqa: F401
+from command_line import QUUS, shell_fixture  # noqa: F401
 from manual import examples
 from quus.runners import extras
 from quus.runners.scaling import cluster
@@ -125,6 +127,34 @@ def test_an_unreachable_scheduler_is_named(shell, monkeypatch):
         result = shell.run("audit", shell.write("in.jsonl", sums(3)), "-o", "out.jsonl", "--cluster", address)
     assert (result.status, os.listdir()) == (2, ["in.jsonl"])
     assert result.err.startswith(f"quus: no Dask scheduler answers at {address};")
+
+
+def test_another_kind_of_server_is_no_scheduler(shell):
+    def answer():
+        with server.accept()[0] as connection:
+            connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+            connection.recv(1 << 16)
+
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as threads:
+        server.settimeout(120)
+        threads.submit(answer)
+        result = shell.audit(sums(3), "--cluster", f"127.0.0.1:{server.getsockname()[1]}")
+    assert (result.status, result.err.startswith("quus: no Dask scheduler answers")) == (2, True)
+
+
+def test_ctrl_c_while_connecting_ends_cleanly(shell):
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        mute.settimeout(120)
+        with (
+            subprocess.Popen(
+                [*QUUS, "audit", shell.write("in.jsonl", sums(3)), "--cluster", f"127.0.0.1:{mute.getsockname()[1]}"],
+                stderr=subprocess.PIPE,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            ) as process,
+            mute.accept()[0],
+        ):
+            process.send_signal(signal.SIGINT)
+            assert (process.stderr.read(), process.wait()) == (b"quus: interrupted\n", 130)
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:1", "tcp://127.0.0.1:port", "127.0.0.1"])

@@ -93,15 +93,26 @@ class Cluster:
             raise UsageError(f"a worker of {self._address} has no quus, or another ({error}); {_SAME_QUUS}") from error
 
 
+class _Client(Client):  # type: ignore[misc]
+    def start(self, **options: Any) -> None:
+        """A client that is left half connected, as by Ctrl-C, hangs the interpreter's exit."""
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()
+            raise
+
+
 @contextmanager
 def open_cluster(address: str, reporter: Reporter) -> Iterator[Cluster]:
     # Dask logs tracebacks for faults that it goes on to mend, and the others are raised anyway.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.simplefilter("ignore", VersionMismatchWarning)
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except OSError as error:
+        client = _Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, MemoryError, OverflowError) as error:
+        # Dask takes the first bytes of another kind of server's reply for a length.
         raise UsageError(f"no Dask scheduler answers at {address}; start one with: dask scheduler") from error
     except (ValueError, TypeError, RuntimeError, ImportError) as error:
         raise UsageError(f"cannot use {address} as a Dask scheduler, such as tcp://HOST:8786: {error}") from error

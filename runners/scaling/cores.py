@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .processes import Processes
 
 _SECONDS_ALONE = 0.5
+# A batch that builds the parser or loads a solver is slow, which says nothing about the input's length.
+_MOST_SECONDS_A_BATCH = 0.15
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
@@ -39,14 +41,14 @@ class _Finished(NamedTuple):
 class Cores:
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
-        self._seconds: float | None = None
+        self._seconds = 0.0
         self._processes: Processes | None = None
 
     def size(self) -> int:
         return self._jobs
 
     def submit(self, batch: Batch) -> Any:
-        if self._jobs > 1 and not self._processes and (self._seconds or 0) > _SECONDS_ALONE:
+        if self._jobs > 1 and not self._processes and self._seconds > _SECONDS_ALONE:
             from .processes import Processes
 
             self._processes = Processes(self._jobs)
@@ -55,8 +57,7 @@ class Cores:
             return self._processes.submit(batch)
         start = time.monotonic()
         outcome = audit_batch(batch.work)
-        # The first batch builds the parser, which says nothing about the input's length.
-        self._seconds = 0 if self._seconds is None else self._seconds + time.monotonic() - start
+        self._seconds += min(time.monotonic() - start, _MOST_SECONDS_A_BATCH)
         return _Finished(outcome)
 
     def outcome(self, batch: Batch, future: Any) -> Outcome:
