@@ -8,10 +8,11 @@ from fractions import Fraction
 
 from .auditing import Options
 from .errors import UsageError
+from .findings import MAX_ROWS, OTHERS
 from .metrics import EM, Metric
 from .reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
 from .scaling.pipeline import audit_all
-from .summary import MAX_ROWS, OTHERS, Summary, counted
+from .summary import Summary, counted
 from .terminal import PlainConsole, visible
 from .thresholds import check_threshold
 

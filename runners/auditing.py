@@ -16,8 +16,7 @@ from .logs.recognition import problem_files, recognised
 from .reading import input_name, open_input, read_rows
 from .reporting import Reporter
 from .rows import BadRow, Row
-from .stored_audits import chosen_from_audit, stored_arguments
-from .stored_audits import is_audit as is_audit
+from .stored_audits import chosen_from_audit, is_audit, stored_arguments
 from .terminal import as_text
 
 FIELD_SEARCH_RECORDS = 200

@@ -1,12 +1,17 @@
 """All that a summary needs of an audit. It is JSON data, and most audits share theirs with many others."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..verifier import Audit
 from .logs.entries import LOG_TASK
 from .logs.scores import compared_scores
 from .terminal import as_text
+
+MAX_ROWS = 1000
+"""Models, pairs of model and task, and scores that are counted apart. Any more are counted together."""
+
+OTHERS = "(others)"
 
 
 class Finding(NamedTuple):
@@ -20,6 +25,10 @@ class Finding(NamedTuple):
     measures: Sequence[tuple[str, bool]] = ()
     scores: Sequence[tuple[str, bool, bool]] = ()
     """The name of each of a log's own scores, what it says, and what quus says."""
+
+
+def has_room(rows: Mapping[Any, Any], key: object) -> bool:
+    return key in rows or len(rows) < MAX_ROWS
 
 
 def finding_of(audit: Audit) -> Finding:
@@ -59,4 +68,7 @@ def _group(audit: Audit) -> str:
     # The records of `quus generate abstraction` and `transfer` put several evaluations under one task.
     if {"evaluation", "instance"} <= extra.keys():
         return as_text(extra["evaluation"])
+    # A prompt that asks for the answer alone is not to be summed with one that asks for work.
+    if extra.get("family") in ("addition", "composition") and {"suite", "style"} <= extra.keys():
+        return f"{extra['family']}, {as_text(extra['style'])}"
     return as_text(extra.get(LOG_TASK, audit.task) if audit.task == "math" else audit.task)

@@ -7,8 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..verifier import Audit
-from .logs.scores import compared_scores
+from .findings import OTHERS, Finding, has_room
 from .terminal import visible
 
 
@@ -18,11 +17,10 @@ class ScoreSummary:
         """The responses on which any score disagrees."""
         self._counts: defaultdict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
 
-    def add(self, audit: Audit) -> None:
-        scores = compared_scores(audit)
-        self.disputed += any(score.disputed for score in scores)
-        for score in scores:
-            self._counts[score.name][score.theirs, score.ours] += 1
+    def count(self, finding: Finding, times: int) -> None:
+        self.disputed += times * any(theirs != ours for _, theirs, ours in finding.scores)
+        for name, theirs, ours in finding.scores:
+            self._counts[name if has_room(self._counts, name) else OTHERS][theirs, ours] += times
 
     def print(self, console: Console) -> None:
         if not self._counts:

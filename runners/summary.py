@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -12,18 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ..verifier import Audit
-from .findings import Finding, finding_of
-from .findings import is_formal as is_formal
-from .findings import model_name as model_name
-from .findings import outcome as outcome
+from .findings import MAX_ROWS, OTHERS, Finding, finding_of, has_room
 from .metrics import EM, Metric
 from .score_summary import ScoreSummary
 from .terminal import visible
-
-MAX_ROWS = 1000
-"""Models, pairs of model and task, and scores that are counted apart. Any more are counted together."""
-
-OTHERS = "(others)"
 
 _UNVERIFIED = ("false_step", "undecided", "incomplete")
 _RIGHT = ("verified", "consistent", *_UNVERIFIED)
@@ -60,30 +51,19 @@ class Tally:
         return sum(self.graded[outcome] for outcome in metric.outcomes)
 
 
-class _Scores(ScoreSummary):
-    def count(self, finding: Finding, times: int) -> None:
-        self.disputed += times * any(theirs != ours for _, theirs, ours in finding.scores)
-        for name, theirs, ours in finding.scores:
-            self._counts[name if _has_room(self._counts, name) else OTHERS][theirs, ours] += times
-
-
-def _has_room(rows: Mapping[Any, Any], key: object) -> bool:
-    return key in rows or len(rows) < MAX_ROWS
-
-
 class Summary:
     def __init__(self) -> None:
         self.total = Tally()
         self.models: defaultdict[str, Tally] = defaultdict(Tally)
         self.groups: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
-        self.scores = _Scores()
+        self.scores = ScoreSummary()
 
     def add(self, audit: Audit) -> None:
         self.count(finding_of(audit), 1)
 
     def count(self, finding: Finding, times: int) -> None:
-        model = finding.model if _has_room(self.models, finding.model) else OTHERS
-        is_apart = model not in self.models or _has_room(self.groups, (model, finding.group))
+        model = finding.model if has_room(self.models, finding.model) else OTHERS
+        is_apart = model not in self.models or has_room(self.groups, (model, finding.group))
         group = finding.group if is_apart else OTHERS
         for counts in (self.total, self.models[model], self.groups[model, group], self.scores):
             counts.count(finding, times)

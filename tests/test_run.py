@@ -188,7 +188,8 @@ def test_unusable_problems_are_named_and_cost_no_request(shell, server):
 
 
 def test_a_limit_samples_every_style_on_the_same_problems(shell, server):
-    assert shell.run(*arguments(server, "Addition", "--limit", "6")).status == 0
+    result = shell.run(*arguments(server, "Addition", "--limit", "6"))
+    assert (result.status, "addition, direct" in result.out, "addition, rule" in result.out) == (0, True, True)
     instances = Counter(audit["extra"]["instance"] for audit in stored())
     assert instances == {"addition-n1-s0-0": 3, "addition-n2-s0-0": 3}
     budgets = {audit["extra"]["size"]: audit["extra"]["max_tokens"] for audit in stored()}

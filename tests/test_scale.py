@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 from command_line import FLAWED, QUUS, json_lines, record, shell_fixture  # noqa: F401
-from quus.runners import reporting, summary
+from quus.runners import findings, reporting
 from quus.runners.auditing import Options
 from quus.runners.reporting import Reporter
 from quus.runners.scaling import cores, ordering, processes
@@ -181,7 +181,7 @@ def test_reading_stays_close_behind_slow_workers(shell, monkeypatch, workers, pa
 
 
 def test_a_model_for_each_record_does_not_grow_the_summary(shell, monkeypatch):
-    monkeypatch.setattr(summary, "MAX_ROWS", 3)
+    monkeypatch.setattr(findings, "MAX_ROWS", 3)
     result = shell.audit(json_lines(*(record(model=f"m{n}", scores={f"s{n}": {"value": 1}}) for n in range(10))))
     rows = [line.split()[:2] for line in result.err.splitlines()]
     assert ["m2", "1"] in rows and ["s2", "1"] in rows and "m3" not in result.err and "s3" not in result.err
@@ -190,7 +190,7 @@ def test_a_model_for_each_record_does_not_grow_the_summary(shell, monkeypatch):
 
 
 def test_a_gate_does_not_judge_models_that_were_counted_together(shell, monkeypatch):
-    monkeypatch.setattr(summary, "MAX_ROWS", 3)
+    monkeypatch.setattr(findings, "MAX_ROWS", 3)
     content = json_lines(*(record("7", model=n) for n in range(4)))
     result = shell.run("audit", shell.write("in.jsonl", content), "--fail-under", "50%", "--jobs", "1")
     assert (result.status, "add --field model=" in result.err) == (2, True)

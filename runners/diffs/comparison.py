@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.table import Table
 
 from ...verifier.grading import given_gold
+from ..findings import outcome
 from ..metrics import METRICS, VERIFIED, Metric, exact_percent
-from ..summary import counted, outcome, percent
+from ..summary import counted, percent
 from ..terminal import as_text, visible
 from .pairing import Pair, Pairing, Samples
 from .statistics import POWER, balanced_changes, detectable_drop, p_of_drop

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...verifier import Audit
 from ..errors import UsageError
+from ..findings import outcome
 from ..identity import problem_id, problem_key, statement_key
 from ..metrics import Metric
-from ..summary import outcome
 from .statistics import Counts
 
 Samples = list[Audit]

@@ -9,11 +9,11 @@ from ...verifier import Audit, audit
 from ...verifier.records import checker
 from ..auditing import Options, audit_files
 from ..errors import UsageError
+from ..findings import is_formal, model_name
 from ..logs.entries import mapping
 from ..reading import input_name
 from ..reporting import Reporter
 from ..stored_audits import INPUT_FIELDS
-from ..summary import is_formal, model_name
 from ..terminal import as_text
 
 

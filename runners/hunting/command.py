@@ -11,7 +11,8 @@ from ...generators.drafts import RequestError
 from ...verifier import Audit
 from .. import exact_json
 from ..errors import UsageError
-from ..models import Model, Request, audited, open_model
+from ..models import open_model
+from ..models.asking import Model, Request, audited
 from ..reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
 from ..task_arguments import refusal, task_options
 from ..terminal import PlainConsole, visible

@@ -5,9 +5,7 @@ import argparse
 from ..errors import UsageError
 from ..extras import require
 from ..model_arguments import LOCAL_OPTIONS, SERVER_OPTIONS
-from .asking import Decoding, Model, Reply, Request, audited
-
-__all__ = ["Model", "Reply", "Request", "audited", "open_model"]
+from .asking import Decoding, Model
 
 
 def open_model(arguments: argparse.Namespace) -> Model:

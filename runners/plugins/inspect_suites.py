@@ -11,7 +11,7 @@ from inspect_ai.model._generate_config import active_generate_config
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from ..models.budgets import token_budget
-from ..suites import Dependent, Record
+from ..suites.parts import Dependent, Record
 from .inspect_scores import audited
 from .planning import plan
 

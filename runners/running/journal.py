@@ -7,14 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from ...verifier import Audit
 from .. import exact_json
 from ..errors import UsageError
 from ..reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
 from ..terminal import as_text
-from ..writing import open_output
+from ..writing import locked, open_output
 
 _LINE_START = b'{"id": '
 ANOTHER_OUTPUT = "name another file with -o, or delete this one to start again"
@@ -127,13 +125,5 @@ def open_journal(path: str) -> Iterator[Journal]:
         raise UsageError(f"cannot write {path}: there is no such folder")
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise UsageError(f"cannot write {path}: Permission denied")
-    lock_path = target.with_name(f".{target.name}.lock")
-    try:
-        lock = FileLock(lock_path).acquire(blocking=False)
-    except Timeout:
-        raise UsageError(f"another run is writing to {path}") from None
-    with lock:
-        try:
-            yield Journal(path)
-        finally:
-            lock_path.unlink(missing_ok=True)
+    with locked(path):
+        yield Journal(path)

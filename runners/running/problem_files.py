@@ -12,7 +12,7 @@ from ..reading import checked_inputs, input_name, open_input, read_rows
 from ..reporting import Reporter
 from ..rows import BadRow
 from ..stored_audits import is_audit
-from ..suites import Record
+from ..suites.parts import Record
 from ..terminal import as_text
 
 _NOT_READ = dict.fromkeys(("response", "thinking", "model", "finish_reason"), "")

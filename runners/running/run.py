@@ -15,12 +15,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from ...verifier import Audit
 from .. import exact_json
 from ..errors import UsageError
-from ..models import Model, Reply, Request, audited, open_model
-from ..models.asking import PROBLEM_FIELDS
+from ..models import open_model
+from ..models.asking import PROBLEM_FIELDS, Model, Reply, Request, audited
 from ..reading import STANDARD_STREAM
 from ..reporting import Reporter
-from ..suites import BUILT_IN, MAX_PROBLEMS, Dependent, Planned, Record, load_suite
-from ..summary import Summary
+from ..suites import BUILT_IN, MAX_PROBLEMS, load_suite
+from ..suites.parts import Dependent, Planned, Record
+from ..summary import Summary, counted
 from ..terminal import PlainConsole, as_text, visible
 from .journal import ANOTHER_OUTPUT, Journal, open_journal
 from .problem_files import read_problems
@@ -64,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
         journal.load(model.settings)
         _check_problems(journal, jobs)
         earlier = f"; {journal.path} already has {len(journal):,}" if len(journal) else ""
-        print(visible(f"Asking {model.name} for {_counted(len(jobs), 'response')}{earlier}."), file=sys.stderr)
+        print(visible(f"Asking {model.name} for {counted(len(jobs), 'response')}{earlier}."), file=sys.stderr)
         with _saving(journal, len(jobs)) as save:
             for is_dependent in (False, True):
                 stage = [job for job in jobs if isinstance(job.planned, Dependent) == is_dependent]
@@ -95,7 +96,7 @@ def _check_problems(journal: Journal, jobs: Sequence[Job]) -> None:
     if len(by_id) < len(jobs):
         raise UsageError("a problem's id is that of another's sample; to number the rows instead, add --field id=")
     if others := [id for id in journal.ids() if id not in by_id]:
-        found = f"{_counted(len(others), 'response')} that this command does not ask for, such as {others[0]}"
+        found = f"{counted(len(others), 'response')} that this command does not ask for, such as {others[0]}"
         raise UsageError(f"{journal.path} has {found}; {ANOTHER_OUTPUT}")
     for id in journal.ids():
         stored, record = journal[id], by_id[id].record(journal)
@@ -130,18 +131,21 @@ def _saving(journal: Journal, total: int) -> Iterator[Callable[[Audit], None]]:
     """A function that saves an audit. Whatever ends the run early, the user learns what is kept."""
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     console = PlainConsole(stderr=True)
+    answered = len(journal)
     try:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("", total=total, completed=len(journal))
 
             def save(audit: Audit) -> None:
+                nonlocal answered
                 journal.append(audit)
+                answered += audit.response is not None
                 progress.advance(task)
 
             yield save
     except (KeyboardInterrupt, SystemExit, UsageError):
-        if len(journal):
-            kept = f"{journal.path} has {len(journal):,} of {total:,} records; the same command goes on from there."
+        if answered:
+            kept = f"{journal.path} has {answered:,} of {total:,} responses; the same command goes on from there."
             print(visible(kept), file=sys.stderr)
         raise
 
@@ -159,7 +163,7 @@ def _sum_up(journal: Journal, wanted: int) -> bool:
     summary.print(console)
     lines = [""]
     if cut_off:
-        lines.append(f"{_counted(cut_off, 'response')} ran out of tokens; --max-tokens sets the budget.")
+        lines.append(f"{counted(cut_off, 'response')} ran out of tokens; --max-tokens sets the budget.")
     if len(served := served - {None}) > 1:
         lines.append(f"The server answered under several names: {', '.join(sorted(served))}.")
     lines += [
@@ -169,11 +173,7 @@ def _sum_up(journal: Journal, wanted: int) -> bool:
     for line in lines:
         console.print(visible(line), soft_wrap=True)
     for cause, times in failures.most_common(_MOST_CAUSES):
-        print(visible(f"quus: {_counted(times, 'time')}, {cause}"), file=sys.stderr)
+        print(visible(f"quus: {counted(times, 'time')}, {cause}"), file=sys.stderr)
     if missing := failures.total() + wanted - len(journal):
-        print(f"quus: the run lacks {_counted(missing, 'response')}; the same command asks again", file=sys.stderr)
+        print(f"quus: the run lacks {counted(missing, 'response')}; the same command asks again", file=sys.stderr)
     return not missing
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

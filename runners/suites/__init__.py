@@ -10,9 +10,7 @@ from pydantic import ValidationError
 
 from ...generators.drafts import RequestError
 from ..errors import UsageError
-from .parts import Dependent, Part, Planned, Record, SuiteFile
-
-__all__ = ["BUILT_IN", "Dependent", "Planned", "Record", "Suite", "load_suite", "suite_path"]
+from .parts import Dependent, Part, Planned, SuiteFile
 
 BUILT_IN = ("addition", "geometry", "composition", "abstraction", "transfer")
 MAX_SUITE_BYTES = 1_000_000

@@ -13,7 +13,7 @@ from ... import exact_json
 from ...em_split import METRICS, em_split
 from ...models.asking import PROBLEM_FIELDS
 from ...models.budgets import token_budget
-from ...suites import Dependent, Record
+from ...suites.parts import Dependent, Record
 from ..planning import plan
 
 _OWN_LIMITS = frozenset(("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens"))
