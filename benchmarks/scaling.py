@@ -3,24 +3,17 @@
 import argparse
 import filecmp
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from processes import measured
 
 _NUMBER = re.compile(r"\d{1,9}")
-
-
-class Run(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
 
 
 def shifted(value: Any, shift: int) -> Any:
@@ -42,19 +35,6 @@ def distinct_records(corpus: Path) -> Iterator[str]:
             sys.exit(f"{corpus} needs JSON Lines whose `response` has numbers in it")
 
 
-def measured(responses: Path, audits: Path, jobs: int) -> Run:
-    command = [sys.executable, "-m", "quus.runners", "audit", responses, "-o", audits, "--jobs", str(jobs)]
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    # The usage covers the workers too: the sum of the times, and the largest of the peaks.
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"quus audit ended with status {process.returncode}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak / 1e6)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with question, answer and response")
@@ -70,7 +50,8 @@ def main() -> None:
             with responses.open("w", encoding="ascii") as file:
                 file.writelines(islice(distinct_records(arguments.corpus), size))
             for jobs, audits in outputs.items():
-                run = runs[size, jobs] = measured(responses, audits, jobs)
+                command = [sys.executable, "-m", "quus.runners", "audit", responses, "-o", audits, "--jobs", str(jobs)]
+                run = runs[size, jobs] = measured(command)
                 figures = f"{run.seconds:.1f} | {run.cpu_seconds:.1f} | {size / run.seconds:,.0f} | {run.megabytes:.0f}"
                 print(f"| {size:,} | {jobs} | {figures} |", flush=True)
             if not filecmp.cmp(outputs[1], outputs[many], shallow=False):
