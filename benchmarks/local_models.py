@@ -59,7 +59,9 @@ def main(name, source, count="32", max_tokens="128"):
             seconds.append(time.process_time() - start)
         same = sum(texts[0][id] == text for id, text in texts[1].items())
         ratio = seconds[0] / seconds[1]
-        print(f"| {label} | {seconds[0]:.0f} s | {seconds[1]:.0f} s | {ratio:.1f} | {same}/{len(records)} |", flush=True)
+        print(
+            f"| {label} | {seconds[0]:.0f} s | {seconds[1]:.0f} s | {ratio:.1f} | {same}/{len(records)} |", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import replace
 from typing import Any, TypeGuard
 
+from .exact import Fraction
+from .immutable import immutable
 from .limits import MAX_NESTING, LimitError
 from .nodes import (
     Call,
@@ -45,7 +46,7 @@ class MalformedError(ValueError):
     """The tokens fit the grammar but spell nothing."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Function(Node):
     """A function that has not met its arguments yet."""
 

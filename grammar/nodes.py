@@ -1,19 +1,21 @@
 """The syntax trees. Every node has a span into the untouched response; spans take no part in equality."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from dataclasses import field, replace
 from operator import is_
 from typing import Literal
 
+from .exact import Fraction
+from .immutable import immutable
 
-@dataclass(frozen=True, slots=True)
+
+@immutable
 class Node:
     start: int = field(compare=False, repr=False)
     end: int = field(compare=False, repr=False)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Number(Node):
     value: Fraction
     text: str = field(compare=False)
@@ -23,96 +25,96 @@ class Number(Node):
     """Digits were left off, as in 3.14..."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Name(Node):
     text: str
     worded: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Previous(Node):
     """The unwritten left operand of a running total: `+ 5 = 17`."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Unread(Node):
     why: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Compound(Node):
     operands: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Sum(Compound):
     signs: tuple[str, ...]
     """One of `+ - ± ∓` for each operand. Sums are flat, so that a long one is not deep."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Product(Compound):
     operators: tuple[str, ...]
     """One of `* / mod` for each operand, applied from the left; the first is `*`."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Quotient(Compound):
     """A fraction written as one thing: `3/4` or `\\frac{3}{4}`."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Power(Compound):
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Call(Compound):
     function: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Percent(Compound):
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Quantity(Compound):
     """A value with a unit or a label: `$5`, `3 apples`, `60 miles/hour`."""
 
     unit: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Group(Compound):
     """One expression in brackets."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Listing(Compound):
     """A tuple, vector, interval or set."""
 
     brackets: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Matrix(Compound):
     """Entries row by row."""
 
     columns: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Ratio(Compound):
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Remainder(Compound):
     """A quotient and what is left: `89 R 6`."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@immutable
 class Either(Compound):
     """Notation with two readings, such as `1/2x`. The usual one is first."""
 
@@ -127,7 +129,7 @@ class Either(Compound):
 Mood = Literal["asserted", "denied", "asked", "supposed"]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Statement:
     """A chain of sides joined by relations, or a lone expression."""
 

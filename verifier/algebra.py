@@ -6,8 +6,8 @@ has no terms. The converse holds only where every atom is a variable.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 
+from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from ..grammar.numerals import write_number
 from .budget import MAX_DEGREE, MAX_TERMS, Budget, bits

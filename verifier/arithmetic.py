@@ -1,8 +1,8 @@
 """Judges a link between two sides that have no unknowns."""
 
 import re
-from fractions import Fraction
 
+from ..grammar.exact import Fraction
 from ..grammar.nodes import Call, Either, Listing, Matrix, Percent, Remainder, Sum, core
 from ..grammar.numerals import SCALES
 from ..grammar.printer import write

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 from ..grammar.answers import Answer, plain, read_answer, read_gold
@@ -85,13 +85,13 @@ def _gold_text(answer: Any) -> str:
             return answer
         case bool():
             return "yes" if answer else "no"
-        case Fraction():
-            return f"{Decimal(answer.numerator)}/{Decimal(answer.denominator)}"
         case int() | float() | Decimal():
             # A float means the digits that it was written with, not its binary value.
             number = Decimal(repr(float(answer)) if isinstance(answer, float) else answer)
             if number.is_finite():
                 return str(number)
+        case Rational(numerator=top, denominator=bottom):
+            return f"{Decimal(int(top))}/{Decimal(int(bottom))}".removesuffix("/1")
         case list() | tuple() if not any(isinstance(each, list | tuple) for each in answer):
             return ", ".join(map(_gold_text, answer))
     raise InvalidRecordError("bad_answer")

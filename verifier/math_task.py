@@ -23,7 +23,9 @@ def assess(attempt: Attempt) -> Assessment:
     result = formula.result() if formula and attempt.answer is None else None
     implied = None if result is None else write_number(result)
     gold = given_gold(attempt.answer if implied is None else implied)
-    question = Question(without_examples("" if formula and attempt.question is attempt.problem else attempt.question or ""))
+    question = Question(
+        without_examples("" if formula and attempt.question is attempt.problem else attempt.question or "")
+    )
     stated = attempt.stated()
     context = check_steps(
         _derivation(attempt), question, stated.span if stated and stated.marked else (0, 0), strict=attempt.strict

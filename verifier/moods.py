@@ -1,7 +1,6 @@
 """Only what is asserted or denied can be refuted. A supposition counts as asserted once later steps use it."""
 
-from fractions import Fraction
-
+from ..grammar.exact import Fraction
 from ..grammar.nodes import Number, walk
 from .context import Context
 from .findings import Finding, Link, assumed, proved, undecided

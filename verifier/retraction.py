@@ -1,7 +1,6 @@
 """A slip is retracted when the response says that it slipped and then gives the right value."""
 
-from fractions import Fraction
-
+from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Statement, literal
 from .algebra import UndefinedError, UnsupportedError

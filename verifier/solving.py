@@ -1,7 +1,6 @@
 """Refutes an equation that is put forward as following from what came before it, and does not."""
 
-from fractions import Fraction
-
+from ..grammar.exact import Fraction
 from ..grammar.nodes import Number, Statement, walk
 from .algebra import (
     ONE,

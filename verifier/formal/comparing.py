@@ -1,7 +1,6 @@
 """Compares two values exactly. The one allowance is a number marked as approximate."""
 
-from fractions import Fraction
-
+from ...grammar.exact import Fraction
 from ...grammar.nodes import Listing, Matrix, Node, core, literal, walk
 from ..algebra import ZERO, Scalar
 from ..arrays import Array, Value, unknowns_of

@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
+from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.numerals import read_number
 from ..tasks import InvalidRecordError
@@ -42,8 +43,8 @@ def fields(problem: Any, *names: str) -> list[Any]:
 
 def number(value: Any, what: str) -> Fraction:
     """A whole number, a decimal or a fraction, as a number or as text. A float means the digits it was written with."""
-    if isinstance(value, int | Fraction) and not isinstance(value, bool):
-        return Fraction(value)
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
     parts = _NUMBER.fullmatch(str(value).strip()) if isinstance(value, str | float | Decimal) else None
     try:
         if parts and (bottom := read_number(parts[3] or "1", 0, 0).value):

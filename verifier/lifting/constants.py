@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from ...grammar.exact import Fraction
 from .terms import Span
 
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -63,6 +63,9 @@ _LIST = re.compile(r"(?:, (?:[^\s,.]+ ){0,3}[^\s,.]+){1,10},? and ")
 _WORD = re.compile(r"[a-z]+|[%¢]|(?<![0-9.,])1(?![0-9])")
 _CUED = [(word, Fraction(value)) for value, words in _CUES.items() for word in words.split()]
 _BY_WORD = {word: [value for each, value in _CUED if each == word] for word in dict(_CUED)}
+_SIDES = {Fraction(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
+_KNOWN = {*_BY_WORD, *_COUNTING, *(word for sides in _SIDES.values() for side in sides for word in side)}
+_SINGULAR = {f"{word}s": word for word in _KNOWN} | {word: word for word in _KNOWN}
 
 
 class Cue(NamedTuple):
@@ -76,12 +79,13 @@ def cues_in(lowered: str) -> Iterator[Cue]:
     """The constants that a lower-case question cues, those that convert first."""
     words: dict[str, Span] = {}
     for found in _WORD.finditer(lowered):
-        word = found[0]
-        words.setdefault(word[:-1] if word[-1] == "s" and word not in _BY_WORD else word, found.span())
-    for value, sides in _UNITS.items():
-        larger, smaller = ([word for word in side.split() if word in words] for side in sides)
-        if larger and smaller and len({*larger, *smaller}) > 1:
-            yield Cue(Fraction(value), words[larger[0]], "conversion")
+        if found[0] in _SINGULAR:
+            words.setdefault(_SINGULAR[found[0]], found.span())
+    for value, sides in _SIDES.items():
+        if not words.keys().isdisjoint(sides[1]):
+            larger, smaller = ([word for word in side if word in words] for side in sides)
+            if larger and len({*larger, *smaller}) > 1:
+                yield Cue(value, words[larger[0]], "conversion")
     if "dozen" in words:
         yield Cue(Fraction(12), words["dozen"], "conversion")
     for word, span in words.items():

@@ -1,13 +1,14 @@
 """Linear equations whose coefficients are formulas, for solutions by algebra."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ...grammar.immutable import immutable
 from ..algebra import UnsupportedError
 from ..budget import Budget
 from .terms import NOUGHT, UNITY, Operation, Term, combine
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Linear:
     """A sum of multiples of unknowns, and the rest."""
 
@@ -24,6 +25,8 @@ def unknown(name: str) -> Linear:
 
 
 def operate(first: Linear, operation: Operation, second: Linear) -> Linear:
+    if not first.multiples and not second.multiples:
+        return Linear(combine(first.rest, operation, second.rest))
     if operation in "+-":
         multiples = dict(first.multiples)
         for name, each in second.multiples.items():

@@ -1,7 +1,6 @@
 """Lifts one side of a statement: each number is replaced by its source."""
 
-from fractions import Fraction
-
+from ...grammar.exact import Fraction
 from ...grammar.nodes import (
     Call,
     Either,

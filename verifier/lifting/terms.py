@@ -1,10 +1,10 @@
 """Formulas over the question's quantities, as a derivation builds them."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Sequence
 from typing import Literal
 
+from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ..algebra import UndefinedError
 from ..budget import bits
@@ -66,7 +66,7 @@ class Term:
             self.strays = all(part.strays for part in parts)
         else:
             self.size = first.size + (last.size + 1 if len(parts) == 2 else 0)
-            self.depth = max(first.depth, last.depth) + 1
+            self.depth = (first.depth if first.depth > last.depth else last.depth) + 1
             self.strays, self.ambiguous = first.strays or last.strays, first.ambiguous or last.ambiguous
         if self.size > MAX_FORMULA_SIZE:
             raise LimitError("MAX_FORMULA_SIZE", MAX_FORMULA_SIZE)
@@ -111,15 +111,16 @@ def one_of(terms: Sequence[Term]) -> Term:
     return terms[0] if len(terms) == 1 else Term("choice", terms[0].value, tuple(terms))
 
 
-def subterms(term: Term) -> Iterator[Term]:
+def subterms(term: Term) -> list[Term]:
     """The term and all below it, each once."""
-    seen, stack = {term}, [term]
+    found, seen, stack = [], {term}, [term]
     while stack:
-        yield (term := stack.pop())
+        found.append(term := stack.pop())
         for part in term.parts:
             if part not in seen:
                 seen.add(part)
                 stack.append(part)
+    return found
 
 
 def values_of(term: Term, kind: Kind) -> set[Fraction]:
