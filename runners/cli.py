@@ -9,13 +9,33 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
-from . import diff_command, export_command, generate_command, hunt_command, judge_command, report_command, run_command
+from . import (
+    diff_command,
+    export_command,
+    generate_command,
+    hunt_command,
+    judge_command,
+    probe_command,
+    report_command,
+    run_command,
+    train_command,
+)
 from .arguments import positive
 from .errors import UsageError
 from .input_arguments import add_reading_arguments, reading_options
 from .metrics import add_metric_argument, share
 
-_COMMANDS = (generate_command, run_command, hunt_command, report_command, export_command, judge_command, diff_command)
+_COMMANDS = (
+    generate_command,
+    run_command,
+    hunt_command,
+    report_command,
+    export_command,
+    judge_command,
+    diff_command,
+    train_command,
+    probe_command,
+)
 _VERDICTS = ("verified", "consistent", "unverified", "wrong", "invalid")
 _MOST_JOBS = 256
 # What a shell reports for a process that SIGINT or SIGPIPE ended.

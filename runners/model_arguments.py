@@ -9,35 +9,37 @@ from .arguments import positive
 
 LOCAL_OPTIONS = ("revision", "device", "dtype", "batch_size")
 SERVER_OPTIONS = ("api_key_env", "concurrency", "retries", "timeout", "max_tokens_field", "request")
+DEVICE_HELP = "such as cpu, cuda or cuda:1 (default: a GPU if there is one)"
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model").add_argument
-    add("--model", metavar="NAME", help="a transformers model's hub name or folder, or its name on the server")
+    help = "a transformers model's hub name or folder, a folder that quus train wrote, or a name on the server"
+    add("--model", metavar="NAME", help=help)
     add("--base-url", metavar="URL", help="an OpenAI-compatible server, such as http://localhost:8000/v1")
     add("--max-tokens", type=positive, metavar="N", help="for each response (default: grows with the problem)")
     add("--temperature", type=_between(0, 100), metavar="T", help="default: 0, which is greedy")
     add("--top-p", type=_between(0, 1), metavar="P", help="sample among the likeliest tokens that make up this share")
-    add("--seed", type=_whole, default=0, metavar="S", help="default: 0")
+    add("--seed", type=whole, default=0, metavar="S", help="default: 0")
     add("--thinking", type=str.lower, choices=("on", "off"), help="default: as the model's chat template has it")
     add("--system", metavar="TEXT", help="a system prompt")
 
     add = parser.add_argument_group("a transformers model").add_argument
     add("--revision", help="a branch, tag or commit on the hub")
-    add("--device", type=str.lower, help="such as cpu, cuda or cuda:1 (default: a GPU if there is one)")
+    add("--device", type=str.lower, help=DEVICE_HELP)
     add("--dtype", choices=("float32", "bfloat16", "float16"), help="default: float32 on a CPU, else the model's own")
     add("--batch-size", type=positive, metavar="N", help="default: 32")
 
     add = parser.add_argument_group("a server").add_argument
     add("--api-key-env", metavar="NAME", help="the environment variable with the key (default: OPENAI_API_KEY)")
     add("--concurrency", type=positive, metavar="N", help="requests at a time (default: 8)")
-    add("--retries", type=_whole, metavar="N", help="of each request (default: 5)")
+    add("--retries", type=whole, metavar="N", help="of each request (default: 5)")
     add("--timeout", type=positive, metavar="SECONDS", help="of each request (default: 1800)")
     add("--max-tokens-field", choices=("max_tokens", "max_completion_tokens"), help="default: max_tokens")
     add("--request", type=_json_object, metavar="JSON", help="more fields for each request; null leaves one out")
 
 
-def _whole(text: str) -> int:
+def whole(text: str) -> int:
     if not text.isdecimal() or len(text) > 18:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
     return int(text)

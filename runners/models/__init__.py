@@ -1,15 +1,16 @@
-"""The back ends: a transformers model in this process, or an OpenAI-compatible server."""
+"""The back ends: a transformers model or a trained folder in this process, or an OpenAI-compatible server."""
 
 import argparse
 
 from ..errors import UsageError
 from ..extras import require
 from ..model_arguments import LOCAL_OPTIONS, SERVER_OPTIONS
+from ..training.folder import Folder
 from .asking import Decoding, Model
 
 
 def open_model(arguments: argparse.Namespace) -> Model:
-    """The model that the options of `add_model_arguments` name. Its weights are not loaded until it is asked."""
+    """The model that the options of `add_model_arguments` name."""
     if not arguments.model:
         raise UsageError("name a model, as in --model HuggingFaceTB/SmolLM2-360M-Instruct")
     is_served = arguments.base_url is not None
@@ -31,6 +32,13 @@ def open_model(arguments: argparse.Namespace) -> Model:
 
         return ServedModel(arguments.model, decoding, arguments.base_url, **given)
     require("models", "a model without --base-url")
+    if (folder := Folder(arguments.model)).is_trained:
+        for name in ("revision", "dtype", "thinking", "system"):
+            if getattr(arguments, name) is not None:
+                raise UsageError(f"--{name} does not go with a folder that quus train wrote")
+        from .trained import TrainedModel
+
+        return TrainedModel(str(folder), decoding, **given)
     from .local import LocalModel
 
     return LocalModel(arguments.model, decoding, **given)

@@ -109,17 +109,20 @@ class Decoder:
     def _choose(self, logits: Any, batch: Sequence[Prompt]) -> Any:
         if not self._decoding.temperature:
             return logits.argmax(dim=1)
-        logits = logits / self._decoding.temperature
-        if self._decoding.top_p is not None:
-            logits = TopPLogitsWarper(self._decoding.top_p)(None, logits)
-        # On the CPU, so that a seed means the same on any device.
-        draws = [
-            torch.multinomial(
-                row, 1, generator=torch.Generator().manual_seed(self._seed(each.request, len(each.written)))
-            )
-            for row, each in zip(logits.softmax(dim=1).cpu(), batch, strict=True)
-        ]
-        return torch.cat(draws).to(logits.device)
+        return sampled(logits, self._decoding, [self._seed(each.request, len(each.written)) for each in batch])
 
     def _tensor(self, values: Sequence[Any]) -> Any:
         return torch.tensor(values, device=self._network.device)
+
+
+def sampled(logits: Any, decoding: Decoding, seeds: Sequence[int]) -> Any:
+    """A token for each row, by that row's own seed."""
+    logits = logits / decoding.temperature
+    if decoding.top_p is not None:
+        logits = TopPLogitsWarper(decoding.top_p)(None, logits)
+    # On the CPU, so that a seed means the same on any device.
+    draws = [
+        torch.multinomial(row, 1, generator=torch.Generator().manual_seed(seed))
+        for row, seed in zip(logits.softmax(dim=1).cpu(), seeds, strict=True)
+    ]
+    return torch.cat(draws).to(logits.device)

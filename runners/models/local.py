@@ -17,6 +17,7 @@ from ..errors import UsageError
 from .asking import Decoding, Model, Reply, Request
 from .batching import Prompt, batches, prefix_groups
 from .decoding import Decoder
+from .devices import chosen_device
 
 _MODEL_FILES = ("*.safetensors", "pytorch_model*.bin", "*config.json", "tokenizer*", "*.jinja")
 
@@ -34,7 +35,7 @@ class LocalModel(Model):
     ) -> None:
         if not sys.stderr.isatty():
             logging.disable_progress_bar()
-        self._device, self._batch_size = _device(device), batch_size
+        self._device, self._batch_size = chosen_device(device), batch_size
         is_folder = Path(name).is_dir()
         with _loading(name):
             # Pinned now, so that the weights are those of the revision that is recorded.
@@ -115,15 +116,6 @@ class LocalModel(Model):
         for smaller in batches(left, self._batch_size):
             yield from self._replies(decoder, smaller, 0)
         return []
-
-
-def _device(name: str | None) -> Any:
-    try:
-        device = torch.device(name or torch.accelerator.current_accelerator(check_available=True) or "cpu")
-        torch.empty(0, device=device)
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise UsageError(f"cannot use --device {name}: {_first_line(error)}") from error
-    return device
 
 
 @contextmanager
