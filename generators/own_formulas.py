@@ -14,6 +14,7 @@ from ..verifier.budget import Budget
 from ..verifier.formal.formula import read_offer, without_units
 from ..verifier.formal.valuing import TROUBLES
 from ..verifier.functions import substitute
+from ..verifier.refusing import was_refused
 from ..verifier.tasks import Attempt
 from .pairing import Values
 
@@ -42,7 +43,7 @@ def own_formula(audit: Audit) -> OwnFormula:
     response = audit.response or ""
     envelope = unwrap(response)
     quoted = OwnFormula(response[slice(*envelope.reply)].strip()[-MAX_QUOTED:] or "(nothing)", None)
-    if audit.stated is None:
+    if audit.stated is None or was_refused(audit):
         return quoted
     options = audit.checker.get("options", {})
     checker, stated, _ = read_offer(

@@ -3,13 +3,13 @@
 MAX_CHARACTERS = 1_000_000
 """Of a response. Past it the answer is still graded, but no step is read."""
 
-MAX_TOKENS = 150_000
+MAX_TOKENS = 60_000
 """In one response, plain prose aside. The rest of a longer one is not read."""
 
 MAX_ANSWER_TOKENS = 5_000
 """In a stated or gold answer. A longer one is compared as text."""
 
-MAX_STATEMENTS = 20_000
+MAX_STATEMENTS = 6_000
 """In one response."""
 
 MAX_NESTING = 120

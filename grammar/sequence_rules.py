@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lark import Lark, Tree, UnexpectedInput
 
-MAX_RULE_CHARACTERS = 300
+MAX_SEQUENCE_RULE = 300
 
 Symbols = tuple[str, ...]
 
@@ -37,8 +37,8 @@ _shared_parser = cache(load)
 
 
 def read_rule(text: str) -> Rule:
-    if len(text) > MAX_RULE_CHARACTERS:
-        raise RuleError(f"a rule may have {MAX_RULE_CHARACTERS} characters at most")
+    if len(text) > MAX_SEQUENCE_RULE:
+        raise RuleError(f"a rule may have {MAX_SEQUENCE_RULE} characters at most")
     sentence = " ".join(text.split()).removesuffix(".")
     try:
         tree = _shared_parser().parse(sentence[:1].lower() + sentence[1:])

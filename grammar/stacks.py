@@ -94,6 +94,7 @@ def _lines(text: str) -> Iterator[Row | _Rule | None]:
 
 
 def _row(written: str, start: int, end: int, *, in_array: bool) -> Row | None:
+    written = written.replace("\0", "?")  # Below, a NUL marks a raised digit.
     marked = (
         _OVERSET.sub(lambda carry: "abcdefghij"[int(carry[1] or carry[2] or 1)] + "\0", written)
         if re.search(r"\\over|\\stack|\^|¹[0-9]", written)

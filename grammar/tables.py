@@ -10,7 +10,9 @@ from .limits import LimitError
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number
 
-MARKDOWN_TABLE = re.compile(r"^.*\|.*\n[ \t\u200b]*+(?=[^\n]*\|)[|: ]*+-[-|: \r\u200b]*+(?:\n.*\|.*)++", re.MULTILINE)
+MARKDOWN_TABLE = re.compile(
+    r"^[^|\n]*+\|.*+\n[ \t\u200b]*+(?=[^|\n]*+\|)[|: ]*+-[-|: \r\u200b]*+(?:\n[^|\n]*+\|.*+)++", re.MULTILINE
+)
 _HAS_TABLE = re.compile(r"-:? ?\||\| ?:?-")
 _VALUE = re.compile(
     r"(?:.*=)?[\s*$\\(€£]*+(?P<minus>[-−]?)[$\\]*(?P<digits>[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?)"

@@ -77,8 +77,9 @@ def _cells(line: list[Token]) -> _Row:
 
 
 def _table(rows: list[_Row], vocabulary: Vocabulary) -> list[Token]:
-    if all(len(row[0]) == 1 for row in rows):
-        rows = [row[1:] for row in rows]
+    # Each row may open with a bar or not.
+    width = max((len(row) for row in rows if len(row[0]) > 1), default=0)
+    rows = [row[1:] if len(row[0]) == 1 and len(row) > width else row for row in rows]
     rows = [row for row in rows if row]
     names = {name for row in rows if (name := _register(_heading(row[0], vocabulary), vocabulary))}
     if names == set(vocabulary.registers) and len(names) > 1 and len({len(row) for row in rows}) == 1:
@@ -156,7 +157,7 @@ def _row(row: _Row, headings: list[_Cell], vocabulary: Vocabulary, *, numbered: 
         if _is_condition(heading):
             is_answer = content[0].text in ("yes", "no", "true", "false", "✓", "✗")
             content = [*(token._replace(end=content[0].end) for token in named if is_answer), *content]
-        elif heading and content[0].kind in STARTS_OPERAND | {"MINUS"} and not _names_itself(content):
+        elif heading and content[0].kind in STARTS_OPERAND | {"MINUS"} and not _stands_alone(content):
             if register and register not in registers:
                 named[0] = named[0]._replace(text=register)
             content = [*named, Token("RELATION", "=", place, place), *content]
@@ -174,5 +175,8 @@ def _row(row: _Row, headings: list[_Cell], vocabulary: Vocabulary, *, numbered: 
     ]
 
 
-def _names_itself(content: _Cell) -> bool:
+def _stands_alone(content: _Cell) -> bool:
+    """A state, or a value with its own name, owes nothing to its column's heading."""
+    if content[0].kind == "OPEN" and any(token.kind == "COMMA" for token in content):
+        return True
     return content[0].kind == "NAME" and (content[1].kind == "RELATION" or content[0].text == RESULT)

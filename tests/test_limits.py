@@ -1,6 +1,8 @@
 """Input past a limit is `undecided` and names the limit; input within one is decided exactly."""
 
+import re
 import sys
+from pathlib import Path
 
 import pytest
 from quus.grammar import limits
@@ -84,3 +86,38 @@ def test_code_in_a_response_is_never_run(tmp_path):
     result = audit(rf"{call} = 1. The answer is \boxed{{{call}}}", question=call, answer="1")
     assert not result.correct
     assert not marker.exists()
+
+
+@pytest.mark.parametrize(
+    ("response", "limit"),
+    [
+        ("x^7 + y^7 = 3 and x^7 y = 1, so x^2 y^9 = 5 + x.", "MAX_SOLVER_DEGREE"),
+        (r"\sin(40x) = 2\sin(20x)\cos(20x)", "MAX_SYMPY_SIZE"),
+    ],
+)
+def test_a_limit_that_kept_a_solver_away_is_named(response, limit):
+    last = audit(response).steps[-1]
+    assert last.status != "proved"
+    assert limit in last.note
+
+
+def test_the_search_for_excuses_ends_but_true_arithmetic_is_still_proved():
+    steps = audit("".join(f"{n} * 3 + 2 * {n} + 7 = 5\n" for n in range(3000)) + "6 * 7 = 42").steps
+    assert [steps[at].status for at in (0, -2, -1)] == ["refuted", "undecided", "proved"]
+    assert "MAX_WORK" in steps[-2].note
+
+
+def test_a_question_that_sympy_has_answered_is_free():
+    assert {step.status for step in audit("ln(6) = ln(2) + ln(3).\n" * 50).steps} == {"proved"}
+
+
+def test_the_table_of_limits_has_each_with_its_value():
+    root = Path(__file__).parents[1]
+    sources = [
+        path.read_text(encoding="utf-8") for each in ("grammar", "verifier") for path in (root / each).rglob("*.py")
+    ]
+    defined = re.findall(r"^((?:MAX_[A-Z_]+|[A-Z_]*SOLVER_EFFORT)) = ([0-9_]+)$", "\n".join(sources), re.MULTILINE)
+    listed = re.findall(
+        r"^\| `(\w+)` \| ([0-9,]+) \|", (root / "docs/limits.md").read_text(encoding="utf-8"), re.MULTILINE
+    )
+    assert sorted((name, value.replace("_", ",")) for name, value in defined) == sorted(listed)

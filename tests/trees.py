@@ -33,23 +33,23 @@ def expressions(*, names="", roots=False):
     return binary(st.recursive(leaves, grown, max_leaves=4))
 
 
-def _folded(tree, leaf):
+def folded(tree, leaf):
     match tree:
         case ("negate", operand):
-            return -_folded(operand, leaf)
+            return -folded(operand, leaf)
         case ("sqrt", radicand):
             return sympy.sqrt(radicand)
         case (operation, left, right):
-            return _OPERATIONS[operation](_folded(left, leaf), _folded(right, leaf))
+            return _OPERATIONS[operation](folded(left, leaf), folded(right, leaf))
     return leaf(tree)
 
 
 def exact_value(tree):
-    return _folded(tree, Fraction)
+    return folded(tree, Fraction)
 
 
 def symbolic_value(tree):
-    return _folded(tree, lambda leaf: sympy.Symbol(leaf) if isinstance(leaf, str) else sympy.Integer(leaf))
+    return folded(tree, lambda leaf: sympy.Symbol(leaf) if isinstance(leaf, str) else sympy.Integer(leaf))
 
 
 def spelled(tree, notation):

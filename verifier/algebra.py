@@ -5,7 +5,7 @@ has no terms. The converse holds only where every atom is a variable.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from typing import Final
 
 from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
@@ -40,12 +40,17 @@ Monomial = tuple[tuple[Atom, int], ...]
 Polynomial = Mapping[Monomial, Fraction]
 ZERO, ONE = Fraction(0), Fraction(1)
 UNIT: Polynomial = {(): ONE}
+NO_ATOMS: frozenset[Atom] = frozenset()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Formula:
-    top: Polynomial
-    bottom: Polynomial
+    __slots__ = ("bottom", "known_unknowns", "top")
+
+    def __init__(self, top: Polynomial, bottom: Polynomial) -> None:
+        self.top: Final = top
+        self.bottom: Final = bottom
+        self.known_unknowns: frozenset[Atom] | None = None
+        """Kept by `unknowns`, which is asked many times about each formula."""
 
 
 Scalar = Fraction | Formula
@@ -149,7 +154,9 @@ def multiply(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
 
 def divide(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
     if isinstance(second, Formula):
-        return multiply(first, quotient(second.bottom, second.top), budget)
+        # The divisor's own denominator stays below the line too, since 1/(1/x) has no value at 0.
+        top, bottom = (_times(second.bottom, each, budget) for each in (second.bottom, second.top))
+        return multiply(first, quotient(top, bottom), budget)
     if not second:
         raise UndefinedError("division by zero")
     if type(first) is Fraction:
@@ -186,13 +193,15 @@ def atoms(value: Scalar) -> set[Atom]:
     return {atom for polynomial in (value.top, value.bottom) for monomial in polynomial for atom, _ in monomial}
 
 
-def unknowns(value: Scalar) -> set[Atom]:
+def unknowns(value: Scalar) -> frozenset[Atom]:
     """The variables, and the applications of undefined functions, that a value depends on."""
-    found = atoms(value)
-    for atom in [atom for atom in found if atom.function]:
-        found.remove(atom)
-        found.update(*map(unknowns, atom.arguments))
-    return found
+    if not isinstance(value, Formula):
+        return NO_ATOMS
+    if value.known_unknowns is None:
+        found = atoms(value)
+        within = [unknowns(argument) for atom in found if atom.function for argument in atom.arguments]
+        value.known_unknowns = frozenset([atom for atom in found if not atom.function]).union(*within)
+    return value.known_unknowns
 
 
 def is_rational_function(value: Scalar) -> bool:

@@ -1,7 +1,5 @@
 """Judges a link between two sides that have no unknowns."""
 
-import re
-
 from ..grammar.exact import Fraction
 from ..grammar.nodes import Call, Either, Listing, Matrix, Percent, Remainder, Sum, core
 from ..grammar.numerals import SCALES
@@ -18,6 +16,9 @@ from .findings import Finding, Link, Side, proved, undecided
 from .kernel import FAILS, HOLDS, UNKNOWN, Outcome, congruent, decide
 from .shorthand import ROUNDINGS, SHORTHANDS, division_of, in_terms_of, is_rounded_to, measures, mixes_units, shown
 
+_COST_OF_EXCUSING = 20
+"""Units of work for each node of a link that is false as written, and so is tried under every shorthand."""
+
 
 def judge_arithmetic(link: Link, context: Context) -> Finding:
     left, right = link.left, link.right
@@ -29,6 +30,7 @@ def judge_arithmetic(link: Link, context: Context) -> Finding:
     if outcome is HOLDS:
         _carry_rounding(link, context)
         return proved("arithmetic" if link.relation in "=≈" else "comparison")
+    context.scope.budget.spend(_COST_OF_EXCUSING * (len(left.parts) + len(right.parts)))
     otherwise = _in_other_readings(link, context)
     if otherwise is HOLDS:
         return proved("other_reading")
@@ -75,7 +77,7 @@ def _as_written(link: Link, context: Context) -> Outcome:
 def _is_scaled_alone(side: Side, context: Context) -> bool:
     """`3 + 4 = 7 million` counts in millions only if something else in the text does."""
     words = {unit.split()[0] for unit in side.units} & {*SCALES, "k"}
-    return any(len(re.findall(rf"(?<![a-z]){word}s?\b", context.all_text)) == 1 for word in words)
+    return any(len(context.found(rf"(?<![a-z]){word}s?\b")) == 1 for word in words)
 
 
 def _carry_rounding(link: Link, context: Context) -> None:

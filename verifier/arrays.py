@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from .algebra import ZERO, Atom, Formula, Scalar, UnsupportedError, add, multiply, negate, subtract, unknowns
+from .algebra import NO_ATOMS, ZERO, Atom, Formula, Scalar, UnsupportedError, add, multiply, negate, subtract, unknowns
 from .budget import Budget
 from .functions import substitute
 
@@ -41,10 +41,10 @@ class Members:
 Value = Scalar | Array | Members
 
 
-def unknowns_of(value: Value | None) -> set[Atom]:
-    if isinstance(value, Array | Members):
-        return {atom for entry in value.entries for atom in unknowns(entry)}
-    return unknowns(value) if isinstance(value, Formula) else set()
+def unknowns_of(value: Value | None) -> frozenset[Atom]:
+    if isinstance(value, Formula):
+        return unknowns(value)
+    return NO_ATOMS.union(*map(unknowns, value.entries)) if isinstance(value, (Array, Members)) else NO_ATOMS
 
 
 def substitute_value(value: Value, values: Mapping[Atom, Scalar], budget: Budget) -> Value:

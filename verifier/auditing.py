@@ -11,6 +11,7 @@ from ..grammar.commitment import CUT_OFF, find_commitment
 from ..grammar.envelope import unwrap
 from .formal.problems import as_mapping
 from .records import Audit, Step, Verdict, checker
+from .refusing import assessed
 from .tasks import Assessment, Attempt, InvalidRecordError
 
 TASKS = {
@@ -112,10 +113,8 @@ def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
     # A response that ran on into another question had finished its own before the tokens ran out.
     ran_out = str(record.finish_reason).lower() in _CUT_OFF_REASONS and envelope.reply[1] == len(record.response)
     commitment = CUT_OFF if ran_out else commitment
-    problem = record.problem
-    assessment = _checker_of(task)(
-        Attempt(record.response, envelope, commitment, question, record.answer, problem, thinking, strict)
-    )
+    attempt = Attempt(record.response, envelope, commitment, question, record.answer, record.problem, thinking, strict)
+    assessment = assessed(_checker_of(task), attempt)
     verdict, reason = _verdict(assessment, strict=strict)
     if verdict == "wrong" and assessment.stated is None:
         reason = "truncated" if commitment is CUT_OFF else "no_answer"

@@ -13,7 +13,7 @@ MAX_WORK = 400_000
 """For one response. A unit is about one product of two short terms."""
 
 MAX_SOLVER_CALLS = 40
-"""Of z3 and sympy together, for one response."""
+"""Of z3 and sympy together, for one response. A large question to sympy counts as several."""
 
 MAX_BITS = MAX_DIGITS * 3322 // 1000 + 1
 
@@ -24,6 +24,10 @@ class Budget:
     def __init__(self) -> None:
         self._work = 0
         self._solver_calls = 0
+        self.shown_zero: dict[str, bool] = {}
+        """What sympy has said of each formula. A question that is asked again is free."""
+        self.declined: LimitError | None = None
+        """The last limit that kept a solver from answering. The rules go on without it, so it is not raised."""
 
     def spend(self, work: int) -> None:
         if self._work + work > MAX_WORK:
@@ -37,10 +41,10 @@ class Budget:
         if size > 2000:
             self.spend(size * size // 2_000_000)
 
-    def call_solver(self) -> None:
-        if self._solver_calls >= MAX_SOLVER_CALLS:
+    def call_solver(self, calls: int = 1) -> None:
+        if self._solver_calls + calls > MAX_SOLVER_CALLS:
             raise LimitError("MAX_SOLVER_CALLS", MAX_SOLVER_CALLS)
-        self._solver_calls += 1
+        self._solver_calls += calls
 
 
 def bits(value: Fraction) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from ..grammar.cues import Cues
 from ..grammar.derivation import Derivation
@@ -49,6 +50,7 @@ class Context:
         self._seen: set[Fraction] = set()
         self._seen_up_to = 0
         self._bodies: dict[str, str] = {}
+        self._found: dict[str | re.Pattern[str], list[Any]] = {}
 
     @cached_property
     def all_text(self) -> str:
@@ -58,9 +60,18 @@ class Context:
     def words(self) -> frozenset[str]:
         return frozenset(re.findall(r"[a-z]+", self.all_text.lower()))
 
+    def found(self, pattern: str | re.Pattern[str]) -> list[Any]:
+        """`findall` on the question and the response, which every step may ask for."""
+        if pattern not in self._found:
+            self._found[pattern] = re.findall(pattern, self.all_text)
+        self.scope.budget.spend(len(self._found[pattern]) // 10)
+        return self._found[pattern]
+
     def mentioned(self, start: int, end: int) -> set[Fraction]:
         """The numbers that stand in the response's prose within a span."""
-        return {number.value for mention in self.derivation.mentions(start, end) if (number := literal(mention))}
+        mentions = self.derivation.mentions(start, end)
+        self.scope.budget.spend(len(mentions))
+        return {number.value for mention in mentions if (number := literal(mention))}
 
     def mentioned_near(self, statement: Statement) -> set[Fraction]:
         return self.mentioned(statement.start - _EARSHOT, statement.end + _EARSHOT)
@@ -123,7 +134,7 @@ class Context:
                     )
         return False
 
-    def gives_a_value_next(self, atoms: set[Atom]) -> bool:
+    def gives_a_value_next(self, atoms: frozenset[Atom]) -> bool:
         """Whether the response goes on to solve for the unknowns, rightly or not."""
         equations = self._upcoming_equations(3)
         return any(unknowns(gap) == atoms and degree(gap) == 1 and is_closed(each.sides[-1]) for each, gap in equations)

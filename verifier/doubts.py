@@ -139,12 +139,12 @@ def _true_elsewhere(link: Link, context: Context) -> bool:
     if link.relation != "=" or not isinstance(left.value, Fraction) or not isinstance(right.value, Fraction):
         return False
     if not context.words.isdisjoint(("base", "binary", "octal")):
-        names = {(number or word).lower() for number, word in _BASE.findall(context.all_text)}
+        names = {(number or word).lower() for number, word in context.found(_BASE)}
         if any(_true_in_base(link, _BASE_NAMES.get(name) or int(name), context) for name in names):
             return True
     if not right.is_value or context.words.isdisjoint(("mod", "modulo", "pmod", "bmod", "remainder", "digit")):
         return False
-    moduli = {Fraction(digits or 10) for digits, _ in _MODULUS.findall(context.all_text)}
+    moduli = {Fraction(digits or 10) for digits, _ in context.found(_MODULUS)}
     return any(modulus > 1 and congruent(left.value, right.value, modulus) is HOLDS for modulus in moduli)
 
 

@@ -3,11 +3,11 @@
 Bounds can show that two values differ, and which is larger. They can never show that two are equal.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ..grammar.exact import Fraction
-from .algebra import Atom, Formula, Polynomial, Scalar
+from .algebra import Atom, Formula, Polynomial, Scalar, atoms
 from .budget import bits
 
 Bounds = tuple[Fraction, Fraction]
@@ -40,6 +40,14 @@ def enclose(value: Scalar) -> Bounds | None:
         return None
 
 
+def cost_of_enclosing(value: Scalar) -> int:
+    """In units of work."""
+    if not isinstance(value, Formula):
+        return 0
+    arguments = (argument for atom in atoms(value) for argument in atom.arguments)
+    return 20 * (len(value.top) + len(value.bottom)) + sum(40 + cost_of_enclosing(each) for each in arguments)
+
+
 def _bounds(interval: Any) -> Bounds:
     ends = []
     for negative, mantissa, exponent, size in interval._mpi_:
@@ -64,7 +72,7 @@ def _divided(top: Any, bottom: Any) -> Any:
 
 
 def _polynomial(polynomial: Polynomial) -> Any:
-    known = {atom: _atom(atom) for atom in {atom for monomial in polynomial for atom, _ in monomial}}
+    known = {atom: _atom(atom, atom.function) for atom in {atom for monomial in polynomial for atom, _ in monomial}}
     total = _intervals().mpf(0)
     for monomial, coefficient in sorted(polynomial.items()):
         term = _interval(coefficient)
@@ -86,14 +94,16 @@ def _moderate(interval: Any) -> Any:
     return interval
 
 
-def _atom(atom: Atom) -> Any:
+@lru_cache(maxsize=512)
+def _atom(atom: Atom, function: str | None) -> Any:
+    """The function is part of the cache's key, since a variable may be spelled like an application."""
     iv = _intervals()
-    if atom.function in ("pi", "euler"):
-        return +iv.pi if atom.function == "pi" else +iv.e
-    if atom.function not in (*ENCLOSED_FUNCTIONS, "power", "log", "abs"):
+    if function in ("pi", "euler"):
+        return +iv.pi if function == "pi" else +iv.e
+    if function not in (*ENCLOSED_FUNCTIONS, "power", "log", "abs"):
         raise _NotRealError
     x, *rest = map(_interval, atom.arguments)
-    match atom.function:
+    match function:
         case "power":
             return iv.exp(_moderate(rest[0] * iv.log(_positive(x))))
         case "log":
@@ -104,8 +114,8 @@ def _atom(atom: Atom) -> Any:
             return iv.atan2(x, 1)
         case "arcsin" | "arccos":
             side = iv.mpf(0) if atom.arguments[0] in (1, -1) else iv.sqrt(_positive(1 - x * x))
-            return iv.atan2(x, side) if atom.function == "arcsin" else iv.pi / 2 - iv.atan2(x, side)
+            return iv.atan2(x, side) if function == "arcsin" else iv.pi / 2 - iv.atan2(x, side)
     sine, cosine = iv.sin(_moderate(x)), iv.cos(x)
     ratios = {"sin": (sine, 1), "cos": (cosine, 1), "tan": (sine, cosine), "cot": (cosine, sine)}
-    top, bottom = (ratios | {"sec": (1, cosine), "csc": (1, sine)})[atom.function or ""]
+    top, bottom = (ratios | {"sec": (1, cosine), "csc": (1, sine)})[function]
     return _divided(top, iv.mpf(bottom))

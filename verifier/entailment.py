@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..grammar.exact import Fraction
+from ..grammar.limits import LimitError
 from .algebra import (
     ZERO,
     Atom,
@@ -19,7 +20,7 @@ from .algebra import (
     unknowns,
 )
 from .budget import Budget, bits
-from .enclosure import enclose
+from .enclosure import cost_of_enclosing, enclose
 from .functions import substitute
 from .identities import simplifies_to_zero
 from .kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide
@@ -28,7 +29,11 @@ SOLVER_EFFORT = 30_000
 """z3's `rlimit` for one question. Unlike a time-out, it gives the same answer on every run."""
 
 MAX_SOLVER_DEGREE = 6
+"""Half of it, with three unknowns or more."""
+
 MAX_SOLVER_UNKNOWNS = 6
+MAX_SOLVER_TERMS = 30
+MAX_SOLVER_BITS = 200
 
 
 class Condition(NamedTuple):
@@ -45,21 +50,33 @@ class Entailment(NamedTuple):
 
 def within_reach(value: Scalar) -> bool:
     """Whether a value is a small quotient of polynomials in variables and square roots of numbers."""
-    if not isinstance(value, Formula):
-        return bits(value) < 200
     plain = all(atom.function is None or (atom.square or 0) > 0 for atom in atoms(value))
-    small = max(degree(value), degree(Formula(value.bottom, value.top))) <= MAX_SOLVER_DEGREE
-    coefficients = [*value.top.values(), *value.bottom.values()]
-    return plain and small and len(coefficients) <= 30 and max(map(bits, coefficients)) < 200
+    return plain and not _limit_passed([value], 1)
+
+
+def _limit_passed(values: Sequence[Scalar], unknown_count: int) -> LimitError | None:
+    if unknown_count > MAX_SOLVER_UNKNOWNS:
+        return LimitError("MAX_SOLVER_UNKNOWNS", MAX_SOLVER_UNKNOWNS)
+    highest = MAX_SOLVER_DEGREE if unknown_count < 3 else MAX_SOLVER_DEGREE // 2
+    for value in values:
+        top, bottom = parts(value)
+        if degree(value) > highest or degree(Formula(bottom, top)) > MAX_SOLVER_DEGREE:
+            return LimitError("MAX_SOLVER_DEGREE", highest)
+        if len(top) + len(bottom) > MAX_SOLVER_TERMS:
+            return LimitError("MAX_SOLVER_TERMS", MAX_SOLVER_TERMS)
+        if max(map(bits, (*top.values(), *bottom.values()))) > MAX_SOLVER_BITS:
+            return LimitError("MAX_SOLVER_BITS", MAX_SOLVER_BITS)
+    return None
 
 
 def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, integers: bool = False) -> Entailment:
     """Whether the claim holds wherever the premises do. Premises that contradict each other entail nothing."""
     conditions = [*premises, claim]
     involved = sorted({atom for condition in conditions for atom in atoms(condition.value)})
-    if len(involved) > MAX_SOLVER_UNKNOWNS or not all(within_reach(condition.value) for condition in conditions):
+    if limit := _limit_passed([condition.value for condition in conditions], len(involved)):
+        budget.declined = limit
         return Entailment(UNKNOWN)
-    if len(involved) > 2 and max(degree(condition.value) for condition in conditions) > 3:
+    if not all(within_reach(condition.value) for condition in conditions):
         return Entailment(UNKNOWN)
     budget.call_solver()
     import z3
@@ -101,6 +118,7 @@ def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, 
     if answer == z3.unsat:
         return Entailment(HOLDS if solve(*given)[0] == z3.sat else UNKNOWN)
     if answer != z3.sat:
+        budget.declined = LimitError("SOLVER_EFFORT", SOLVER_EFFORT)
         return Entailment(UNKNOWN)
     model = solver.model()
     found = {atom: model.eval(symbols[atom], model_completion=True) for atom in involved if atom.function is None}
@@ -139,6 +157,7 @@ def identical(difference: Scalar, budget: Budget) -> Entailment:
             there = substitute(difference, values, budget)
         except (UndefinedError, UnsupportedError):
             continue
+        budget.spend(cost_of_enclosing(there))
         bounds = enclose(there)
         if bounds and bounds[0] <= 0 <= bounds[1]:
             agreed += 1

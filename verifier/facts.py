@@ -36,6 +36,9 @@ from .kernel import FAILS, decide
 _MAX_FACTS = 24
 """Consulted for one claim: the newest that bear on it."""
 
+_COST_OF_SOLVING = 4
+"""Units of work, for each unknown that is tried."""
+
 
 @dataclass(slots=True, eq=False)
 class Fact:
@@ -59,7 +62,7 @@ class Fact:
     order: int = 0
 
     def __post_init__(self) -> None:
-        self.unknowns = frozenset(unknowns(self.value))
+        self.unknowns = unknowns(self.value)
 
 
 @dataclass(slots=True)
@@ -69,6 +72,8 @@ class Knowledge:
     values: dict[Atom, Scalar] = field(default_factory=dict)
     conditions: list[Condition] = field(default_factory=list)
     """What is left, in the unknowns that have no value."""
+    tried: set[Condition] = field(default_factory=set)
+    """Those that could not be solved as they stand."""
     used: list[Fact] = field(default_factory=list)
     overruled: list[Fact] = field(default_factory=list)
 
@@ -135,7 +140,12 @@ class Facts:
         left: list[Condition] = []
         while waiting:
             condition = waiting.pop()
+            budget.spend(1)
             value = substitute(condition.value, values, budget)
+            if value is condition.value and condition in known.tried:
+                left.append(condition)  # Nothing new bears on it.
+                continue
+            budget.spend(_COST_OF_SOLVING * (1 + len(unknowns(value))))
             if not unknowns(value) or is_zero(value):
                 if decide(value, condition.relation, ZERO, budget) is FAILS:
                     return False
@@ -146,6 +156,7 @@ class Facts:
                 waiting, left = waiting + left, []
             else:
                 left.append(Condition(value, condition.relation))
+                known.tried.add(left[-1])
                 if condition.relation == "=" and (squared := _squared(value, budget)) is not None:
                     left.append(Condition(squared, "="))
         known.values, known.conditions = values, left[::-1]

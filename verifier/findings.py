@@ -1,7 +1,7 @@
 """What the rules work on, a link of a statement, and what they return."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..grammar.exact import Fraction
 from ..grammar.nodes import Call, Compound, Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
@@ -10,7 +10,7 @@ from ..grammar.printer import write
 from ..grammar.words import PREPOSITIONS
 from .algebra import Atom, Formula, Scalar, spell
 from .arrays import Array, Members, Value
-from .budget import bits
+from .budget import Budget, bits
 from .enclosure import enclose
 from .records import Status, Step
 
@@ -116,6 +116,14 @@ def assumed(rule: str) -> Finding:
 
 def undecided(rule: str, note: str) -> Finding:
     return Finding("undecided", rule, note=note)
+
+
+def naming_limit(finding: Finding, budget: Budget) -> Finding:
+    """Where a limit kept a solver from deciding the step just judged, say which."""
+    declined, budget.declined = budget.declined, None
+    if declined is None or finding.status not in ("assumed", "undecided"):
+        return finding
+    return replace(finding, note="; ".join(filter(None, (finding.note, f"the solver's question was {declined}"))))
 
 
 @dataclass(slots=True)

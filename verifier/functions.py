@@ -28,7 +28,7 @@ from .algebra import (
     whole_power,
 )
 from .budget import Budget, bits
-from .enclosure import ENCLOSED_FUNCTIONS, enclose
+from .enclosure import ENCLOSED_FUNCTIONS, Bounds, cost_of_enclosing, enclose
 
 MAX_ATOM_LENGTH = 4_000
 """Characters in the text of one unevaluated application."""
@@ -157,11 +157,16 @@ def _of_many(function: Callable[..., int]) -> Callable[..., int]:
     return bounded
 
 
+def _enclosed(value: Scalar, budget: Budget) -> Bounds | None:
+    budget.spend(cost_of_enclosing(value))
+    return enclose(value)
+
+
 def _logarithm(value: Fraction, base: Fraction, budget: Budget) -> Fraction | None:
     """The exponent, if it is a fraction with a small denominator."""
     if value <= 0 or base <= 0 or base == 1:
         raise UndefinedError("a logarithm outside its domain")
-    bounds = enclose(opaque("log", (value, base)))
+    bounds = _enclosed(opaque("log", (value, base)), budget)
     guess = bounds[0].limit_denominator(12) if bounds else ZERO
     exact = whole_power(base, guess.numerator, budget) == whole_power(value, guess.denominator, budget)
     return guess if exact else None
@@ -192,7 +197,7 @@ def apply(function: str, arguments: tuple[Scalar, ...], budget: Budget) -> Scala
     if len(numbers) == count:
         exact = _of_numbers(function, numbers, budget)
     else:
-        exact = _of_irrational(function, arguments[0]) if count == 1 and not unknowns(arguments[0]) else None
+        exact = _of_irrational(function, arguments[0], budget) if count == 1 and not unknowns(arguments[0]) else None
     return opaque(function, arguments) if exact is None else exact
 
 
@@ -237,8 +242,8 @@ def _of_numbers(function: str, numbers: list[Fraction], budget: Budget) -> Fract
     return None
 
 
-def _of_irrational(function: str, value: Scalar) -> Scalar | None:
-    if function not in ("abs", "floor", "ceil") or not (bounds := enclose(value)):
+def _of_irrational(function: str, value: Scalar, budget: Budget) -> Scalar | None:
+    if function not in ("abs", "floor", "ceil") or not (bounds := _enclosed(value, budget)):
         return None
     low, high = bounds
     if function == "abs":

@@ -39,6 +39,8 @@ class Grounds:
         # Pairs of integers, which hash several times faster than fractions.
         self._known: set[tuple[int, int]] = set()
         self._unopened: list[Side] = []
+        self._in_prose: set[Fraction] = set()
+        self._prose_read = 0
         self.add(context.question.numbers)
         self.add(
             part for each in context.question.numbers if each.denominator > 1 for part in (each - each % 1, each % 1)
@@ -86,8 +88,11 @@ class Grounds:
             or not all(map(_is_count, numbers))
         ):
             return True
-        context = self._context
-        return context.question.expression is not None or not context.mentioned(0, side.node.start).isdisjoint(numbers)
+        if self._context.question.expression is not None:
+            return True
+        self._in_prose |= self._context.mentioned(self._prose_read, side.node.start)
+        self._prose_read = max(self._prose_read, side.node.start)
+        return not self._in_prose.isdisjoint(numbers)
 
     def _has_in_some_form(self, value: Fraction) -> bool:
         """As it is, or as a percentage, a complement or a reciprocal."""
@@ -103,7 +108,7 @@ class Grounds:
         return converts or any(each.size == value for each in named if each.dimension == "count")
 
     def _values(self) -> list[Fraction]:
-        self._context.scope.budget.spend(len(self._known))
+        self._context.scope.budget.spend(2 * len(self._known))
         return [Fraction(*pair) for pair in self._known if max(pair).bit_length() <= _MAX_BITS]
 
     def _is_rounded(self, value: Fraction) -> bool:

@@ -7,7 +7,8 @@ have failed to tell the sides apart, and only about small formulas, since it can
 from typing import Any
 
 from ..grammar.exact import Fraction
-from .algebra import Atom, Formula, Polynomial, Scalar
+from ..grammar.limits import LimitError
+from .algebra import Atom, Formula, Polynomial, Scalar, spell
 from .budget import Budget, bits
 
 MAX_SYMPY_SIZE = 60
@@ -20,9 +21,16 @@ _CONSTANTS = {"pi": "pi", "euler": "E", "imaginary": "I"}
 
 def simplifies_to_zero(value: Scalar, budget: Budget) -> bool:
     """True only if sympy shows it, for all real values of the unknowns."""
-    if _size(value) > MAX_SYMPY_SIZE:
+    if (size := _size(value)) > MAX_SYMPY_SIZE:
+        budget.declined = LimitError("MAX_SYMPY_SIZE", MAX_SYMPY_SIZE)
         return False
-    budget.call_solver()
+    if (text := spell(value, exact=True)) not in budget.shown_zero:
+        budget.call_solver(1 + size // 20)
+        budget.shown_zero[text] = _is_rewritten_to_zero(value)
+    return budget.shown_zero[text]
+
+
+def _is_rewritten_to_zero(value: Scalar) -> bool:
     import sympy
 
     def convert(value: Scalar) -> Any:

@@ -7,7 +7,7 @@ from ..grammar.exact import Fraction
 from .algebra import UNIT, Formula, Scalar, atoms, is_zero, quotient, subtract, unknowns
 from .arrays import Array, Members, Value
 from .budget import Budget
-from .enclosure import enclose
+from .enclosure import cost_of_enclosing, enclose
 from .functions import IMAGINARY
 from .identities import simplifies_to_zero
 
@@ -50,10 +50,10 @@ def sign_of(value: Scalar, budget: Budget) -> int | None:
     """-1, 0 or 1; None where the value has unknowns, is not real, or is too close to zero to tell."""
     if is_zero(value):
         return 0 if unknowns(value) or _has_denominator(value, budget) else None
-    if isinstance(value, Formula):
-        budget.spend(20 * len(value.top))
-    bounds = None if unknowns(value) else enclose(value)
-    if bounds is None:
+    if unknowns(value):
+        return None
+    budget.spend(cost_of_enclosing(value))
+    if (bounds := enclose(value)) is None:
         return None
     if bounds[0] > 0 or bounds[1] < 0:
         return 1 if bounds[0] > 0 else -1

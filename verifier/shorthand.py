@@ -117,7 +117,7 @@ def _may_drop_percent(left: Side, right: Side, context: Context) -> bool:
     hundreds = any(number.value == 100 for number in left.numbers + right.numbers if number is not literal(right.node))
     # 1/4 = 0.25%, 20% × 50 = 1000 and 80 + 25% = 105 are slips.
     if hundreds or right.has(Percent):
-        speaks_of_percent = left.has(Percent) or "percent" in context.all_text or context.all_text.count("%") > 1
+        speaks_of_percent = left.has(Percent) or bool(context.found("percent")) or len(context.found("%")) > 1
         return hundreds or (speaks_of_percent and not left.has(Quotient))
     return not left.has(Product) and sum(isinstance(part, Percent) for part in left.parts) == len(left.numbers)
 

@@ -14,7 +14,7 @@ from .context import Context
 from .equations import judge_equation
 from .evaluation import evaluate
 from .expressions import judge_expression, result_of_last_side, result_on_next_line
-from .findings import Finding, Judged, Link, Side, assumed, undecided
+from .findings import Finding, Judged, Link, Side, assumed, naming_limit, undecided
 from .moods import in_mood
 from .question import Question
 from .retraction import forget_what_is_taken_back, mark_retractions
@@ -53,13 +53,14 @@ def _check(statement: Statement, sides: list[Side], context: Context, *, remembe
     if defined:
         context.scope.functions.pop(defined[0], None)
     troubles = [_evaluate(side, context) for side in sides]
+    context.scope.budget.declined = None
     judged: list[Judged] = []
     if not statement.relations:
         judged.append(_expression(statement, sides[0], troubles[0], context))
         judged += result_on_next_line(judged[0], context)
     for index, relation in enumerate(statement.relations):
         link = Link(statement, index, sides[index], relation, sides[index + 1])
-        finding = _link(link, troubles[index], troubles[index + 1], context)
+        finding = naming_limit(_link(link, troubles[index], troubles[index + 1], context), context.scope.budget)
         judged.append(Judged(statement, (link.left, link.right), in_mood(finding, link, context), relation))
     if statement.relations and judged[-1].finding.status == "assumed":
         judged += result_of_last_side(statement, sides, context)

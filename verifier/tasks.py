@@ -10,8 +10,15 @@ from ..grammar.answers import Answer, read_answer
 from ..grammar.commitment import Commitment
 from ..grammar.dialect import FREE_FORM, Dialect
 from ..grammar.envelope import Envelope
+from ..grammar.limits import LimitError
 from .records import Lifting, Step
 
+MAX_WORDS = 6_000
+"""Words, numbers and marks in the work on a formal problem, besides those that its size allows."""
+
+WORDS_FOR_EACH_PART = 150
+
+_WORD = re.compile(r"\w{1,500}+|[^ ]| {200}")
 _NUMBER = re.compile(r"(?<![\w{.,])[0-9][0-9,./]*+")
 
 
@@ -36,6 +43,12 @@ class Attempt:
 
     def stated(self, dialect: Dialect = FREE_FORM) -> Answer | None:
         return read_answer(self.envelope.text, self.commitment, dialect) if self.commitment.spans else None
+
+    def limit_length(self, parts: int) -> None:
+        """Refuse work that is far longer than a problem of so many digits, coordinates or operations calls for."""
+        text, allowed = self.work(), MAX_WORDS + WORDS_FOR_EACH_PART * parts
+        if len(text) > allowed and next(islice(_WORD.finditer(text), allowed, None), None):
+            raise LimitError("MAX_WORDS", allowed)
 
     def work(self) -> str:
         """The text to check, at the response's offsets. Thinking is left in if nothing but the answer follows it."""

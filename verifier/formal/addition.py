@@ -53,13 +53,12 @@ def assess(attempt: Attempt) -> Assessment:
     a, b = fields(attempt.problem, "a", "b")
     addends = Addends(_operand(a, "a"), _operand(b, "b"))
     confirm_gold(attempt, addends.sum)
+    if len(attempt.response) > MAX_CHARACTERS:
+        raise LimitError("MAX_CHARACTERS", MAX_CHARACTERS)
+    attempt.limit_length(addends.width)
     stated = _before_any_estimate(attempt).stated(EXACT)
     correct = stated is not None and (stated.text == addends.sum or same_answer(stated, read_gold(addends.sum), ""))
-    if len(attempt.response) > MAX_CHARACTERS:
-        refusal = str(LimitError("MAX_CHARACTERS", MAX_CHARACTERS))
-        steps, unmet = [Step(0, len(attempt.response), "undecided", "limit", note=refusal)], tuple[str, ...]()
-    else:
-        steps, unmet = _checked(attempt, addends)
+    steps, unmet = _checked(attempt, addends)
     steps.sort(key=lambda each: each.start)
     return Assessment(correct, stated.text if stated else None, tuple(steps), unmet, gold=addends.sum)
 
@@ -136,8 +135,11 @@ def _checked(attempt: Attempt, addends: Addends) -> tuple[list[Step], tuple[str,
     equations = [*columns.equations, *remarks.equations, *arithmetic.equations()]
     equations += [each for stack in stacked for each in stack.equations]
     mentioned = {words[at].numeral for at in in_prose}
-    if leads_to_the_sum(addends, equations, columns.digit_sums, mentioned):
-        return steps, ()
+    try:
+        if leads_to_the_sum(addends, equations, columns.digit_sums, mentioned):
+            return steps, ()
+    except LimitError as limit:
+        return [*steps, Step(0, len(work), "undecided", "limit", note=str(limit))], ()
     if len(missing) == addends.width:
         return steps, ("every column with its carry, or a chain of partial sums",)
     more = f", and {len(missing) - 1:,} more" if len(missing) > 1 else ""

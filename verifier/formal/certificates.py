@@ -12,7 +12,7 @@ from ...grammar.numerals import whole
 from ..algebra import spell
 from .linear import Row
 
-SOLVER_EFFORT = 2_000_000
+HULL_SOLVER_EFFORT = 2_000_000
 """z3's `rlimit` for one search."""
 MAX_PIVOTS = 5_000
 _WITHIN_REACH_OF_Z3 = 10_000
@@ -48,7 +48,7 @@ def _solved(count: int, zero: list[Row], not_negative: list[Row] | None) -> list
         return z3.Sum([*terms, z3.RealVal(spell(row[-1]), context)])
 
     solver = z3.SolverFor("QF_LRA", ctx=context)
-    solver.set("rlimit", SOLVER_EFFORT)
+    solver.set("rlimit", HULL_SOLVER_EFFORT)
     solver.add(*(total(row) == 0 for row in zero))
     solver.add(*(each >= 0 for each in (unknowns if not_negative is None else map(total, not_negative))))
     if solver.check() != z3.sat:

@@ -19,7 +19,7 @@ from ...grammar.nodes import (
     is_value,
 )
 from ..arrays import Array, unknowns_of
-from ..findings import Finding, Judged, Link, assumed
+from ..findings import Finding, Judged, Link, assumed, naming_limit
 from ..kernel import HOLDS
 from ..tasks import Attempt
 from .links import LinkJudge, names_a_set, unreadable
@@ -109,9 +109,11 @@ class Checker(LinkJudge):
         if not links:
             chain.judged.append(Judged(statement, (terms[0],), self._judge_expression(statement, terms[0])))
         for link in links:
-            finding = self._in_mood(self._judge(link, terms[link.index], terms[link.index + 1]), link)
-            chain.judged.append(Judged(statement, (link.left, link.right), finding, link.relation))
-        self._join_to_earlier(chain)
+            self.budget.declined = None
+            finding = naming_limit(self._judge(link, terms[link.index], terms[link.index + 1]), self.budget)
+            chain.judged.append(Judged(statement, (link.left, link.right), self._in_mood(finding, link), link.relation))
+        with suppress(LimitError):
+            self._join_to_earlier(chain)
         self.definitions.close(chain)
         self.slips.trace(chain, self.section(statement.start))
         self.judged += chain.judged

@@ -55,6 +55,7 @@ def assess(attempt: Attempt) -> Assessment:
     line = Line(*space.points)
     confirm_gold(attempt, yes_or_no(line.holds_all))
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
+    attempt.limit_length(space.size)
     checker = _Collinearity(attempt, space, line)
     checker.run()
     counts = map(Fraction, (space.dimension, space.dimension - len(space.indexes), *space.indexes))

@@ -64,6 +64,7 @@ def assess(attempt: Attempt) -> Assessment:
         results = problem.results(problem.start, Budget())
     except TROUBLES as trouble:
         raise bad_problem(f"the composition has no value: {trouble}") from trouble
+    attempt.limit_length(sum(len(parts(each)[0]) + len(parts(each)[1]) for each in results))
     checker = _Composition(attempt, problem, results)
     gold = spell(results[-1])
     confirm_gold(attempt, gold)

@@ -51,6 +51,7 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem(f"the problem is past the limit MAX_HULL_SIZE ({MAX_HULL_SIZE:,})")
     hull = Hull(space.points[0], space.points[1:])
     confirm_gold(attempt, yes_or_no(hull.contains_q))
+    attempt.limit_length(space.size * (1 + len(vertices) // 10))
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
     checker = _Hull(attempt, space, hull)
     checker.run()
@@ -288,6 +289,7 @@ class _Hull(VectorChecker):
         for each, term in zip(chain.judged, chain.terms[1:], strict=False):
             holds = each.finding.status == "proved" or each.finding.rule in ("choice", "definition")
             stretch = [*stretch, term] if holds and each.relation == "=" else [term]
+            self.budget.spend(len(stretch) ** 2 // 4)
             for earlier in stretch[:-1]:
                 for gap in self._gaps(earlier.value, term.value):
                     if row := linear_form(gap, self.weights):

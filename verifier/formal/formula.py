@@ -67,6 +67,7 @@ def read_offer(attempt: Attempt) -> tuple["_Formula", list[Term], tuple[Scalar, 
     reference, product = read_with_tree(text, "the reference", dialect)
     if strangers := unknowns(reference) - variables:
         raise bad_problem(f"the reference uses {min(strangers)}, which is not among the variables")
+    attempt.limit_length(len(variables))
     checker = _Formula(readable(attempt), attempt, dialect, variables=variables)
     checker.run()
     return checker, offered(checker, attempt), (reference, getattr(product, "operands", (product,))[-1])

@@ -9,11 +9,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from ...grammar.exact import Fraction
+from ...grammar.limits import LimitError
 from ...grammar.numerals import whole
 from .addends import Addends, add, digits_at, is_part, is_rounding, shifted
 from .long_numbers import digits_of
 
-MAX_WORK = 3_000_000
+MAX_SUM_SEARCH = 3_000_000
 """Entries touched in the search for the combination."""
 
 Signed = tuple[int, str]
@@ -63,7 +64,10 @@ def leads_to_the_sum(
     if not usable or (not (is_gathered and search.goal) and not search.covers_every_digit(usable)):
         return False
     used = {numeral for each in usable for _, numeral in each.left}
-    return search.spans([*usable, *(free for each in usable for free in search.implied(each, used))])
+    is_found = search.spans([*usable, *(free for each in usable for free in search.implied(each, used))])
+    if not is_found and search.work > MAX_SUM_SEARCH:
+        raise LimitError("MAX_SUM_SEARCH", MAX_SUM_SEARCH)
+    return is_found
 
 
 class _Search:
@@ -122,7 +126,7 @@ class _Search:
             len(terms) != len(equation.left)
             or not 0 < len(terms) < 4
             or len(equation.right) != 1
-            or self.work > MAX_WORK
+            or self.work > MAX_SUM_SEARCH
         ):
             return []
         longest, places = max(terms, key=len), []
@@ -142,7 +146,7 @@ class _Search:
         """`92 + 82 = 174` is about thousands where those are the thousands, and so is a later `174 + 1 = 175`."""
         places: dict[str, set[int]] = defaultdict(set)
         for equation in sorted(equations, key=lambda each: not self._places_of(each)):
-            if self.work > MAX_WORK:
+            if self.work > MAX_SUM_SEARCH:
                 return
             found = {place for place, _ in self._places_of(equation)}
             found |= {place for _, numeral in equation.left for place in places.get(numeral, ())}
@@ -216,14 +220,14 @@ class _Search:
         """Gaussian elimination. Long numerals go first, since each takes part in few sums."""
         basis: dict[_Name, _Relation] = {}
         for equation in equations:
-            if self.work > MAX_WORK:
+            if self.work > MAX_SUM_SEARCH:
                 return False
             if rest := self._reduced(self._relation(equation), basis):
                 basis[max(rest, key=_rank)] = rest
         return not self._reduced(dict(self.goal), basis)
 
     def _reduced(self, relation: _Relation, basis: dict[_Name, _Relation]) -> _Relation:
-        while relation and self.work <= MAX_WORK and (pivot := max(relation, key=_rank)) in basis:
+        while relation and self.work <= MAX_SUM_SEARCH and (pivot := max(relation, key=_rank)) in basis:
             factor = relation[pivot] / basis[pivot][pivot]
             self.work += (
                 len(relation) // 4

@@ -29,6 +29,10 @@ class Points(NamedTuple):
     indexes: list[int]
     dimension: int
 
+    @property
+    def size(self) -> int:
+        return len(self.points) * len(self.indexes)
+
     def place(self, label: str) -> int | None:
         """Where the coordinate with this index or letter is kept."""
         if label in ("x", "y", "z", "w"):

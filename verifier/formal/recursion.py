@@ -42,6 +42,7 @@ def assess(attempt: Attempt) -> Assessment:
         stated, correct = graded(attempt, gold, ())
         refusal = Step(0, len(text), "undecided", "limit", note=str(error))
         return Assessment(correct, stated, (refusal,), (), gold=gold, measures={"state_sequence": False})
+    attempt.limit_length(len(execution.calls))
     trace = read_trace(text, vocabulary_of(rule, execution.calls[0].state))
     stated, correct = graded(attempt, gold, trace.items)
     try:
@@ -60,6 +61,7 @@ def shown_states(attempt: Attempt) -> tuple[State, ...]:
     text = _text(attempt)
     try:
         execution = run(rule, inputs)
+        attempt.limit_length(len(execution.calls))
         trace = read_trace(text, vocabulary_of(rule, execution.calls[0].state))
         return _check(text, trace, rule, execution, inputs)[1].sequence()
     except (RuleError, LimitError):

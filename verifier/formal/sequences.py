@@ -32,13 +32,12 @@ def assess(attempt: Attempt) -> Assessment:
     problem = read_problem(attempt.problem)
     gold, start = problem.values[-1], attempt.envelope.reply[0]
     confirm_gold(attempt, problem)
+    if len(attempt.response) > MAX_CHARACTERS:
+        raise LimitError("MAX_CHARACTERS", MAX_CHARACTERS)
+    attempt.limit_length(len(problem.order) + sum(map(len, problem.values)) // 10)
     text = with_lists_of_symbols(with_keys(attempt.envelope.text, attempt.response, start), attempt.response, start)
     stated = stated_answers(attempt, text, problem)
-    if len(text) > MAX_CHARACTERS:
-        refusal = str(LimitError("MAX_CHARACTERS", MAX_CHARACTERS))
-        steps, done = [Step(0, len(text), "undecided", "limit", note=refusal)], set[int]()
-    else:
-        steps, done = _checked(Unmarked(_work(attempt, text, problem)), attempt, problem)
+    steps, done = _checked(Unmarked(_work(attempt, text, problem)), attempt, problem)
     missing = [level for level in range(1, len(problem.values)) if level not in done]
     unmet = tuple(f"the result of operation {level} ({problem.order[level - 1]})" for level in missing[:_MAX_UNMET])
     written = None if stated is None else " or ".join(map(spaced, stated))

@@ -56,6 +56,7 @@ _DENIES = re.compile(
 def assess(attempt: Attempt) -> Assessment:
     points, dimension = fields(attempt.problem, "points", "dimension?")
     space = read_points(points, dimension, "points")
+    attempt.limit_length(space.size)
     checker = _Sphere(attempt, space)
     is_on = [each.total == 1 for each in checker.sums]
     confirm_gold(attempt, yes_or_no(all(is_on)))
