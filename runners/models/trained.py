@@ -36,8 +36,8 @@ class TrainedModel(Model):
         folder = Folder(name)
         self.trained = load(folder, chosen_device(device))
         self._batch_size = batch_size or (256 if self.trained.settings.backbone == SMALL else 32)
-        interface = self.trained.settings.interface
-        super().__init__(str(folder), decoding, backend="trained", interface=interface, revision=self.trained.revision)
+        own = self.trained.settings.model_dump(include={"interface", "digits"})
+        super().__init__(str(folder), decoding, backend="trained", revision=self.trained.revision, **own)
 
     def budget(self, record: Mapping[str, Any]) -> int:
         pair = _sum_in(record["question"])

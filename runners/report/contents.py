@@ -10,6 +10,7 @@ from .comparisons import comparison_exhibits
 from .curves import curve_exhibits
 from .exhibits import Exhibit, Figure, Table
 from .labels import reading_order
+from .ranges import range_exhibits
 from .results import Result, grouped
 from .splits import em_exhibits, error_exhibits, unrated_exhibits
 
@@ -73,6 +74,9 @@ def _suite_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
     builders = [em_exhibits, comparison_exhibits, curve_exhibits]
     if suite in ("abstraction", "transfer"):  # In these the comparison is the point.
         builders = [comparison_exhibits, curve_exhibits, em_exhibits]
+    elif any(result.lengths for result in results):
+        builders = [range_exhibits, em_exhibits]
+        builders += [] if all(result.lengths for result in results) else [curve_exhibits]
     for build in builders:
         yield from build(suite, results)
 

@@ -111,7 +111,9 @@ def _line(axes: Axes, points: Mapping[int, Rate], number: int, among: int) -> Ar
 
 def _size_axis(axes: Axes, sizes: Sequence[int], unit: str) -> None:
     # Sizes that grow by a factor crowd into the left of a linear axis.
-    is_logarithmic = sizes[-1] >= 8 * sizes[0] and sizes[len(sizes) // 2] * (4 if len(sizes) > 5 else 2) <= sizes[-1]
+    is_logarithmic = (
+        0 < 8 * sizes[0] <= sizes[-1] and sizes[len(sizes) // 2] * (4 if len(sizes) > 5 else 2) <= sizes[-1]
+    )
     axes.set_xlabel(f"{unit} (log scale)" if is_logarithmic else unit)
     if is_logarithmic:
         axes.set_xscale("log")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...verifier import Audit
 from ..findings import is_formal, model_name
@@ -16,6 +16,14 @@ WRONG = ("wrong answer", "no answer", "truncated")
 NO_FALSE_STEP = "no false step found"
 # Not the seed: another seed only gives more samples.
 _RUN_SETTINGS = ("revision", "dtype", "thinking", "temperature", "top_p", "max_tokens", "system", "request")
+
+
+class Lengths(NamedTuple):
+    """In digits, for a sum that `quus train` tested."""
+
+    trained: int
+    operand: int
+    answer: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +42,7 @@ class Result:
     own_formula_right: bool
     run: tuple[str, ...]
     """How the model was run, as values of `_RUN_SETTINGS`; empty if the record does not say."""
+    lengths: Lengths | None
 
 
 def result_of(audit: Audit) -> Result:
@@ -54,7 +63,16 @@ def result_of(audit: Audit) -> Result:
         measures={label(name): is_met is True for name, is_met in measures.items()},
         own_formula_right=audit.extra.get("own_correct") is True,
         run=tuple(label(run.get(name)) for name in _RUN_SETTINGS) if isinstance(run, Mapping) else (),
+        lengths=_lengths(audit),
     )
+
+
+def _lengths(audit: Audit) -> Lengths | None:
+    run = audit.extra.get("run")
+    if not isinstance(run, Mapping) or run.get("backend") != "trained":
+        return None
+    values = [label(each) for each in (run.get("digits"), audit.extra.get("size"), audit.extra.get("answer_length"))]
+    return Lengths(*map(int, values)) if all(each.isdecimal() and len(each) < 5 for each in values) else None
 
 
 def runs_told_apart(results: Sequence[Result]) -> list[Result]:

@@ -12,7 +12,7 @@ from ..models.trained import TrainedModel
 from ..terminal import PlainConsole
 from ..writing import open_output
 from .folder import Folder
-from .lengths import RANGES, SUITE, range_of
+from .lengths import RANGES, range_of
 from .settings import TESTED_PAST, Settings
 from .sums import held_out_sums, problem_of
 
@@ -30,7 +30,7 @@ def evaluate(folder: Folder, model: TrainedModel, count: int) -> dict[str, Any]:
     with open_output(str(folder.audits), {}) as write:
         for audit in audits:
             write(exact_json.dumps(audit.to_dict()).encode("ascii") + b"\n")
-    by_range = _tallies(audits, lambda audit: audit.extra["range"])
+    by_range = _tallies(audits, lambda audit: range_of(audit.extra["size"] - settings.digits))
     results = {
         **{name: by_range[name]["em"] for name in RANGES},
         "by_range": by_range,
@@ -48,9 +48,8 @@ def evaluate(folder: Folder, model: TrainedModel, count: int) -> dict[str, Any]:
 
 def _records(settings: Settings, length: int, count: int) -> list[dict[str, Any]]:
     style = "rule" if settings.interface == "trace" else "direct"
-    labels = {"suite": SUITE, "trained_digits": settings.digits, "range": range_of(length - settings.digits)}
     return [
-        problem_of(pair, style).to_dict() | labels | {"answer_length": len(str(pair.total))}
+        problem_of(pair, style).to_dict() | {"suite": "training", "answer_length": len(str(pair.total))}
         for pair in held_out_sums(length, count, seed=_SEED)
     ]
 

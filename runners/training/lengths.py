@@ -1,6 +1,5 @@
 """The paper's three ranges of length."""
 
-SUITE = "training"
 RANGES = {"id": "ID", "near": "near-OOD", "far": "far-OOD"}
 """From the name in files to the name in tables."""
 

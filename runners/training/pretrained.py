@@ -41,6 +41,8 @@ class Pretrained(Backbone):
         symbols = [symbol for mark in MARKS for symbol in (*DIGITS, mark, "0")]
         if self.end is None or None in self.tokens(symbols) or self.text(self.tokens(symbols)) != "".join(symbols):
             raise UsageError(f"the tokenizer of {name} lacks an end token, or cannot spell a sum digit by digit")
+        with _loading(name):
+            self._check_is_causal()
 
     def states(self, embeddings: Tensor, present: Tensor) -> Tensor:
         output = self.model.base_model(inputs_embeds=embeddings, attention_mask=present.long(), use_cache=False)
@@ -61,6 +63,14 @@ class Pretrained(Backbone):
             self._tokenizer.save_pretrained(folder)
         except Exception as error:  # On a full disk, tokenizers raises nothing narrower.
             raise UsageError(f"cannot write {folder}: {error}") from error
+
+    def _check_is_causal(self) -> None:
+        """transformers also gives BERT and its kin a causal head. In training, they would see the answer."""
+        tokens = torch.tensor([self.tokens("12"), self.tokens("13")])
+        with torch.no_grad():
+            one, other = self.eval().states(self.embedding(tokens), torch.ones_like(tokens))[:, 0]
+        if (one - other).norm() > 1e-4 * one.norm():
+            raise ValueError("its state at a token depends on later tokens")
 
     def _after_a_digit(self, mark: str) -> list[int]:
         """Some tokenizers put a space before any text that they are given alone."""
