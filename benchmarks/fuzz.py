@@ -4,6 +4,7 @@ Usage: python benchmarks/fuzz.py FOLDER SECONDS [RECORDS.jsonl...]
 
 It starts from generated problems and any records given, and keeps its inputs in FOLDER. It goes on after a finding,
 and writes the first record of each kind to FOLDER/findings.jsonl, which `quus audit` reads.
+atheris's own memory grows with each input, so run it for about five minutes at a time.
 """
 
 import json
@@ -137,5 +138,5 @@ if __name__ == "__main__":
     for number, record in enumerate(RECORDS):
         (inputs / f"seed-{number}").write_text(json.dumps(record), encoding="ascii")
     flags = [f"-max_total_time={sys.argv[2]}", "-max_len=9000", "-timeout=60", f"-artifact_prefix={FOLDER}/"]
-    atheris.Setup([sys.argv[0], str(inputs), *flags, "-print_final_stats=1"], trial, custom_mutator=mutated)
+    atheris.Setup([sys.argv[0], str(inputs), *flags, "-rss_limit_mb=6000"], trial, custom_mutator=mutated)
     atheris.Fuzz()

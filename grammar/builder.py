@@ -40,6 +40,8 @@ _BRACKETS |= {"\\lvert": "|", "\\rvert": "|", "\\vert": "|", "\\|": "|", "（": 
 _ENCLOSING_FUNCTIONS = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
 _SYMBOL_UNITS = {"¢": "cents", "°C": "°C", "°F": "°F"}
 _FUNCTION_SPELLINGS = {"GCD": "gcd", "GCF": "gcd", "LCM": "lcm"}
+_OF_NOTATION = frozenset({"sum", "prod", "clock", "measures", "component", "sparse", "union", "pi"})
+"""The trees of Σ, 2:30 and the like have these names, but a response that writes one means something else."""
 
 
 class MalformedError(ValueError):
@@ -264,7 +266,8 @@ class Builder:
         exponent = raised[-1] if isinstance(raised[-1], Node) else None
         if exponent is None and written[-1] is not name and isinstance(written[-1], Piece):
             exponent = self._raised(written[-1])
-        text = name.text.lstrip("\\")
+        if (text := name.text.lstrip("\\")) in _OF_NOTATION:
+            raise MalformedError(f"no rule for a function named {text}")
         return _Function(*_span(name, written[-1]), _FUNCTION_SPELLINGS.get(text, text), base, exponent)
 
     def iterated(self, items: list[Any]) -> Node:

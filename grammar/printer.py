@@ -72,9 +72,9 @@ def _call(node: Call) -> str:
     function, operands = node.function, node.operands
     if not operands:
         return _CONSTANTS.get(function, f"{function}()")
-    if function == "root" and write(operands[1]) == "2":
+    if function == "root" and [write(each) for each in operands[1:]] == ["2"]:
         return f"sqrt({write(operands[0])})"
-    if function == "factorial":
+    if function == "factorial" and len(operands) == 1:
         return _operand(operands[0], _ATOM) + "!"
     if function == "clock":
         return f"{write(operands[0])}:{write(operands[1]).zfill(2)}"

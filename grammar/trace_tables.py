@@ -151,7 +151,8 @@ def _row(row: _Row, headings: list[_Cell], vocabulary: Vocabulary, *, numbered: 
             label, content = [cell[0]._replace(kind="LABEL")], content[1:]
         elif is_blank:
             is_empty = register in vocabulary.strings and register not in registers and bool(registers)
-            content = [cell[0]._replace(kind="STRING", text=""), cell[-1]] if is_empty else content[-1:]
+            empty = cell[0]._replace(kind="STRING", text="", start=min(cell[0].start, cell[0].end - 1))
+            content = [empty, cell[-1]] if is_empty else content[-1:]
         place = content[0].start
         named = [token._replace(start=place, end=place) for token in heading]
         if _is_condition(heading):

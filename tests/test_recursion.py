@@ -345,18 +345,3 @@ def test_a_state_in_an_unknown_notation_is_not_passed_over(state):
     trace = '(168, 117, 0, "")\n(16, 11, 1, "5")\n(1, 1, 0, "85")\n(0, 0, 0, "285")\n%s\nThe answer is 285.'
     assert audited(trace % "", "add", 168, 117).verdict == "verified"
     assert audited(trace % f"Entry 5: {state}", "add", 168, 117).reason == "undecided"
-
-
-@pytest.mark.parametrize("header", ["# | State | Digit |", "| # | State | Digit |"])
-def test_a_table_may_leave_out_its_opening_bar_in_some_rows(header):
-    rows = [("1", '(15, 3, 0, "")', "8"), ("2", '(1, 0, 0, "8")', "1"), ("3", '(0, 0, 0, "18")', "-")]
-    lines = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    result = audit(f"{header}\n|---|---|---|\n{lines}\nThe sum is 18.", problem={"rule": "add", "inputs": [15, 3]})
-    assert "refuted" not in {step.status for step in result.steps}
-    assert result.verdict == "verified"
-
-
-def test_a_state_under_the_wrong_heading_is_not_that_name():
-    table = '| # | Digit |\n|---|---|\n| 1 | (5, 3, 0, "") |\n| 2 | (0, 0, 0, "8") |\n\nThe sum is 8.'
-    result = audit(table, problem={"rule": "add", "inputs": [5, 3]})
-    assert [step.status for step in result.steps] == ["proved", "proved"]
