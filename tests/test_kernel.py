@@ -6,7 +6,11 @@ import pytest
 import sympy
 from kernel_values import outcome, value
 from quus.verifier.enclosure import enclose
-from quus.verifier.kernel import FAILS, HOLDS, UNKNOWN
+from quus.verifier.kernel import FAILS, HOLDS, UNKNOWN, congruent
+
+
+NOUGHT = "(sqrt(3 + 2 * sqrt(2)) - sqrt(2) - 1)"
+"""Zero, though not as a polynomial."""
 
 
 @pytest.mark.parametrize(
@@ -46,10 +50,51 @@ from quus.verifier.kernel import FAILS, HOLDS, UNKNOWN
         ("sqrt(x^2)", "=", "x", UNKNOWN),
         ("i", "<", "1", UNKNOWN),
         ("(1, 2)", "<", "(3, 4)", UNKNOWN),
+        ("(1, 2)", "<", "3", UNKNOWN),
+        ("(1, 2)", "=", "3", UNKNOWN),
+        ("3", "=", "(1, 2)", UNKNOWN),
+        ("{1, 2}", "=", "(1, 2)", UNKNOWN),
+        ("(1, 2)", "≠", "(1, 3)", HOLDS),
+        ("(x, 2)", "=", "(1, 2)", UNKNOWN),
+        ("1", "⊂", "{1, 2}", UNKNOWN),
+        ("1", "∈", "2", UNKNOWN),
+        ("3", "<", "π", HOLDS),
+        ("1/x", "=", "1/x", HOLDS),
+        ("1/π", "=", "1/π", HOLDS),
+        (f"1/{NOUGHT}", "=", f"1/{NOUGHT}", UNKNOWN),
+        (f"1/(1/{NOUGHT})", "=", "0", UNKNOWN),
+        (f"|{NOUGHT}|", ">", "0", FAILS),
+        (f"-|{NOUGHT}|", "<", "0", FAILS),
+        ("i/π", "=", "0", FAILS),
+        (f"i/{NOUGHT}", "=", "0", UNKNOWN),
+        ("i + x", "=", "0", UNKNOWN),
     ],
 )
 def test_decide(left, relation, right, expected):
     assert outcome(left, relation, right) is expected
+
+
+@pytest.mark.parametrize(("left", "holding"), [("1", "≠<≤"), ("2", "=≤≥"), ("3", "≠>≥")])
+def test_each_relation_between_numbers(left, holding):
+    found = {relation: outcome(left, relation, "2") for relation in "=≠<≤>≥"}
+    assert found == {relation: HOLDS if relation in holding else FAILS for relation in found}
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "modulus", "expected"),
+    [
+        ("17", "2", "5", HOLDS),
+        ("17", "3", "5", FAILS),
+        ("17", "3", "1", HOLDS),
+        ("3", "3", "0", HOLDS),
+        ("3", "4", "0", UNKNOWN),
+        ("1/2", "3", "5", UNKNOWN),
+        ("x", "3", "5", UNKNOWN),
+        ("3", "3", "x", UNKNOWN),
+    ],
+)
+def test_congruence(left, right, modulus, expected):
+    assert congruent(value(left), value(right), value(modulus)) is expected
 
 
 def test_values_closer_than_the_enclosures_are_not_equal():
@@ -74,6 +119,14 @@ def test_an_outcome_is_not_a_boolean(result):
         ("sin(1) - tan(2)", sympy.sin(1) - sympy.tan(2)),
         ("arccos(-1/3)", sympy.acos(sympy.Rational(-1, 3))),
         ("arctan(-5)", sympy.atan(-5)),
+        ("arcsin(1/3)", sympy.asin(sympy.Rational(1, 3))),
+        ("arcsin(1)", sympy.pi / 2),
+        ("arccos(-1)", sympy.pi),
+        ("cos(1) + 2 * cot(2)", sympy.cos(1) + 2 * sympy.cot(2)),
+        ("sec(1) + 2 * csc(2)", sympy.sec(1) + 2 * sympy.csc(2)),
+        ("(π + 1)/(π + 2) + 1/(π + 2)^2", (sympy.pi + 1) / (sympy.pi + 2) + (sympy.pi + 2) ** -2),
+        ("sin(10000)", sympy.sin(10000)),
+        (f"|{NOUGHT}|", sympy.S.Zero),
     ],
 )
 def test_an_enclosure_is_tight_and_holds_the_value(text, exact):
@@ -81,6 +134,19 @@ def test_an_enclosure_is_tight_and_holds_the_value(text, exact):
     assert low <= Fraction(str(exact.evalf(150))) <= high < low + Fraction(1, 10**50)
 
 
-@pytest.mark.parametrize("text", ["x + 1", "2i", "sqrt(-2)"])
-def test_what_is_not_a_real_number_has_no_enclosure(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x + 1",
+        "2i",
+        "sqrt(-2)",
+        f"ln{NOUGHT}",
+        f"sqrt(|{NOUGHT}|)",
+        "arcsin(2)",
+        "sin(10001)",
+        "2^100001 * π",
+        "(e^(9000 + π))^50",
+    ],
+)
+def test_what_is_not_a_real_number_of_moderate_size_has_no_enclosure(text):
     assert enclose(value(text)) is None

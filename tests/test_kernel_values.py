@@ -10,7 +10,7 @@ from quus.grammar.nodes import Call, Either, Previous
 from quus.verifier import algebra
 from quus.verifier.algebra import Atom, UndefinedError, UnsupportedError
 from quus.verifier.arrays import Array, Members, difference, substitute_value, unknowns_of
-from quus.verifier.budget import Budget
+from quus.verifier.budget import MAX_WORK, Budget
 from quus.verifier.evaluation import Reading, Scope, evaluate
 
 X, Y = Atom("x"), Atom("y")
@@ -176,6 +176,22 @@ VALUES = r"""
     f(2, x) is f(2, x)
     1 + 2 + 3 + ... + 100 is 5050
     1 + 2 + ... + 100 is 5050
+    1 + 2 + ... + 10 is 55
+    \{\} is {}
+    3 apples is 3
+    (x + 1)/(x + 1) * 0 + 2 is (2*x + 2)/(x + 1)
+    x * 1^2 * x^0 is x
+    (2x)/(sqrt(2) * sqrt(2)) is x
+    (1/sqrt(2))^2 is 1/2
+    (x/sqrt(2))^2 is 1/2*x^2
+    ((x + 1)/sqrt(3))^2 is 1/3*x^2 + 2/3*x + 1/3
+    (2^40)^x is power(1099511627776, x)
+    (2^39)^x is power(549755813888, x)
+    (2^38)^x is power(2, x)^38
+    4^x * (1/8)^x is (power(2, x)^2)/(power(2, x)^3)
+    sin(2π/3 + π) is -1/2*√3
+    \log_{2^13} 2 is log(2, 8192)
+    max(π, 1) is max(π, 1)
     3 + 4 + ... + 8 is 33
     2 + 4 + 6 + ... + 18 + 20 is 110
     9 + 7 + 5 + ... + 1 is 25
@@ -325,9 +341,36 @@ def test_the_value_in_another_reading(choices, text, expected):
     assert shown(value(text, Reading(**choices))) == expected
 
 
+BIG = "7^2000"
+
+
+@pytest.mark.parametrize(
+    ("choices", "text"),
+    [
+        *[
+            ({}, text)
+            for text in (f"({BIG})%", f"1:({BIG}):3", f"({BIG})^(-1)", rf"\frac{{{BIG}}}{{3}}", "(1/x)/(1/y)")
+        ],
+        *[
+            ({}, text)
+            for text in ("(x, 1) + (y, 2)", "(x, 1) * y", "(x, y) * (y, x)", "|[[x, y], [y, x]]|", f"gcd({BIG}, 6)")
+        ],
+        *[({}, text) for text in (rf"\sqrt[{BIG}]{{1}}",)],
+        *[({"other": True}, text) for text in ("(x, y, z) * (y, z, x)", "arctan(x)", "P(500, 400)")],
+        ({"percent_change": True}, "x + y%"),
+        ({"units": True}, f"({BIG}) hours"),
+    ],
+)
+def test_every_operation_on_formulas_or_long_numbers_is_paid_for(choices, text):
+    budget = Budget()
+    value(text, Reading(**choices), budget=budget)
+    with pytest.raises(LimitError):
+        budget.spend(MAX_WORK)
+
+
 def test_a_cross_product_has_two_or_three_dimensions():
-    crossed = Call(0, 1, (tree("(1, 0, 0)"), tree("(0, 1, 0)")), "cross")
-    assert shown(evaluate(crossed, Scope())) == "[0; 0; 1]"
+    crossed = Call(0, 1, (tree("(x, 0, 0)"), tree("(0, y, 0)")), "cross")
+    assert shown(evaluate(crossed, Scope())) == "[0; 0; x*y]"
     with pytest.raises(UnsupportedError):
         value("(1, 2, 3, 4) * (1, 2, 3, 5)", Reading(other=True))
 
@@ -356,7 +399,9 @@ def test_the_scope_gives_what_the_response_has_fixed():
     assert evaluate(Previous(0, 0), Scope(previous=Fraction(7))) == 7
     with pytest.raises(UnsupportedError):
         evaluate(Previous(0, 0), Scope())
-    assert unknowns_of(evaluate(tree("i + e"), Scope())) == {"i", "e"}
+    scope = Scope()
+    scope.use_constants(imaginary=False, euler=False)
+    assert unknowns_of(evaluate(tree("i + e"), scope)) == {"i", "e"}
 
 
 def test_notation_with_two_readings_has_both():
@@ -371,6 +416,8 @@ def test_notation_with_two_readings_has_both():
         ("(x + 1)/(x + y)", "(3)/(y + 2)"),
         ("sqrt(x + 2) + sin(y) + π", "sin(y) + π + 2"),
         ("max(x, 1)", "2"),
+        ("(x + y)/(x * y)", "(y + 2)/(2*y)"),
+        ("1/x - 1/x", "0"),
         ("f(x)", "f(x)"),
         ("y", "y"),
         ("(x, 2x)", "[2; 4]"),
@@ -422,6 +469,10 @@ def test_proportional_numerators(first, second, ratio):
     assert algebra.proportional(value(first), value(second)) == ratio
 
 
+def test_zero_over_something_is_zero():
+    assert [algebra.is_zero(value(text)) for text in ("1/x - 1/x", "0", "1/x", "2")] == [True, True, False, False]
+
+
 def test_a_numerator_and_a_difference():
     assert [spell(algebra.numerator(value(text))) for text in ("(x + 1)/y", "3/y", "2/3")] == ["x + 1", "3", "2/3"]
     gaps = [difference(value(left), value(right), Budget()) for left, right in (("x", "3"), ("x", "3 ± 1"))]
@@ -431,7 +482,9 @@ def test_a_numerator_and_a_difference():
 
 
 def test_an_exact_spelling_tells_long_numbers_apart():
-    for text in ("10^3000 + {}", "(10^3000 + {}) * x", "1/(10^3000 + {})"):
-        first, second = (algebra.spell(value(text.format(last * 10**40)), exact=True) for last in (1, 2))
-        assert first != second
-    assert spell(value("sin(10^3000 + 10^1500) - sin(10^3000)")) != "0"
+    for text in ("10^13000 + {}", "(10^13000 + {}) * x"):
+        first, second = (value(text.format(last)) for last in (1, 2))
+        assert algebra.spell(first) == algebra.spell(second)
+        assert algebra.spell(first, exact=True) != algebra.spell(second, exact=True)
+    with pytest.raises(LimitError):
+        value("sin(10^13000 + 1) - sin(10^13000)")
