@@ -65,6 +65,8 @@ NOUGHT = "(sqrt(3 + 2 * sqrt(2)) - sqrt(2) - 1)"
         (f"1/(1/{NOUGHT})", "=", "0", UNKNOWN),
         (f"|{NOUGHT}|", ">", "0", FAILS),
         (f"-|{NOUGHT}|", "<", "0", FAILS),
+        (f"|{NOUGHT}|", "<", "0", FAILS),
+        ("(1, 3)", "=", "{1, 2}", UNKNOWN),
         ("i/π", "=", "0", FAILS),
         (f"i/{NOUGHT}", "=", "0", UNKNOWN),
         ("i + x", "=", "0", UNKNOWN),

@@ -9,7 +9,7 @@ from quus.grammar.limits import LimitError
 from quus.grammar.nodes import Call, Either, Previous
 from quus.verifier import algebra
 from quus.verifier.algebra import Atom, UndefinedError, UnsupportedError
-from quus.verifier.arrays import Array, Members, difference, substitute_value, unknowns_of
+from quus.verifier.arrays import Array, Members, difference, multiply_values, substitute_value, unknowns_of
 from quus.verifier.budget import MAX_WORK, Budget
 from quus.verifier.evaluation import Reading, Scope, evaluate
 
@@ -33,6 +33,8 @@ def rows(table):
 
 VALUES = r"""
     1/2 + 1/3 is 5/6
+    1/3 + 1/3 is 2/3
+    1/2 + 5/2 is 3
     2 + 1/3 is 7/3
     1/3 + 2 is 7/3
     2/3 * (5/7) is 10/21
@@ -246,7 +248,7 @@ UNDEFINED = [
 ]
 UNSUPPORTED = [
     *["(-16)^(1/4)", "((1/2)!)", "gcd(4)", "sin(1, 2)", r"\binom{-1}{2}", r"\binom{2}{-1}", "7 mod 0", "(7/2) mod 2"],
-    *["1 + 2 + ... + 64", "2 + 4 + ... + 20", "1 + 2 + 4 + ... + 64", "1 + 3 + 5 + ... + 10", "1 + ... + 9"],
+    *["1 + 2 + ... + 64", "2 + 4 + ... + 20", "1 + 2 + 4 + ... + 64", "1 + 3 + 5 + ... + 10", "3 + ... + 4"],
     *["1 + 1 + 1 + ... + 1", "1 + 2 + 3 + ... + x", "1 + 2 + 3 + ... + 3", "1 - 2 + 3 + ... + 9", "1 + 2 + 3 + ..."],
     *["1 + 2 + 3 + ... + 1000001", "1 + 2 + 3 + ... + 8 + 10", r"\sum_{k=1}^{n} k", r"\sum_{k=1}^{5/2} k"],
     *[
@@ -267,6 +269,22 @@ UNSUPPORTED = [
 @pytest.mark.parametrize(("text", "expected"), rows(VALUES))
 def test_the_usual_value(text, expected):
     assert shown(value(text)) == expected
+
+
+@pytest.mark.parametrize("text", ["sqrt(2) * sqrt(2)", "x + 1 - x", "(1/sqrt(2))^2"])
+def test_a_formula_that_comes_to_a_number_is_a_fraction(text):
+    assert type(value(text)) is Fraction
+
+
+def test_a_logarithm_that_cannot_be_bounded_is_left_as_it_is():
+    assert spell(value(r"\log_{1 + 10^{-100}} 2")).startswith("log(2, ")
+
+
+def test_products_and_quotients_of_values():
+    x, budget = value("x"), Budget()
+    assert spell(algebra.multiply(x, algebra.ONE, budget)) == spell(algebra.multiply(algebra.ONE, x, budget)) == "x"
+    assert spell(algebra.divide(x, value("y/z"), budget)) == "(x*z^2)/(y*z)"
+    assert multiply_values(value("(1, 2)"), value("(3, 5)"), budget) == 13
 
 
 @pytest.mark.parametrize("text", UNDEFINED)
@@ -418,6 +436,7 @@ def test_notation_with_two_readings_has_both():
         ("max(x, 1)", "2"),
         ("(x + y)/(x * y)", "(y + 2)/(2*y)"),
         ("1/x - 1/x", "0"),
+        ("y/(x * y + y^2)", "(y)/(y^2 + 2*y)"),
         ("f(x)", "f(x)"),
         ("y", "y"),
         ("(x, 2x)", "[2; 4]"),
