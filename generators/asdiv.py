@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ..grammar.exact import Fraction
 from ..grammar.numerals import MULTIPLIERS, SPELLED, read_number
 from .sources import Source, SourceError, read_source
 

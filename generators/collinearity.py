@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 
-from ..grammar.exact import Fraction
 from .choices import Choices
 from .drafts import Draft, Options
 from .notations import Notation

@@ -6,11 +6,11 @@ or just below. So a yes and a no are both close to that facet, and have the same
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from itertools import count, pairwise
 from math import isqrt
 
-from ..grammar.exact import Fraction
 from ..verifier.formal.hulls import MAX_HULL_SIZE
 from .choices import Choices, rotated
 from .drafts import Draft, Options, RequestError, check_range

@@ -5,12 +5,12 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
-from ..grammar.exact import Fraction
 from .drafts import RequestError
 from .pairing import Pair
 from .sources import MAX_SOURCE_BYTES, Source, SourceError, read_source

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from operator import mul
 from typing import TypeAlias
 
-from ..grammar.exact import Fraction
 from .choices import Choices
 from .drafts import RequestError
 from .notations import Notation

@@ -4,12 +4,12 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from ..grammar.dialect import Dialect
-from ..grammar.exact import Fraction
 from ..verifier.algebra import Atom, Scalar, UndefinedError, is_rational_function, subtract, unknowns
 from ..verifier.budget import Budget
 from ..verifier.entailment import Condition, holds_at

@@ -1,10 +1,10 @@
 """A pair's target values: the baseline, the same scaled to so many digits, and the same with one value perturbed."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
-from ..grammar.exact import Fraction
 from ..verifier.algebra import Atom, UndefinedError
 from .choices import KeyedChoices
 from .drafts import RequestError

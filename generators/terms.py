@@ -5,10 +5,9 @@ Nothing here uses the checker's arithmetic: a mutant's flaw must not depend on t
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import reduce
 from typing import Literal, TypeAlias
-
-from ..grammar.exact import Fraction
 
 Value: TypeAlias = Fraction | tuple[Fraction, ...]
 Operand: TypeAlias = "Term | Fraction | int"

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from ..grammar.exact import Fraction
 from ..grammar.numerals import write_decimal
 from ..verifier import Audit
 from ..verifier.algebra import Scalar, spell

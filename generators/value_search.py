@@ -6,12 +6,12 @@ model z3 happens to find, so the values do not change with its version.
 
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from math import lcm
 from typing import Any
 
 import z3
 
-from ..grammar.exact import Fraction
 from ..grammar.numerals import whole
 from ..verifier.algebra import Atom, Scalar, UndefinedError, parts
 from ..verifier.budget import Budget

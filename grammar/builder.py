@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, TypeGuard
 
-from .exact import Fraction
 from .immutable import immutable
 from .limits import MAX_NESTING, LimitError
 from .nodes import (

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import groupby
 
 from .envelope import Span
-from .exact import Fraction
 from .limits import MAX_TOKENS, LimitError
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number

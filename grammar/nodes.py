@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import field, replace
+from fractions import Fraction
 from operator import is_
 from typing import Literal
 
-from .exact import Fraction
 from .immutable import immutable
 
 

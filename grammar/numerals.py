@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 
-from .exact import Fraction
 from .limits import MAX_DIGITS, LimitError
 from .nodes import Number
 

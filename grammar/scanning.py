@@ -3,8 +3,8 @@
 import re
 import string
 from collections.abc import Iterator
+from fractions import Fraction
 
-from .exact import Fraction
 from .limits import MAX_DIGITS
 from .numerals import NUMBER_WORDS, SCALES, SPELLED, read_number, whole
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations, permutations
 
-from .exact import Fraction
 from .limits import LimitError
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number

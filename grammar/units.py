@@ -1,10 +1,10 @@
 """The units whose sizes are fixed, for reading `2 hours + 30 minutes` and `1.5 million`."""
 
 import re
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from .exact import Fraction
 from .numerals import SCALES
 
 

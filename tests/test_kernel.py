@@ -8,7 +8,6 @@ from kernel_values import outcome, value
 from quus.verifier.enclosure import enclose
 from quus.verifier.kernel import FAILS, HOLDS, UNKNOWN, congruent
 
-
 NOUGHT = "(sqrt(3 + 2 * sqrt(2)) - sqrt(2) - 1)"
 """Zero, though not as a polynomial."""
 

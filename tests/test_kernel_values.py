@@ -1,10 +1,10 @@
 """The value that the kernel gives each kind of expression, and what it refuses."""
 
 import re
+from fractions import Fraction
 
 import pytest
 from kernel_values import tree, value
-from quus.grammar.exact import Fraction
 from quus.grammar.limits import LimitError
 from quus.grammar.nodes import Call, Either, Previous
 from quus.verifier import algebra

@@ -5,9 +5,9 @@ has no terms. The converse holds only where every atom is a variable.
 """
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import Final
 
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from ..grammar.numerals import write_number
 from .budget import MAX_DEGREE, MAX_TERMS, Budget, bits

@@ -1,6 +1,7 @@
 """Judges a link between two sides that have no unknowns."""
 
-from ..grammar.exact import Fraction
+from fractions import Fraction
+
 from ..grammar.nodes import Call, Either, Listing, Matrix, Percent, Remainder, Sum, core
 from ..grammar.numerals import SCALES
 from ..grammar.printer import write

@@ -1,6 +1,7 @@
 """Turns a checked statement into facts. After a slip the response's own value is kept, so it is reported once."""
 
-from ..grammar.exact import Fraction
+from fractions import Fraction
+
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Call, Name, Percent, Statement
 from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, of_atom, unknowns

@@ -1,6 +1,7 @@
 """Bounds on the work of checking. Work is counted before it is done, so no timer or signal is needed."""
 
-from ..grammar.exact import Fraction
+from fractions import Fraction
+
 from ..grammar.limits import MAX_DIGITS, LimitError
 
 MAX_TERMS = 2_000

@@ -1,8 +1,8 @@
 """Judges congruences. In one unknown, every residue is tried."""
 
 import math
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from ..grammar.nodes import Product
 from .algebra import UNIT, ZERO, Scalar, is_rational_function, parts, unknowns
 from .arrays import difference

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from ..grammar.cues import Cues
 from ..grammar.derivation import Derivation
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Node, Statement, is_closed, is_value, literal, walk
 from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, degree, is_zero, proportional, spell, unknowns

@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from ..grammar.nodes import Call, Either, Number, Percent, Product, Quotient, Sum, core
 from ..grammar.words import ARTICLES, NUMBERED_THINGS, PREPOSITIONS
 from .algebra import Formula, Scalar

@@ -3,10 +3,10 @@
 Bounds can show that two values differ, and which is larger. They can never show that two are equal.
 """
 
+from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from ..grammar.exact import Fraction
 from .algebra import Atom, Formula, Polynomial, Scalar, atoms
 from .budget import bits
 

@@ -1,9 +1,9 @@
 """Asks z3 whether polynomial conditions entail another. The kernel rechecks any counterexample that it finds."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from .algebra import (
     ZERO,

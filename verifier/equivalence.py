@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
-from ..grammar.exact import Fraction
 from .algebra import UNIT, Atom, Scalar, UndefinedError, of_atom, parts, proportional, quotient, subtract, unknowns
 from .budget import Budget
 from .entailment import Condition, entails, identical

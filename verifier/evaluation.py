@@ -1,9 +1,9 @@
 """From a syntax tree to an exact value. Part of the kernel."""
 
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import NamedTuple
 
-from ..grammar.exact import Fraction
 from ..grammar.nodes import (
     Call,
     Either,

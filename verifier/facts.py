@@ -6,8 +6,8 @@ A response changes its mind, tries cases and reuses letters, so facts may confli
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from ..grammar.nodes import Statement
 from .algebra import (
     UNIT,

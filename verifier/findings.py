@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from ..grammar.nodes import Call, Compound, Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
 from ..grammar.numerals import write_decimal
 from ..grammar.printer import write

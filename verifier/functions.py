@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from .algebra import (
     ONE,

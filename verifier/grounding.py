@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from ..grammar.nodes import Compound, Number
 from ..grammar.units import measures_named
 from .budget import bits

@@ -4,9 +4,9 @@ The expression is built from our own values; no text reaches sympy. It is asked 
 have failed to tell the sides apart, and only about small formulas, since it cannot be interrupted.
 """
 
+from fractions import Fraction
 from typing import Any
 
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from .algebra import Atom, Formula, Polynomial, Scalar, spell
 from .budget import Budget, bits

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from .algebra import UNIT, Formula, Scalar, atoms, is_zero, quotient, subtract, unknowns
 from .arrays import Array, Members, Value
 from .budget import Budget

@@ -1,6 +1,7 @@
 """Only what is asserted or denied can be refuted. A supposition counts as asserted once later steps use it."""
 
-from ..grammar.exact import Fraction
+from fractions import Fraction
+
 from ..grammar.nodes import Number, walk
 from .context import Context
 from .findings import Finding, Link, assumed, proved, undecided

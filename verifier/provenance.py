@@ -8,11 +8,11 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
 from ..grammar.answers import Answer
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Group, Listing, Node, Percent, Previous, Quotient, Remainder, Statement, core
 from .algebra import Atom, UndefinedError, UnsupportedError, proportional

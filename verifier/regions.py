@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cmp_to_key
 from itertools import pairwise
 
 from ..grammar.answers import Answer
-from ..grammar.exact import Fraction
 from ..grammar.nodes import Call, Listing, Name, Node, Statement, Sum, core, walk
 from .algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, subtract, unknowns
 from .evaluation import Scope, evaluate, scalar

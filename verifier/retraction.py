@@ -1,6 +1,7 @@
 """A slip is retracted when the response says that it slipped and then gives the right value."""
 
-from ..grammar.exact import Fraction
+from fractions import Fraction
+
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Statement, literal
 from .algebra import UndefinedError, UnsupportedError

@@ -5,8 +5,8 @@ Each rule takes a link that is false as it stands, and says whether its own conv
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 
-from ..grammar.exact import Fraction
 from ..grammar.nodes import (
     Call,
     Compound,

@@ -1,6 +1,7 @@
 """Refutes an equation that is put forward as following from what came before it, and does not."""
 
-from ..grammar.exact import Fraction
+from fractions import Fraction
+
 from ..grammar.nodes import Number, Statement, walk
 from .algebra import (
     ONE,

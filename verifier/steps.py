@@ -1,9 +1,9 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from ..grammar.derivation import Derivation
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, core
 from .algebra import Scalar, UndefinedError, UnsupportedError

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from ..grammar.answers import ORDERED, Answer, plain
-from ..grammar.exact import Fraction
 from ..grammar.limits import LimitError
 from ..grammar.nodes import (
     Call,

@@ -9,7 +9,7 @@ from pathlib import Path
 from ... import grammar, runners, verifier
 from ...verifier.records import VERSION
 
-_LIBRARIES = ("lark", "mpmath", "quicktions", "sympy", "z3-solver")
+_LIBRARIES = ("lark", "mpmath", "sympy", "z3-solver")
 _SOURCE_SUFFIXES = (".py", ".lark", ".txt")
 
 

@@ -4,10 +4,10 @@ By Farkas's lemma exactly one of the two exists. Nothing here is trusted: the ca
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple
 
-from ...grammar.exact import Fraction
 from ...grammar.numerals import whole
 from ..algebra import spell
 from .linear import Row

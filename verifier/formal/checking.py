@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import EXACT, Dialect
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.nodes import (
     Listing,

@@ -6,9 +6,9 @@ Where no t fits, anything would follow from that equation. So each coordinate's 
 import re
 from collections import deque
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import permutations
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Either, Listing, Statement, core, is_value
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ZERO, Atom

@@ -1,6 +1,7 @@
 """Compares two values exactly. The one allowance is a number marked as approximate."""
 
-from ...grammar.exact import Fraction
+from fractions import Fraction
+
 from ...grammar.nodes import Listing, Matrix, Node, core, literal, walk
 from ..algebra import ZERO, Scalar
 from ..arrays import Array, Value, unknowns_of

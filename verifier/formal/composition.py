@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...grammar.answers import Answer
 from ...grammar.cells import Cell
 from ...grammar.derivation import expression_in
 from ...grammar.dialect import Dialect
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Name, Node, Statement, is_atomic, is_closed, walk
 from ..algebra import Atom, Scalar, of_atom, parts, spell, unknowns
 from ..arrays import Value, unknowns_of

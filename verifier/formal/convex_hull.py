@@ -7,9 +7,9 @@ or a separating inequality.
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 from ...grammar.cells import Cell
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Listing, Matrix, Name, Node, Product, Statement, core
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ONE, ZERO, Atom, Scalar, of_atom

@@ -1,9 +1,9 @@
 """What the geometry tasks share in judging a response: vectors, their components, and matrices."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 
 from ...grammar.dialect import Dialect
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Listing, Matrix, Name, Node, Power, core, is_value
 from ...grammar.printer import write
 from ..algebra import ZERO, UnsupportedError

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from itertools import permutations
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Listing, Matrix, Name, Node, Product, Statement, core, is_value, rebuilt
 from ..algebra import Atom
 from ..arrays import Array, unknowns_of

@@ -1,8 +1,8 @@
 """Linear equations over the rationals."""
 
 from collections.abc import Container, Iterable, Sequence
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ..algebra import UNIT, ZERO, Atom, Scalar, parts, quotient
 from ..arrays import Value
 from ..budget import Budget, bits

@@ -5,8 +5,8 @@ A link that is neither shown to hold nor a definition, a goal or a failed test i
 
 import re
 from contextlib import suppress
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.nodes import (
     Call,

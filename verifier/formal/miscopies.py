@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, walk
 from ..algebra import Scalar, parts, spell
 from ..findings import Finding

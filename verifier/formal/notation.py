@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Compound, Either, Listing, Name, Node, Product, Sum, rebuilt, walk
 from ..arrays import Array, Value
 from ..budget import Budget

@@ -7,8 +7,8 @@ Each sum is a linear relation among numerals, which are taken as mere names. The
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.numerals import whole
 from .addends import Addends, add, digits_at, is_part, is_rounding, shifted

@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...grammar.cells import Cell
 from ...grammar.envelope import blanked
-from ...grammar.exact import Fraction
 from ...grammar.keys import with_keys
 from ...grammar.nodes import Group, Listing, Matrix, Node, Product, core
 from ...grammar.programs import program_spans

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.numerals import read_number
 from ..tasks import InvalidRecordError

@@ -5,9 +5,9 @@ all joined. No needs a join between two that conflict.
 """
 
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations, permutations
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Node, Product, Sum, is_value, walk
 from ..algebra import Atom
 from ..arrays import unknowns_of

@@ -1,10 +1,10 @@
 """The ways to settle a hull without its weights: a separating inequality, or the side of each edge that q is on."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, product
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Product
 from ..algebra import ZERO
 from ..arrays import Value

@@ -1,8 +1,8 @@
 """Follows a slip into the statements that build on it, so that it is reported once."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Node, Number, Quotient
 from ..algebra import Atom, Formula, spell
 from ..arrays import Array, Value, unknowns_of

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Group, Node, Percent, Quotient, Statement, core, is_closed, is_value, literal, walk
 from ..arrays import Array, Value
 from ..findings import Judged, undecided

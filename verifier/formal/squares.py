@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from itertools import accumulate
 from math import isqrt, lcm
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Node, Power, Product, Quotient, Sum, core
 from ..arrays import Value, unknowns_of
 from .points import Point

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import takewhile
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.nodes import Node, Previous, Product, Statement, Sum, core, is_closed
 from ...grammar.sum_words import Word

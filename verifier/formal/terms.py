@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Node, Number, Product, Quotient, Statement, Sum, core, is_value, walk
 from ..arrays import Value
 from ..findings import Judged, Side

@@ -7,9 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 from ...grammar.cells import Cell
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, Sum, core, walk
 from ...grammar.yes_no import read_yes_or_no
 from ..algebra import ONE, UNIT, ZERO, Atom, Formula, Scalar, multiply, of_atom, proportional, subtract

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from ...grammar.cues import Cues
 from ...grammar.derivation import read
 from ...grammar.dialect import EXACT, Dialect
-from ...grammar.exact import Fraction
 from ...grammar.keys import cells_of_objects
 from ...grammar.limits import LimitError
 from ...grammar.nodes import (

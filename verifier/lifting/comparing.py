@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.numerals import write_number
 from ..budget import Budget
 from ..context import Context

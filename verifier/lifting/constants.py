@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ...grammar.exact import Fraction
 from .terms import Span
 
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"

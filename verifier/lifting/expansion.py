@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.nodes import Group, Node, Number, Power, Product, Sum, core
 from ...grammar.printer import write

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.numerals import write_number
 from ..algebra import Atom, Scalar, add, divide, multiply, of_atom, subtract
 from ..budget import Budget

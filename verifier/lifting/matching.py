@@ -1,9 +1,9 @@
 """How far a response with a false step keeps to the reference. True arithmetic can still be the wrong step."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.nodes import literal
 from ..algebra import UndefinedError

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from string import ascii_lowercase
 from typing import Any
 
 from ...grammar.answers import Answer
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.nodes import Percent
 from ...grammar.numerals import write_number

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ...grammar.numerals import SCALES, SPELLED, read_number
 from .constants import cues_in

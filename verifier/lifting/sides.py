@@ -1,6 +1,7 @@
 """Lifts one side of a statement: each number is replaced by its source."""
 
-from ...grammar.exact import Fraction
+from fractions import Fraction
+
 from ...grammar.nodes import (
     Call,
     Either,

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
+from fractions import Fraction
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Node, Sum, core
 from ..algebra import UnsupportedError
 from ..budget import Budget

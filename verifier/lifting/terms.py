@@ -2,9 +2,9 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Literal
 
-from ...grammar.exact import Fraction
 from ...grammar.limits import LimitError
 from ..algebra import UndefinedError
 from ..budget import bits

@@ -1,9 +1,9 @@
 """Goes through checked steps in order, and gives each result its formula."""
 
 from contextlib import suppress
+from fractions import Fraction
 from itertools import chain
 
-from ...grammar.exact import Fraction
 from ...grammar.nodes import Percent, Quotient, Remainder, Sum, literal
 from ..algebra import UndefinedError, UnsupportedError
 from ..context import Context
