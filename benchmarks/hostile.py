@@ -106,6 +106,7 @@ CASES: dict[str, Callable[[], str]] = {
     "nested brackets": lambda: "(" * 10_000 + "12" + ")" * 10_000 + " = 12",
     "many deep brackets": lambda: filled("(" * 35 + "1" + " + 1)" * 35 + " = 36\n"),
     "expansion": lambda: "(a+b+c+d)^200 = a^200",
+    "long coefficients": lambda: "(a/3 + b/7)^{500} = 12\n" * 9,
     "many expansions": lambda: lines(lambda n: f"(a+b+c+{n}d)^9 = (x+y)^{{200}}"),
     "nested sums": lambda: "\\sum_{a=1}^{999}\\sum_{b=1}^{999}\\sum_{c=1}^{999} abc = 12",
     "a sum within the limit": lambda: "\\sum_{k=1}^{20000} \\frac{1}{k} = 12",

@@ -39,8 +39,8 @@ class Budget:
         """Pay for a number of that size. Reducing a fraction takes quadratic time."""
         if size > MAX_BITS:
             raise LimitError("MAX_DIGITS", MAX_DIGITS)
-        if size > 2000:
-            self.spend(size * size // 2_000_000)
+        if size >= 400:
+            self.spend(size // 400 + size * size // 2_000_000)
 
     def call_solver(self, calls: int = 1) -> None:
         if self._solver_calls + calls > MAX_SOLVER_CALLS:
