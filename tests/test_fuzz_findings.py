@@ -37,3 +37,7 @@ def test_a_function_may_be_given_any_number_of_arguments(function, arguments):
 
 def test_a_nul_is_not_a_raised_digit():
     assert audit("m\0\n3 + 4 = 7\nThe answer is 7.", problem={"a": 3, "b": 4}).correct
+
+
+def test_products_of_long_coefficients_use_up_the_work():
+    assert "MAX_WORK" in audit("(a/3 + b/7)^{500} = 1\n" * 3).steps[-1].note
