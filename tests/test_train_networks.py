@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 import torch
+import transformers
+from quus.runners.errors import UsageError
 from quus.runners.training import settings as defaults
 from quus.runners.training.abacus import places_in_numbers
 from quus.runners.training.folder import Folder
@@ -153,6 +155,23 @@ def test_decoding_sees_what_training_sees(tmp_path, interface, kind):
     assert network.write([pair], 200, lead) == [Written(text, len(wanted) - 1, True)]
     residues = 0 if is_columns else network.context_loss(network.context([pair]), [pair])
     assert torch.allclose(torch.stack(losses).mean() + residues, network.loss([pair]), atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["llama", "gpt2"])
+def test_plain_has_the_loss_of_the_transformers_model_itself(tmp_path, kind):
+    network = network_of("plain", backbone=save_model(tmp_path, kind))
+    tokens = transformers.AutoTokenizer.from_pretrained(tmp_path)("372 + 158 = 530<end>", return_tensors="pt").input_ids
+    labels = tokens.masked_fill(torch.arange(16) < 12, -100)
+    own = transformers.AutoModelForCausalLM.from_pretrained(tmp_path)(tokens, labels=labels).loss
+    assert torch.allclose(network.loss(SUMS[:1]), own, atol=1e-5)
+
+
+def test_a_model_that_sees_later_tokens_is_refused(tmp_path):
+    save_model(tmp_path)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    transformers.BertLMHeadModel(transformers.BertConfig(vocab_size=97, **sizes)).save_pretrained(tmp_path)
+    with pytest.raises(UsageError, match="depends on later tokens"):
+        network_of("plain", backbone=str(tmp_path))
 
 
 @pytest.mark.parametrize("interface", ["plain", "col"])

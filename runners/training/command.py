@@ -50,7 +50,7 @@ def _table(settings: Settings, results: Mapping[str, Any]) -> Table:
         table.add_column(heading, justify="right")
 
     def add(label: str, tally: Mapping[str, float], style: str | None = None) -> None:
-        table.add_row(label, f"{tally['sums']:,}", *(f"{tally[rate]:.1f}%" for rate in rates), style=style)
+        table.add_row(label, f"{tally['sums']:,}", *(f"{tally[rate]:.2f}%" for rate in rates), style=style)
 
     for name, title in RANGES.items():
         add(title, results["by_range"][name], "bold")

@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     folders = {str(folder): folder for folder in map(Folder, arguments.folders)}
     digits = {name: folder.settings().digits for name, folder in folders.items()}
     require("models", "quus probe", also=["sklearn"])
-    results = {}
+    results: dict[str, dict[str, Any]] = {}
     with PlainConsole(stderr=True).status("") as status:
         for name, folder in folders.items():
             status.update(f"probing {len(results) + 1} of {len(folders)}")

@@ -42,8 +42,8 @@ class Small(Backbone):
 
         hidden = embeddings.reshape(-1, width).index_select(0, places)
         for layer in self.layers:
-            heads = self._heads(padded(layer.ask(hidden)), 0)
-            mixed = functional.scaled_dot_product_attention(*heads, is_causal=True)
+            query, key, value = self._heads(padded(layer.ask(hidden)), 0)
+            mixed = functional.scaled_dot_product_attention(query, key, value, is_causal=True)
             hidden = layer.finish(hidden, mixed.transpose(1, 2).reshape(-1, width).index_select(0, places))
         return padded(self.norm(hidden))
 
