@@ -102,9 +102,10 @@ def test_a_limit_that_kept_a_solver_away_is_named(response, limit):
 
 
 def test_the_search_for_excuses_ends_but_true_arithmetic_is_still_proved():
-    steps = audit("".join(f"{n} * 3 + 2 * {n} + 7 = 5\n" for n in range(3000)) + "6 * 7 = 42").steps
-    assert [steps[at].status for at in (0, -2, -1)] == ["refuted", "undecided", "proved"]
+    steps = audit("".join(f"{n} * 3 + 2 * {n} + 7 = 5\n6 * 7 = 42\n" for n in range(2900))).steps
+    assert [steps[at].status for at in (0, -3, -2)] == ["refuted", "proved", "undecided"]
     assert "MAX_WORK" in steps[-2].note
+    assert "MAX_REFUSALS" in steps[-1].note
 
 
 def test_a_question_that_sympy_has_answered_is_free():

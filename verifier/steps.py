@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
-from ..grammar.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, core
+from ..grammar.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, Unread, core
 from .algebra import Scalar, UndefinedError, UnsupportedError
 from .arithmetic import judge_arithmetic
 from .arrays import Array, unknowns_of
@@ -19,6 +19,9 @@ from .moods import in_mood
 from .question import Question
 from .retraction import forget_what_is_taken_back, mark_retractions
 
+MAX_REFUSALS = 100
+"""Statements that end past a limit. The rest of a response with so many is not checked."""
+
 
 def check_steps(derivation: Derivation, question: Question, answer: tuple[int, int], *, strict: bool) -> Context:
     """The context after the last statement. Its `judged` has a finding on every link."""
@@ -29,6 +32,7 @@ def check_steps(derivation: Derivation, question: Question, answer: tuple[int, i
         context.notice_constants(names)
         learn_question(context)
     last_use = {name.text: at for at, (_, sides) in enumerate(statements) for side in sides for name in side.names}
+    refusals = 0
     for context.position, (statement, sides) in enumerate(statements):
         forget_what_is_taken_back(statement, context)
         # Most worded names caption one line and never return, so nothing need be kept of them.
@@ -40,6 +44,12 @@ def check_steps(derivation: Derivation, question: Question, answer: tuple[int, i
             and not any(side.names for side in sides[1:])
         )
         _check(statement, sides, context, remember=not is_caption)
+        refusals += context.judged[-1].finding.rule == "limit"
+        if refusals == MAX_REFUSALS and (rest := context.upcoming(len(statements))):
+            why = str(LimitError("MAX_REFUSALS", MAX_REFUSALS))
+            unread = Statement((Unread(rest[0].start, max(each.end for each in rest), why),))
+            context.judged.append(Judged(unread, (Side(unread.sides[0]),), undecided("limit", why)))
+            break
     mark_retractions(context)
     return context
 
