@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from .commitment import Commitment
 from .cursor import Run
@@ -181,7 +182,19 @@ def _from_sentence(text: str, start: int, end: int, dialect: Dialect) -> Answer 
     run = max(reversed(candidates), key=lambda run: _prominence(text, start, run))
     if _NEGATED.search(text, start, run.start) or _CALLED_WRONG.match(text, run.end, end):
         return None
-    return _of_runs(text, _joined_to(text, runs, runs.index(run)) if not run.relations or _binds(run) else [run])
+    joined = _joined_to(text, runs, runs.index(run)) if not run.relations or _binds(run) else [run]
+    return _of_runs(text, _without_working(text, joined))
+
+
+def _without_working(text: str, runs: list[Run]) -> list[Run]:
+    """In "so 2x = 12 and x = 6" the first equation leads to the answer, and is no part of it."""
+
+    def solves(run: Run) -> bool:
+        return _binds(run) and [piece.text for piece in run.pieces[1:2]] == ["="]
+
+    if not solves(runs[-1]) or re.search(r"\bor\b", text[runs[0].start : runs[-1].end]):
+        return runs
+    return list(dropwhile(lambda run: not solves(run) and any(piece.text == "=" for piece in run.pieces), runs))
 
 
 def _binds(run: Run) -> bool:

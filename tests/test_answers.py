@@ -246,3 +246,18 @@ def test_near_misses_do_not_match(stated, gold, form):
 )
 def test_forms_of_the_gold(gold, right, wrong):
     assert [audit(f"The answer is {stated}.", answer=gold).correct for stated in (right, wrong)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("closing", "gold", "correct"),
+    [
+        ("So 2x = 12 and x = 6.", "6", True),
+        ("Then x + 1 = 7, x = 6.", "6", True),
+        ("So 2x = 12 and x = 7.", "6", False),
+        ("So 2x = 14 or x = 6.", "6", False),
+        ("So x = 7 and x = 6.", "6", False),
+        ("So 2y = 4, y = 2 and x = 6.", "x = 6, y = 2", True),
+    ],
+)
+def test_working_in_the_closing_sentence_is_no_part_of_the_answer(closing, gold, correct):
+    assert audit(closing, answer=gold).correct is correct
