@@ -106,7 +106,7 @@ def _essential(line: str) -> str:
     return "\n".join(notes) if notes and not says_more else line
 
 
-@lru_cache(maxsize=256)  # A problem is often sampled many times running. Each reference takes about 10 kB.
+@lru_cache(maxsize=2048)  # A test set is often gone through several times, and GSM8K has 1,319 problems.
 def worked_reference(source: str, work: str, question: str, gold: Fraction, values: tuple[Fraction, ...]) -> Reference:
     """Lift a formula or a solution as a response is lifted. `values` stand in for a question that is missing."""
     if len(work) > MAX_REFERENCE:
