@@ -76,8 +76,11 @@ def audit_batch(work: Work) -> Outcome:
 
 
 def collect_garbage_rarely() -> None:
-    """Audits make many short-lived objects and few cycles. By default, collection takes a tenth of the time."""
-    gc.set_threshold(50_000, 20, 20)
+    """Audits make many short-lived objects and few cycles. By default, collection takes a tenth of the time.
+
+    Any rarer, and the cycles of a long audit add 20 MB.
+    """
+    gc.set_threshold(5_000, 10, 10)
 
 
 def read_batches(paths: Sequence[str], options: Options, reporter: Reporter, encoding: Encoding) -> Iterator[Batch]:
