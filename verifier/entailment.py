@@ -50,8 +50,11 @@ class Entailment(NamedTuple):
 
 def within_reach(value: Scalar) -> bool:
     """Whether a value is a small quotient of polynomials in variables and square roots of numbers."""
-    plain = all(atom.function is None or (atom.square or 0) > 0 for atom in atoms(value))
-    return plain and not _limit_passed([value], 1)
+    return all(map(_is_algebraic, atoms(value))) and not _limit_passed([value], 1)
+
+
+def _is_algebraic(atom: Atom) -> bool:
+    return atom.function is None or (atom.square or 0) > 0
 
 
 def _limit_passed(values: Sequence[Scalar], unknown_count: int) -> LimitError | None:
@@ -76,7 +79,7 @@ def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, 
     if limit := _limit_passed([condition.value for condition in conditions], len(involved)):
         budget.declined = limit
         return Entailment(UNKNOWN)
-    if not all(within_reach(condition.value) for condition in conditions):
+    if not all(map(_is_algebraic, involved)):
         return Entailment(UNKNOWN)
     budget.call_solver()
     import z3
