@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ..grammar.numerals import MULTIPLIERS, SPELLED, read_number
+from ..grammar.rationals import Fraction, fraction_of
 from .sources import Source, SourceError, read_source
 
 LETTERS = ("x", "y")
@@ -88,13 +88,13 @@ def _twin(id: str, problem: Element) -> Twin | None:
     equation = _FORMULA.fullmatch(formula.replace(" ", ""))
     if not equation or _OPERATIONS.get(kind) != equation[2]:
         return None
-    first, second, result = map(Fraction, equation.group(1, 3, 4))
+    first, second, result = map(fraction_of, equation.group(1, 3, 4))
     stated = re.match(_DECIMAL, answer)
     if result != (first + second if kind == "Addition" else first - second) or not stated:
         return None
     story = f"{body} {question}".strip()
     mentions = _operands(story, first, second)
-    if Fraction(stated[0]) != result or not mentions or not result:
+    if fraction_of(stated[0]) != result or not mentions or not result:
         return None
     early, late = mentions
     texts = story[: early.start()], story[early.end() : late.start()], story[late.end() :]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 
+from ..grammar.rationals import Fraction, fraction_of
 from .choices import Choices
 from .drafts import Draft, Options
 from .notations import Notation
@@ -13,7 +13,9 @@ from .terms import Symbol, term, vector
 from .work import Chain, Figure, Passage, Piece, Slip, Twins, Work, chain, row, say, table_head
 
 # None is so near 1 that a miss would change the order of A, B and C along its coordinate.
-_SCALARS = tuple(map(Fraction, ("2", "3", "-2", "4", "-3", "1/2", "3/2", "-1/2", "5/2", "-3/2", "1/3", "2/3", "-2/3")))
+_SCALARS = tuple(
+    map(fraction_of, ("2", "3", "-2", "4", "-3", "1/2", "3/2", "-1/2", "5/2", "-3/2", "1/3", "2/3", "-2/3"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,7 +160,7 @@ def _equation(coordinate: _Coordinate) -> list[Piece]:
 
 def _by_scalar(coordinates: Sequence[_Coordinate], notation: Notation) -> Work:
     to_b, to_c = (vector(each.differences[side] for each in coordinates) for side in (0, 1))
-    check = chain(coordinates[0].ratio * to_b, to_c)
+    check = chain(term(coordinates[0].ratio) * to_b, to_c)
     closing = f", which is {notation.math('C - A')}."
     # Where every coordinate has the first one's equation, but for its sign, that equation is the whole check.
     needed = len({abs(each.differences[0]) for each in coordinates}) > 1

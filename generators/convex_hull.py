@@ -6,11 +6,11 @@ or just below. So a yes and a no are both close to that facet, and have the same
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from itertools import count, pairwise
 from math import isqrt
 
+from ..grammar.rationals import Fraction
 from ..verifier.formal.hulls import MAX_HULL_SIZE
 from .choices import Choices, rotated
 from .drafts import Draft, Options, RequestError, check_range
@@ -132,7 +132,7 @@ def _beside_facet(choices: Choices, vertices: Sequence[Vertex], apexes: Sequence
         # The largest weight makes up the difference, where it shows least.
         weights[weights.index(max(shares))] -= share
         weights[apex] = share
-        q = [Fraction(dot(weights, axis), denominator) for axis in zip(*vertices, strict=True)]
+        q = [dot(weights, axis) / denominator for axis in zip(*vertices, strict=True)]
         return Hull(vertices, q, [Fraction(each, denominator) for each in weights], denominator)
 
     return mixture(max(apexes[:4], key=lambda apex: _depth_in_box(mixture(apex, -2))), lift)
@@ -140,9 +140,9 @@ def _beside_facet(choices: Choices, vertices: Sequence[Vertex], apexes: Sequence
 
 def _depth_in_box(hull: Hull) -> Fraction:
     """The distance from q to the nearest wall of the vertices' bounding box, as a share of its width."""
-    walls = ((min(axis), max(axis)) for axis in zip(*hull.vertices, strict=True))
+    walls: list[tuple[int, int]] = [(min(axis), max(axis)) for axis in zip(*hull.vertices, strict=True)]
     sides = zip(hull.q, walls, strict=True)
-    return min(Fraction(min(each - low, high - each), high - low or 1) for each, (low, high) in sides)
+    return min(Fraction(1, high - low or 1) * min(each - low, high - each) for each, (low, high) in sides)
 
 
 def _next_prime(least: int) -> int:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 
+from ..grammar.rationals import Fraction
 from .choices import Choices, rotated
 from .drafts import Draft, Options
 from .notations import PLAIN, Notation

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import zip_longest
 
+from ..grammar.rationals import Fraction
 from .choices import Choices, rotated
 from .notations import PLAIN, Notation
 from .terms import Call, Operation, Symbol, Term, Whole, multiple, term, total

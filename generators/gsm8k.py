@@ -5,12 +5,12 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
+from ..grammar.rationals import fraction_of
 from .drafts import RequestError
 from .pairing import Pair
 from .sources import MAX_SOURCE_BYTES, Source, SourceError, read_source
@@ -81,7 +81,7 @@ def _checked(content: bytes, file: Source, pairs: Sequence[Pair]) -> dict[str, s
             fault = f"this is not problem {pair.gsm8k} of GSM8K's test split: its hash is {found}, not {pair.hash}"
             raise SourceError(file, line, f"{fault}; the file must be test.jsonl, unedited and in order")
         final = _FINAL_ANSWER.search(solution)
-        if not final or Fraction(final[1].replace(",", "")) != pair.answer:
+        if not final or fraction_of(final[1].replace(",", "")) != pair.answer:
             raise SourceError(file, line, f"the answer to problem {pair.gsm8k} should end in #### {pair.answer}")
         stories[pair.name] = question
     return stories

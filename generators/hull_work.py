@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from operator import mul
 from typing import TypeAlias
 
+from ..grammar.rationals import Fraction
 from .choices import Choices
 from .drafts import RequestError
 from .notations import Notation
@@ -56,7 +56,7 @@ class Hull:
 
 
 def dot(left: Point, right: Point) -> Fraction:
-    return Fraction(sum(map(mul, left, right)))
+    return sum(map(mul, left, right), Fraction(0))
 
 
 def work(hull: Hull, yes: bool, notation: Notation) -> Work:
@@ -154,7 +154,9 @@ def _by_checking(hull: Hull, notation: Notation) -> Work:
         sums = (chain(_mixed(hull, axis), target) for axis, target in enumerate(hull.q))
         checks = [say(f"Check coordinate {axis}: ", each, shows=[hull.fact]) for axis, each in enumerate(sums, 1)]
     else:
-        mixture = total(weight * vector(vertex) for weight, vertex in zip(hull.weights, hull.vertices, strict=True))
+        mixture = total(
+            term(weight) * vector(vertex) for weight, vertex in zip(hull.weights, hull.vertices, strict=True)
+        )
         check = chain(mixture, vector(hull.q), Symbol("q", hull.fact), display=True)
         checks = [say("Check:\n", check, shows=[hull.fact])]
     summed = say("The weights add up: ", chain(total(hull.weights), 1), ".\n", shows=[hull.fact])

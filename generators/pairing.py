@@ -4,13 +4,14 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from ..grammar.dialect import Dialect
-from ..verifier.algebra import Atom, Scalar, UndefinedError, is_rational_function, subtract, unknowns
+from ..grammar.rationals import Fraction, fraction_of
+from ..verifier.algebra import Scalar, UndefinedError, is_rational_function, subtract, unknowns
+from ..verifier.atom import Atom
 from ..verifier.budget import Budget
 from ..verifier.entailment import Condition, holds_at
 from ..verifier.formal.expressions import read_formula
@@ -120,7 +121,7 @@ def _pair(name: str, entry: Mapping[str, Any]) -> Pair:
         return value
 
     reference = read(entry["formula"])
-    constraints = [] if Fraction(entry["answer"]) <= 0 else [Condition(reference, ">")]
+    constraints = [] if fraction_of(str(entry["answer"])) <= 0 else [Condition(reference, ">")]
     for text in entry["constraints"]:
         parts = re.split(r"([<>=!]=|[<>])", text)
         if len(parts) < 3:
@@ -135,7 +136,7 @@ def _pair(name: str, entry: Mapping[str, Any]) -> Pair:
         entry.get("gsm8k"),
         None if source else entry["hash"],
         source and told(source, {letter: each.source for letter, each in quantities.items()}),
-        Fraction(entry["answer"]),
+        fraction_of(str(entry["answer"])),
         entry["target"],
         entry["formula"],
         reference,

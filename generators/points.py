@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
+from ..grammar.rationals import Fraction
 from .choices import Choices
 from .notations import Notation
 from .work import Passage, final_answer

@@ -1,11 +1,12 @@
 """A pair's target values: the baseline, the same scaled to so many digits, and the same with one value perturbed."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
-from ..verifier.algebra import Atom, UndefinedError
+from ..grammar.rationals import Fraction
+from ..verifier.algebra import UndefinedError
+from ..verifier.atom import Atom
 from .choices import KeyedChoices
 from .drafts import RequestError
 from .pairing import Pair, Values, value_at

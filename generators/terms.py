@@ -5,9 +5,10 @@ Nothing here uses the checker's arithmetic: a mutant's flaw must not depend on t
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import reduce
 from typing import Literal, TypeAlias
+
+from ..grammar.rationals import Fraction
 
 Value: TypeAlias = Fraction | tuple[Fraction, ...]
 Operand: TypeAlias = "Term | Fraction | int"
@@ -25,7 +26,7 @@ class Term:
     def __sub__(self, other: Operand) -> "Term":
         return self + -term(other)
 
-    def __rsub__(self, other: Operand) -> "Term":
+    def __rsub__(self, other: int) -> "Term":
         return term(other) - self
 
     def __neg__(self) -> "Term":
@@ -34,7 +35,7 @@ class Term:
     def __mul__(self, other: Operand) -> "Term":
         return Operation("product", (self, term(other)))
 
-    def __rmul__(self, other: Operand) -> "Term":
+    def __rmul__(self, other: int) -> "Term":
         return term(other) * self
 
     def __truediv__(self, other: Operand) -> "Term":

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from ..grammar.numerals import write_decimal
+from ..grammar.rationals import Fraction
 from ..verifier import Audit
 from ..verifier.algebra import Scalar, spell
 from .drafts import check_range

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 from itertools import count
 from math import gcd, isqrt
 
+from ..grammar.rationals import Fraction
 from .choices import Choices, rotated
 from .drafts import Draft, Options, check_range
 from .notations import Notation

@@ -6,14 +6,15 @@ model z3 happens to find, so the values do not change with its version.
 
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from math import lcm
 from typing import Any
 
 import z3
 
 from ..grammar.numerals import whole
-from ..verifier.algebra import Atom, Scalar, UndefinedError, parts
+from ..grammar.rationals import Fraction
+from ..verifier.algebra import Scalar, UndefinedError, parts
+from ..verifier.atom import Atom
 from ..verifier.budget import Budget
 from ..verifier.functions import substitute
 from .drafts import RequestError

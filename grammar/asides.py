@@ -1,11 +1,13 @@
 """Lifts out of a line what only comments on it: `5 (birthday) + 12`, `(since 3 × 4 = 12)`, `<<3*4=12>>`."""
 
+from typing import Final
+
 from .limits import MAX_NESTING
 from .roles import EDGE
 from .tokens import ENDS_OPERAND, INFIX, OPERATORS, Piece
 
-_PROSE_MARKS = frozenset({"RELATION", "PERIOD", "COLON", "ARROW", "STOP", "PROSE"})
-_WORDS = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
+_PROSE_MARKS: Final = frozenset({"RELATION", "PERIOD", "COLON", "ARROW", "STOP", "PROSE"})
+_WORDS: Final = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
 
 
 def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:

@@ -3,7 +3,7 @@
 import re
 
 from .lexer import lex
-from .stream import NAMES, Stream, as_kind
+from .stream import NAMES, Stream
 from .tokens import INFIX, OPENERS, Piece
 
 _TAG = re.compile(r"\((?:[0-9]{1,2}[a-c]?|[A-E*]|i{1,3}|iv|I{1,3}|IV)['′]?\)")
@@ -25,7 +25,7 @@ def entries(stream: Stream, piece: Piece) -> list[Piece] | None:
             return _split(piece, ":", "KEY")
         if after.kind == "COLON":
             stream.index += 1
-            return [piece, as_kind(after, "KEY")]
+            return [piece, after.as_kind("KEY")]
     is_entry = opening in ("(", "[", "⟨") and "PLUS" not in (before.kind, after.kind) and stream.dialect.vectors
     return _split(piece, ",", "COMMA") if is_entry and re.fullmatch("[0-9]+(?:,[0-9]+)+", piece.text) else None
 
@@ -46,7 +46,7 @@ def plain_vector(stream: Stream, piece: Piece) -> list[Piece] | None:
     if angled := _ANGLED.match(text, piece.start):
         closing = stream.pieces[stream.index + stream.count_before(angled.end()) - 1]
         closing.kind, closing.text = "CLOSE", "⟩"
-        return [as_kind(piece, "OPEN", "⟨")]
+        return [piece.as_kind("OPEN", "⟨")]
     pattern, rows = _ROWS.get(piece.text), []
     row = pattern.match(text, piece.start) if pattern and not piece.math else None
     while row and pattern:
@@ -92,7 +92,7 @@ def bracket(stream: Stream, piece: Piece) -> list[Piece] | None:
     if piece.text == "[" and before.text == ")" and not piece.spaced and closing.text == "]":
         stream.index += 2
         inside.end = closing.end
-        return [as_kind(piece, "UNDERSCORE"), inside]
+        return [piece.as_kind("UNDERSCORE"), inside]
     if stream.dialect.vectors and (joined := _after_an_operand(stream, piece)):
         return joined
     tag = _TAG.match(stream.text, piece.start)

@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from fractions import Fraction
 from typing import Any, TypeGuard
 
-from .immutable import immutable
 from .limits import MAX_NESTING, LimitError
 from .nodes import (
     Call,
@@ -30,6 +27,7 @@ from .nodes import (
     is_closed,
 )
 from .numerals import read_number, whole
+from .rationals import Fraction
 from .tokens import Piece
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", "⁻⁺")
@@ -48,15 +46,22 @@ class MalformedError(ValueError):
     """The tokens fit the grammar but spell nothing."""
 
 
-@immutable
 class _Function(Node):
     """A function that has not met its arguments yet."""
 
-    name: str
-    base: Node | None
-    exponent: Node | None
-    ranges_over: tuple[Node, ...] = ()
-    """The index and the bounds of a Σ or Π."""
+    def __init__(
+        self,
+        start: int,
+        end: int,
+        name: str,
+        base: Node | None,
+        exponent: Node | None,
+        ranges_over: tuple[Node, ...] = (),
+    ) -> None:
+        super().__init__(start, end)
+        self.name, self.base, self.exponent = name, base, exponent
+        self.ranges_over = ranges_over
+        """The index and the bounds of a Σ or Π."""
 
 
 def _span(first: Node | Piece, last: Node | Piece) -> tuple[int, int]:
@@ -108,7 +113,7 @@ def _applied(function: _Function, arguments: list[Node]) -> Node:
     if exponent is None:
         return call
     if isinstance(_unwrapped(exponent), Sum):
-        return replace(call, function=f"inverse {function.name}")
+        return Call(*span, call.operands, f"inverse {function.name}")
     return Power(*span, (call, exponent))
 
 
@@ -343,7 +348,7 @@ class Builder:
         span, pair = _span(items[0], items[-1]), opening + closing
         if len(inside) == 1:
             if pair == "{}":
-                return replace(inside[0], start=span[0], end=span[1])
+                return inside[0].at(*span)
             if pair in ("()", "[]"):
                 return Group(*span, inside)
             if pair in _ENCLOSING_FUNCTIONS:

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import groupby
 
 from .envelope import Span
 from .limits import MAX_TOKENS, LimitError
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number
+from .rationals import Fraction
 
 _RULE = re.compile(r"[ \t\u200b]*+[+=]?[ \t]*(?:[-_─—–‾=━]{2,}+[ \t]*)++[\u200b\r]*+")
 _TWO_ROWS = re.compile(

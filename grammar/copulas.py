@@ -3,7 +3,7 @@
 import re
 
 from .numerals import MULTIPLIERS
-from .stream import MARGIN, NAMES, Stream, as_kind
+from .stream import MARGIN, NAMES, Stream
 from .tokens import CLOSERS, ENDS_OPERAND, INFIX, OPENERS, SIGNS, STARTS_AMOUNT, Piece
 from .words import PREPOSITIONS
 
@@ -38,7 +38,7 @@ def sign_said(stream: Stream, piece: Piece) -> list[Piece] | None:
     if relation is None or len(subject) != 1 or not re.fullmatch(r"\w+_[0-9]+", subject[0].text):
         return None
     stream.index += 1
-    return [as_kind(piece, "RELATION", relation), as_kind(word, "NUMBER", "0")]
+    return [piece.as_kind("RELATION", relation), word.as_kind("NUMBER", "0")]
 
 
 def _subject(stream: Stream) -> list[Piece]:

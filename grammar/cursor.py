@@ -1,6 +1,6 @@
 """A run of mathematics, and the cursor that builds runs as it moves over the pieces of a text."""
 
-from dataclasses import dataclass, field
+from typing import Final
 
 from .roles import EDGE
 from .tokens import (
@@ -18,25 +18,22 @@ from .words import (
     OPERATOR_WORDS,
 )
 
-WORDS = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
-_TAKES_AN_OPERAND = frozenset({"of", "than", "by", "from", "per", "over", "off"}) | OPERATOR_WORDS
+WORDS: Final = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
+_TAKES_AN_OPERAND: Final = frozenset({"of", "than", "by", "from", "per", "over", "off"}) | OPERATOR_WORDS
 
 
-@dataclass(slots=True)
 class Run:
-    pieces: list[Piece] = field(default_factory=list)
-    uncertain: set[int] = field(default_factory=set)
-    """The sides, counted from 0, that may be only part of what was meant."""
-    guessed: set[int] = field(default_factory=set)
-    """The links whose relation is a loose word."""
-    relations: int = 0
-    depth: int = 0
-    side_start: int = 0
-    before: Piece = EDGE
-    after: Piece = EDGE
-    labelled: bool = False
-    lead: str = ""
-    """The words of the same phrase that come before it."""
+    def __init__(self) -> None:
+        self.pieces: list[Piece] = []
+        self.uncertain: set[int] = set()
+        """The sides, counted from 0, that may be only part of what was meant."""
+        self.guessed: set[int] = set()
+        """The links whose relation is a loose word."""
+        self.relations = self.depth = self.side_start = 0
+        self.before = self.after = EDGE
+        self.labelled = False
+        self.lead = ""
+        """The words of the same phrase that come before it."""
 
     @property
     def start(self) -> int:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Final
 
 from .asides import lift_asides
 from .cells import Cell, read_cells
@@ -39,9 +40,11 @@ from .tables import read_tables
 from .tokens import INFIX, SIGNS, Piece
 from .words import CHANGES
 
-_LINE_EDGES = ("NEWLINE", "STOP")
-_NO_OPERAND = INFIX | {"OPEN", "CLOSE", "COMMA", "ELLIPSIS", "CURRENCY", "UNIT"}
-_AMOUNTS = {("NUMBER",), ("NUMBER", "UNIT"), ("CURRENCY", "NUMBER"), ("CURRENCY", "NUMBER", "UNIT")}
+_LINE_EDGES: Final = frozenset({"NEWLINE", "STOP"})
+_AFTER_DISPLAY: Final = _LINE_EDGES | {"PERIOD"}
+_BEFORE_CONTINUATION: Final = _AFTER_DISPLAY | {"COLON", "ARROW", "PROSE"}
+_NO_OPERAND: Final = INFIX | {"OPEN", "CLOSE", "COMMA", "ELLIPSIS", "CURRENCY", "UNIT"}
+_AMOUNTS: Final = {("NUMBER",), ("NUMBER", "UNIT"), ("CURRENCY", "NUMBER"), ("CURRENCY", "NUMBER", "UNIT")}
 _COMPUTES = INFIX | {"FRACTION", "BINOMIAL", "ROOT", "FUNCTION", "SUPERSCRIPT", "FACTORIAL", "OPEN", "BEGIN_MATRIX"}
 
 
@@ -173,7 +176,7 @@ def statement_of(run: Run) -> Statement:
         uncertain = uncertain | {0}  # 10 → -22 → -57 may be a sequence.
     if continues:
         pieces = [Piece("PREVIOUS", "", first.start, first.start), *pieces]
-        if run.before.kind not in (*_LINE_EDGES, "COLON", "PERIOD", "ARROW", "PROSE") and not steps_on:
+        if run.before.kind not in _BEFORE_CONTINUATION and not steps_on:
             uncertain = uncertain | {0}
     if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
         pieces = pieces[:-1]
@@ -189,7 +192,7 @@ def statement_of(run: Run) -> Statement:
         modulus,
         doubtful=frozenset({*run.guessed, *uncertain, *[side - 1 for side in uncertain if side]}),
         mood="asked" if any(p.kind == "RELATION" and ("?" in p.text or p.text == "≟") for p in pieces) else "asserted",
-        displayed=run.before.kind in _LINE_EDGES and run.after.kind in (*_LINE_EDGES, "PERIOD"),
+        displayed=run.before.kind in _LINE_EDGES and run.after.kind in _AFTER_DISPLAY,
         labelled=run.labelled and not continues,
         lead=run.before.text,
     )

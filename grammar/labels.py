@@ -1,5 +1,7 @@
 """Words within a calculation: a unit after a number, or a name where an operand is due."""
 
+from typing import Final
+
 from .cursor import WORDS, Cursor, ends_name, ends_phrase, joined, starts_negative
 from .numerals import SCALES
 from .roles import EDGE
@@ -19,10 +21,10 @@ from .words import (
     ROUGHLY,
 )
 
-_MAX_LABEL_WORDS = 9
-_AFTER_LABEL = INFIX | CLOSERS | {"SUPERSCRIPT", "ASIDE", "COMMA", "ARROW"}
-_NOT_IN_UNIT = PREPOSITIONS - {"per"}
-_IN_NAME = WORDS | {"NUMBER", "NAME", "PERCENT", "CURRENCY"}
+_MAX_LABEL_WORDS: Final = 9
+_AFTER_LABEL: Final = INFIX | CLOSERS | {"SUPERSCRIPT", "ASIDE", "COMMA", "ARROW"}
+_NOT_IN_UNIT: Final = PREPOSITIONS - {"per"}
+_IN_NAME: Final = WORDS | {"NUMBER", "NAME", "PERCENT", "CURRENCY"}
 
 
 def read_label(cursor: Cursor, start: int, stop: int) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 from .numerals import NUMBER_WORDS
-from .parser import shared_parser
+from .plans import shared_parser
 
 _LAYOUT = re.compile(
     r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|limits|mathop|nonumber|notag|hline|[,;:! ]|checkmark)"

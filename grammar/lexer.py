@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Final
 
 from .lexemes import KINDS, patterns, remembered_kind
 from .limits import MAX_TOKENS
@@ -10,7 +11,7 @@ from .skimming import end_of_plain_prose
 from .tokens import INFIX, Piece
 from .words import CONNECTIVES, MATH_WORDS, OPERATOR_WORDS
 
-FILLER = "\u200b"
+FILLER: Final = "\u200b"
 """Pads decoded escapes to their old length, so that offsets survive."""
 
 _ARGUMENT = re.compile(r"[\s\u200b]*+\{((?:[^{}]{1,300}+|\{[^{}]{0,200}\}){0,20}+)\}")
@@ -31,7 +32,7 @@ _WITHOUT_TEXT = re.compile(r"\\[a-z]+\s*\{[^{}]*\}")
 _NEXT_DOLLAR = re.compile(r"(?:\\.|[^$\\\n]|\n(?!\s*\n)){1,2000}+\$")
 _SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
 _PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]++|:[0-9])*+(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
-_NOT_AT_EDGE_OF_PHRASE = (
+_NOT_AT_EDGE_OF_PHRASE: Final = (
     CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
 )
 _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
@@ -42,11 +43,11 @@ _GREEK_INDEX = re.compile(r"([0-9]{1,2})(?![0-9]|\.[0-9])")
 _BRACKETED_INDEX = re.compile(r"\[(\w{1,6})\]")
 _STRING = re.compile(r'"[0-9]*"(?: \+)?')
 _FEET = re.compile(r"[0-9]' ?[0-9]{1,2}\"")
-_MATRICES = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
+_MATRICES: Final = ("matrix", "pmatrix", "bmatrix", "vmatrix", "Bmatrix", "smallmatrix")
 _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
 _OPERAND_AFTER = re.compile(r"[\w(\[{-]")
-_BEFORE_PRONOUN = ("each", "every", "which", "this", "that", "no")
+_BEFORE_PRONOUN: Final = ("each", "every", "which", "this", "that", "no")
 _HANDLED = frozenset({"NEWLINE", "MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
 _HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 

@@ -1,135 +1,193 @@
 """The syntax trees. Every node has a span into the untouched response; spans take no part in equality."""
 
 from collections.abc import Callable
-from dataclasses import field, replace
-from fractions import Fraction
+from dataclasses import dataclass
 from operator import is_
-from typing import Literal
+from typing import Any, Final, Literal, Self
 
-from .immutable import immutable
+from .rationals import Fraction
 
 
-@immutable
 class Node:
-    start: int = field(compare=False, repr=False)
-    end: int = field(compare=False, repr=False)
+    """Not a dataclass, since the methods that those generate cannot be compiled."""
+
+    def __init__(self, start: int, end: int) -> None:
+        self.start: Final = start
+        self.end: Final = end
+
+    def fields(self) -> tuple[Any, ...]:
+        """What it was made from, after its span."""
+        return ()
+
+    def meaning(self) -> tuple[Any, ...]:
+        """What it is compared by."""
+        return self.fields()
+
+    def at(self, start: int, end: int) -> Self:
+        return type(self)(start, end, *self.fields())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and type(self) is type(other) and self.meaning() == other.meaning()
+
+    def __hash__(self) -> int:
+        return hash(self.meaning())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.fields()))})"
 
 
-@immutable
 class Number(Node):
-    value: Fraction
-    text: str = field(compare=False)
-    places: int = field(default=0, compare=False)
-    """The last digit shown is worth 10 ** -places."""
-    unfinished: bool = False
-    """Digits were left off, as in 3.14..."""
+    def __init__(
+        self, start: int, end: int, value: Fraction, text: str, places: int = 0, unfinished: bool = False
+    ) -> None:
+        super().__init__(start, end)
+        self.value: Final = value
+        self.text: Final = text
+        self.places: Final = places
+        """The last digit shown is worth 10 ** -places."""
+        self.unfinished: Final = unfinished
+        """Digits were left off, as in 3.14..."""
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.value, self.text, self.places, self.unfinished
+
+    def meaning(self) -> tuple[Any, ...]:
+        return self.value, self.unfinished
 
 
-@immutable
 class Name(Node):
-    text: str
-    worded: bool = False
+    def __init__(self, start: int, end: int, text: str, worded: bool = False) -> None:
+        super().__init__(start, end)
+        self.text: Final = text
+        self.worded: Final = worded
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.text, self.worded
 
 
-@immutable
 class Previous(Node):
     """The unwritten left operand of a running total: `+ 5 = 17`."""
 
 
-@immutable
 class Unread(Node):
-    why: str
+    def __init__(self, start: int, end: int, why: str) -> None:
+        super().__init__(start, end)
+        self.why: Final = why
+
+    def fields(self) -> tuple[Any, ...]:
+        return (self.why,)
 
 
-@immutable
 class Compound(Node):
-    operands: tuple[Node, ...]
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...]) -> None:
+        super().__init__(start, end)
+        self.operands: Final = operands
+
+    def fields(self) -> tuple[Any, ...]:
+        return (self.operands,)
+
+    def over(self, operands: tuple[Node, ...]) -> Self:
+        return type(self)(self.start, self.end, operands, *self.fields()[1:])
 
 
-@immutable
 class Sum(Compound):
-    signs: tuple[str, ...]
-    """One of `+ - ± ∓` for each operand. Sums are flat, so that a long one is not deep."""
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...], signs: tuple[str, ...]) -> None:
+        super().__init__(start, end, operands)
+        self.signs: Final = signs
+        """One of `+ - ± ∓` for each operand. Sums are flat, so that a long one is not deep."""
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.operands, self.signs
 
 
-@immutable
 class Product(Compound):
-    operators: tuple[str, ...]
-    """One of `* / mod` for each operand, applied from the left; the first is `*`."""
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...], operators: tuple[str, ...]) -> None:
+        super().__init__(start, end, operands)
+        self.operators: Final = operators
+        """One of `* / mod` for each operand, applied from the left; the first is `*`."""
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.operands, self.operators
 
 
-@immutable
 class Quotient(Compound):
     """A fraction written as one thing: `3/4` or `\\frac{3}{4}`."""
 
 
-@immutable
 class Power(Compound):
     pass
 
 
-@immutable
 class Call(Compound):
-    function: str
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...], function: str) -> None:
+        super().__init__(start, end, operands)
+        self.function: Final = function
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.operands, self.function
 
 
-@immutable
 class Percent(Compound):
     pass
 
 
-@immutable
 class Quantity(Compound):
     """A value with a unit or a label: `$5`, `3 apples`, `60 miles/hour`."""
 
-    unit: str
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...], unit: str) -> None:
+        super().__init__(start, end, operands)
+        self.unit: Final = unit
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.operands, self.unit
 
 
-@immutable
 class Group(Compound):
     """One expression in brackets."""
 
 
-@immutable
 class Listing(Compound):
     """A tuple, vector, interval or set."""
 
-    brackets: str
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...], brackets: str) -> None:
+        super().__init__(start, end, operands)
+        self.brackets: Final = brackets
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.operands, self.brackets
 
 
-@immutable
 class Matrix(Compound):
     """Entries row by row."""
 
-    columns: int
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...], columns: int) -> None:
+        super().__init__(start, end, operands)
+        self.columns: Final = columns
+
+    def fields(self) -> tuple[Any, ...]:
+        return self.operands, self.columns
 
 
-@immutable
 class Ratio(Compound):
     pass
 
 
-@immutable
 class Remainder(Compound):
     """A quotient and what is left: `89 R 6`."""
 
 
-@immutable
 class Either(Compound):
     """Notation with two readings, such as `1/2x`. The usual one is first."""
 
-    # The readings share their parts, so comparing both would take exponential time when they nest.
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Either) and self.operands[0] == other.operands[0]
-
-    def __hash__(self) -> int:
-        return hash(self.operands[0])
+    def meaning(self) -> tuple[Any, ...]:
+        # The readings share their parts, so comparing both would take exponential time when they nest.
+        return self.operands[:1]
 
 
 Mood = Literal["asserted", "denied", "asked", "supposed"]
 
 
-@immutable
+@dataclass(slots=True, unsafe_hash=True)
 class Statement:
     """A chain of sides joined by relations, or a lone expression."""
 
@@ -171,7 +229,7 @@ def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:
     """The tree with `change` applied to each node, from the leaves up."""
     if isinstance(node, Compound):
         operands = tuple([rebuilt(operand, change) for operand in node.operands])
-        node = node if all(map(is_, operands, node.operands)) else replace(node, operands=operands)
+        node = node if all(map(is_, operands, node.operands)) else node.over(operands)
     return change(node)
 
 

@@ -1,5 +1,7 @@
 """Writes a tree in plain notation that reads back as the same tree. It shows how a step was understood."""
 
+from typing import Final
+
 from .nodes import (
     Call,
     Either,
@@ -21,7 +23,7 @@ from .nodes import (
 )
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
-_CONSTANTS = {"pi": "π", "infinity": "∞", "reals": "ℝ", "...": "..."}
+_CONSTANTS: Final = {"pi": "π", "infinity": "∞", "reals": "ℝ", "...": "..."}
 
 
 def write(node: Node) -> str:

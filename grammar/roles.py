@@ -1,7 +1,7 @@
 """Settles the pieces whose role depends on their neighbours: letters, stars, bars, colons and spoken operators."""
 
 import re
-from dataclasses import replace
+from typing import Final
 
 from .dialect import FREE_FORM, Dialect
 from .numerals import MULTIPLIERS
@@ -9,20 +9,20 @@ from .tokens import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS
 from .units import is_measure
 from .words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, SHORT_WORDS, UNIT_LETTERS
 
-EDGE = Piece("STOP", "", -1, -1)
-_BEFORE_OPERATOR = ENDS_OPERAND | {"WORD"}
-_VALUE_NEXT = STARTS_OPERAND | {"LETTER", "SPOKEN_ROOT", "BAR"}
-_VALUE_OR_SIGN = _VALUE_NEXT | SIGNS
+EDGE: Final = Piece("STOP", "", -1, -1)
+_BEFORE_OPERATOR: Final = ENDS_OPERAND | {"WORD"}
+_VALUE_NEXT: Final = STARTS_OPERAND | {"LETTER", "SPOKEN_ROOT", "BAR"}
+_VALUE_OR_SIGN: Final = _VALUE_NEXT | SIGNS
 _SPOKEN = {"PLUS": "PLUS", "MINUS": "MINUS", "TIMES": "TIMES", "DIVIDE": "DIVIDE", "POWER": "POWER"}
 _SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
-_BEFORE_AMOUNT = ARTICLES | {"another", "extra", "additional"}
-_OWN_OPERATORS = frozenset("#★☆◇◆◊♦♣♠♥□■○●△▲§†")
-_MONEY_SCALES = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
-_PERIODS = frozenset({"second", "minute", "hour", "day", "night", "week", "month", "year"})
-_USUAL_VARIABLES = frozenset("abckmnxyz")
-_NAMED_FUNCTIONS = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
-_SETTLED_IN_MATH = frozenset({"TIMES", "MINUS", "PERIOD"})
-_SETTLED = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "COMMA", "PROSE", "FRACTION", "DIVIDE"})
+_BEFORE_AMOUNT: Final = ARTICLES | {"another", "extra", "additional"}
+_OWN_OPERATORS: Final = frozenset("#★☆◇◆◊♦♣♠♥□■○●△▲§†")
+_MONEY_SCALES: Final = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
+_PERIODS: Final = frozenset({"second", "minute", "hour", "day", "night", "week", "month", "year"})
+_USUAL_VARIABLES: Final = frozenset("abckmnxyz")
+_NAMED_FUNCTIONS: Final = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
+_SETTLED_IN_MATH: Final = frozenset({"TIMES", "MINUS", "PERIOD"})
+_SETTLED: Final = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "COMMA", "PROSE", "FRACTION", "DIVIDE"})
 
 
 class Usage:
@@ -95,7 +95,7 @@ class _Roles:
             case "TIMES" if piece.text == "*" and not piece.math:
                 return self._star(piece, before, after)
             case "MINUS" if before.text.lower() in MULTIPLIERS and piece.spaced and not after.spaced:
-                self.done.append(replace(piece, kind="TIMES", text="×", end=piece.start))  # twice -4
+                self.done.append(Piece("TIMES", "×", piece.start, piece.start, piece.math))  # twice -4
             case "MINUS" if before.text == "." and not piece.math and piece.spaced and after.spaced:
                 return "STOP"  # A bullet in a list that has lost its line breaks.
             case "MINUS" if not piece.math and not piece.spaced and not after.spaced:
@@ -109,7 +109,7 @@ class _Roles:
             case "FACTORIAL":
                 return self._bang(piece, before, after)
             case "MOD" if before.text == "(" and self.done[-2].kind in ENDS_OPERAND and after.kind in _VALUE_NEXT:
-                self.done.insert(-1, replace(before, kind="MODULUS"))  # (mod 5)
+                self.done.insert(-1, before.as_kind("MODULUS"))  # (mod 5)
                 return None
             case "PERIOD" if before.kind == "WORD" and after.kind in ("PLUS", "RELATION", "SLASH", "DIVIDE"):
                 return None  # 3 lbs. + 2 lbs.
@@ -137,7 +137,7 @@ class _Roles:
                 return "WORD"
             case "FUNCTION" if piece.text == "log" and after.kind == "NUMBER" and not after.spaced:
                 if self.pieces[self.index + 1].kind in ("OPEN", "NUMBER"):  # log2(8)
-                    self.done.append(replace(piece))
+                    self.done.append(piece.as_kind("FUNCTION"))
                     return "UNDERSCORE"
             case "SUPERSCRIPT" | "PERCENT" if piece.text.isalpha() and before.kind not in ENDS_OPERAND:
                 return "WORD"
@@ -377,7 +377,7 @@ class _Roles:
         return at is not None and ahead[at + 1 : at + 2] not in (["is"], ["="], ["gives"], ["equals"])
 
     def _restored(self, comma: Piece) -> str:
-        self.done.append(replace(comma))
+        self.done.append(comma.as_kind("COMMA"))
         return "WORD"
 
     def _amount_before(self) -> bool:

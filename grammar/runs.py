@@ -1,5 +1,7 @@
 """Splits pieces into prose and maximal runs of mathematics, and says where a run's edge is uncertain."""
 
+from typing import Final
+
 from .cursor import WORDS, Cursor, Run, starts_negative
 from .labels import extends_measure, filler, inner_name, per_unit, read_label, read_lead
 from .numerals import MULTIPLIERS
@@ -15,7 +17,7 @@ from .tokens import (
     Piece,
 )
 
-_BREAKS = frozenset({"NEWLINE", "STOP", "PROSE", "PERIOD", "COLON", "COMMA"})
+_BREAKS: Final = frozenset({"NEWLINE", "STOP", "PROSE", "PERIOD", "COLON", "COMMA"})
 
 
 def split_runs(text: list[Piece]) -> list[Run]:

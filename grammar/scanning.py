@@ -3,10 +3,10 @@
 import re
 import string
 from collections.abc import Iterator
-from fractions import Fraction
 
 from .limits import MAX_DIGITS
 from .numerals import NUMBER_WORDS, SCALES, SPELLED, read_number, whole
+from .rationals import Fraction
 
 _NUMERAL = re.compile(
     r"(?=[0-9.¼-¾⅐-⅞])((?:[0-9]{1,3}(?:(?:,|\{,\}|,\\!|\\,| )[0-9]{3})++(?![0-9])|[0-9]++)(?:\.[0-9]++)?"

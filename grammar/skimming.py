@@ -1,6 +1,7 @@
 """Finds the prose that cannot hold a calculation. Most of a response is such prose, and the lexer passes over it."""
 
 import re
+from typing import Final
 
 from .numerals import NUMBER_WORDS
 from .words import CALCULATING_WORDS
@@ -14,9 +15,9 @@ _WORDS = re.compile(
 )
 # Skimming stops at punctuation, or before a word that ends any name or label.
 _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are|so|then|we) ))")
-_SEPARATORS = [" " if chr(code) in ",.:*()$%-\\{}" else chr(code) for code in range(128)]
+_SEPARATORS: Final = [" " if chr(code) in ",.:*()$%-\\{}" else chr(code) for code in range(128)]
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
-_OPERANDS = NUMBER_WORDS | {"third", "quarter", "hundred"} | frozenset("bcdefghjklmnopqrstuvwxyz")
+_OPERANDS: Final = NUMBER_WORDS | {"third", "quarter", "hundred"} | frozenset("bcdefghjklmnopqrstuvwxyz")
 _SHARE = re.compile(r"(?:[0-9%]|percent|third|quarter|th)s? of (?:\w+ ){0,3}\$?(?:[0-9]|[a-z]+ty\b)|[0-9] :| out of ")
 _RESULT = re.compile(
     r"\b(?:is|are|was|be|makes?|gives|giving|yields|leaves|total(?:s|l?ing)|get|(?:comes?|up|amounts) to|result\w+ in) "

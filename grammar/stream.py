@@ -51,7 +51,3 @@ class Stream:
         while 0 <= self.pieces[self.index + count].start < end:
             count += 1
         return count
-
-
-def as_kind(piece: Piece, kind: str, text: str | None = None) -> Piece:
-    return Piece(kind, piece.text if text is None else text, piece.start, piece.end, piece.math, piece.spaced)

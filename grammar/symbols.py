@@ -10,7 +10,7 @@ from .brackets import bracket, entries, plain_vector
 from .copulas import bracket_the_last_number, equates, sign_said, square_of
 from .dialect import Dialect
 from .lexer import lex
-from .stream import MARGIN, NAMES, Stream, as_kind
+from .stream import MARGIN, NAMES, Stream
 from .tokens import ENDS_OPERAND, INFIX, STARTS_AMOUNT, Piece
 from .words import CLAUSE_WORDS, PREPOSITIONS, SHORT_WORDS
 
@@ -83,7 +83,7 @@ def _arrow(stream: Stream, piece: Piece) -> Piece | None:
     arrow = _LABELLED_ARROW.match(stream.text, piece.start)
     if arrow is None or not re.search(r"arrow|to\b|mapsto|[>→⟶]\Z", arrow[0]):
         return None
-    return as_kind(stream.stretched(piece, stream.count_before(arrow.end())), "STOP", "→")
+    return stream.stretched(piece, stream.count_before(arrow.end())).as_kind("STOP", "→")
 
 
 def _follows_a_negative(stream: Stream) -> bool:
@@ -118,7 +118,7 @@ def _name(stream: Stream, piece: Piece) -> Piece:
         and is_between
         and (after.text.isupper() or len(after.text) < 2)
     ):
-        return as_kind(piece, "TIMES")
+        return piece.as_kind("TIMES")
     if piece.text in dialect.functions:
         return _function(stream, piece)
     if piece.text in dialect.variables:
@@ -133,7 +133,7 @@ def _name(stream: Stream, piece: Piece) -> Piece:
 
 def _add_times(stream: Stream, piece: Piece) -> Piece:
     """In `s(V₂ - V₁)` the letter is a factor."""
-    stream.add(as_kind(piece, "NAME"))
+    stream.add(piece.as_kind("NAME"))
     return Piece("TIMES", "·", piece.end, piece.end, piece.math, spaced=False)
 
 
@@ -157,7 +157,7 @@ def _function(stream: Stream, piece: Piece) -> Piece:
         opening = stream.done.pop()
         piece.start, piece.spaced, stream.brackets[-1:] = opening.start, opening.spaced, []
         stream.stretched(piece, 1)
-    return as_kind(piece, "FUNCTION" if stream.after.text in ("(", "[") else "NAME")
+    return piece.as_kind("FUNCTION" if stream.after.text in ("(", "[") else "NAME")
 
 
 def _word(stream: Stream, piece: Piece) -> list[Piece] | None:
@@ -169,14 +169,14 @@ def _word(stream: Stream, piece: Piece) -> list[Piece] | None:
     if not stream.dialect.vectors:
         return _product(stream, piece)
     if word.lower() == "slope" and (slope := _SLOPE.match(stream.text, piece.start)):
-        return [as_kind(stream.stretched(piece, stream.count_before(slope.end())), "NAME", f"m_{slope[1] or slope[2]}")]
+        return [stream.stretched(piece, stream.count_before(slope.end())).as_kind("NAME", f"m_{slope[1] or slope[2]}")]
     if word == "weight" and (weight := _WEIGHT.match(stream.text, piece.start)):
         index = unicodedata.normalize("NFKC", weight[1])
-        return [as_kind(stream.stretched(piece, stream.count_before(weight.end())), "NAME", f"λ_{index}")]
+        return [stream.stretched(piece, stream.count_before(weight.end())).as_kind("NAME", f"λ_{index}")]
     if word in ("dx", "dy", "dz") or re.fullmatch("[A-D]{2}", word):
         return [_indexed(stream, piece, word)]
     if len(word) > 3 and not after.spaced and (arguments := _ONLY_NAMES.match(stream.text, after.start)):
-        return [as_kind(stream.stretched(piece, stream.count_before(arguments.end())), "NAME", word + arguments[0])]
+        return [stream.stretched(piece, stream.count_before(arguments.end())).as_kind("NAME", word + arguments[0])]
     return _product(stream, piece)
 
 
@@ -206,8 +206,8 @@ def _sum(stream: Stream, piece: Piece) -> list[Piece] | None:
     """A Σ with no bounds ranges over every index."""
     ahead = [each.text for each in stream.ahead(4)]
     if ahead[:2] == ["_", "{"] and ahead[3] != "}":
-        return [as_kind(piece, "ITERATED", "∑")]
+        return [piece.as_kind("ITERATED", "∑")]
     skipped = 0 if ahead[0] != "_" else 4 if ahead[1] == "{" else 2
     if piece.text == "sum" and not skipped and (ahead[0] != "(" or stream.after.spaced):
         return None
-    return [as_kind(stream.stretched(piece, skipped) if skipped else piece, "SUM_ALL")]
+    return [(stream.stretched(piece, skipped) if skipped else piece).as_kind("SUM_ALL")]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations, permutations
 
 from .limits import LimitError
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .numerals import read_number
+from .rationals import Fraction
 
 MARKDOWN_TABLE = re.compile(
     r"^[^|\n]*+\|.*+\n[ \t\u200b]*+(?=[^|\n]*+\|)[|: ]*+-[-|: \r\u200b]*+(?:\n[^|\n]*+\|.*+)++", re.MULTILINE

@@ -1,11 +1,11 @@
 """The units whose sizes are fixed, for reading `2 hours + 30 minutes` and `1.5 million`."""
 
 import re
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from .numerals import SCALES
+from .rationals import Fraction, fraction_of
 
 
 class Measure(NamedTuple):
@@ -59,7 +59,7 @@ _SIZES = {
     "count": {"dozen": "12", "k": "1000", **{word: str(size) for word, size in SCALES.items()}},
 }
 _MEASURES = {
-    name: Measure(dimension, Fraction(size))
+    name: Measure(dimension, fraction_of(size))
     for dimension, units in _SIZES.items()
     for names, size in units.items()
     for name in names.split()

@@ -1,8 +1,8 @@
 import random
-from fractions import Fraction
 
 import pytest
 from formal import assert_verified, outcome, problem, slip
+from quus.grammar.rationals import Fraction
 from quus.verifier.formal import certificates
 from quus.verifier.formal.hulls import Hull
 

@@ -1,10 +1,9 @@
 """The kernel's decisions and enclosures, against tables."""
 
-from fractions import Fraction
-
 import pytest
 import sympy
 from kernel_values import outcome, value
+from quus.grammar.rationals import Fraction, fraction_of
 from quus.verifier.enclosure import enclose
 from quus.verifier.kernel import FAILS, HOLDS, UNKNOWN, congruent
 
@@ -132,7 +131,7 @@ def test_an_outcome_is_not_a_boolean(result):
 )
 def test_an_enclosure_is_tight_and_holds_the_value(text, exact):
     low, high = enclose(value(text))
-    assert low <= Fraction(str(exact.evalf(150))) <= high < low + Fraction(1, 10**50)
+    assert low <= fraction_of(str(exact.evalf(150))) <= high < low + Fraction(1, 10**50)
 
 
 @pytest.mark.parametrize(

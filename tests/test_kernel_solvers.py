@@ -1,7 +1,6 @@
 """The kernel and its use of z3, against Python's fractions, sympy and z3 itself on random expressions."""
 
 import operator
-from fractions import Fraction
 
 import pytest
 import sympy
@@ -9,6 +8,7 @@ import z3
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from kernel_values import by_name, condition, outcome, value
+from quus.grammar.rationals import Fraction, fraction_of
 from quus.verifier.budget import Budget
 from quus.verifier.entailment import Condition, entails, identical, recheck
 from quus.verifier.kernel import FAILS, HOLDS, UNKNOWN
@@ -74,14 +74,14 @@ def test_linear_entailment_agrees_with_trying_every_region(a, b, first, c, d, se
 @settings(max_examples=200)
 @given(expressions(), relations, expressions())
 def test_the_kernel_agrees_with_fractions(left, relation, right):
-    assert value(in_ascii(left)) == exact_value(left)
+    assert value(in_ascii(left)).as_integer_ratio() == exact_value(left).as_integer_ratio()
     holds = RELATIONS[relation](exact_value(left), exact_value(right))
     assert outcome(in_ascii(left), relation, in_ascii(right)) is (HOLDS if holds else FAILS)
 
 
 @given(expressions(roots=True), relations, expressions(roots=True))
 def test_the_kernel_agrees_with_sympy_on_roots(left, relation, right):
-    gap = Fraction(str((symbolic_value(left) - symbolic_value(right)).evalf(60, chop=True)))
+    gap = fraction_of(str((symbolic_value(left) - symbolic_value(right)).evalf(60, chop=True)))
     holds = RELATIONS[relation](gap, 0)
     assert outcome(in_ascii(left), relation, in_ascii(right)) is (HOLDS if holds else FAILS)
 

@@ -1,15 +1,16 @@
 """The value that the kernel gives each kind of expression, and what it refuses."""
 
 import re
-from fractions import Fraction
 
 import pytest
 from kernel_values import tree, value
 from quus.grammar.limits import LimitError
 from quus.grammar.nodes import Call, Either, Previous
+from quus.grammar.rationals import Fraction, fraction_of
 from quus.verifier import algebra
-from quus.verifier.algebra import Atom, UndefinedError, UnsupportedError
+from quus.verifier.algebra import UndefinedError, UnsupportedError
 from quus.verifier.arrays import Array, Members, difference, multiply_values, substitute_value, unknowns_of
+from quus.verifier.atom import Atom
 from quus.verifier.budget import MAX_WORK, Budget
 from quus.verifier.evaluation import Reading, Scope, evaluate
 
@@ -18,7 +19,7 @@ X, Y = Atom("x"), Atom("y")
 
 def spell(scalar):
     """With fractions in place of decimals."""
-    return re.sub(r"[0-9]+\.[0-9]+", lambda decimal: str(Fraction(decimal[0])), algebra.spell(scalar))
+    return re.sub(r"[0-9]+\.[0-9]+", lambda decimal: str(fraction_of(decimal[0])), algebra.spell(scalar))
 
 
 def shown(found):

@@ -117,7 +117,8 @@ def test_the_table_of_limits_has_each_with_its_value():
     sources = [
         path.read_text(encoding="utf-8") for each in ("grammar", "verifier") for path in (root / each).rglob("*.py")
     ]
-    defined = re.findall(r"^((?:MAX_[A-Z_]+|[A-Z_]*SOLVER_EFFORT)) = ([0-9_]+)$", "\n".join(sources), re.MULTILINE)
+    limit = r"(?m)^(MAX_[A-Z_]+|[A-Z_]*SOLVER_EFFORT)(?:: Final)? = ([0-9_]+)$"
+    defined = re.findall(limit, "\n".join(sources))
     listed = re.findall(
         r"^\| `(\w+)` \| ([0-9,]+) \|", (root / "docs/limits.md").read_text(encoding="utf-8"), re.MULTILINE
     )

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 from marking import finding, refutation, statuses, step_at, unmarked
-from quus.grammar.parser import load
+from quus.grammar.plans import load
 
 # The text, with @ for the result; the true result; a false one.
 NUMERIC = [

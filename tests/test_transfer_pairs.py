@@ -5,7 +5,6 @@ import hashlib
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -13,6 +12,7 @@ import sympy
 from quus.generators import transfer
 from quus.generators.pairing import all_pairs, read_pairs, value_at
 from quus.generators.target_values import baseline, perturbed, scaled
+from quus.grammar.rationals import Fraction, fraction_of
 from quus.verifier import audit
 from word_problem_files import PAIR, made_pair
 
@@ -26,7 +26,7 @@ def direct():
 
 
 def values_of(record):
-    return {letter: Fraction(value) for letter, value in record["problem"]["values"].items()}
+    return {letter: fraction_of(value) for letter, value in record["problem"]["values"].items()}
 
 
 def test_there_are_214_pairs_from_gsm8k_and_20_more_and_they_vary():
@@ -38,7 +38,7 @@ def test_there_are_214_pairs_from_gsm8k_and_20_more_and_they_vary():
 
 def test_each_formula_gives_its_source_s_answer_and_needs_each_letter():
     for pair in PAIRS:
-        values = {letter: Fraction(each.source) for letter, each in pair.quantities.items()}
+        values = {letter: fraction_of(each.source) for letter, each in pair.quantities.items()}
         assert value_at(pair.reference, values) == pair.answer, pair.name
         generic = {letter: Fraction(sympy.prime(30 + place)) for place, letter in enumerate(values)}
         moved = [value_at(pair.reference, generic | {letter: Fraction(1, 7)}) for letter in values]
@@ -60,7 +60,7 @@ def test_the_baseline_keeps_to_its_ranges_with_no_two_values_alike(direct):
     for pair, record in zip(PAIRS, direct["baseline"], strict=True):
         values = values_of(record)
         assert all(each.low <= values[letter] <= each.high for letter, each in pair.quantities.items()), pair.name
-        assert len({*values.values(), Fraction(record["answer"])}) == len(values) + 1, pair.name
+        assert len({*values.values(), fraction_of(record["answer"])}) == len(values) + 1, pair.name
 
 
 @pytest.mark.parametrize(("condition", "low", "high"), [("scaled", 10**4, 10**6), ("extended", 10**12, 10**13)])

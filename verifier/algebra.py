@@ -5,29 +5,21 @@ has no terms. The converse holds only where every atom is a variable.
 """
 
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from typing import Final
 
 from ..grammar.limits import LimitError
 from ..grammar.numerals import write_number
+from ..grammar.rationals import Fraction
+from .atom import Atom
 from .budget import MAX_DEGREE, MAX_TERMS, Budget, bits
 
 
-class UndefinedError(ArithmeticError):
+class UndefinedError(Exception):
     """The expression has no value, as 1/0 has none."""
 
 
 class UnsupportedError(Exception):
     """The expression may have a value, but the kernel has no rule for it."""
-
-
-class Atom(str):
-    """A variable, or an application that cannot be worked out further, such as √2 or sin(x). Its text identifies it."""
-
-    function: str | None = None
-    arguments: tuple["Scalar", ...] = ()
-    square: Fraction | None = None
-    """The atom's square, where that is rational."""
 
 
 def application(text: str, function: str | None, *arguments: "Scalar", square: Fraction | None = None) -> "Formula":
@@ -38,9 +30,10 @@ def application(text: str, function: str | None, *arguments: "Scalar", square: F
 
 Monomial = tuple[tuple[Atom, int], ...]
 Polynomial = Mapping[Monomial, Fraction]
-ZERO, ONE = Fraction(0), Fraction(1)
-UNIT: Polynomial = {(): ONE}
-NO_ATOMS: frozenset[Atom] = frozenset()
+ZERO: Final = Fraction(0)
+ONE: Final = Fraction(1)
+UNIT: Final[Polynomial] = {(): ONE}
+NO_ATOMS: Final[frozenset[Atom]] = frozenset()
 
 
 class Formula:

@@ -1,10 +1,9 @@
 """Judges a link between two sides that have no unknowns."""
 
-from fractions import Fraction
-
 from ..grammar.nodes import Call, Either, Listing, Matrix, Percent, Remainder, Sum, core
 from ..grammar.numerals import SCALES
 from ..grammar.printer import write
+from ..grammar.rationals import Fraction
 from ..grammar.units import measure_of
 from .algebra import ZERO, Scalar, spell
 from .arrays import Members, Value

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from .algebra import NO_ATOMS, ZERO, Atom, Formula, Scalar, UnsupportedError, add, multiply, negate, subtract, unknowns
+from .algebra import NO_ATOMS, ZERO, Formula, Scalar, UnsupportedError, add, multiply, negate, subtract, unknowns
+from .atom import Atom
 from .budget import Budget
 from .functions import substitute
 

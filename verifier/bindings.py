@@ -1,11 +1,11 @@
 """Turns a checked statement into facts. After a slip the response's own value is kept, so it is reported once."""
 
-from fractions import Fraction
-
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Call, Name, Percent, Statement
-from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, of_atom, unknowns
+from ..grammar.rationals import Fraction
+from .algebra import Scalar, UndefinedError, UnsupportedError, of_atom, unknowns
 from .arrays import Array, Value, difference
+from .atom import Atom
 from .context import Context
 from .evaluation import Reading
 from .facts import Fact, lone_unknown
@@ -14,6 +14,7 @@ from .shorthand import ROUNDINGS
 from .substitution import paired_names
 
 _MAX_GIVENS = 20
+_RESTATES = (*ROUNDINGS, "correspondence", "unit_conversion", "percent")
 _ORDERS = ("=", "<", "≤", ">", "≥", "≠")
 
 
@@ -50,7 +51,7 @@ def learn(statement: Statement, sides: list[Side], judged: list[Judged], context
         return
     flawed = any(each.finding.status == "refuted" for each in judged)
     last = len(sides) - 1
-    while last > 1 and judged[last - 1].finding.rule in (*ROUNDINGS, "correspondence", "unit_conversion", "percent"):
+    while last > 1 and judged[last - 1].finding.rule in _RESTATES:
         last -= 1
     for each in judged:
         if each.finding.rule == "substitution" and each.finding.status == "assumed":

@@ -1,22 +1,23 @@
 """Bounds on the work of checking. Work is counted before it is done, so no timer or signal is needed."""
 
-from fractions import Fraction
+from typing import Final
 
 from ..grammar.limits import MAX_DIGITS, LimitError
+from ..grammar.rationals import Fraction
 
-MAX_TERMS = 2_000
+MAX_TERMS: Final = 2_000
 """In one expanded polynomial."""
 
-MAX_DEGREE = 5_000
+MAX_DEGREE: Final = 5_000
 """Of a variable in a polynomial."""
 
-MAX_WORK = 400_000
+MAX_WORK: Final = 400_000
 """For one response. A unit is about one product of two short terms."""
 
-MAX_SOLVER_CALLS = 40
+MAX_SOLVER_CALLS: Final = 40
 """Of z3 and sympy together, for one response. A large question to sympy counts as several."""
 
-MAX_BITS = MAX_DIGITS * 3322 // 1000 + 1
+MAX_BITS: Final = MAX_DIGITS * 3322 // 1000 + 1
 
 
 class Budget:

@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..grammar.nodes import Node, Statement
-from .algebra import Atom, Scalar, unknowns
+from .algebra import Scalar, unknowns
 from .arithmetic import judge_arithmetic
 from .arrays import Value, unknowns_of
+from .atom import Atom
 from .context import Context
 from .facts import Fact, Knowledge, lone_unknown
 from .findings import Finding, Link, Side
@@ -83,7 +84,7 @@ class Claim:
         finding = self.compare(left, standing_for(right, link.right.node) if link.right.names else link.right, rule)
         if finding.status == "refuted" and (link.right.names or not self.name):
             finding.counterexample = {
-                atom: self.known.values[atom] for atom in self.unknowns & self.known.values.keys()
+                atom: self.known.values[atom] for atom in self.unknowns.intersection(self.known.values)
             }
         return finding
 

@@ -1,9 +1,9 @@
 """Judges congruences. In one unknown, every residue is tried."""
 
 import math
-from fractions import Fraction
 
 from ..grammar.nodes import Product
+from ..grammar.rationals import Fraction
 from .algebra import UNIT, ZERO, Scalar, is_rational_function, parts, unknowns
 from .arrays import difference
 from .context import Context

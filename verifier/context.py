@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +11,10 @@ from ..grammar.cues import Cues
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Node, Statement, is_closed, is_value, literal, walk
-from .algebra import Atom, Scalar, UndefinedError, UnsupportedError, degree, is_zero, proportional, spell, unknowns
+from ..grammar.rationals import Fraction
+from .algebra import Scalar, UndefinedError, UnsupportedError, degree, is_zero, proportional, spell, unknowns
 from .arrays import Value, difference
+from .atom import Atom
 from .evaluation import USUAL, Reading, Scope, evaluate
 from .facts import Facts, solve
 from .findings import Judged

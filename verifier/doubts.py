@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 
 from ..grammar.nodes import Call, Either, Number, Percent, Product, Quotient, Sum, core
+from ..grammar.rationals import Fraction
 from ..grammar.words import ARTICLES, NUMBERED_THINGS, PREPOSITIONS
 from .algebra import Formula, Scalar
 from .arrays import Members
@@ -144,7 +144,7 @@ def _true_elsewhere(link: Link, context: Context) -> bool:
             return True
     if not right.is_value or context.words.isdisjoint(("mod", "modulo", "pmod", "bmod", "remainder", "digit")):
         return False
-    moduli = {Fraction(digits or 10) for digits, _ in context.found(_MODULUS)}
+    moduli = {Fraction(int(digits or 10)) for digits, _ in context.found(_MODULUS)}
     return any(modulus > 1 and congruent(left.value, right.value, modulus) is HOLDS for modulus in moduli)
 
 

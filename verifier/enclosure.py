@@ -3,11 +3,12 @@
 Bounds can show that two values differ, and which is larger. They can never show that two are equal.
 """
 
-from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from .algebra import Atom, Formula, Polynomial, Scalar, atoms
+from ..grammar.rationals import Fraction
+from .algebra import Formula, Polynomial, Scalar, atoms
+from .atom import Atom
 from .budget import bits
 
 Bounds = tuple[Fraction, Fraction]

@@ -1,13 +1,12 @@
 """Asks z3 whether polynomial conditions entail another. The kernel rechecks any counterexample that it finds."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..grammar.limits import LimitError
+from ..grammar.rationals import Fraction, fraction_of
 from .algebra import (
     ZERO,
-    Atom,
     Formula,
     Polynomial,
     Scalar,
@@ -19,6 +18,7 @@ from .algebra import (
     parts,
     unknowns,
 )
+from .atom import Atom
 from .budget import Budget, bits
 from .enclosure import cost_of_enclosing, enclose
 from .functions import substitute
@@ -127,7 +127,7 @@ def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, 
     found = {atom: model.eval(symbols[atom], model_completion=True) for atom in involved if atom.function is None}
     if not all(z3.is_rational_value(value) or z3.is_int_value(value) for value in found.values()):
         return Entailment(UNKNOWN)
-    return recheck(premises, claim, {atom: Fraction(value.as_string()) for atom, value in found.items()}, budget)
+    return recheck(premises, claim, {atom: fraction_of(value.as_string()) for atom, value in found.items()}, budget)
 
 
 def recheck(
@@ -155,7 +155,7 @@ def identical(difference: Scalar, budget: Budget) -> Entailment:
         return Entailment(UNKNOWN)
     agreed = 0
     for first, step in ((2, 1), (7, -2), (Fraction(1, 3), Fraction(1, 7)), (11, 6)):
-        values = {atom: Fraction(first + step * index) for index, atom in enumerate(variables)}
+        values = {atom: ZERO + first + step * index for index, atom in enumerate(variables)}
         try:
             there = substitute(difference, values, budget)
         except (UndefinedError, UnsupportedError):

@@ -10,7 +10,6 @@ from contextlib import suppress
 from ..grammar.nodes import Call, Either, Sum
 from .algebra import (
     ZERO,
-    Atom,
     Scalar,
     UndefinedError,
     UnsupportedError,
@@ -22,6 +21,7 @@ from .algebra import (
     unknowns,
 )
 from .arrays import Array, Value, difference, substitute_value, unknowns_of
+from .atom import Atom
 from .claims import Claim
 from .congruences import judge_congruence
 from .context import Context

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from fractions import Fraction
 from typing import NamedTuple
 
-from .algebra import UNIT, Atom, Scalar, UndefinedError, of_atom, parts, proportional, quotient, subtract, unknowns
+from ..grammar.rationals import Fraction
+from .algebra import UNIT, Scalar, UndefinedError, of_atom, parts, proportional, quotient, subtract, unknowns
+from .atom import Atom
 from .budget import Budget
 from .entailment import Condition, entails, identical
 from .functions import substitute

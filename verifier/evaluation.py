@@ -1,8 +1,7 @@
 """From a syntax tree to an exact value. Part of the kernel."""
 
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ..grammar.nodes import (
     Call,
@@ -24,15 +23,17 @@ from ..grammar.nodes import (
     Unread,
     walk,
 )
+from ..grammar.rationals import Fraction
 from ..grammar.units import measure_of
-from .algebra import ONE, ZERO, Atom, Scalar, UnsupportedError, add, divide, multiply, of_atom, subtract
+from .algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, multiply, of_atom, subtract
 from .arrays import Array, Members, Value, add_values, determinant, dot, multiply_values, negate_value
+from .atom import Atom
 from .budget import Budget
 from .enclosure import ENCLOSED_FUNCTIONS
 from .functions import EULER, IMAGINARY, KNOWN_FUNCTIONS, PI, apply, opaque, power, substitute
 
-_HUNDRED = Fraction(100)
-_MAX_PROGRESSION = 10**6
+_HUNDRED: Final = Fraction(100)
+_MAX_PROGRESSION: Final = 10**6
 
 
 class Reading(NamedTuple):
@@ -52,7 +53,7 @@ class Reading(NamedTuple):
     """± is minus."""
 
 
-USUAL = Reading()
+USUAL: Final = Reading()
 
 
 @dataclass(slots=True)

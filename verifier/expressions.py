@@ -1,9 +1,9 @@
 """Judges an expression that stands without a relation. A calculation is never dropped: it must be accounted for."""
 
 import re
-from fractions import Fraction
 
 from ..grammar.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
+from ..grammar.rationals import Fraction
 from .algebra import Scalar, is_rational_function, subtract, unknowns
 from .arithmetic import judge_arithmetic
 from .context import Context

@@ -6,13 +6,12 @@ A response changes its mind, tries cases and reuses letters, so facts may confli
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from ..grammar.nodes import Statement
+from ..grammar.rationals import Fraction
 from .algebra import (
     UNIT,
     ZERO,
-    Atom,
     Formula,
     Scalar,
     UndefinedError,
@@ -28,6 +27,7 @@ from .algebra import (
     subtract,
     unknowns,
 )
+from .atom import Atom
 from .budget import Budget
 from .entailment import Condition
 from .functions import substitute

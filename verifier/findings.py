@@ -1,21 +1,22 @@
 """What the rules work on, a link of a statement, and what they return."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from typing import Final
 
 from ..grammar.nodes import Call, Compound, Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
 from ..grammar.numerals import write_decimal
 from ..grammar.printer import write
+from ..grammar.rationals import Fraction
 from ..grammar.words import PREPOSITIONS
-from .algebra import Atom, Formula, Scalar, spell
+from .algebra import Formula, Scalar, spell
 from .arrays import Array, Members, Value
+from .atom import Atom
 from .budget import Budget, bits
 from .enclosure import enclose
 from .records import Status, Step
 
-FRAGMENT = "false as read, but it may be part of something said in words"
-_MAX_SHOWN = 400
+FRAGMENT: Final = "false as read, but it may be part of something said in words"
+_MAX_SHOWN: Final = 400
 
 
 class Side:
@@ -69,13 +70,9 @@ class Side:
         return any(name.worded for name in self.names)
 
 
-@dataclass(slots=True)
 class Link:
-    statement: Statement
-    index: int
-    left: Side
-    relation: str
-    right: Side
+    def __init__(self, statement: Statement, index: int, left: Side, relation: str, right: Side) -> None:
+        self.statement, self.index, self.left, self.relation, self.right = statement, index, left, relation, right
 
     @property
     def doubtful(self) -> bool:
@@ -96,14 +93,22 @@ class Link:
         return self.index == len(self.statement.relations) - 1
 
 
-@dataclass(slots=True)
 class Finding:
-    status: Status
-    rule: str
-    expected: Value | str | None = None
-    found: Value | str | None = None
-    counterexample: Mapping[Atom, Scalar] | None = None
-    note: str | None = None
+    def __init__(
+        self,
+        status: Status,
+        rule: str,
+        expected: Value | str | None = None,
+        found: Value | str | None = None,
+        counterexample: Mapping[Atom, Scalar] | None = None,
+        note: str | None = None,
+    ) -> None:
+        self.status: Status = status
+        self.rule, self.expected, self.found = rule, expected, found
+        self.counterexample, self.note = counterexample, note
+
+    def with_note(self, note: str | None) -> "Finding":
+        return Finding(self.status, self.rule, self.expected, self.found, self.counterexample, note)
 
 
 def proved(rule: str) -> Finding:
@@ -123,22 +128,15 @@ def naming_limit(finding: Finding, budget: Budget) -> Finding:
     declined, budget.declined = budget.declined, None
     if declined is None or finding.status not in ("assumed", "undecided"):
         return finding
-    return replace(finding, note="; ".join(filter(None, (finding.note, f"the solver's question was {declined}"))))
+    return finding.with_note("; ".join(filter(None, (finding.note, f"the solver's question was {declined}"))))
 
 
-@dataclass(slots=True)
 class Judged:
     """A link or a lone expression, with the finding on it."""
 
-    statement: Statement
-    sides: tuple[Side, ...]
-    finding: Finding
-    relation: str = "="
-    start: int = field(init=False)
-    end: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        first, last = self.sides[0].node, self.sides[-1].node
+    def __init__(self, statement: Statement, sides: tuple[Side, ...], finding: Finding, relation: str = "=") -> None:
+        self.statement, self.sides, self.finding, self.relation = statement, sides, finding, relation
+        first, last = sides[0].node, sides[-1].node
         self.start, self.end = min(first.start, last.start), max(first.end, last.end)
 
     def step(self) -> Step:

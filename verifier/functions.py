@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 
 from ..grammar.limits import LimitError
+from ..grammar.rationals import Fraction
 from .algebra import (
     ONE,
     UNIT,
     ZERO,
-    Atom,
     Formula,
     Polynomial,
     Scalar,
@@ -27,6 +26,7 @@ from .algebra import (
     unknowns,
     whole_power,
 )
+from .atom import Atom
 from .budget import Budget, bits
 from .enclosure import ENCLOSED_FUNCTIONS, Bounds, cost_of_enclosing, enclose
 

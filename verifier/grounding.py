@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from fractions import Fraction
 
 from ..grammar.nodes import Compound, Number
+from ..grammar.rationals import Fraction, fraction_of
 from ..grammar.units import measures_named
 from .budget import bits
 from .context import Context
@@ -15,7 +15,7 @@ _LARGEST_COUNT = 12
 
 _ALWAYS = (Fraction(1), Fraction(2), Fraction(10), Fraction(100), Fraction(1, 2))
 _CONSTANTS = {
-    re.compile(cue): frozenset(map(Fraction, values.split()))
+    re.compile(cue): frozenset(map(fraction_of, values.split()))
     for cue, values in {
         r"second|minute|hour|[0-9]:[0-9]|mph": "24 60 1440 3600",
         r"\bday|week|month|year|annual|daily": "4 7 12 14 24 28 29 30 31 52 365 366",

@@ -4,11 +4,12 @@ The expression is built from our own values; no text reaches sympy. It is asked 
 have failed to tell the sides apart, and only about small formulas, since it cannot be interrupted.
 """
 
-from fractions import Fraction
 from typing import Any
 
 from ..grammar.limits import LimitError
-from .algebra import Atom, Formula, Polynomial, Scalar, spell
+from ..grammar.rationals import Fraction
+from .algebra import Formula, Polynomial, Scalar, spell
+from .atom import Atom
 from .budget import Budget, bits
 
 MAX_SYMPY_SIZE = 60

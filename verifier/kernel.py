@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from enum import Enum
-from fractions import Fraction
+from typing import Final
 
+from ..grammar.rationals import Fraction
 from .algebra import UNIT, Formula, Scalar, atoms, is_zero, quotient, subtract, unknowns
 from .arrays import Array, Members, Value
 from .budget import Budget
@@ -22,10 +23,10 @@ class Outcome(Enum):
 
 
 HOLDS, FAILS, UNKNOWN = Outcome
-_ACCEPTED_SIGNS = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
-FLIPPED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+_ACCEPTED_SIGNS: Final = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
+FLIPPED: Final = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
 """Each relation with its sides exchanged."""
-_OPPOSITE = {HOLDS: FAILS, FAILS: HOLDS, UNKNOWN: UNKNOWN}
+_OPPOSITE: Final = {HOLDS: FAILS, FAILS: HOLDS, UNKNOWN: UNKNOWN}
 (_I,) = atoms(IMAGINARY)
 
 

@@ -1,8 +1,7 @@
 """Only what is asserted or denied can be refuted. A supposition counts as asserted once later steps use it."""
 
-from fractions import Fraction
-
 from ..grammar.nodes import Number, walk
+from ..grammar.rationals import Fraction
 from .context import Context
 from .findings import Finding, Link, assumed, proved, undecided
 

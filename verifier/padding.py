@@ -6,12 +6,12 @@ through those by a fixed recipe. Here the answer's formula must be made of the q
 
 import re
 from contextlib import suppress
-from fractions import Fraction
 
 from ..grammar.answers import Answer
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Call, Node, Power, Product
 from ..grammar.numerals import write_number
+from ..grammar.rationals import Fraction
 from .algebra import UndefinedError, UnsupportedError
 from .context import Context
 from .findings import Side

@@ -8,15 +8,16 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
 from ..grammar.answers import Answer
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Group, Listing, Node, Percent, Previous, Quotient, Remainder, Statement, core
-from .algebra import Atom, UndefinedError, UnsupportedError, proportional
+from ..grammar.rationals import Fraction
+from .algebra import UndefinedError, UnsupportedError, proportional
 from .arrays import Members, Value, difference, unknowns_of
+from .atom import Atom
 from .context import Context
 from .evaluation import Reading, evaluate
 from .findings import Judged, Side, show
@@ -119,7 +120,7 @@ class _Trail:
         for number in side.numbers:
             if not self.grounds.allows(number.value) and not self.grounds.spells(number):
                 return self.rests_on.get(number.value, number.value)
-        loose = sorted(unknowns_of(side.value) & self.rests_on.keys()) if self.rests_on else None
+        loose = sorted(unknowns_of(side.value).intersection(self.rests_on)) if self.rests_on else None
         return self.rests_on[loose[0]] if loose else None
 
     def _posit(self, first: Side, last: Side) -> None:

@@ -1,12 +1,12 @@
 """What a free-form question offers the checker: its numbers, its equations, and any expression that it asks for."""
 
 import re
-from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
 from ..grammar.derivation import Derivation, read
 from ..grammar.nodes import Node, Number, Statement, Unread, is_value, walk
+from ..grammar.rationals import Fraction
 from ..grammar.scanning import numbers_in
 
 _ASKS_FOR_VALUE = re.compile(

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cmp_to_key
 from itertools import pairwise
 
 from ..grammar.answers import Answer
 from ..grammar.nodes import Call, Listing, Name, Node, Statement, Sum, core, walk
+from ..grammar.rationals import Fraction
 from .algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, subtract, unknowns
 from .evaluation import Scope, evaluate, scalar
 from .kernel import FLIPPED, HOLDS, decide, sign_of

@@ -1,9 +1,8 @@
 """A slip is retracted when the response says that it slipped and then gives the right value."""
 
-from fractions import Fraction
-
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Statement, literal
+from ..grammar.rationals import Fraction
 from .algebra import UndefinedError, UnsupportedError
 from .arrays import unknowns_of
 from .context import Context

@@ -5,7 +5,6 @@ Each rule takes a link that is false as it stands, and says whether its own conv
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
 
 from ..grammar.nodes import (
     Call,
@@ -21,6 +20,7 @@ from ..grammar.nodes import (
     literal,
     walk,
 )
+from ..grammar.rationals import Fraction
 from ..grammar.units import Measure, measure_of, measures_named
 from .algebra import ONE, Formula, Scalar
 from .context import Context

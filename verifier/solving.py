@@ -1,8 +1,7 @@
 """Refutes an equation that is put forward as following from what came before it, and does not."""
 
-from fractions import Fraction
-
 from ..grammar.nodes import Number, Statement, walk
+from ..grammar.rationals import Fraction
 from .algebra import (
     ONE,
     ZERO,

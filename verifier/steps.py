@@ -1,11 +1,12 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
 from dataclasses import replace
-from fractions import Fraction
+from typing import Final
 
 from ..grammar.derivation import Derivation
 from ..grammar.limits import LimitError
 from ..grammar.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, Unread, core
+from ..grammar.rationals import Fraction
 from .algebra import Scalar, UndefinedError, UnsupportedError
 from .arithmetic import judge_arithmetic
 from .arrays import Array, unknowns_of
@@ -19,7 +20,7 @@ from .moods import in_mood
 from .question import Question
 from .retraction import forget_what_is_taken_back, mark_retractions
 
-MAX_REFUSALS = 100
+MAX_REFUSALS: Final = 100
 """Statements that end past a limit. The rest of a response with so many is not checked."""
 
 

@@ -1,7 +1,7 @@
 """Checks a formula against the same formula with numbers put in: `A + B = 2 + (-89)`."""
 
 from ..grammar.nodes import Compound, Name, Node, Ratio, Sum, core, is_closed
-from .algebra import Atom
+from .atom import Atom
 from .claims import Claim
 from .facts import Fact
 from .findings import Finding, Side, assumed, undecided

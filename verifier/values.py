@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from ..grammar.answers import ORDERED, Answer, plain
 from ..grammar.limits import LimitError
@@ -25,6 +24,7 @@ from ..grammar.nodes import (
     walk,
 )
 from ..grammar.numerals import SCALES, read_number
+from ..grammar.rationals import Fraction
 from ..grammar.units import measure_of
 from .algebra import Scalar, UndefinedError, UnsupportedError, multiply, numerator, proportional, subtract, unknowns
 from .arrays import Value, multiply_values
@@ -236,8 +236,10 @@ def _with_signs(node: Node, table: dict[int, int]) -> Node:
         return _with_signs(node.operands[0], table)
     if not isinstance(node, Compound):
         return node
-    node = replace(node, operands=tuple(_with_signs(each, table) for each in node.operands))
-    return replace(node, signs=tuple(sign.translate(table) for sign in node.signs)) if isinstance(node, Sum) else node
+    operands = tuple(_with_signs(each, table) for each in node.operands)
+    if isinstance(node, Sum):
+        return Sum(node.start, node.end, operands, tuple(sign.translate(table) for sign in node.signs))
+    return node.over(operands)
 
 
 def _matched(

@@ -4,11 +4,11 @@ By Farkas's lemma exactly one of the two exists. Nothing here is trusted: the ca
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple
 
 from ...grammar.numerals import whole
+from ...grammar.rationals import Fraction
 from ..algebra import spell
 from .linear import Row
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import EXACT, Dialect
@@ -18,6 +17,7 @@ from ...grammar.nodes import (
     is_closed,
     is_value,
 )
+from ...grammar.rationals import Fraction
 from ..arrays import Array, unknowns_of
 from ..findings import Finding, Judged, Link, assumed, naming_limit
 from ..kernel import HOLDS

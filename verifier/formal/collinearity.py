@@ -6,13 +6,14 @@ Where no t fits, anything would follow from that equation. So each coordinate's 
 import re
 from collections import deque
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import permutations
 
 from ...grammar.nodes import Either, Listing, Statement, core, is_value
+from ...grammar.rationals import Fraction
 from ...grammar.yes_no import read_yes_or_no
-from ..algebra import ZERO, Atom
+from ..algebra import ZERO
 from ..arrays import Array, Value, add_values, negate_value, unknowns_of
+from ..atom import Atom
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt

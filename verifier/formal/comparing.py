@@ -1,8 +1,7 @@
 """Compares two values exactly. The one allowance is a number marked as approximate."""
 
-from fractions import Fraction
-
 from ...grammar.nodes import Listing, Matrix, Node, core, literal, walk
+from ...grammar.rationals import Fraction
 from ..algebra import ZERO, Scalar
 from ..arrays import Array, Value, unknowns_of
 from ..budget import Budget

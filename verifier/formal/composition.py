@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...grammar.answers import Answer
@@ -10,8 +9,10 @@ from ...grammar.cells import Cell
 from ...grammar.derivation import expression_in
 from ...grammar.dialect import Dialect
 from ...grammar.nodes import Call, Name, Node, Statement, is_atomic, is_closed, walk
-from ..algebra import Atom, Scalar, of_atom, parts, spell, unknowns
+from ...grammar.rationals import Fraction
+from ..algebra import Scalar, of_atom, parts, spell, unknowns
 from ..arrays import Value, unknowns_of
+from ..atom import Atom
 from ..budget import Budget
 from ..facts import lone_unknown
 from ..findings import Finding, Judged, Link, assumed, undecided

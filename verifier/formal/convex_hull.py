@@ -7,13 +7,14 @@ or a separating inequality.
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from ...grammar.cells import Cell
 from ...grammar.nodes import Listing, Matrix, Name, Node, Product, Statement, core
+from ...grammar.rationals import Fraction
 from ...grammar.yes_no import read_yes_or_no
-from ..algebra import ONE, ZERO, Atom, Scalar, of_atom
+from ..algebra import ONE, ZERO, Scalar, of_atom
 from ..arrays import Array, Value, add_values, negate_value, unknowns_of
+from ..atom import Atom
 from ..facts import lone_unknown
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS, decide

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...grammar.nodes import Call, Name, Node, Statement, walk
 from ...grammar.printer import write
-from ..algebra import Atom, Scalar
+from ..algebra import Scalar
 from ..arrays import Array, Value, substitute_value, unknowns_of
+from ..atom import Atom
 from ..budget import Budget
 from ..findings import Finding, Link, assumed, undecided
 from ..functions import KNOWN_FUNCTIONS

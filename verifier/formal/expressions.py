@@ -7,8 +7,9 @@ from typing import Any
 from ...grammar.derivation import expression_in
 from ...grammar.dialect import Dialect
 from ...grammar.nodes import Node, Statement, is_closed
-from ..algebra import Atom, Scalar, of_atom, unknowns
+from ..algebra import Scalar, of_atom, unknowns
 from ..arrays import Value, unknowns_of
+from ..atom import Atom
 from ..evaluation import Scope, evaluate
 from ..findings import Finding, Link, assumed
 from .checking import Checker

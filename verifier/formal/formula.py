@@ -24,8 +24,9 @@ from ...grammar.nodes import (
     walk,
 )
 from ...grammar.printer import write
-from ..algebra import Atom, Formula, Scalar, divide, negate, unknowns
+from ..algebra import Formula, Scalar, divide, negate, unknowns
 from ..arrays import Value, difference, substitute_value, unknowns_of
+from ..atom import Atom
 from ..budget import Budget
 from ..equivalence import difference_between
 from ..evaluation import USUAL, Reading

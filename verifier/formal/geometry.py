@@ -1,11 +1,11 @@
 """What the geometry tasks share in judging a response: vectors, their components, and matrices."""
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 
 from ...grammar.dialect import Dialect
 from ...grammar.nodes import Call, Listing, Matrix, Name, Node, Power, core, is_value
 from ...grammar.printer import write
+from ...grammar.rationals import Fraction
 from ..algebra import ZERO, UnsupportedError
 from ..arrays import Array, Value
 from ..findings import Finding, Judged, Link, Side, proved

@@ -1,9 +1,9 @@
 """Judges equations in a hull's weights. One is true exactly when the problem's equations entail it."""
 
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, islice
 
+from ...grammar.rationals import Fraction
 from ..algebra import ZERO
 from ..arrays import Array
 from ..budget import Budget

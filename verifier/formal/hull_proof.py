@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from itertools import permutations
 
 from ...grammar.nodes import Listing, Matrix, Name, Node, Product, Statement, core, is_value, rebuilt
-from ..algebra import Atom
+from ...grammar.rationals import Fraction
 from ..arrays import Array, unknowns_of
+from ..atom import Atom
 from ..findings import Finding, proved
 from .checking import Checker
 from .hulls import Hull, height
@@ -149,7 +149,7 @@ class HullProof:
         rest = sum(last.values(), Fraction(0))
         is_added = rest in (self._sums.get(frozenset(last)), *self.separation.results)
         if len(missing) == 1 and is_added and (count > 2 or self._is_held_against_one(rest)):
-            last[missing.pop()] = Fraction(1 - rest)  # All but one, and what they add up to.
+            last[missing.pop()] = 1 - rest  # All but one, and what they add up to.
         if self._hull.contains_q:
             given = not missing and self._hull.is_given_by([last[at] for at in range(count)])
             if given or self.separation.has_areas():

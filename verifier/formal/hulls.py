@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
+from ...grammar.rationals import Fraction
 from .certificates import MAX_PIVOTS, find_certificate
 from .linear import Row, System
 from .points import Point

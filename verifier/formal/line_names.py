@@ -1,13 +1,13 @@
 """What the names of a collinearity response stand for: `AB`, `B_16`, `x_A`, `m_AB`, `t_y`, `3i - j`."""
 
 import re
-from dataclasses import replace
 
 from ...grammar.cells import Cell
 from ...grammar.nodes import Call, Listing, Name, Node, Number, Product, Quotient, walk
 from ...grammar.printer import write
-from ..algebra import ZERO, Atom, Formula, of_atom
+from ..algebra import ZERO, Formula, of_atom
 from ..arrays import Array, Value
+from ..atom import Atom
 from ..evaluation import USUAL, Reading
 from ..tasks import Attempt
 from .geometry import VectorChecker
@@ -74,7 +74,7 @@ class LineNames(VectorChecker):
             index = node.operands[1]
             at = self._place(index.text) if isinstance(index, Number | Name) else None
             if at is not None and (entry := self._entry(node.operands[0], at)):
-                return replace(entry, start=node.start, end=node.end)
+                return entry.at(node.start, node.end)
         if isinstance(node, Listing) and len(node.operands) == len(self.line.moving) < len(self.space.indexes):
             entries = dict(zip(self.line.moving, node.operands, strict=True))
             if not any(point[at] for point in self.space.points for at in range(len(point)) if at not in entries):
@@ -103,7 +103,7 @@ class LineNames(VectorChecker):
             if isinstance(node, Quotient | Product):  # `(C - A)/(B - A)` above a column divides entry by entry.
                 entries = [entry for each in node.operands if (entry := self._entry(each, at))]
                 if len(entries) == len(node.operands):
-                    return replace(node, operands=tuple(entries))
+                    return node.over(tuple(entries))
             if node and (entry := self._entry(node, at)):
                 return entry
         return None

@@ -1,10 +1,11 @@
 """Linear equations over the rationals."""
 
 from collections.abc import Container, Iterable, Sequence
-from fractions import Fraction
 
-from ..algebra import UNIT, ZERO, Atom, Scalar, parts, quotient
+from ...grammar.rationals import Fraction
+from ..algebra import UNIT, ZERO, Scalar, parts, quotient
 from ..arrays import Value
+from ..atom import Atom
 from ..budget import Budget, bits
 
 Row = list[Fraction]

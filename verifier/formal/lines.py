@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, permutations
 
+from ...grammar.rationals import Fraction
 from ..arrays import Value
 from .points import Point, minus, numbers_of
 

@@ -5,7 +5,6 @@ A link that is neither shown to hold nor a definition, a goal or a failed test i
 
 import re
 from contextlib import suppress
-from fractions import Fraction
 
 from ...grammar.limits import LimitError
 from ...grammar.nodes import (
@@ -13,6 +12,7 @@ from ...grammar.nodes import (
     Either,
     Listing,
 )
+from ...grammar.rationals import Fraction
 from ..algebra import Scalar, UndefinedError
 from ..arrays import Array, Value, difference, unknowns_of
 from ..entailment import identical
@@ -75,7 +75,7 @@ class LinkJudge(Valuer):
         if (
             link.relation == "≈"
             and outcome is UNKNOWN
-            and estimates(left.settled or Fraction(), right.settled or Fraction())
+            and estimates(left.settled or Fraction(0), right.settled or Fraction(0))
         ):
             return assumed("estimate")
         if outcome is FAILS:

@@ -1,10 +1,9 @@
 """Finds a function of a composition that is applied to a wrong copy of the result before it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from fractions import Fraction
 
 from ...grammar.nodes import Call, walk
+from ...grammar.rationals import Fraction
 from ..algebra import Scalar, parts, spell
 from ..findings import Finding
 from .checking import Checker
@@ -33,7 +32,7 @@ def refute_miscopies(
             for at in due:
                 is_copy = order[at] == call.function and _is_one_slip(argument, results[at])
                 if is_copy and not _is_worked(checker, keys[at], keys[at + 1]):
-                    whole = replace(call, end=max(call.end, chain.terms[0].node.end, chain.terms[:2][-1].node.end))
+                    whole = call.at(call.start, max(call.end, chain.terms[0].node.end, chain.terms[:2][-1].node.end))
                     checker.add(checker.term(whole), Finding("refuted", "given", results[at], argument))
                     return
         own.update(key_of(term.value) for term in chain.terms)

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from fractions import Fraction
 
 from ...grammar.nodes import Call, Compound, Either, Listing, Name, Node, Product, Sum, rebuilt, walk
+from ...grammar.rationals import Fraction
 from ..arrays import Array, Value
 from ..budget import Budget
 
@@ -23,7 +22,7 @@ class Notation:
             case Either():
                 self._budget.spend(50)  # Its two readings share their parts, so nesting doubles the walk.
             case Name(worded=False) if " " in node.text:
-                return replace(node, text=_DECORATION.sub("", node.text))
+                return Name(node.start, node.end, _DECORATION.sub("", node.text), node.worded)
             case Call(function="sum", operands=(Name(text=index), *bounds, body)):
                 first, last = [self._bound(each, count) for each in bounds] or (1, count)
                 terms = self._terms(body, index, range(first, last + 1))
@@ -57,9 +56,9 @@ class Notation:
         operands = (*node.operands[:at], *self._terms(before, first, numbers), *node.operands[at + 1 :])
         if isinstance(node, Sum):
             added = node.signs[at] * (len(operands) - len(node.operands) + 1)
-            node = replace(node, signs=(*node.signs[:at], *added, *node.signs[at + 1 :]))
+            node = Sum(node.start, node.end, node.operands, (*node.signs[:at], *added, *node.signs[at + 1 :]))
         ending = operands[-1] if last.isdecimal() else _reindexed(operands[-1], last, str(count))
-        return replace(node, operands=(*operands[:-1], ending))
+        return node.over((*operands[:-1], ending))
 
 
 def _is_dots(node: Node) -> bool:
@@ -73,7 +72,7 @@ def _indexes(node: Node) -> list[str]:
 def _reindexed(node: Node, old: str, new: str) -> Node:
     def change(part: Node) -> Node:
         if type(part) is Name and part.text.endswith(f"_{old}"):
-            return replace(part, text=part.text.removesuffix(old) + new)
+            return Name(part.start, part.end, part.text.removesuffix(old) + new, part.worded)
         return part
 
     return rebuilt(node, change)

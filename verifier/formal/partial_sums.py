@@ -7,10 +7,10 @@ Each sum is a linear relation among numerals, which are taken as mere names. The
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 
 from ...grammar.limits import LimitError
 from ...grammar.numerals import whole
+from ...grammar.rationals import Fraction
 from .addends import Addends, add, digits_at, is_part, is_rounding, shifted
 from .long_numbers import digits_of
 

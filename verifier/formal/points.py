@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ...grammar.cells import Cell
@@ -11,6 +10,7 @@ from ...grammar.envelope import blanked
 from ...grammar.keys import with_keys
 from ...grammar.nodes import Group, Listing, Matrix, Node, Product, core
 from ...grammar.programs import program_spans
+from ...grammar.rationals import Fraction
 from ..arrays import Array, Value
 from ..tasks import Attempt
 from .problems import bad_problem, number, whole_number

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
 from ...grammar.limits import LimitError
 from ...grammar.numerals import read_number
+from ...grammar.rationals import Fraction
 from ..tasks import InvalidRecordError
 
 _NUMBER = re.compile(r"([-+−]?)\s*([0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?|\.[0-9]+)(?:\s*/\s*([0-9]+))?")

@@ -5,12 +5,12 @@ all joined. No needs a join between two that conflict.
 """
 
 from collections import Counter
-from fractions import Fraction
 from itertools import combinations, permutations
 
 from ...grammar.nodes import Call, Node, Product, Sum, is_value, walk
-from ..algebra import Atom
+from ...grammar.rationals import Fraction
 from ..arrays import unknowns_of
+from ..atom import Atom
 from ..findings import Link, Side
 from .checking import Checker
 from .linear import linear_form

@@ -5,10 +5,10 @@ Such a result must come from the numbers before it by the operation that the sen
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import combinations, permutations
 
 from ...grammar.nodes import Node, Number, Statement, literal, walk
+from ...grammar.rationals import Fraction
 from ..findings import Judged, undecided
 from ..kernel import HOLDS
 from .checking import Checker

@@ -1,11 +1,11 @@
 """The ways to settle a hull without its weights: a separating inequality, or the side of each edge that q is on."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, product
 
 from ...grammar.nodes import Call, Product
+from ...grammar.rationals import Fraction
 from ..algebra import ZERO
 from ..arrays import Value
 from ..findings import Finding, Link, proved, undecided

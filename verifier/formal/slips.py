@@ -1,11 +1,12 @@
 """Follows a slip into the statements that build on it, so that it is reported once."""
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 
 from ...grammar.nodes import Call, Node, Number, Quotient
-from ..algebra import Atom, Formula, spell
+from ...grammar.rationals import Fraction
+from ..algebra import Formula, spell
 from ..arrays import Array, Value, unknowns_of
+from ..atom import Atom
 from ..context import Context
 from ..findings import Finding, Judged, Side
 from ..retraction import mark_retractions

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 
 from ...grammar.nodes import Group, Node, Percent, Quotient, Statement, core, is_closed, is_value, literal, walk
+from ...grammar.rationals import Fraction
 from ..arrays import Array, Value
 from ..findings import Judged, undecided
 from ..kernel import HOLDS
@@ -127,7 +127,7 @@ class Sources:
         if numeral is None or (numeral.places < 1 and scale == 1):
             return False
         self._checker.budget.spend(len(self._sizes) // 10)
-        return any(approximates(Fraction(size * scale), numeral, numeral.value) is HOLDS for size in self._sizes)
+        return any(approximates(size * Fraction(scale), numeral, numeral.value) is HOLDS for size in self._sizes)
 
     def _values_in(self, term: Term) -> Iterator[Fraction]:
         values = term.settled.entries if isinstance(term.settled, Array) else (term.settled,)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from itertools import accumulate
 from math import isqrt, lcm
 
 from ...grammar.nodes import Call, Node, Power, Product, Quotient, Sum, core
+from ...grammar.rationals import Fraction
 from ..arrays import Value, unknowns_of
 from .points import Point
 from .terms import Term, signed_terms

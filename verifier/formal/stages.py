@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 
 from ...grammar.limits import LimitError
@@ -39,8 +38,8 @@ def _pieces(node: Node) -> Iterator[Node]:
     """A node, and if it is a sum, what is left without its first or its last term: `-8x - 23` in `-8x - 23 + 12`."""
     yield node
     if isinstance(node, Sum) and len(node.operands) > 2:
-        yield replace(node, operands=node.operands[:-1], signs=node.signs[:-1])
-        yield replace(node, operands=node.operands[1:], signs=node.signs[1:])
+        yield Sum(node.start, node.end, node.operands[:-1], node.signs[:-1])
+        yield Sum(node.start, node.end, node.operands[1:], node.signs[1:])
 
 
 def _is_result(term: Term) -> bool:

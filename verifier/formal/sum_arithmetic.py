@@ -2,11 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import takewhile
 
 from ...grammar.limits import LimitError
 from ...grammar.nodes import Node, Previous, Product, Statement, Sum, core, is_closed
+from ...grammar.rationals import Fraction
 from ...grammar.sum_words import Word
 from ..findings import Finding, assumed, proved
 from ..records import Step

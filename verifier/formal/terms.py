@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from ...grammar.nodes import Node, Number, Product, Quotient, Statement, Sum, core, is_value, walk
+from ...grammar.rationals import Fraction
 from ..arrays import Value
 from ..findings import Judged, Side
 

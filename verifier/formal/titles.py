@@ -46,7 +46,7 @@ def statements_with_cells(derivation: Derivation, dialect: Dialect) -> Iterator[
 def with_title(statement: Statement, title: Node) -> Statement:
     """`title = statement`. The title takes the cell's place in the text, so that the step points at the cell."""
     at = statement.start
-    moved = rebuilt(title, lambda node: replace(node, start=at, end=at))
+    moved = rebuilt(title, lambda node: node.at(at, at))
     return replace(statement, sides=(moved, *statement.sides), relations=("=", *statement.relations))
 
 

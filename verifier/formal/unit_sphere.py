@@ -7,13 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from ...grammar.cells import Cell
 from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, Sum, core, walk
+from ...grammar.rationals import Fraction
 from ...grammar.yes_no import read_yes_or_no
-from ..algebra import ONE, UNIT, ZERO, Atom, Formula, Scalar, multiply, of_atom, proportional, subtract
+from ..algebra import ONE, UNIT, ZERO, Formula, Scalar, multiply, of_atom, proportional, subtract
 from ..arrays import Array, Value, difference, unknowns_of
+from ..atom import Atom
 from ..findings import Finding, Link, assumed, proved, undecided
 from ..kernel import HOLDS
 from ..tasks import Assessment, Attempt

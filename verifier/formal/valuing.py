@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from ...grammar.cues import Cues
 from ...grammar.derivation import read
@@ -17,8 +16,10 @@ from ...grammar.nodes import (
     rebuilt,
     walk,
 )
-from ..algebra import Atom, Scalar, UndefinedError, UnsupportedError
+from ...grammar.rationals import Fraction
+from ..algebra import Scalar, UndefinedError, UnsupportedError
 from ..arrays import Array, Value, substitute_value
+from ..atom import Atom
 from ..context import Context
 from ..evaluation import USUAL, Reading, evaluate
 from ..findings import Link

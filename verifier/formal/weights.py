@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 
 from ...grammar.nodes import Name, Statement, walk
-from ..algebra import ZERO, Atom, Scalar
+from ..algebra import ZERO, Scalar
 from ..arrays import Value, unknowns_of
+from ..atom import Atom
 from .linear import Row, linear_form
 
 Naming = dict[str, int]

@@ -1,13 +1,14 @@
 """Cuts checked steps into runs of sides that are said to be equal."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from ...grammar.limits import LimitError
 from ..findings import Judged, Side
 
-MAX_LIFTED_STEPS = 2_000
+MAX_LIFTED_STEPS: Final = 2_000
 
-_NO_EQUALITY = ("running_total", "label", "correspondence", "supposition", "denial", "condition")
+_NO_EQUALITY: Final = ("running_total", "label", "correspondence", "supposition", "denial", "condition")
 
 
 def chains(steps: list[Judged], *, trusted: bool) -> Iterator[tuple[list[Side], list[Judged]]]:

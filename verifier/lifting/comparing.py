@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from ...grammar.numerals import write_number
+from ...grammar.rationals import Fraction
 from ..budget import Budget
 from ..context import Context
 from .formulas import identical, same_shape, value_at

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from ...grammar.rationals import Fraction, fraction_of
 from .terms import Span
 
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -61,9 +61,9 @@ _COUNTING = frozenset(("average", "mean", "equally", "evenly", "split", "share",
 _LARGEST_COUNT = 12
 _LIST = re.compile(r"(?:, (?:[^\s,.]+ ){0,3}[^\s,.]+){1,10},? and ")
 _WORD = re.compile(r"[a-z]+|[%¢]|(?<![0-9.,])1(?![0-9])")
-_CUED = [(word, Fraction(value)) for value, words in _CUES.items() for word in words.split()]
+_CUED = [(word, fraction_of(value)) for value, words in _CUES.items() for word in words.split()]
 _BY_WORD = {word: [value for each, value in _CUED if each == word] for word in dict(_CUED)}
-_SIDES = {Fraction(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
+_SIDES = {fraction_of(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
 _KNOWN = {*_BY_WORD, *_COUNTING, *(word for sides in _SIDES.values() for side in sides for word in side)}
 _SINGULAR = {f"{word}s": word for word in _KNOWN} | {word: word for word in _KNOWN}
 
@@ -93,5 +93,5 @@ def cues_in(lowered: str) -> Iterator[Cue]:
             yield Cue(known, span)
     for found in _LIST.finditer(lowered):
         yield Cue(Fraction(found[0].removesuffix(" and ").rstrip(",").count(",") + 2), found.span())
-    for word in sorted(_COUNTING & words.keys())[:1]:
+    for word in sorted(_COUNTING.intersection(words))[:1]:
         yield from (Cue(Fraction(count), words[word], "count") for count in range(2, _LARGEST_COUNT + 1))

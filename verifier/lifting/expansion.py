@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import combinations
 
 from ...grammar.limits import LimitError
 from ...grammar.nodes import Group, Node, Number, Power, Product, Sum, core
 from ...grammar.printer import write
+from ...grammar.rationals import Fraction
 from ..algebra import ONE, UNIT, ZERO, Formula, Scalar, UnsupportedError, add, multiply, negate, parts, quotient, spell
 from ..budget import MAX_TERMS
 from ..context import Context

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from fractions import Fraction
+from typing import Final
 
 from ...grammar.numerals import write_number
-from ..algebra import Atom, Scalar, add, divide, multiply, of_atom, subtract
+from ...grammar.rationals import Fraction
+from ..algebra import Scalar, add, divide, multiply, of_atom, subtract
+from ..atom import Atom
 from ..budget import Budget
 from ..kernel import HOLDS, decide
 from .terms import NOUGHT, OPERATIONS, Term, bounded
 
-_EXACTLY = {"+": add, "-": subtract, "*": multiply, "/": divide}
+_EXACTLY: Final = {"+": add, "-": subtract, "*": multiply, "/": divide}
 
 
 def value_at(term: Term, changed: Mapping[Fraction, Fraction]) -> Fraction:

@@ -1,19 +1,20 @@
 """Linear equations whose coefficients are formulas, for solutions by algebra."""
 
-from dataclasses import field
+from typing import Final
 
-from ...grammar.immutable import immutable
 from ..algebra import UnsupportedError
 from ..budget import Budget
 from .terms import NOUGHT, UNITY, Operation, Term, combine
 
+_NO_MULTIPLES: Final[dict[str, Term]] = {}
 
-@immutable
+
 class Linear:
     """A sum of multiples of unknowns, and the rest."""
 
-    rest: Term
-    multiples: dict[str, Term] = field(default_factory=dict)
+    def __init__(self, rest: Term, multiples: dict[str, Term] = _NO_MULTIPLES) -> None:
+        self.rest: Final = rest
+        self.multiples: Final = multiples
 
     def scaled(self, operation: Operation, factor: Term) -> "Linear":
         rest = self.rest if self.rest is NOUGHT and self.multiples else combine(self.rest, operation, factor)

@@ -1,11 +1,11 @@
 """How far a response with a false step keeps to the reference. True arithmetic can still be the wrong step."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import islice
 
 from ...grammar.limits import LimitError
 from ...grammar.nodes import literal
+from ...grammar.rationals import Fraction
 from ..algebra import UndefinedError
 from ..budget import Budget
 from ..findings import Judged

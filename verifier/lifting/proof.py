@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from string import ascii_lowercase
 from typing import Any
 
@@ -10,6 +9,7 @@ from ...grammar.answers import Answer
 from ...grammar.limits import LimitError
 from ...grammar.nodes import Percent
 from ...grammar.numerals import write_number
+from ...grammar.rationals import Fraction
 from ..algebra import UndefinedError, UnsupportedError
 from ..context import Context
 from ..evaluation import Reading

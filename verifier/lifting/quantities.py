@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from fractions import Fraction
 from typing import NamedTuple
 
 from ...grammar.limits import LimitError
 from ...grammar.numerals import SCALES, SPELLED, read_number
+from ...grammar.rationals import Fraction
 from .constants import cues_in
 from .terms import HUNDRED, NOUGHT, UNITY, Operation, Span, Term, combine, constant
 
@@ -105,7 +105,7 @@ class Quantities:
         for found in _QUANTITY.finditer(lowered):
             span, unit = found.span(), found["unit"] or found["measure"] or ""
             if found["top"] and not self.is_story:
-                mentions += [_Mention(Fraction(found[p]), found.span(p), "number", "") for p in ("top", "bottom")]
+                mentions += [_Mention(Fraction(int(found[p])), found.span(p), "number", "") for p in ("top", "bottom")]
                 continue
             if found["top"]:
                 value, kind = Fraction(int(found["top"]), int(found["bottom"])), "fraction"

@@ -1,12 +1,13 @@
 """The ways to read a derivation in which a number has more than one source. The reference has no say in them."""
 
 from collections.abc import Callable, Iterator, Set
+from typing import Final
 
 from ...grammar.limits import LimitError
 from ..budget import Budget
 from .terms import Term, combine, subterms, values_of
 
-MAX_READINGS = 600
+MAX_READINGS: Final = 600
 
 
 def readings(term: Term, budget: Budget) -> list[Term]:

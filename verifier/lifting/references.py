@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from ...grammar.derivation import read
 from ...grammar.limits import LimitError
 from ...grammar.nodes import Node
 from ...grammar.numerals import write_number
+from ...grammar.rationals import Fraction
 from ..algebra import UndefinedError, UnsupportedError
 from ..budget import Budget, bits
 from ..context import Context

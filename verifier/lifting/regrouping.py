@@ -1,8 +1,8 @@
 """Whether a formula is part of another, once terms and factors may be moved about."""
 
 from contextlib import suppress
-from fractions import Fraction
 
+from ...grammar.rationals import Fraction
 from ..budget import Budget
 from .terms import OPERATIONS, Term
 

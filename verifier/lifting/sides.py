@@ -1,6 +1,6 @@
 """Lifts one side of a statement: each number is replaced by its source."""
 
-from fractions import Fraction
+from typing import Final
 
 from ...grammar.nodes import (
     Call,
@@ -20,12 +20,13 @@ from ...grammar.nodes import (
     core,
     walk,
 )
+from ...grammar.rationals import Fraction
 from ..algebra import UnsupportedError
 from .linear import Linear, System, operate
 from .sources import Sources
 from .terms import HUNDRED, NOUGHT, UNITY, Term, combine, one_of
 
-_MAX_EXPONENT = 24
+_MAX_EXPONENT: Final = 24
 
 
 class SideLifter:

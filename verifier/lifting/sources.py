@@ -1,8 +1,8 @@
 """Where a number in a derivation comes from: the question, an earlier result, a constant, or a step in the head."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
+from ...grammar.rationals import Fraction
 from ..budget import Budget
 from .quantities import Key, Quantities, Table, enter
 from .terms import HUNDRED, NOUGHT, Operation, Span, Term, combine, negated, one_of, unsigned

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from fractions import Fraction
 
 from ...grammar.nodes import Node, Sum, core
+from ...grammar.rationals import Fraction
 from ..algebra import UnsupportedError
 from ..budget import Budget
 from ..context import Context

@@ -2,26 +2,26 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from fractions import Fraction
-from typing import Literal
+from typing import Final, Literal
 
 from ...grammar.limits import LimitError
+from ...grammar.rationals import Fraction
 from ..algebra import UndefinedError
 from ..budget import bits
 
-MAX_FORMULA_SIZE = 3_000
+MAX_FORMULA_SIZE: Final = 3_000
 """Operations in a formula, written out."""
 
-MAX_FORMULA_DEPTH = 150
-MAX_FORMULA_BITS = 4_000
+MAX_FORMULA_DEPTH: Final = 150
+MAX_FORMULA_BITS: Final = 4_000
 """Of a value within a formula."""
 
-PRIME = 2**61 - 1
+PRIME: Final = 2**61 - 1
 
 Operation = Literal["+", "-", "*", "/"]
 Kind = Operation | Literal["quantity", "constant", "stray", "step", "unwritten", "rounded", "choice"]
 Span = tuple[int, int]
-OPERATIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+OPERATIONS: Final[dict[str, Callable[[Fraction, Fraction], Fraction]]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -78,11 +78,13 @@ class Term:
         return (self.top * other.bottom - other.top * self.bottom) % PRIME == 0
 
 
-def constant(value: Fraction | int) -> Term:
+def constant(value: int) -> Term:
     return Term("constant", Fraction(value))
 
 
-NOUGHT, UNITY, HUNDRED = constant(0), constant(1), constant(100)
+NOUGHT: Final = constant(0)
+UNITY: Final = constant(1)
+HUNDRED: Final = constant(100)
 
 
 def combine(first: Term, kind: Operation, second: Term) -> Term:

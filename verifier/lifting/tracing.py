@@ -1,10 +1,11 @@
 """Goes through checked steps in order, and gives each result its formula."""
 
 from contextlib import suppress
-from fractions import Fraction
 from itertools import chain
+from typing import Final
 
 from ...grammar.nodes import Percent, Quotient, Remainder, Sum, literal
+from ...grammar.rationals import Fraction
 from ..algebra import UndefinedError, UnsupportedError
 from ..context import Context
 from ..findings import Judged, Side
@@ -15,10 +16,10 @@ from .sides import SideLifter
 from .sources import Sources
 from .terms import HUNDRED, Operation, Span, Term, combine
 
-_SIMPLIFIES = ("identity", "rewriting")
-_SETS_UP = ("premise", "definition")
-_ROUNDS = (*ROUNDINGS, "carried_precision", "rounded_operand", "remainder")
-_CONVERTS = ("percent", "unit_conversion", "other_reading")
+_SIMPLIFIES: Final = ("identity", "rewriting")
+_SETS_UP: Final = ("premise", "definition")
+_ROUNDS: Final = (*ROUNDINGS, "carried_precision", "rounded_operand", "remainder")
+_CONVERTS: Final = (*_ROUNDS, "percent", "unit_conversion", "other_reading")
 
 
 class Tracer:
@@ -98,7 +99,7 @@ class Tracer:
     ) -> Term | None:
         working = [side for side in closed if _calculates(side, closed)]
         if not working:
-            is_converted = any(link.finding.rule in (*_CONVERTS, *_ROUNDS) for link in links)
+            is_converted = any(link.finding.rule in _CONVERTS for link in links)
             if is_rearranged or not is_converted or not closed[0].is_value:
                 return None
             working = closed[:1]
