@@ -80,6 +80,10 @@ def _sign(piece: Piece) -> str:
     return "+" if piece.kind == "PLUS" else "-" if piece.kind == "MINUS" else _SIGNS[piece.text]
 
 
+def _bracket(piece: Piece) -> str:
+    return _BRACKETS.get(piece.text, piece.text)
+
+
 def multiplied(factors: Sequence[Node], operators: Sequence[str] = ()) -> Node:
     if len(factors) == 1:
         return factors[0]
@@ -97,9 +101,9 @@ def _applied(function: _Function, arguments: list[Node]) -> Node:
     span = function.start, argument.end
     if function.ranges_over:
         return Call(*span, (*function.ranges_over, argument), function.name)
-    if isinstance(argument, Power) and isinstance(argument.operands[0], Group | Listing) and exponent is None:
+    if isinstance(argument, Power) and isinstance(argument.operands[0], (Group, Listing)) and exponent is None:
         argument, exponent = argument.operands
-    operands = argument.operands if isinstance(argument, Group | Listing) else (argument,)
+    operands = argument.operands if isinstance(argument, (Group, Listing)) else (argument,)
     first = operands[0] if operands else None
     if (
         function.name in ("gcd", "lcm", "max", "min")
@@ -132,7 +136,7 @@ def _with_functions(items: list[Node]) -> list[Node]:
             while stop < len(items) and not isinstance(items[stop], _Function):
                 stop += 1
                 first = items[index]
-                if isinstance(first.operands[0] if isinstance(first, Power) else first, Group | Listing):
+                if isinstance(first.operands[0] if isinstance(first, Power) else first, (Group, Listing)):
                     break
                 # sin x (1 + y) and log 2 (1 + y) multiply by the bracket; sin 2(1 + y) does not.
                 is_coefficient = isinstance(first, Number) and item.name not in ("log", "ln")
@@ -194,7 +198,8 @@ class Builder:
         return Call(*_span(items[0], items[-1]), tuple(items[::2]), "union")
 
     def sum(self, items: list[Any]) -> Node:
-        return Sum(*_span(items[0], items[-1]), tuple(items[::2]), ("+", *map(_sign, items[1::2])))
+        start, end = _span(items[0], items[-1])
+        return Sum(start, end, tuple(items[::2]), tuple(["+"] + [_sign(piece) for piece in items[1::2]]))
 
     def sign(self, items: list[Any]) -> Node:
         return Sum(*_span(*items), (items[1],), (_sign(items[0]),))
@@ -203,8 +208,9 @@ class Builder:
         factors: list[Node] = [items[0]]
         operators = ["*"]
         before = ""
-        for piece, factor in zip(items[1::2], items[2::2], strict=True):
-            kind = piece.kind
+        for at in range(1, len(items), 2):
+            piece: Piece = items[at]
+            kind, factor = piece.kind, items[at + 1]
             # 12 ÷ 3/4 divides by three quarters; 12/3/4 goes from the left.
             if kind == "TIGHT_SLASH" and before not in (kind, "MOD") and (fraction := _slashed(factors[-1], factor)):
                 factors[-1] = fraction
@@ -232,15 +238,17 @@ class Builder:
         return usual
 
     def quantity(self, items: list[Any]) -> Node:
-        unit = items[1].text if items[1].kind == "UNIT" else _SYMBOL_UNITS.get(items[1].text, "°")
-        return Quantity(*_span(*items), (items[0],), unit)
+        amount: Node = items[0]
+        mark: Piece = items[1]
+        unit = mark.text if mark.kind == "UNIT" else _SYMBOL_UNITS.get(mark.text, "°")
+        return Quantity(amount.start, mark.end, (amount,), unit)
 
     def measures(self, items: list[Any]) -> Node:
         smaller = self.quantity([self.number(items[2:3]), items[3]])
         return Call(*_span(items[0], smaller), (items[0], smaller), "measures")
 
     def money(self, items: list[Any]) -> Node:
-        return Quantity(*_span(*items), (items[1],), "$")
+        return Quantity(items[0].start, items[1].end, (items[1],), "$")
 
     def product(self, items: list[Node]) -> Node:
         factors: list[Node] = []
@@ -310,7 +318,7 @@ class Builder:
 
     def subscript(self, items: list[Any]) -> Node:
         digits, base = core(items[0]), core(items[2])
-        if isinstance(items[0], Group) and not is_closed(digits) and isinstance(base, Number | Name):
+        if isinstance(items[0], Group) and not is_closed(digits) and isinstance(base, (Number, Name)):
             return Call(*_span(items[0], items[2]), (digits, base), "component")
         if not (_is_integer(digits) and _is_integer(base)):
             raise MalformedError("a subscript on something that is no name")
@@ -319,17 +327,17 @@ class Builder:
         value = Fraction(int(digits.text, int(base.value)))
         return Number(*_span(items[0], items[2]), value, f"{digits.text}_{base.text}")
 
-    def number(self, items: list[Any]) -> Node:
+    def number(self, items: list[Piece]) -> Node:
         return read_number(items[0].text, items[0].start, items[0].end)
 
     def clock(self, items: list[Any]) -> Node:
         parts = tuple(_integer(whole(part), items[0]) for part in items[0].text.split(":"))
         return Call(*_span(items[0], items[0]), parts, "clock")
 
-    def name(self, items: list[Any]) -> Node:
+    def name(self, items: list[Piece]) -> Node:
         return Name(items[0].start, items[0].end, items[0].text)
 
-    def worded(self, items: list[Any]) -> Node:
+    def worded(self, items: list[Piece]) -> Node:
         return Name(items[0].start, items[0].end, items[0].text, worded=True)
 
     def constant(self, items: list[Any]) -> Node:
@@ -343,12 +351,12 @@ class Builder:
         return Previous(*_span(items[0], items[0]))
 
     def bracketed(self, items: list[Any]) -> Node:
-        opening, closing = (_BRACKETS.get(piece.text, piece.text) for piece in (items[0], items[-1]))
+        opening, closing = _bracket(items[0]), _bracket(items[-1])
         inside = tuple(item for item in items[1:-1] if isinstance(item, Node))
         span, pair = _span(items[0], items[-1]), opening + closing
         if len(inside) == 1:
             if pair == "{}":
-                return inside[0].at(*span)
+                return inside[0].at(span[0], span[1])
             if pair in ("()", "[]"):
                 return Group(*span, inside)
             if pair in _ENCLOSING_FUNCTIONS:
@@ -368,7 +376,7 @@ class Builder:
         return Call(*_span(items[0], items[-1]), (items[1], items[3]), "binomial")
 
     def fraction(self, items: list[Any]) -> Node:
-        return Quotient(*_span(items[0], items[2]), (items[1], items[2]))
+        return Quotient(items[0].start, items[2].end, (items[1], items[2]))
 
     def binomial(self, items: list[Any]) -> Node:
         return Call(*_span(items[0], items[2]), (items[1], items[2]), "binomial")

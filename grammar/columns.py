@@ -12,7 +12,7 @@ from .rationals import Fraction
 
 _RULE = re.compile(r"[ \t\u200b]*+[+=]?[ \t]*(?:[-_─—–‾=━]{2,}+[ \t]*)++[\u200b\r]*+")
 _TWO_ROWS = re.compile(
-    r"\n[ \t\u200b]*+[-+−–×xX*]?[ \t]*+\$?[0-9][0-9,. ]*+(?:[(←<#A-Za-z][^\n]{0,60}"
+    r"\n[ \t\u200b]*+[-+−–×xX*]?[ \t]*+\$?[0-9][0-9,. ]*+(?<!\. )(?:[(←<#A-Za-z][^\n]{0,60}"
     r"|[-+×])?\u200b?\r?\n[ \t]*+[-+=_─—–‾━×x0-9]"
 )
 _ADDS = re.compile(r"\b(?:add|adding|sum|summing)\b[^\n]*:\s*\Z", re.IGNORECASE)

@@ -20,7 +20,7 @@ _SAID = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SKIPPED = re.compile(r"(?:[\s:*_#\u200b]|\\\[|\$\$)*+")
-_SENTENCE_END = re.compile(r"(?<!\b[ap]\.m)(?<!\\right)[.!?](?=[\s*\"]|\Z)(?<!\.\.)|\n")
+_SENTENCE_END = re.compile(r"[.!?\n](?:(?<=\n)|(?<!\b[ap]\.m.)(?<!\\right.)(?=[\s*\"]|\Z)(?<!\.\.))")
 _DISPLAY_END = re.compile(r"\\\]|\$\$")
 HEDGE = re.compile(
     r"\b(?:either|might|maybe|perhaps|possibly|could be|may be|not (?:sure|certain)|unsure|(?:I|my|best"

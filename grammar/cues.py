@@ -21,7 +21,7 @@ _NOT_TRUE = (
     r"|incorrect|wrong|invalid|a contradiction)\b"
 )
 _DENIES = _cue(
-    r"(?:[\s\u200b,.;:()$*\]}{—–-]|\\[\])]|\\(?:quad|text|Rightarrow)|→|⇒)*+"
+    r"(?:[\s\u200b,.;:()$*\]}{—–-]++|\\[\])]|\\(?:quad|text|Rightarrow)|→|⇒)*+"
     r"(?:(?:(?:but|and|however,?) )?(?:(?:which|this|that|it)(?: statement| equation| inequality)?(?: is|['’]s) |is )"
     rf"{_NOT_TRUE}|(?:false|not true|impossible|(?:a )?contradiction|no)\W*?(?:[\n.)!}}]|$)|[✗❌✘]"
     r"|(?:(?:which|this|that) )?(?:does not|doesn't|cannot|can't|fails to) (?:hold|work|be (?:true|right))"
@@ -109,10 +109,10 @@ def mood_of(text: str, start: int, end: int, floor: int) -> Mood:
     """The mood of the statement at `start:end`. The words before it are read back to `floor`."""
     if _DENIES.match(text, end, end + 120):
         return "denied"
-    if _QUESTION_MARK.match(text, end):
+    if "?" in text[end : end + 31] and _QUESTION_MARK.match(text, end):
         return "asked"
     before = text[max(floor, start - 100) : start]
-    if _NEW_LINE.search(before):
+    if before.isspace() or _NEW_LINE.search(before):
         return "asserted"
     if _DENIED_BEFORE.search(before[-40:]):
         return "denied"

@@ -119,7 +119,7 @@ def expression_in(text: str, span: Span, dialect: Dialect, *, math: bool = False
     if len(runs) != 1 or runs[0].relations or (runs[0].start, runs[0].end) != (pieces[0].start, pieces[-1].end):
         return None
     side = parse(runs[0].pieces)[0][0]
-    return None if any(isinstance(part, Unread | Quantity) for part in walk(side)) else side
+    return None if any(isinstance(part, (Unread, Quantity)) for part in walk(side)) else side
 
 
 def _refusal(start: int, text: str, limit: LimitError) -> Statement:
@@ -215,7 +215,7 @@ def _after_dash(side: Node, result: Node) -> Node:
     if not negative and is_closed(side):
         return side
     terms, signs = (side.operands, side.signs) if isinstance(side, Sum) else ((side,), ("+",))
-    if any(isinstance(part, Name) and part.worded for part in walk(side)) or isinstance(side, Name | Unread | Call):
+    if any(isinstance(part, Name) and part.worded for part in walk(side)) or isinstance(side, (Name, Unread, Call)):
         return side
     return Either(*span, (side, Sum(*span, terms, ("-" if signs[0] == "+" else "+", *signs[1:]))))
 
@@ -224,7 +224,7 @@ def _subtracted(side: Node, result: Node) -> Node:
     """A line such as `-5 = 15` is a step of a running total."""
     first, second = literal(side), literal(result)
     if (
-        not (isinstance(side, Sum) and isinstance(side.operands[0], Number | Quantity) and first and second)
+        not (isinstance(side, Sum) and isinstance(side.operands[0], (Number, Quantity)) and first and second)
         or first == second
     ):
         return side

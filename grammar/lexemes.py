@@ -1,8 +1,10 @@
 """Cuts out one lexeme and names its terminal. The spellings come from `math.lark`."""
 
 import re
+import sys
 import unicodedata
 from functools import cache
+from typing import Final
 
 from .numerals import NUMBER_WORDS
 from .plans import shared_parser
@@ -21,16 +23,32 @@ _SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP
 _SIMPLE_KINDS |= dict.fromkeys(
     ("<sup>", "</sup>", "\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP"
 )
-KINDS: dict[str, str] = {}
+_HEADINGS = "Step|Case|Equation|Part|Option"
+KINDS: Final[dict[str, str]] = {}
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    terminals = sorted(shared_parser().terminals, key=lambda terminal: -terminal.priority)
+    return {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+
+
+def _spoken() -> str:
+    return "|".join(spelling for name, spelling in _spellings().items() if name.startswith(("SPOKEN", "VERB")))
+
+
+@cache
+def phrase_openings() -> frozenset[str]:
+    """The first three letters, in lower case, of every word that may open a lexeme of several words."""
+    spellings = re.sub(r"\[.(.)\]", r"\1", f"{_spoken()}|{_HEADINGS}").lower()
+    return frozenset(re.findall(r"(?<![ a-z])[a-z]{1,3}", spellings))
 
 
 @cache
 def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """One pattern that cuts out the next lexeme, and one that names its terminal."""
-    terminals = sorted(shared_parser().terminals, key=lambda terminal: -terminal.priority)
-    spellings = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+    spellings = _spellings()
     numbers = "|".join(spelling for name, spelling in spellings.items() if name.endswith("NUMBER"))
-    spoken = "|".join(spelling for name, spelling in spellings.items() if name.startswith(("SPOKEN", "VERB")))
     letter = r"[^\W\d_α-ωΑ-Ω²³¹¼-¾º⁰-₟⅐-⅞ᵢⱼℝ]"
     lexeme = (
         # A line break before \[ or \] is only space, since they break the line themselves.
@@ -39,22 +57,24 @@ def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         rf"(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|([0-9]++(?=[\n}})]| [-+=\\b-z])|{numbers}))|("
         rf"{_ASKED}|\\not ?\\[gl]eq?\b|"
         r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|[A-Za-z]++(?=[\n}:,]| [=+\\])|"
-        rf"(?=[A-Za-z']++ [a-z0-9])(?:(?:Step|Case|Equation|Part|Option) [0-9]{{1,3}}\b(?![.,][0-9])"
+        rf"(?=[A-Za-z']++ [a-z0-9])(?:(?:{_HEADINGS}) [0-9]{{1,3}}\b(?![.,][0-9])"
         rf"|(?=\S+ (?:[a-z]+ )?(?:power|to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
-        rf"(?:{spoken})\b)"
+        rf"(?:{_spoken()})\b)"
         rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
         rf"|\\sqrt\[|\\not ?=|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
         r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
         r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
     )
-    terminal = "|".join(f"(?P<{name}>{spelling})" for name, spelling in spellings.items())
+    terminal = "|".join(f"(?:{spelling})(?P<{name}>)" for name, spelling in spellings.items())
     return re.compile(lexeme), re.compile(terminal)
 
 
-def remembered_kind(lexeme: str) -> str:
-    kind = _kind_of(lexeme)
-    if len(KINDS) < 50_000 and len(lexeme) < 30:
-        KINDS[lexeme] = kind
+def kind_of(lexeme: str) -> str:
+    kind = KINDS.get(lexeme)
+    if kind is None:
+        kind = sys.intern(_kind_of(lexeme))
+        if len(KINDS) < 50_000 and len(lexeme) < 30:
+            KINDS[lexeme] = kind
     return kind
 
 

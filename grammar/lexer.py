@@ -4,7 +4,8 @@ import re
 import unicodedata
 from typing import Final
 
-from .lexemes import KINDS, patterns, remembered_kind
+from .common_lexemes import end_of_common_lexeme, is_digit, past_spaces
+from .lexemes import KINDS, kind_of, patterns, phrase_openings
 from .limits import MAX_TOKENS
 from .numerals import SPELLED
 from .skimming import end_of_plain_prose
@@ -48,8 +49,8 @@ _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}]")
 _OPERAND_AFTER = re.compile(r"[\w(\[{-]")
 _BEFORE_PRONOUN: Final = ("each", "every", "which", "this", "that", "no")
-_HANDLED = frozenset({"NEWLINE", "MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
-_HANDLED |= {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
+_SYNTAX = frozenset({"NEWLINE", "MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
+_HANDLED: Final = _SYNTAX | {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
 
 def lex(
@@ -64,6 +65,11 @@ def lex(
     if lexer.allowance < 0:
         lexer.pieces.append(Piece("OVERFLOW", "", reached, end))
     return lexer.pieces
+
+
+def _opens_a_calculation(line: str) -> bool:
+    after_digits = line.lstrip("0123456789")
+    return after_digits[:1] in ("\\<" if len(after_digits) == len(line) else " +-*/=") and bool(after_digits)
 
 
 def _is_phrase(content: str) -> bool:
@@ -85,23 +91,27 @@ class _Lexer:
         self.end = 0
 
     def scan(self, position: int, end: int, *, line_start: bool) -> int:
-        text, pieces, match_at = self.text, self.pieces, patterns()[0].match
-        outer_end, self.end, kinds = self.end, end, KINDS
+        text, pieces, openings = self.text, self.pieces, phrase_openings()
+        outer_end, self.end = self.end, end
         if line_start:
             position = self._line_start(position)
-        while found := match_at(text, position, end):
-            self.allowance = allowance = self.allowance - 1
-            if allowance < 0:
+        while position < end:
+            start = past_spaces(text, position, end)
+            stop = end_of_common_lexeme(text, start, end, openings)
+            if stop > start:
+                lexeme, is_spaced = text[start:stop], start > position
+                kind = "NUMBER" if is_digit(text[start]) else kind_of(lexeme)
+            elif found := patterns()[0].match(text, position, end):
+                group = found.lastindex or 0
+                gap, lexeme = found.group(1, group)
+                start, stop, is_spaced = position + len(gap.rstrip(FILLER)), found.end(), gap[:1] not in FILLER
+                kind = kind_of(lexeme) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
+            else:
                 break
-            group = found.lastindex or 0
-            gap, lexeme = found.group(1, group)
-            start, position = position + len(gap), found.end()
-            if gap == " ":
-                self.spaced = True
-            elif gap:
-                self.spaced = self.spaced or gap[0] != FILLER
-                start -= len(gap) - len(gap.rstrip(FILLER))
-            kind = (kinds.get(lexeme) or remembered_kind(lexeme)) if group == 4 else "NUMBER" if group == 3 else "CLOCK"
+            self.allowance -= 1
+            if self.allowance < 0:
+                break
+            position, self.spaced = stop, self.spaced or is_spaced
             if kind not in _HANDLED and not (kind == "WORD" and self.math):
                 pieces.append(Piece(kind, lexeme, start, position, self.math, self.spaced))
                 self.spaced = False
@@ -199,7 +209,8 @@ class _Lexer:
         """Pass over bullets, list numbers and heading marks."""
         while self.text.startswith("\n", position, self.end):
             position += 1
-        if self.text[position : position + 2].isalpha():
+        opening = self.text[position : position + 12].lstrip(" ")
+        if opening[:2].isalpha() or _opens_a_calculation(opening):
             return self._past_plain_prose(position)
         marks = _LINE_START.match(self.text, position, self.end)
         if marks is None or not marks[0]:
@@ -377,11 +388,14 @@ class _Lexer:
             self._emit("NAME", letter, index, index + 1)
         return self._name("NAME", word[-1], end - 1, end)
 
+    def _has_subscript(self, at: int) -> bool:
+        return at < self.end and self.text[at] not in " \n}" and _SUBSCRIPT.match(self.text, at, self.end) is not None
+
     def _text(self, start: int, argument: re.Match[str]) -> int:
         """`\\text{...}` is one name or label where it reads as one, and otherwise prose."""
         content = argument[1].strip()
         is_phrase = KINDS.get(content) == "WORD" or _is_phrase(content)
-        if _SUBSCRIPT.match(self.text, argument.end(), self.end) and not content.startswith("log"):
+        if self._has_subscript(argument.end()) and not content.startswith("log"):
             return self._name("NAME", content, start, argument.end())
         math, self.math = self.math, 0
         self.spaced = True
@@ -389,7 +403,7 @@ class _Lexer:
         if is_phrase and not (content == "\\$" and (not self.pieces or self.pieces[-1].kind != "NUMBER")):
             self._emit("WORD", content.replace(FILLER, "").replace("\\", ""), start, argument.end())
         else:
-            self.scan(*argument.span(1), line_start=False)
+            self.scan(argument.start(1), argument.end(1), line_start=False)
         if len(self.pieces) > first:
             self.pieces[first].start, self.pieces[-1].end = start, argument.end()
         self.math = math

@@ -221,7 +221,9 @@ def walk(node: Node) -> list[Node]:
     while stack:
         found.append(node := stack.pop())
         if isinstance(node, Compound):
-            stack += node.operands[:1] if type(node) is Either else node.operands[::-1]
+            last = 0 if isinstance(node, Either) else len(node.operands) - 1
+            for at in range(last, -1, -1):
+                stack.append(node.operands[at])
     return found
 
 
@@ -267,4 +269,4 @@ def is_atomic(node: Node) -> bool:
 
 def is_closed(node: Node) -> bool:
     """Whether a node is made of numbers alone."""
-    return not any(isinstance(each, Name | Unread) for each in walk(node))
+    return not any(isinstance(each, (Name, Unread)) for each in walk(node))

@@ -1,7 +1,7 @@
 """Cuts one run of pieces into sides, and builds the tree of each."""
 
-from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, Final
 
 from .builder import MalformedError, multiplied
 from .limits import MAX_NESTING, LimitError
@@ -10,14 +10,16 @@ from .plans import plan_for
 from .tokens import CLOSERS, OPENERS, Piece
 from .words import relation_of
 
+_LONGEST_REMEMBERED: Final = 60
 
-def parse(pieces: Sequence[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node | None]:
+
+def parse(pieces: list[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node | None]:
     """The sides, relations and modulus of a chain. A side that cannot be read is `Unread`; the others are kept."""
     kinds = tuple([piece.kind for piece in pieces])
     cuts = _outer_relations(kinds) if "RELATION" in kinds else []
     sides: list[Node] = []
     modulus, start = None, 0
-    for stop in (*cuts, len(pieces)):
+    for stop in [*cuts, len(pieces)]:
         if start == stop:
             edge = pieces[max(start - 1, 0)]
             sides.append(Unread(edge.start, edge.end, "a side is missing"))
@@ -33,9 +35,13 @@ def parse(pieces: Sequence[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], N
     return tuple(sides), relations, modulus
 
 
-def _side(pieces: Sequence[Piece], kinds: tuple[str, ...]) -> tuple[Node, Node | None]:
+# The parse depends on the terminals alone, and most sides have one of a few shapes.
+_remembered_plan: Final = lru_cache(maxsize=8192)(plan_for)
+
+
+def _side(pieces: list[Piece], kinds: tuple[str, ...]) -> tuple[Node, Node | None]:
     """One side of a chain, and the modulus written after it."""
-    plan = plan_for(kinds)
+    plan = _remembered_plan(kinds) if len(kinds) <= _LONGEST_REMEMBERED else plan_for(kinds)
     stack: list[Any] = []
     try:
         if isinstance(plan, int):
@@ -43,11 +49,15 @@ def _side(pieces: Sequence[Piece], kinds: tuple[str, ...]) -> tuple[Node, Node |
                 f"no rule reads {pieces[plan].text[:30]!r} here" if plan < len(pieces) else "it stops short"
             )
         for action in plan:
-            if isinstance(action, tuple):
+            if isinstance(action, int):
+                stack.append(pieces[action])
+            elif action is None:
+                stack.append(None)
+            elif action[1] == 1:
+                stack[-1] = action[0]([stack[-1]])
+            else:
                 build, count = action
                 stack[-count:] = [build(stack[-count:])]
-            else:
-                stack.append(None if action is None else pieces[action])
         side, modulus = (stack[0], None) if isinstance(stack[0], Node) else stack[0]
         if len(pieces) > MAX_NESTING // 2 and _too_deep([side, modulus] if modulus else [side]):
             raise LimitError("MAX_NESTING", MAX_NESTING)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,6 @@ Action = int | tuple[Callable[[list[Any]], Any], int] | None
 
 _GRAMMAR = Path(__file__).with_name("math.lark")
 _BUILDER = Builder()
-_LONGEST_REMEMBERED = 60
 
 
 class _Terminals(Lexer):
@@ -44,7 +43,7 @@ def load(*, strict: bool = False) -> Lark:
 shared_parser = cache(load)
 
 
-def _plan(kinds: tuple[str, ...]) -> list[Action] | int:
+def plan_for(kinds: tuple[str, ...]) -> list[Action] | int:
     """How to build the tree for a sequence of terminals, or the index at which no rule fits."""
     try:
         waiting: list[Any] = [shared_parser().parse(kinds)]
@@ -59,11 +58,3 @@ def _plan(kinds: tuple[str, ...]) -> list[Action] | int:
         else:
             actions.append(None if item is None else item.start_pos)
     return actions[::-1]
-
-
-# The parse depends on the terminals alone, and most sides have one of a few shapes.
-_remembered_plan = lru_cache(maxsize=8192)(_plan)
-
-
-def plan_for(kinds: tuple[str, ...]) -> list[Action] | int:
-    return _remembered_plan(kinds) if len(kinds) <= _LONGEST_REMEMBERED else _plan(kinds)

@@ -34,19 +34,17 @@ def write(node: Node) -> str:
     match node:
         case Name():
             return node.text
-        case Sum(operands=(only,)):
-            return node.signs[0] + _operand(only, _SIGNED)
+        case Sum() if len(node.operands) == 1:
+            return node.signs[0] + _operand(node.operands[0], _SIGNED)
         case Sum():
-            rest = (f" {sign} {_operand(term, _PRODUCT)}" for sign, term in _after_first(node.signs, node.operands))
-            return node.signs[0].strip("+") + _operand(node.operands[0], _PRODUCT) + "".join(rest)
+            return node.signs[0].strip("+") + _joined(node.operands, node.signs, _PRODUCT)
         case Product():
-            rest = (f" {op} {_operand(part, _SIGNED)}" for op, part in _after_first(node.operators, node.operands))
-            return _operand(node.operands[0], _SIGNED) + "".join(rest)
+            return _joined(node.operands, node.operators, _SIGNED)
         case Quotient():
             return "/".join(_operand(part, _ATOM) for part in node.operands)
         case Power():
             return "^".join(_operand(part, _ATOM) for part in node.operands)
-        case Quantity(unit="$"):
+        case Quantity() if node.unit == "$":
             return "$" + _operand(node.operands[0], _POWER)
         case Quantity():
             return _operand(node.operands[0], _SIGNED) + ("" if node.unit[0] in "°/" else " ") + node.unit
@@ -93,8 +91,12 @@ def _call(node: Call) -> str:
     return f"{function}({_listed(operands)})"
 
 
-def _after_first(marks: tuple[str, ...], operands: tuple[Node, ...]) -> "zip[tuple[str, Node]]":
-    return zip(marks[1:], operands[1:], strict=True)
+def _joined(operands: tuple[Node, ...], marks: tuple[str, ...], at_least: int) -> str:
+    words = [_operand(operands[0], at_least)]
+    for at in range(1, len(operands)):
+        words.append(marks[at])
+        words.append(_operand(operands[at], at_least))
+    return " ".join(words)
 
 
 def _listed(nodes: tuple[Node, ...]) -> str:

@@ -15,9 +15,12 @@ _WORDS = re.compile(
 )
 # Skimming stops at punctuation, or before a word that ends any name or label.
 _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are|so|then|we) ))")
-_SEPARATORS: Final = [" " if chr(code) in ",.:*()$%-\\{}" else chr(code) for code in range(128)]
+_FOLDED: Final = bytes.maketrans(b",.:*()$%-\\{}", b" " * 12).lower()
+_ALL_BUT_DIGITS: Final = bytes([*range(48), *range(58, 256)])
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
-_OPERANDS: Final = NUMBER_WORDS | {"third", "quarter", "hundred"} | frozenset("bcdefghjklmnopqrstuvwxyz")
+_OPERAND_WORDS = (*NUMBER_WORDS, "third", "quarter", "hundred", *"bcdefghjklmnopqrstuvwxyz")
+_OPERANDS: Final = frozenset(map(str.encode, _OPERAND_WORDS))
+_CALCULATING: Final = frozenset(map(str.encode, CALCULATING_WORDS))
 _SHARE = re.compile(r"(?:[0-9%]|percent|third|quarter|th)s? of (?:\w+ ){0,3}\$?(?:[0-9]|[a-z]+ty\b)|[0-9] :| out of ")
 _RESULT = re.compile(
     r"\b(?:is|are|was|be|makes?|gives|giving|yields|leaves|total(?:s|l?ing)|get|(?:comes?|up|amounts) to|result\w+ in) "
@@ -29,11 +32,7 @@ def end_of_plain_prose(text: str, start: int, end: int) -> int:
     """The end of the clauses from `start` that hold no calculation; `start` if there are none."""
     while words := _WORDS.match(text, start, end):
         clauses = _STOP.match(text, start, min(words.end() + 1, end))
-        if (
-            clauses is None
-            or clauses.end() > words.end()
-            or _may_calculate(clauses[0].lower(), text[clauses.end() - 1])
-        ):
+        if clauses is None or clauses.end() > words.end() or _may_calculate(clauses[0]):
             break
         start = clauses.end()
         if not text.startswith(". ", start - 1):
@@ -42,17 +41,31 @@ def end_of_plain_prose(text: str, start: int, end: int) -> int:
 
 
 def holds_a_number(prose: str) -> bool:
-    return _DIGITS.search(prose) is not None or not _OPERANDS.isdisjoint(prose.lower().translate(_SEPARATORS).split())
+    return _has_digits(prose) or not _OPERANDS.isdisjoint(_words_of(prose))
 
 
-def _may_calculate(prose: str, last: str) -> bool:
-    words = prose.translate(_SEPARATORS).split()
-    operands = len(_DIGITS.findall(prose)) + ("\\" in prose and ("a" in words or "i" in words))
+def _has_digits(prose: str) -> bool:
+    return bool(prose.encode().translate(None, _ALL_BUT_DIGITS))
+
+
+def _words_of(prose: str) -> list[bytes]:
+    """In lower case. Bytes are translated several times faster than text."""
+    return prose.encode().translate(_FOLDED).split()
+
+
+def _may_calculate(clauses: str) -> bool:
+    words, last = _words_of(clauses), clauses[-1]
+    operands = len(_DIGITS.findall(clauses)) if _has_digits(clauses) else 0
+    if "\\" in clauses and (b"a" in words or b"i" in words):
+        operands += 1
     if not _OPERANDS.isdisjoint(words):
         operands += sum(map(_OPERANDS.__contains__, words))
-    if operands < 2:
+    if not operands:
+        return False
+    prose = clauses.lower()
+    if operands == 1:
         # Cut off before "is", one number may be the start of "95 minutes is 1 hour and 35 minutes".
-        return operands == 1 and (last.isalpha() or "root of" in prose or "modulo" in prose)
-    if last.isalpha() or "\\" in prose or not CALCULATING_WORDS.isdisjoint(words):
+        return last.isalpha() or "root of" in prose or "modulo" in prose
+    if last.isalpha() or "\\" in prose or not _CALCULATING.isdisjoint(words):
         return True
     return bool(_SHARE.search(prose) or _RESULT.search(prose))

@@ -50,7 +50,7 @@ def read_tables(text: str) -> tuple[str, list[Statement]]:
                 statements.extend(_computed_column(header[column].text, body, column))
         return table[0].replace("|", "│")
 
-    return (MARKDOWN_TABLE.sub(read, text) if _HAS_TABLE.search(text) else text), statements
+    return (MARKDOWN_TABLE.sub(read, text) if "|" in text and _HAS_TABLE.search(text) else text), statements
 
 
 def _cells(text: str, start: int, end: int) -> _Row:

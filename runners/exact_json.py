@@ -24,6 +24,13 @@ def _integer(digits: str) -> int | Decimal:
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=_integer)
 # The standard encoder cannot write a Decimal as a number. ASCII output carries lone surrogates through.
 _ENCODER = simplejson.JSONEncoder(use_decimal=True, allow_nan=True, ensure_ascii=True)
+# Asking each object whether it is a named tuple would double the time.
+_PLAIN_ENCODER = simplejson.JSONEncoder(use_decimal=True, allow_nan=True, ensure_ascii=True, namedtuple_as_object=False)
+
+
+def line_of(data: dict[str, Any]) -> bytes:
+    """A line of JSON Lines, from nothing but JSON's own types."""
+    return f"{_PLAIN_ENCODER.encode(data)}\n".encode("ascii")
 
 
 def dumps(value: Any) -> str:

@@ -49,7 +49,7 @@ def unknowns_of(value: Value | None) -> frozenset[Atom]:
 
 
 def substitute_value(value: Value, values: Mapping[Atom, Scalar], budget: Budget) -> Value:
-    if isinstance(value, Array | Members):
+    if isinstance(value, (Array, Members)):
         return replace(value, entries=tuple(substitute(entry, values, budget) for entry in value.entries))
     return substitute(value, values, budget)
 

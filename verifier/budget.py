@@ -50,5 +50,4 @@ class Budget:
 
 
 def bits(value: Fraction) -> int:
-    top, bottom = value.as_integer_ratio()
-    return (abs(top) | bottom).bit_length()
+    return (abs(value.numerator) | value.denominator).bit_length()

@@ -1,7 +1,6 @@
 """A link with unknowns, set against the facts that bear on it. The rules for such links all take one of these."""
 
 from dataclasses import replace
-from functools import cached_property
 
 from ..grammar.nodes import Node, Statement
 from .algebra import Scalar, unknowns
@@ -29,10 +28,13 @@ class Claim:
         self.name = None if name in unknowns_of(link.right.value) else name
         """The name on the left of `name = ...`."""
         self.known = Knowledge()
+        self._facts: list[Fact] | None = None
 
-    @cached_property
+    @property
     def facts(self) -> list[Fact]:
-        return self.context.facts.bearing_on(self.unknowns)
+        if self._facts is None:
+            self._facts = self.context.facts.bearing_on(self.unknowns)
+        return self._facts
 
     def consult_facts(self) -> None:
         self.known = self.context.facts.knowledge(self.facts)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from ..grammar.cues import Cues
@@ -32,34 +30,31 @@ _IMAGINARY = re.compile(
 _EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
 
 
-@dataclass
 class Context:
-    derivation: Derivation
-    question: Question
-    answer: tuple[int, int]
-    """The span of the stated answer."""
-    strict: bool
-    scope: Scope = field(default_factory=Scope)
-    judged: list[Judged] = field(default_factory=list)
-    congruences: list[tuple[Scalar, Fraction]] = field(default_factory=list)
-    position: int = 0
-    """Of the statement being checked."""
-
-    def __post_init__(self) -> None:
-        self.cues = Cues(self.derivation.text)
+    def __init__(self, derivation: Derivation, question: Question, answer: tuple[int, int], strict: bool) -> None:
+        self.derivation, self.question, self.strict = derivation, question, strict
+        self.answer = answer
+        """The span of the stated answer."""
+        self.all_text = f"{question.text}\n{derivation.text}"
+        self.scope = Scope()
+        self.judged: list[Judged] = []
+        self.congruences: list[tuple[Scalar, Fraction]] = []
+        self.position = 0
+        """Of the statement being checked."""
+        self.cues = Cues(derivation.text)
         self.facts = Facts(self.scope.budget)
+        self._words: frozenset[str] | None = None
+        self._later_values: frozenset[Fraction] | None = None
         self._seen: set[Fraction] = set()
         self._seen_up_to = 0
         self._bodies: dict[str, str] = {}
         self._found: dict[str | re.Pattern[str], list[Any]] = {}
 
-    @cached_property
-    def all_text(self) -> str:
-        return f"{self.question.text}\n{self.derivation.text}"
-
-    @cached_property
+    @property
     def words(self) -> frozenset[str]:
-        return frozenset(re.findall(r"[a-z]+", self.all_text.lower()))
+        if self._words is None:
+            self._words = frozenset(re.findall(r"[a-z]+", self.all_text.lower()))
+        return self._words
 
     def found(self, pattern: str | re.Pattern[str]) -> list[Any]:
         """`findall` on the question and the response, which every step may ask for."""
@@ -80,12 +75,14 @@ class Context:
     def mentioned_before(self, statement: Statement) -> set[Fraction]:
         return self.mentioned(statement.start - _EARSHOT, statement.start)
 
-    @cached_property
+    @property
     def later_values(self) -> frozenset[Fraction]:
         """The numbers that the response's relations end on or work with."""
-        sides = (side for statement in self.derivation.statements if statement.relations for side in statement.sides)
-        values = (self.value(part) for side in sides for part in walk(side) if part is side or is_value(part))
-        return frozenset(value for value in values if isinstance(value, Fraction))
+        if self._later_values is None:
+            sides = [side for each in self.derivation.statements if each.relations for side in each.sides]
+            values = [self.value(part) for side in sides for part in walk(side) if part is side or is_value(part)]
+            self._later_values = frozenset(value for value in values if isinstance(value, Fraction))
+        return self._later_values
 
     @property
     def seen(self) -> set[Fraction]:

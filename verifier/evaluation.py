@@ -87,7 +87,7 @@ def evaluate(node: Node, scope: Scope, reading: Reading = USUAL) -> Value:
 
 
 def scalar(value: Value) -> Scalar:
-    if isinstance(value, Array | Members):
+    if isinstance(value, (Array, Members)):
         raise UnsupportedError("a tuple, matrix or set where a number is due")
     return value
 
@@ -139,7 +139,8 @@ class _Evaluator:
 
     def _sum(self, node: Sum) -> Value:
         total: Value | None = None
-        for sign, operand in zip(node.signs, node.operands, strict=True):
+        for at, operand in enumerate(node.operands):
+            sign = node.signs[at]
             if type(operand) is Call and operand.function == "...":
                 return self._progression(node, node.operands.index(operand))
             term = self.value(operand)
@@ -166,17 +167,17 @@ class _Evaluator:
         raise UnsupportedError("the terms that the dots stand for are unclear")
 
     def _product(self, node: Product) -> Value:
-        result = self.value(node.operands[0])
-        for operator, operand in zip(node.operators[1:], node.operands[1:], strict=True):
-            factor = self.value(operand)
+        result, budget = self.value(node.operands[0]), self.budget
+        for at in range(1, len(node.operands)):
+            operator, factor = node.operators[at], self.value(node.operands[at])
             if type(result) is Fraction and type(factor) is Fraction and operator != "mod":
-                result = (multiply if operator == "*" else divide)(result, factor, self.budget)
+                result = multiply(result, factor, budget) if operator == "*" else divide(result, factor, budget)
             elif operator == "*":
-                result = multiply_values(result, factor, self.budget, cross=self.reading.other)
+                result = multiply_values(result, factor, budget, cross=self.reading.other)
             elif operator == "/":
                 result = self._divided(result, factor)
             else:
-                result = apply("mod", (scalar(result), scalar(factor)), self.budget)
+                result = apply("mod", (scalar(result), scalar(factor)), budget)
         return result
 
     def _divided(self, top: Value, bottom: Value) -> Value:
@@ -290,6 +291,6 @@ class _Evaluator:
 
 
 def _is_percent(node: Node) -> bool:
-    while isinstance(node, Quantity | Group):
+    while isinstance(node, (Quantity, Group)):
         node = node.operands[0]
     return isinstance(node, Percent)

@@ -137,7 +137,7 @@ def _only_describes(statement: Statement, side: Side, nearby: list[Side], contex
 
 def _calculates(side: Side) -> bool:
     """`3 + 4` is a calculation; `2√3`, `2^10` and `1 + π` are ways to write a number."""
-    operations = (part for part in side.parts if isinstance(part, Sum | Product | Quotient) and len(part.operands) > 1)
+    operations = (part for part in side.parts if isinstance(part, (Sum, Product, Quotient)) and len(part.operands) > 1)
     return not side.names and isinstance(side.value, Fraction) and any(not is_value(part) for part in operations)
 
 

@@ -5,7 +5,6 @@ A response changes its mind, tries cases and reuses letters, so facts may confli
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from ..grammar.nodes import Statement
 from ..grammar.rationals import Fraction
@@ -40,42 +39,38 @@ _COST_OF_SOLVING = 4
 """Units of work, for each unknown that is tried."""
 
 
-@dataclass(slots=True, eq=False)
 class Fact:
     """`value relation 0`."""
 
-    value: Scalar
-    relation: str
-    statement: Statement | None
-    """None for a fact of the question."""
-    name: Atom | None = None
-    """The name that it binds, if it has the form `name = ...`."""
-    number: Fraction | None = None
-    """The name's value, if that is a number."""
-    evaluated: bool = True
-    """Its last side is a number, not a calculation still to be done."""
-    computed: bool = False
-    aliases: frozenset[Fraction] = frozenset()
-    """The same amount rounded, as a percentage or in another unit."""
-    flawed: bool = False
-    unknowns: frozenset[Atom] = field(init=False)
-    order: int = 0
-
-    def __post_init__(self) -> None:
-        self.unknowns = unknowns(self.value)
+    def __init__(
+        self, value: Scalar, relation: str, statement: Statement | None, name: Atom | None, number: Fraction | None
+    ) -> None:
+        self.value, self.relation, self.unknowns = value, relation, unknowns(value)
+        self.statement = statement
+        """None for a fact of the question."""
+        self.name = name
+        """The name that it binds, if it has the form `name = ...`."""
+        self.number = number
+        """The name's value, if that is a number."""
+        self.evaluated = True
+        """Its last side is a number, not a calculation still to be done."""
+        self.aliases: frozenset[Fraction] = frozenset()
+        """The same amount rounded, as a percentage or in another unit."""
+        self.computed = self.flawed = False
+        self.order = 0
 
 
-@dataclass(slots=True)
 class Knowledge:
     """Facts that agree with each other, solved as far as substitution goes."""
 
-    values: dict[Atom, Scalar] = field(default_factory=dict)
-    conditions: list[Condition] = field(default_factory=list)
-    """What is left, in the unknowns that have no value."""
-    tried: set[Condition] = field(default_factory=set)
-    """Those that could not be solved as they stand."""
-    used: list[Fact] = field(default_factory=list)
-    overruled: list[Fact] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.values: dict[Atom, Scalar] = {}
+        self.conditions: list[Condition] = []
+        """What is left, in the unknowns that have no value."""
+        self.tried: set[Condition] = set()
+        """Those that could not be solved as they stand."""
+        self.used: list[Fact] = []
+        self.overruled: list[Fact] = []
 
 
 class Facts:

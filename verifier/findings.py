@@ -39,7 +39,7 @@ class Side:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.parts = parts = walk(node) if isinstance(node, Compound) else [node]
-        self.kinds = kinds = set(map(type, parts))
+        self.kinds = kinds = {type(part) for part in parts}
         self.numbers = [part for part in parts if type(part) is Number]
         self.names = [part for part in parts if type(part) is Name] if Name in kinds else []
         if Call in kinds:  # The index of a Σ is no unknown.

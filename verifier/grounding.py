@@ -36,8 +36,7 @@ class Grounds:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._has_question = bool(context.question.text.strip())
-        # Pairs of integers, which hash several times faster than fractions.
-        self._known: set[tuple[int, int]] = set()
+        self._known: set[Fraction] = set()
         self._unopened: list[Side] = []
         self._in_prose: set[Fraction] = set()
         self._prose_read = 0
@@ -48,8 +47,7 @@ class Grounds:
 
     def add(self, values: Iterable[Fraction]) -> None:
         for value in values:
-            top, bottom = value.as_integer_ratio()
-            self._known.add((abs(top), bottom))
+            self._known.add(abs(value))
 
     def add_parts_of(self, side: Side) -> None:
         """The partial results within a calculation. They are seldom needed, so are worked out on demand."""
@@ -57,7 +55,7 @@ class Grounds:
             self._unopened.append(side)
 
     def _has(self, value: Fraction) -> bool:
-        return value.as_integer_ratio() in self._known
+        return value in self._known
 
     def allows(self, value: Fraction) -> bool:
         if self._has(value) or not self._has_question or value in _ALWAYS:
@@ -109,7 +107,7 @@ class Grounds:
 
     def _values(self) -> list[Fraction]:
         self._context.scope.budget.spend(2 * len(self._known))
-        return [Fraction(*pair) for pair in self._known if max(pair).bit_length() <= _MAX_BITS]
+        return [each for each in self._known if bits(each) <= _MAX_BITS]
 
     def _is_rounded(self, value: Fraction) -> bool:
         """3.33 for 10/3, or 4 buses for 3.2."""

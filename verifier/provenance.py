@@ -8,7 +8,6 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from itertools import groupby
 
 from ..grammar.answers import Answer
@@ -88,10 +87,13 @@ class _Trail:
         self.results: list[Side] = []
         self.rests_on: dict[Fraction | Atom, Fraction] = {}
         """For a result or an unknown that depends on an ungrounded number, that number."""
+        self._has_hundredths: bool | None = None
 
-    @cached_property
+    @property
     def has_hundredths(self) -> bool:
-        return _HUNDREDTHS.search(self.context.all_text) is not None
+        if self._has_hundredths is None:
+            self._has_hundredths = _HUNDREDTHS.search(self.context.all_text) is not None
+        return self._has_hundredths
 
     def follow(self, links: Iterable[Judged]) -> None:
         """Go along one statement. Once a side is accounted for, so is each side proved equal to it."""

@@ -1,7 +1,7 @@
 """What a free-form question offers the checker: its numbers, its equations, and any expression that it asks for."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from ..grammar.derivation import Derivation, read
@@ -9,6 +9,10 @@ from ..grammar.nodes import Node, Number, Statement, Unread, is_value, walk
 from ..grammar.rationals import Fraction
 from ..grammar.scanning import numbers_in
 
+REMEMBERED_PROBLEMS = 2048
+"""A test set is often gone through several times, and GSM8K has 1,319 problems."""
+
+_LONGEST_REMEMBERED = 2000
 _ASKS_FOR_VALUE = re.compile(
     r"\b(?:simplify|expand|calculate|compute|evaluate|multiplication|product|arithmetic|factori?[sz]?e?|work out"
     r"|what is|what's|find|value|result|solve|sum|add|multiply|subtract|divide)\b[^.?!\d]{0,60}$|^\W*$",
@@ -34,10 +38,17 @@ def without_examples(prompt: str) -> str:
 
     One solved question is left, as the next may follow up on it.
     """
-    starts = [found.start() for found in _ASKED.finditer(prompt)]
+    starts = [found.start() for found in _ASKED.finditer(prompt)] if prompt.count(":") > 2 else []
     if len(starts) < 3 or not all(_SOLVED.search(prompt, *span) for span in pairwise(starts)):
         return prompt
     return prompt[: starts[0]] + "\n".rjust(starts[-1] - starts[0]) + prompt[starts[-1] :]
+
+
+def _numbers(text: str) -> frozenset[Fraction]:
+    return frozenset(numbers_in(text))
+
+
+_remembered_numbers = lru_cache(maxsize=REMEMBERED_PROBLEMS)(_numbers)
 
 
 class Question:
@@ -46,7 +57,7 @@ class Question:
 
     @cached_property
     def numbers(self) -> frozenset[Fraction]:
-        return frozenset(numbers_in(self.text))
+        return (_remembered_numbers if len(self.text) < _LONGEST_REMEMBERED else _numbers)(self.text)
 
     @cached_property
     def squeezed(self) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
-from operator import attrgetter
 from typing import Any, Literal, get_args
 
 FORMAT = 1
@@ -33,7 +32,7 @@ class Step:
 
     def to_dict(self) -> dict[str, Any]:
         """The step as JSON data, without its empty fields."""
-        return {name: value for name, value in zip(_STEP_FIELDS, _step_values(self), strict=True) if value is not None}
+        return {name: value for name in _STEP_FIELDS if (value := getattr(self, name)) is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +74,7 @@ class Lifting:
     """For a response with a false step, how many characters at its start keep to the reference."""
 
     def to_dict(self) -> dict[str, Any]:
-        data = {each.name: getattr(self, each.name) for each in fields(self)}
+        data = {name: getattr(self, name) for name in _LIFTING_FIELDS}
         data["quantities"] = {
             name: {"value": letter.value, "spans": list(map(list, letter.spans)), "constant": letter.constant}
             for name, letter in self.quantities.items()
@@ -178,5 +177,5 @@ def checker(*, thinking: bool, strict: bool) -> dict[str, Any]:
 
 
 _STEP_FIELDS = tuple(each.name for each in fields(Step))
-_step_values = attrgetter(*_STEP_FIELDS)
+_LIFTING_FIELDS = tuple(each.name for each in fields(Lifting))
 _AUDIT_FIELDS = tuple(each.name for each in fields(Audit))

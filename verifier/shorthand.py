@@ -228,7 +228,7 @@ def running_total(link: Link, context: Context) -> bool:
     names_a_share = isinstance(first, Product) and isinstance(first.operands[0], Percent)  # 10 × 5% = 50% of $800
     if (link.is_last and not names_a_share) or link.left.is_value or link.right.is_value:
         return False
-    while isinstance(first, Sum | Product | Quotient) and len(first.operands) > 1:
+    while isinstance(first, (Sum, Product, Quotient)) and len(first.operands) > 1:
         first = first.operands[0]
         restates = isinstance(link.left.node, Compound) and link.left.node.operands[:1] == (first,)
         if Side(first).is_value and not restates and context.equal(link.left.value, context.value(first)):

@@ -80,7 +80,7 @@ class _Questioning:
         for request, reply in model.complete(requests):
             audit = audited(records[request.id], model, request, reply)
             if self._write:
-                self._write(exact_json.dumps(audit.to_dict()).encode("ascii") + b"\n")
+                self._write(exact_json.line_of(audit.to_dict()))
             self._calls += 1
             self._show(doing)
             yield audit

@@ -63,7 +63,7 @@ class Journal:
         try:
             with open(self.path, "ab") as file:
                 offset = file.tell()
-                file.write(exact_json.dumps(audit.to_dict()).encode("ascii") + b"\n")
+                file.write(exact_json.line_of(audit.to_dict()))
         except OSError as error:
             raise UsageError(f"cannot write {self.path}: {error.strerror}") from error
         self._offsets[as_text(audit.id)] = offset

@@ -1,5 +1,6 @@
 """The unit of work. Every way of running audits the same batches, so all write the same bytes."""
 
+import atexit
 import gc
 import gzip
 import io
@@ -67,8 +68,8 @@ def audit_batch(work: Work) -> Outcome:
             faults.append((place, job.file, why_invalid(audit), job.line))
         findings[finding_of(audit)] += 1
         if work.encoding != "none":
-            lines.append(exact_json.dumps(audit.to_dict()) + "\n")
-    data = "".join(lines).encode("ascii")
+            lines.append(exact_json.line_of(audit.to_dict()))
+    data = b"".join(lines)
     if data and work.encoding == "gzip":
         # Gzip members that follow one another are one gzip file.
         data = gzip.compress(data, COMPRESSION, mtime=0)
@@ -81,6 +82,7 @@ def collect_garbage_rarely() -> None:
     Any rarer, and the cycles of a long audit add 20 MB.
     """
     gc.set_threshold(5_000, 10, 10)
+    atexit.register(gc.freeze)  # The interpreter would go through every remembered reference again as it ends.
 
 
 def read_batches(paths: Sequence[str], options: Options, reporter: Reporter, encoding: Encoding) -> Iterator[Batch]:

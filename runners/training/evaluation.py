@@ -29,7 +29,7 @@ def evaluate(folder: Folder, model: TrainedModel, count: int) -> dict[str, Any]:
             audits += _ask(model, _records(settings, length, count))
     with open_output(str(folder.audits), {}) as write:
         for audit in audits:
-            write(exact_json.dumps(audit.to_dict()).encode("ascii") + b"\n")
+            write(exact_json.line_of(audit.to_dict()))
     by_range = _tallies(audits, lambda audit: range_of(audit.extra["size"] - settings.digits))
     results = {
         **{name: by_range[name]["em"] for name in RANGES},

@@ -11,7 +11,7 @@ from .formulas import identical, same_shape, value_at
 from .readings import all_readings, readings
 from .references import Reference
 from .regrouping import is_regrouping
-from .terms import Term, subterms, values_of
+from .terms import Term, inexact_parts, subterms, values_of
 
 
 def readings_for(term: Term, reference: Reference, budget: Budget) -> list[Term]:
@@ -55,7 +55,7 @@ def objection(found: Sequence[Term], reference: Reference, context: Context) -> 
             return "Equal quantities cancel in the reference, so that agreeing with it shows too little.", ours, theirs
         if not reference.unknown and (guess := _idle_guess(ours, theirs, context)):
             return f"The response does not show where {write_number(guess.value)} comes from.", ours, theirs
-        if reference.quantities.is_story and not values_of(ours, "quantity") <= values_of(theirs, "quantity"):
+        if reference.quantities.is_story and not ours.quantities <= theirs.quantities:
             return "The response brings in a quantity only to cancel it.", ours, theirs
         if not _rounds_soundly(ours, theirs):
             return "The answer depends on a rounding that the reference does not make.", ours, theirs
@@ -67,7 +67,7 @@ def _idle_guess(ours: Term, theirs: Term, context: Context) -> Term | None:
 
     Any number is some sum or other by chance, and `251 + 14 = 265` can be written backwards from the gold.
     """
-    guesses, budget = [each for each in subterms(ours) if each.kind == "unwritten"], context.scope.budget
+    guesses, budget = inexact_parts(ours, "unwritten"), context.scope.budget
     announced = _announced(context) if guesses else set()
     for guess in guesses:
         budget.spend(theirs.size)
@@ -90,7 +90,7 @@ def _announced(context: Context) -> set[Fraction]:
 
 def _has_collapsed(term: Term, ours: Term, reference: Reference, budget: Budget) -> bool:
     """With 8 hours and 8 ounces as one variable, `4 × 8 / 8` is just 4, and so is `4 + 8 - 8`."""
-    used = values_of(term, "quantity")
+    used = term.quantities
     if not used or any(term.agrees_with(each) for each in subterms(term) if each.kind == "quantity"):
         return True
     spans, cued = reference.quantities.spans, reference.quantities.cued
@@ -115,9 +115,11 @@ def _places(term: Term, quantity: Fraction, below: bool = False) -> set[bool]:
 
 
 def _rounds_soundly(ours: Term, theirs: Term) -> bool:
-    mine, its = ([each for each in subterms(term) if each.kind == "rounded"] for term in (ours, theirs))
+    mine, its = inexact_parts(ours, "rounded"), inexact_parts(theirs, "rounded")
+    if not mine:
+        return True
     with suppress(ZeroDivisionError):
-        if not mine or value_at(ours, {}) == ours.value:
+        if value_at(ours, {}) == ours.value:
             return True
     if its and all(each.agrees_with(theirs) for each in its):
         return True  # The reference rounds the same unrounded formula to the same answer.
@@ -128,7 +130,7 @@ def parting(ours: Term, theirs: Term, budget: Budget) -> tuple[dict[Fraction, Fr
     """Values for the quantities, as near the question's as will do, and what each formula gives there."""
     if ours.agrees_with(theirs):
         return None
-    for changed in _trials(sorted(values_of(ours, "quantity") | values_of(theirs, "quantity"))):
+    for changed in _trials(sorted(ours.quantities | theirs.quantities)):
         budget.spend(ours.size + theirs.size)
         with suppress(ZeroDivisionError):
             found, expected = value_at(ours, changed), value_at(theirs, changed)

@@ -1,8 +1,7 @@
 """The numbers that a question may take as known, each with the words that cue it."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ...grammar.rationals import Fraction, fraction_of
 from .terms import Span
@@ -59,39 +58,45 @@ _CUES = {
 _COUNTING = frozenset(("average", "mean", "equally", "evenly", "split", "share", "shared", "among"))
 """These cue the count of the things that the question lists."""
 _LARGEST_COUNT = 12
-_LIST = re.compile(r"(?:, (?:[^\s,.]+ ){0,3}[^\s,.]+){1,10},? and ")
+_ITEM = r"(?:[^\s,.]+ ){0,3}[^\s,.]+"
+_LIST = re.compile(rf", {_ITEM}(?:, {_ITEM}){{0,9}},? and ")
 _WORD = re.compile(r"[a-z]+|[%¢]|(?<![0-9.,])1(?![0-9])")
-_CUED = [(word, fraction_of(value)) for value, words in _CUES.items() for word in words.split()]
-_BY_WORD = {word: [value for each, value in _CUED if each == word] for word in dict(_CUED)}
+_BY_WORD: dict[str, list[Fraction]] = {}
+for _value, _words in zip(map(fraction_of, _CUES), _CUES.values(), strict=True):
+    for _word in _words.split():
+        _BY_WORD.setdefault(_word, []).append(_value)
 _SIDES = {fraction_of(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
 _KNOWN = {*_BY_WORD, *_COUNTING, *(word for sides in _SIDES.values() for side in sides for word in side)}
 _SINGULAR = {f"{word}s": word for word in _KNOWN} | {word: word for word in _KNOWN}
 
 
-class Cue(NamedTuple):
-    value: Fraction
-    span: Span
-    kind: Literal["conversion", "fact", "count"] = "fact"
-    """A conversion has both its units named, and is as likely a source as a stated quantity. A count is the least."""
+Cue = tuple[Fraction, Span, Literal["conversion", "fact", "count"]]
+"""A conversion has both its units named, and is as likely a source as a stated quantity. A count is the least."""
 
 
-def cues_in(lowered: str) -> Iterator[Cue]:
+def cues_in(lowered: str) -> list[Cue]:
     """The constants that a lower-case question cues, those that convert first."""
+    words = _known_words(lowered)
+    cues: list[Cue] = []
+    for value, sides in _SIDES.items():
+        larger = [word for word in sides[0] if word in words]
+        if larger and (smaller := [word for word in sides[1] if word in words]) and len({*larger, *smaller}) > 1:
+            cues.append((value, words[larger[0]], "conversion"))
+    if "dozen" in words:
+        cues.append((Fraction(12), words["dozen"], "conversion"))
+    for word, span in words.items():
+        cues += [(known, span, "fact") for known in _BY_WORD.get(word, [])]
+    for found in _LIST.finditer(lowered):
+        cues.append((Fraction(found[0].removesuffix(" and ").rstrip(",").count(",") + 2), found.span(), "fact"))
+    for word in sorted(_COUNTING.intersection(words))[:1]:
+        cues += [(Fraction(count), words[word], "count") for count in range(2, _LARGEST_COUNT + 1)]
+    return cues
+
+
+def _known_words(lowered: str) -> dict[str, Span]:
+    """Each in the singular, where it first stands."""
     words: dict[str, Span] = {}
     for found in _WORD.finditer(lowered):
-        if found[0] in _SINGULAR:
-            words.setdefault(_SINGULAR[found[0]], found.span())
-    for value, sides in _SIDES.items():
-        if not words.keys().isdisjoint(sides[1]):
-            larger, smaller = ([word for word in side if word in words] for side in sides)
-            if larger and len({*larger, *smaller}) > 1:
-                yield Cue(value, words[larger[0]], "conversion")
-    if "dozen" in words:
-        yield Cue(Fraction(12), words["dozen"], "conversion")
-    for word, span in words.items():
-        for known in _BY_WORD.get(word, ()):
-            yield Cue(known, span)
-    for found in _LIST.finditer(lowered):
-        yield Cue(Fraction(found[0].removesuffix(" and ").rstrip(",").count(",") + 2), found.span())
-    for word in sorted(_COUNTING.intersection(words))[:1]:
-        yield from (Cue(Fraction(count), words[word], "count") for count in range(2, _LARGEST_COUNT + 1))
+        if singular := _SINGULAR.get(found.group()):
+            words.setdefault(singular, found.span())
+    return words

@@ -1,6 +1,5 @@
 """What can be done with one reading of a derivation: evaluate it, prove it equal to another, and write it down."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import Final
 
@@ -10,7 +9,7 @@ from ..algebra import Scalar, add, divide, multiply, of_atom, subtract
 from ..atom import Atom
 from ..budget import Budget
 from ..kernel import HOLDS, decide
-from .terms import NOUGHT, OPERATIONS, Term, bounded
+from .terms import NOUGHT, OPERATIONS, Term, calculated
 
 _EXACTLY: Final = {"+": add, "-": subtract, "*": multiply, "/": divide}
 
@@ -20,7 +19,7 @@ def value_at(term: Term, changed: Mapping[Fraction, Fraction]) -> Fraction:
     if not term.parts:
         return changed.get(term.value, term.value) if term.kind == "quantity" else term.value
     first = value_at(term.parts[0], changed)
-    return bounded(OPERATIONS[term.kind](first, value_at(term.parts[1], changed))) if term.kind in OPERATIONS else first
+    return calculated(first, term.kind, value_at(term.parts[1], changed)) if term.kind in OPERATIONS else first
 
 
 def identical(first: Term, second: Term, budget: Budget) -> bool:
@@ -49,16 +48,17 @@ def _bare(term: Term) -> Term:
 def _shape(term: Term) -> Hashable:
     term = _bare(term)
     if not term.parts:
-        return term.kind, term.value.as_integer_ratio()
+        return term.kind, term.value
     family = ("+", "-") if term.kind in "+-" else ("*", "/")
-    members: Counter[tuple[bool, Hashable]] = Counter()
+    members: dict[Hashable, int] = {}
     stack = [(False, term)]
     while stack:
         inverted, each = stack.pop()
         if (each := _bare(each)).kind in family:
             stack += (inverted, each.parts[0]), (inverted != (each.kind == family[1]), each.parts[1])
         elif each is not NOUGHT or "*" in family:
-            members[inverted, _shape(each)] += 1
+            member: Hashable = inverted, _shape(each)
+            members[member] = members.get(member, 0) + 1
     return family, frozenset(members.items())
 
 
@@ -75,7 +75,7 @@ def _signed(term: Term, letters: Mapping[Fraction, str]) -> tuple[bool, str, boo
         return False, letters[term.value], False
     if not term.parts:
         return False, f"[{write_number(term.value)}]" if term.kind == "stray" else write_number(term.value), False
-    first, second = map(_bare, term.parts)
+    first, second = _bare(term.parts[0]), _bare(term.parts[1])
     (left_minus, left, left_sum), (right_minus, right, right_sum) = _signed(first, letters), _signed(second, letters)
     if term.kind in "*/":
         bracketed = right_sum or (term.kind == "/" and (" " in right or "/" in right))

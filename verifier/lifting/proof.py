@@ -23,7 +23,7 @@ from .matching import matched_length
 from .references import GivenFormula, NoReferenceError, Reference, worked_reference
 from .sources import Sources
 from .stated import stated_reference, tracer_for
-from .terms import Term, subterms, values_of
+from .terms import Term, inexact_parts
 from .tracing import Tracer
 
 
@@ -86,7 +86,7 @@ def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, 
         lifting = _recorded(reference, ours, theirs, note, found)
     else:
         theirs = next(filter(ours.agrees_with, reference.readings))
-        return replace(_recorded(reference, ours, theirs, None, found), equivalent=True)
+        return _recorded(reference, ours, theirs, None, found, equivalent=True)
     if ours and (parted := parting(ours, theirs, budget)):
         changed, given, expected = parted
         values = {
@@ -99,13 +99,19 @@ def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, 
 def _letters(reference: Reference, ours: Term | None, theirs: Term) -> dict[Fraction, str]:
     """In the question's order, and constants last."""
     spans = reference.quantities.spans
-    used = values_of(theirs, "quantity") | (values_of(ours, "quantity") if ours else set())
+    used = theirs.quantities | (ours.quantities if ours else frozenset())
     ordered = sorted(used, key=lambda value: (value not in spans, spans.get(value), value))
     return {value: ascii_lowercase[at % 26] + str(at // 26 or "") for at, value in enumerate(ordered)}
 
 
 def _recorded(
-    reference: Reference, ours: Term | None, theirs: Term, note: str | None, found: Sequence[Term] = ()
+    reference: Reference,
+    ours: Term | None,
+    theirs: Term,
+    note: str | None,
+    found: Sequence[Term] = (),
+    *,
+    equivalent: bool = False,
 ) -> Lifting:
     letters, spans, cued = _letters(reference, ours, theirs), reference.quantities.spans, reference.quantities.cued
     mapping = {}
@@ -116,10 +122,11 @@ def _recorded(
         )
     if note is None and len(found) > 1:
         note = f"The response has {len(found)} readings, since a number has more than one source."
-    if note is None and ours and any(each.kind == "rounded" for each in subterms(ours)):
+    if note is None and ours and inexact_parts(ours, "rounded"):
         note = "The formulas are shown unrounded."
     return Lifting(
         reference.source,
+        equivalent,
         quantities=mapping,
         reference=shortened(written(theirs, letters)),
         response=shortened(written(ours, letters)) if ours else None,

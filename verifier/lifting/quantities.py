@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ...grammar.limits import LimitError
-from ...grammar.numerals import SCALES, SPELLED, read_number
+from ...grammar.numerals import NUMBER_WORDS, SCALES, SPELLED, read_number
 from ...grammar.rationals import Fraction
 from .constants import cues_in
 from .terms import HUNDRED, NOUGHT, UNITY, Operation, Span, Term, combine, constant
@@ -20,8 +19,9 @@ _PARTS |= {"tenth": 10, "twelfth": 12}
 _TIMES = {"twice": 2, "doubl": 2, "thrice": 3, "tripl": 3, "quadrupl": 4, "quintupl": 5}
 _CONVERSIONS: dict[str, tuple[Operation, int]] = {"sec": ("/", 60), "min": ("/", 60), "hour": ("*", 60)}
 _CONVERSIONS |= {"week": ("*", 7), "year": ("*", 12), "dozen": ("*", 12), "feet": ("*", 12)}
+_OPENINGS = {word[:3] for word in ("a ", "an ", "second", *NUMBER_WORDS - {"zero"}, *_PARTS, *_TIMES)}
 _QUANTITY = re.compile(
-    r"(?=[0-9.\\¼-¾⅐-⅞]|\b[adefhnoqst])"
+    rf"(?=[0-9.\\¼-¾⅐-⅞]|\b(?:{'|'.join(sorted(_OPENINGS))}))"
     r"(?:(?P<mixed>[0-9]{1,9} (?:and )?(?:[0-9]/[1-9][0-9]?\b|a half)|[0-9]{0,9}[¼-¾⅐-⅞])"
     r"|(?:\\[dt]?frac\{)?(?P<top>[0-9]{1,9})(?:/|\}\{)(?P<bottom>[1-9][0-9]{0,8})(?![0-9]|[.,][0-9])"
     r"|(?P<digits>(?:[0-9]{1,3}(?:(?:,[0-9]{3})++|(?: [0-9]{3})?(?: 000)++)(?![0-9])|[0-9]++)(?:\.[0-9]++)?"
@@ -34,27 +34,25 @@ _QUANTITY = re.compile(
     rf"(?: ?(?P<unit>%|\\%|¢|(?:per ?cent|cents?|k|{'|'.join(SCALES)})\b)"
     rf"|[- ](?=(?P<measure>{'|'.join(_CONVERSIONS)})))?"
 )
+_HUNDREDTHS = re.compile(r"%|percent|cent(?<!\wcent)s?\b|penn|¢|nickel|dime|quarter|probab")
+_ASKS_FOR_PERCENT = re.compile(r"percentage|(?:what|as a|in) percent|probab")
 _SIXTY, _HUNDRED = Fraction(60), Fraction(100)
 _ASCII_LOWER = {code: code + 32 for code in range(65, 91)}  # `str.lower` may change a text's length.
 
-Key = tuple[int, int]
-"""A value as a pair of integers, which hashes several times faster than a fraction."""
-Table = dict[Key, list[Term]]
+Table = dict[Fraction, list[Term]]
 
 
 def enter(table: Table, term: Term) -> None:
-    terms = table.setdefault(term.value.as_integer_ratio(), [])
+    terms = table.setdefault(term.value, [])
     if not any(term.agrees_with(each) and not (term.ambiguous or each.ambiguous) for each in terms):
         terms.append(term)
 
 
-class _Mention(NamedTuple):
-    value: Fraction
-    span: Span
-    kind: str
-    unit: str
-    bottom: int = 1
-    """A fraction's, as it is written."""
+class _Mention:
+    def __init__(self, value: Fraction, span: Span, kind: str, unit: str, bottom: int = 1) -> None:
+        self.value, self.span, self.kind, self.unit = value, span, kind, unit
+        self.bottom = bottom
+        """A fraction's, as it is written."""
 
 
 class Quantities:
@@ -66,7 +64,7 @@ class Quantities:
         self.is_story = is_story
         self.spans: dict[Fraction, list[Span]] = {}
         self.cued: dict[Fraction, Span] = {}
-        self.stated: Table = {(0, 1): [NOUGHT]}
+        self.stated: Table = {NOUGHT.value: [NOUGHT]}
         """What the question says, or as good as says."""
         self.implied: Table = {}
         """The same in other forms. These count only for a number that nothing stated or worked out accounts for."""
@@ -76,9 +74,9 @@ class Quantities:
         """How many things an average or a share may be taken over. Even a step in the head comes before these."""
         self.fractions: Table = {}
         self.percentages: set[Fraction] = set()
-        lowered = question.translate(_ASCII_LOWER)
-        self.has_hundredths = re.search(r"%|percent|\bcents?\b|penn|¢|nickel|dime|quarter|probab", lowered) is not None
-        self.asks_for_percent = re.search(r"percentage|(?:what|as a|in) percent|probab", lowered) is not None
+        lowered = question.lower() if question.isascii() else question.translate(_ASCII_LOWER)
+        self.has_hundredths = _HUNDREDTHS.search(lowered) is not None
+        self.asks_for_percent = self.has_hundredths and _ASKS_FOR_PERCENT.search(lowered) is not None
         mentions = self._mentions(lowered)
         if len(mentions) > MAX_QUANTITIES:
             raise LimitError("MAX_QUANTITIES", MAX_QUANTITIES)
@@ -107,7 +105,9 @@ class Quantities:
             if found["top"] and not self.is_story:
                 mentions += [_Mention(Fraction(int(found[p])), found.span(p), "number", "") for p in ("top", "bottom")]
                 continue
-            if found["top"]:
+            if found["digits"]:
+                value, kind = read_number(found["digits"], 0, 0).value, "number"
+            elif found["top"]:
                 value, kind = Fraction(int(found["top"]), int(found["bottom"])), "fraction"
             elif found["half"] or found["part"]:
                 value, kind = Fraction(1, _PARTS.get(found["part"], 2)), "fraction"
@@ -118,8 +118,8 @@ class Quantities:
             elif found["more_by_half"]:
                 value, kind = Fraction(3, 2), "mixed"
             else:
-                value = read_number(found["mixed"] or found["digits"] or found["words"], 0, 0).value
-                kind = "number" if found["digits"] or value.denominator == 1 else "fraction" if value < 1 else "mixed"
+                value = read_number(found["mixed"] or found["words"], 0, 0).value
+                kind = "number" if value.denominator == 1 else "fraction" if value < 1 else "mixed"
             if self.is_story or found["digits"]:
                 mentions.append(_Mention(value, span, kind, unit, int(found["bottom"] or value.denominator)))
         return mentions
@@ -129,13 +129,13 @@ class Quantities:
         return self.letter(value)
 
     def _take(self, mention: _Mention) -> None:
-        value, span, kind, unit, written_bottom = mention
+        value, span, kind, unit = mention.value, mention.span, mention.kind, mention.unit
         if kind == "ordinal":  # "The third day" is seldom a quantity.
             self.cued.setdefault(value, span)
             enter(self.known, self.letter(value))
             return
         if kind == "fraction":
-            top, bottom = (self._placed(part, span) for part in (value * written_bottom, Fraction(written_bottom)))
+            top, bottom = self._placed(value * mention.bottom, span), self._placed(Fraction(mention.bottom), span)
             term = combine(top, "/", bottom)
             for each in (top, bottom):
                 enter(self.stated, each)

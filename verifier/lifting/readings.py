@@ -5,7 +5,7 @@ from typing import Final
 
 from ...grammar.limits import LimitError
 from ..budget import Budget
-from .terms import Term, combine, subterms, values_of
+from .terms import Term, combine, subterms
 
 MAX_READINGS: Final = 600
 
@@ -22,7 +22,7 @@ def readings(term: Term, budget: Budget) -> list[Term]:
         list(all_readings(term, budget)), lambda each: {p.span for p in subterms(each) if p.kind == "step"}
     )
     distinct: list[Term] = []
-    for each in _fullest(found, lambda each: values_of(each, "quantity")):
+    for each in _fullest(found, lambda each: each.quantities):
         budget.spend(len(distinct) // 10)
         if not any(map(each.agrees_with, distinct)):
             distinct.append(each)

@@ -15,7 +15,7 @@ from ..algebra import UndefinedError, UnsupportedError
 from ..budget import Budget, bits
 from ..context import Context
 from ..formal.problems import as_mapping, bad_problem, fields, number
-from ..question import Question
+from ..question import REMEMBERED_PROBLEMS, Question
 from ..steps import check_steps
 from .quantities import Quantities
 from .readings import readings
@@ -27,7 +27,7 @@ MAX_REFERENCE = 10_000
 """Characters."""
 
 _NOTE = re.compile(r"<<([0-9.(][0-9.()]*+[-+*/][-+*/0-9.() ]*+=-?[0-9.]++)>>")
-_ALGEBRA = re.compile(r"(?<![\w'’])[A-Za-z] ?=")
+_ALGEBRA = re.compile(r"=(?:(?<=[A-Za-z]=)(?<![\w'’]..)|(?<=[A-Za-z] =)(?<![\w'’]...))")
 _OPENS_A_LINE = re.compile(r"^\w+ *[-+*/]", re.MULTILINE)
 _PLAIN = re.compile(r"[0-9.]+")
 _NAME = re.compile(r"\\?[^\W\d]\w*")
@@ -106,7 +106,7 @@ def _essential(line: str) -> str:
     return "\n".join(notes) if notes and not says_more else line
 
 
-@lru_cache(maxsize=2048)  # A test set is often gone through several times, and GSM8K has 1,319 problems.
+@lru_cache(maxsize=REMEMBERED_PROBLEMS)
 def worked_reference(source: str, work: str, question: str, gold: Fraction, values: tuple[Fraction, ...]) -> Reference:
     """Lift a formula or a solution as a response is lifted. `values` stand in for a question that is missing."""
     if len(work) > MAX_REFERENCE:
@@ -131,7 +131,7 @@ def worked_reference(source: str, work: str, question: str, gold: Fraction, valu
     if term is None or goes_on:
         raise NoReferenceError(f"The reference {source} could not be followed to the gold answer.")
     found = readings(term, Budget())
-    if strays := [value for each in found for value in values_of(each, "stray")]:
+    if strays := [value for each in found if each.strays for value in values_of(each, "stray")]:
         stray = write_number(min(strays))
         raise NoReferenceError(f"The reference {source} uses {stray}, which could not be traced to the question.")
     return Reference(source, quantities, tuple(found), tuple(tracer.steps))

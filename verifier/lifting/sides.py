@@ -62,7 +62,7 @@ class SideLifter:
             return self.lift(inner.operands[0]), self.lift(inner.operands[1])
 
     def _lift(self, node: Node, *, alone: bool = False) -> Linear:
-        while isinstance(node, Quantity | Group | Either):
+        while isinstance(node, (Quantity, Group, Either)):
             node = node.operands[0]
         if isinstance(node, Number):
             return Linear(self._sources.of(node.value, after_minus=self._has_minus))
@@ -75,11 +75,12 @@ class SideLifter:
 
     def _compound(self, node: Node, *, alone: bool) -> Linear:
         match node:
-            case Sum() if set(node.signs) <= {"+", "-"}:
+            case Sum() if "±" not in node.signs and "∓" not in node.signs:
                 total = Linear(NOUGHT)
-                for sign, operand in zip(node.signs, node.operands, strict=True):
-                    total = operate(total, "+" if sign == "+" else "-", self._lift(operand))
-                    self.parts += [] if total.multiples or operand is node.operands[0] else [total.rest]
+                for at, operand in enumerate(node.operands):
+                    total = operate(total, "+" if node.signs[at] == "+" else "-", self._lift(operand))
+                    if at and not total.multiples:
+                        self.parts.append(total.rest)
                 return total
             case Product() if "mod" not in node.operators:
                 return self._product(node)
@@ -110,9 +111,11 @@ class SideLifter:
 
     def _product(self, node: Product) -> Linear:
         product = self._lift(node.operands[0])
-        for before, operator, operand in zip(node.operands, node.operators[1:], node.operands[1:], strict=False):
+        for at in range(1, len(node.operands)):
+            before, operator, operand = node.operands[at - 1], node.operators[at], node.operands[at]
             product = operate(product, "*" if operator == "*" else "/", self._factor(operand, operator, before))
-            self.parts += [] if product.multiples else [product.rest]
+            if not product.multiples:
+                self.parts.append(product.rest)
         return product
 
     def _factor(self, node: Node, operator: str, before: Node) -> Linear:
@@ -130,7 +133,7 @@ class SideLifter:
         sources, quantities = self._sources, self._quantities
         if value == 100 and value not in quantities.percentages:
             return UNITY
-        key = (value / 100).as_integer_ratio()
+        key = value / 100
         stated = [combine(quantities.letter(value), "/", HUNDRED)] if value in quantities.percentages else []
         found = sources.results.get(key, []) + stated or quantities.fractions.get(key)
         return one_of(found) if found else combine(sources.of(value), "/", HUNDRED)
@@ -140,14 +143,14 @@ class SideLifter:
         if not (isinstance(top, Number) and isinstance(bottom, Number) and bottom.value > 1):
             return None
         sources, quantities = self._sources, self._quantities
-        key = (top.value / bottom.value).as_integer_ratio()
+        key = top.value / bottom.value
         if bottom.value == 100 and top.value in quantities.percentages:
             return self._percentage(top.value)
-        if top.value != key[0]:
+        if top.value != key.numerator:
             return None
         found = (sources.results.get(key, []) if key in sources.fractions else []) + quantities.fractions.get(key, [])
         if not found and not alone:
-            is_share = Fraction(*key) * 100 in quantities.percentages
-            is_rest = (key[1] - key[0], key[1]) in quantities.fractions
+            is_share = key * 100 in quantities.percentages
+            is_rest = 1 - key in quantities.fractions
             found = quantities.stated.get(key, []) if is_share else quantities.implied.get(key, []) if is_rest else []
         return one_of(found) if found else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...grammar.rationals import Fraction
 from ..budget import Budget
-from .quantities import Key, Quantities, Table, enter
+from .quantities import Quantities, Table, enter
 from .terms import HUNDRED, NOUGHT, Operation, Span, Term, combine, negated, one_of, unsigned
 
 
@@ -21,7 +21,7 @@ class Sources:
         self.results: Table = {}
         self.partial: Table = {}
         """Parts of calculations, and results in other forms."""
-        self.fractions: set[Key] = set()
+        self.fractions: set[Fraction] = set()
         """The results that were written as fractions."""
         self._latest: Term | None = None
         self._keeps_signs = not trusted and quantities.is_story
@@ -34,7 +34,7 @@ class Sources:
         if size is not step and self._keeps_signs:
             self.negatives.add(size)
         self._latest = self._latest if term.kind == "rounded" else size
-        earlier = self.results.setdefault(size.value.as_integer_ratio(), [])
+        earlier = self.results.setdefault(size.value, [])
         self._budget.spend(len(earlier))
         if not size.strays:
             earlier[:] = [each for each in earlier if not each.strays]
@@ -45,7 +45,7 @@ class Sources:
 
     def add_partial(self, term: Term) -> None:
         if not term.strays:
-            earlier = self.partial.setdefault(abs(term.value).as_integer_ratio(), [])
+            earlier = self.partial.setdefault(abs(term.value), [])
             self._budget.spend(len(earlier))
             earlier[:] = [
                 each for each in earlier if not (each.kind == "unwritten" and each.agrees_with(unsigned(term)))
@@ -54,33 +54,33 @@ class Sources:
 
     def of(self, value: Fraction, *, after_minus: bool = False) -> Term:
         """One use of a number that is not negative."""
-        key, quantities = value.as_integer_ratio(), self.quantities
-        found = self.results.get(key, []) + quantities.stated.get(key, [])
+        quantities = self.quantities
+        found = self.results.get(value, []) + quantities.stated.get(value, [])
         if found and self.negatives and not after_minus:
             found = [each for each in found if each not in self.negatives]
         elif not found and value != self._withheld:
-            found = self.partial.get(key) or quantities.implied.get(key) or self._unwritten(value)
+            found = self.partial.get(value) or quantities.implied.get(value) or self._unwritten(value)
         elif not found:
-            found = quantities.known.get(key, [])
+            found = quantities.known.get(value, [])
         return one_of(found) if found else Term("stray", value)
 
     def answer(self, value: Fraction, *, may_be_unwritten: bool) -> Term | None:
         """The results that an answer states: as they are, in hundredths, or rounded."""
         size = abs(value)
-        found = self.results.get(size.as_integer_ratio()) or self._restated(size)
+        found = self.results.get(size) or self._restated(size)
         if self._keeps_signs:
             found = [each for each in found if (each in self.negatives) == (value < 0)]
         if not found and may_be_unwritten:
-            found = self.partial.get(size.as_integer_ratio()) or self._done_in_head(size)
+            found = self.partial.get(size) or self._done_in_head(size)
         if not found:
             return None
         return negated(one_of(found)) if value < 0 else one_of(found)
 
     def _unwritten(self, value: Fraction) -> list[Term]:
-        known = self.quantities.known.get(value.as_integer_ratio())
+        known = self.quantities.known.get(value)
         if found := self._restated(value):
             return found + (known or [])
-        return known or self._done_in_head(value) or self.quantities.counts.get(value.as_integer_ratio(), [])
+        return known or self._done_in_head(value) or self.quantities.counts.get(value, [])
 
     def _restated(self, value: Fraction) -> list[Term]:
         """An earlier result in hundredths, or the last one rounded."""
@@ -95,7 +95,7 @@ class Sources:
         return []
 
     def _positive(self, value: Fraction) -> list[Term]:
-        return [each for each in self.results.get(value.as_integer_ratio(), ()) if each not in self.negatives]
+        return [each for each in self.results.get(value, ()) if each not in self.negatives]
 
     def _done_in_head(self, value: Fraction) -> list[Term]:
         """The one operation that gives a value, if there is only one. Constants are tried only if none does without."""
@@ -103,7 +103,7 @@ class Sources:
         given = {key: terms for key, terms in quantities.stated.items() if terms[0] not in (NOUGHT, HUNDRED)}
         for key, terms in self.results.items():
             given[key] = terms + given.get(key, [])
-        hundred = {(100, 1): [HUNDRED]} if quantities.has_hundredths else {}
+        hundred = {HUNDRED.value: [HUNDRED]} if quantities.has_hundredths else {}
         for others in (given, quantities.implied | quantities.known | hundred):
             self._budget.spend(5 * (len(others) + len(given)))
             found = list(_operations(value, others, given))
@@ -114,14 +114,13 @@ class Sources:
 
 
 def _operations(value: Fraction, seconds: Table, firsts: Table) -> Iterator[Term]:
-    for key, terms in seconds.items():
-        if not terms or not key[0]:
+    for second, terms in seconds.items():
+        if not terms or not second:
             continue
-        second = terms[0].value
         trials: list[tuple[Fraction, Operation, bool]] = [(value - second, "+", False), (value + second, "-", False)]
         trials += [(value / second, "*", False), (value * second, "/", False)]
         trials += [(second - value, "-", True), (second / value, "/", True)] if value and seconds is not firsts else []
         for first, operation, reverse in trials:
-            if others := firsts.get(first.as_integer_ratio()):
+            if others := firsts.get(first):
                 left, right = one_of(others), one_of(terms)
                 yield combine(right, operation, left) if reverse else combine(left, operation, right)

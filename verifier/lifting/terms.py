@@ -1,7 +1,6 @@
 """Formulas over the question's quantities, as a derivation builds them."""
 
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Final, Literal
 
 from ...grammar.limits import LimitError
@@ -21,12 +20,7 @@ PRIME: Final = 2**61 - 1
 Operation = Literal["+", "-", "*", "/"]
 Kind = Operation | Literal["quantity", "constant", "stray", "step", "unwritten", "rounded", "choice"]
 Span = tuple[int, int]
-OPERATIONS: Final[dict[str, Callable[[Fraction, Fraction], Fraction]]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-}
+OPERATIONS: Final = ("+", "-", "*", "/")
 
 
 def bounded(value: Fraction) -> Fraction:
@@ -43,8 +37,6 @@ class Term:
     that has several sources.
     """
 
-    __slots__ = ("ambiguous", "bottom", "depth", "kind", "parts", "size", "span", "strays", "top", "value")
-
     def __init__(self, kind: Kind, value: Fraction, parts: tuple["Term", ...] = (), span: Span = (0, 0)) -> None:
         self.kind, self.value, self.parts, self.span = kind, value, parts, span
         self.size: int = 1
@@ -52,6 +44,9 @@ class Term:
         self.strays: bool = kind == "stray"
         """Whether every reading holds a stray."""
         self.ambiguous: bool = kind == "choice"
+        self.inexact: bool = kind in ("rounded", "unwritten") or any(part.inexact for part in parts)
+        """Whether any part is rounded or unwritten."""
+        self._quantities: frozenset[Fraction] | None = None
         # The formula at one arbitrary point, as a fraction modulo a prime.
         self.top: int
         self.bottom: int
@@ -73,6 +68,12 @@ class Term:
         if self.depth > MAX_FORMULA_DEPTH:
             raise LimitError("MAX_FORMULA_DEPTH", MAX_FORMULA_DEPTH)
 
+    @property
+    def quantities(self) -> frozenset[Fraction]:
+        if self._quantities is None:
+            self._quantities = frozenset(values_of(self, "quantity"))
+        return self._quantities
+
     def agrees_with(self, other: "Term") -> bool:
         """At one arbitrary point, modulo a prime. That tells formulas apart cheaply, but proves no identity."""
         return (self.top * other.bottom - other.top * self.bottom) % PRIME == 0
@@ -87,6 +88,12 @@ UNITY: Final = constant(1)
 HUNDRED: Final = constant(100)
 
 
+def calculated(first: Fraction, operation: str, second: Fraction) -> Fraction:
+    if operation in "+-":
+        return bounded(first + second if operation == "+" else first - second)
+    return bounded(first * second if operation == "*" else first / second)
+
+
 def combine(first: Term, kind: Operation, second: Term) -> Term:
     if (second is UNITY and kind in "*/") or (second is NOUGHT and kind in "+-"):
         return first
@@ -94,7 +101,7 @@ def combine(first: Term, kind: Operation, second: Term) -> Term:
         return second
     if kind == "/" and not second.value:
         raise UndefinedError("division by zero")
-    term = Term(kind, bounded(OPERATIONS[kind](first.value, second.value)), (first, second))
+    term = Term(kind, calculated(first.value, kind, second.value), (first, second))
     a, b, c, d = first.top, first.bottom, second.top, second.bottom
     top = a * c if kind == "*" else a * d if kind == "/" else a * d + c * b if kind == "+" else a * d - c * b
     term.top, term.bottom = top % PRIME, (b * c if kind == "/" else b * d) % PRIME
@@ -123,6 +130,10 @@ def subterms(term: Term) -> list[Term]:
                 seen.add(part)
                 stack.append(part)
     return found
+
+
+def inexact_parts(term: Term, kind: Literal["rounded", "unwritten"]) -> list[Term]:
+    return [each for each in subterms(term) if each.kind == kind] if term.inexact else []
 
 
 def values_of(term: Term, kind: Kind) -> set[Fraction]:

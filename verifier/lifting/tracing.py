@@ -1,7 +1,5 @@
 """Goes through checked steps in order, and gives each result its formula."""
 
-from contextlib import suppress
-from itertools import chain
 from typing import Final
 
 from ...grammar.nodes import Percent, Quotient, Remainder, Sum, literal
@@ -35,14 +33,16 @@ class Tracer:
         self._has_equations = False
         self._in_equations: set[Fraction] = set()
         """The numbers of the equations, and of their rearrangements."""
-        self._recent: list[tuple[Side, Term, set[Fraction]]] = []
-        """The last calculations, each with the values within it."""
+        self._recent: list[tuple[Side, Term, list[Term]]] = []
+        """The last two calculations, each with its partial results. The latest is first."""
 
     def trace(self) -> None:
         for sides, links in chains(self.context.judged, trusted=self._trusted):
             self.context.scope.budget.spend(sum(len(side.parts) for side in sides))
-            with suppress(UndefinedError, UnsupportedError):
+            try:
                 self.follow(sides, links)
+            except (UndefinedError, UnsupportedError):
+                continue
 
     def follow(self, sides: list[Side], links: list[Judged]) -> None:
         closed = [side for side in sides if not side.names and _number(side) is not None]
@@ -105,10 +105,8 @@ class Tracer:
             working = closed[:1]
         if earlier := self._restated(working[0]):
             return self._carried(earlier, working[0], sides, links, None)
-        first = self._lifted(working[0])
-        traced = (each for each in chain([first], map(self._lifted, working[1:])) if not each[0].strays)
-        term, side, parts = next(traced, first)
-        if self._has_equations and self._in_equations.issuperset(number.value for number in side.numbers):
+        term, side, parts = self._first_traced(working)
+        if self._has_equations and all(number.value in self._in_equations for number in side.numbers):
             # After 6x = 120, 120/6 = 20 finishes the algebra without naming the unknown.
             for name, solution in self.system.values().items():
                 if solution.value == term.value and name not in self._concluded and not solution.strays:
@@ -117,9 +115,16 @@ class Tracer:
         for part in parts[:-1]:
             self.sources.add_partial(part)
         step = self._carried(term, side, sides, links, span)
-        values = {abs(part.value) for part in parts} | {number.value for number in side.numbers}
-        self._recent = [*self._recent[-1:], (side, step if step.value == term.value else term, values)]
+        self._recent = [(side, step if step.value == term.value else term, parts), *self._recent[:1]]
         return step
+
+    def _first_traced(self, working: list[Side]) -> tuple[Term, Side, list[Term]]:
+        """Of the sides with no stray; or else the first of all."""
+        first = self._lifted(working[0])
+        for side in working[1:] if first[0].strays else ():
+            if not (lifted := self._lifted(side))[0].strays:
+                return lifted
+        return first
 
     def _lifted(self, side: Side) -> tuple[Term, Side, list[Term]]:
         try:
@@ -129,13 +134,13 @@ class Tracer:
 
     def _restated(self, side: Side) -> Term | None:
         """The calculation that a side repeats, carries a stage further, or is the calculator note of."""
-        is_note = self.context.derivation.text.startswith("<<", max(0, side.node.start - 2))
-        for earlier, term, values in self._recent[::-1]:
+        for at, (earlier, term, parts) in enumerate(self._recent):
             if term.value == side.value and not term.strays:
+                is_note = not at and self.context.derivation.text.startswith("<<", max(0, side.node.start - 2))
+                values = {abs(part.value) for part in parts} | {number.value for number in earlier.numbers}
                 within = all(number.value in values for number in side.numbers)
                 if is_note or (within and (earlier.has(Sum) or not side.has(Sum))):
                     return term
-            is_note = False
         return None
 
     def _carried(self, term: Term, source: Side, sides: list[Side], links: list[Judged], span: Span | None) -> Term:
@@ -149,7 +154,7 @@ class Tracer:
             if value != term.value:
                 term = self._entered(self._changed(term, value, link), (link.start, link.end))
             if side.is_value and side.has(Quotient):
-                self.sources.fractions.add(abs(value).as_integer_ratio())
+                self.sources.fractions.add(abs(value))
             if side.is_value and side.has(Percent):
                 self.sources.add_result(combine(term, "*", HUNDRED), (link.start, link.end))
         self.lifter.previous = term
