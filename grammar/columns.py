@@ -43,11 +43,11 @@ def read_columns(text: str) -> tuple[list[Statement], list[Span]]:
     """The statements that columns make, and the spans that they take up."""
     blocks: list[list[_Line]] = []
     if text.count("\n") < MAX_TOKENS and ("---" in text or "===" in text or _TWO_ROWS.search(text)):
-        lines = (_line(text, *found.span()) for found in re.finditer(r"^.*$", text, re.MULTILINE))
+        lines = [_line(text, *found.span()) for found in re.finditer(r"^.*$", text, re.MULTILINE)]
         blocks += [list(block) for is_part, block in groupby(lines, key=lambda line: line is not None) if is_part]
     statements, spans = [], []
     for block in blocks:
-        first, last = (line.span if isinstance(line, _Row) else line for line in (block[0], block[-1]))
+        first, last = [line.span if isinstance(line, _Row) else line for line in (block[0], block[-1])]
         if found := _statements(block) or _unruled(block, text):
             statements += found
             spans += [(first[0], last[1])] if first and last else []

@@ -218,7 +218,7 @@ def _closing_sentence(text: str, start: int, end: int) -> Commitment:
     if _CUT_OFF.search(text, max(start, end - 30), end) and not text[:end].rstrip().endswith("**"):
         return CUT_OFF
     start = max(start, end - 200_000)
-    cuts = [start, *(found.end() for found in _SENTENCE_END.finditer(text, start, end)), end]
+    cuts = [start, *[found.end() for found in _SENTENCE_END.finditer(text, start, end)], end]
     sentences = [(first, last) for first, last in pairwise(cuts) if any(map(str.isalnum, text[first:last]))]
     for span in sentences[:-5:-1]:
         sentence = text[slice(*span)]

@@ -20,14 +20,15 @@ _NOT_TRUE = (
     r"(?:false|untrue|not (?:true|correct|right|possible|valid|satisfied|the case)|never true|impossible|absurd"
     r"|incorrect|wrong|invalid|a contradiction)\b"
 )
-_DENIES = _cue(
-    r"(?:[\s\u200b,.;:()$*\]}{—–-]++|\\[\])]|\\(?:quad|text|Rightarrow)|→|⇒)*+"
+_DENIES = re.compile(
+    r"(?:[\s\u200b,.;:()$*\]}{—–-]++|\\[\])]|\\(?:quad|text|rightarrow)|→|⇒)*+"
     r"(?:(?:(?:but|and|however,?) )?(?:(?:which|this|that|it)(?: statement| equation| inequality)?(?: is|['’]s) |is )"
     rf"{_NOT_TRUE}|(?:false|not true|impossible|(?:a )?contradiction|no)\W*?(?:[\n.)!}}]|$)|[✗❌✘]"
     r"|(?:(?:which|this|that) )?(?:does not|doesn't|cannot|can't|fails to) (?:hold|work|be (?:true|right))"
     r"|(?:which|this|that) (?:fails|contradicts|leads to a contradiction))"
 )
 _DENIED_BEFORE = _cue(r"\b(?:not true that|false that|not the case that|cannot have|can't have|impossible that)\W*$")
+_MAY_CHANGE_MOOD = re.compile("that|have|if|whether|suppos|assum|try|imagine|unless")
 _FLATLY_FALSE = _cue(r"\W*(?:which|this|that) is (?:false|not true)")
 _REJECTS = _cue(
     r"\b(?:false|not (?:true|possible|valid|satisf\w+|a (?:valid|solution|root)|hold|work|equal|match)"
@@ -107,12 +108,16 @@ _OWNS_UP = _cue(
 
 def mood_of(text: str, start: int, end: int, floor: int) -> Mood:
     """The mood of the statement at `start:end`. The words before it are read back to `floor`."""
-    if _DENIES.match(text, end, end + 120):
+    after = text[end : end + 120].lower()
+    if _DENIES.match(after):
         return "denied"
-    if "?" in text[end : end + 31] and _QUESTION_MARK.match(text, end):
+    if "?" in after and _QUESTION_MARK.match(text, end):
         return "asked"
     before = text[max(floor, start - 100) : start]
-    if before.isspace() or _NEW_LINE.search(before):
+    lead = before.rstrip(" \n\\[*")
+    if before.isspace() or _NEW_LINE.search(before, 0 if lead[-1:].isspace() else len(lead) - 1):
+        return "asserted"
+    if not _MAY_CHANGE_MOOD.search(before.lower()):
         return "asserted"
     if _DENIED_BEFORE.search(before[-40:]):
         return "denied"

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import attrgetter
 from typing import Final
 
 from .asides import lift_asides
@@ -40,6 +40,8 @@ from .tables import read_tables
 from .tokens import INFIX, SIGNS, Piece
 from .words import CHANGES
 
+_NO_LINKS: Final[frozenset[int]] = frozenset()
+_START: Final = attrgetter("start")
 _LINE_EDGES: Final = frozenset({"NEWLINE", "STOP"})
 _AFTER_DISPLAY: Final = _LINE_EDGES | {"PERIOD"}
 _BEFORE_CONTINUATION: Final = _AFTER_DISPLAY | {"COLON", "ARROW", "PROSE"}
@@ -48,16 +50,22 @@ _AMOUNTS: Final = {("NUMBER",), ("NUMBER", "UNIT"), ("CURRENCY", "NUMBER"), ("CU
 _COMPUTES = INFIX | {"FRACTION", "BINOMIAL", "ROOT", "FUNCTION", "SUPERSCRIPT", "FACTORIAL", "OPEN", "BEGIN_MATRIX"}
 
 
-@dataclass(frozen=True)
 class Derivation:
-    text: str
-    statements: tuple[Statement, ...]
-    """In order: relations, and calculations that stand alone."""
-    _prose: tuple[Run | Piece, ...] = ()
-    """In order: runs that are only a value, and skimmed clauses."""
-    cells: tuple[Cell, ...] = ()
-    """Of its tables, in an exact dialect."""
-    _read: dict[int, list[Node]] = field(default_factory=dict, compare=False, repr=False)
+    def __init__(
+        self,
+        text: str,
+        statements: tuple[Statement, ...],
+        prose: tuple[Run | Piece, ...] = (),
+        cells: tuple[Cell, ...] = (),
+    ) -> None:
+        self.text: Final = text
+        self.statements: Final = statements
+        """In order: relations, and calculations that stand alone."""
+        self._prose: Final = prose
+        """In order: runs that are only a value, and skimmed clauses."""
+        self.cells = cells
+        """Of its tables, in an exact dialect."""
+        self._read: dict[int, list[Node]] = {}
 
     def mentions(self, start: int, end: int, at_most: int = MAX_TOKENS) -> list[Node]:
         """In order, the values in prose that begin in a span. Few checks need them, so they are read on demand."""
@@ -85,7 +93,7 @@ def read(text: str, *, context: str = "", dialect: Dialect = FREE_FORM) -> Deriv
         return Derivation(text, (_refusal(0, text, LimitError("MAX_CHARACTERS", MAX_CHARACTERS)),))
     rest, cells = read_cells(text) if dialect.exact else (text, [])
     statements, blocks = read_columns(rest)
-    rest = blanked(rest, blocks)
+    rest = blanked(rest, blocks) if blocks else rest
     if not dialect.exact:
         rest, tabulated = read_tables(rest)
         statements += tabulated
@@ -104,11 +112,11 @@ def read(text: str, *, context: str = "", dialect: Dialect = FREE_FORM) -> Deriv
                 mentions.append(run)
             else:
                 statements.append(statement)
-    statements.sort(key=lambda statement: statement.start)
+    statements.sort(key=_START)
     if len(statements) > MAX_STATEMENTS:
         refusal = _refusal(statements[MAX_STATEMENTS].start, text, LimitError("MAX_STATEMENTS", MAX_STATEMENTS))
         statements[MAX_STATEMENTS:] = [refusal]
-    mentions.sort(key=lambda each: each.start)
+    mentions.sort(key=_START)
     return Derivation(text, _with_moods(text, statements), tuple(mentions), tuple(cells))
 
 
@@ -133,7 +141,7 @@ def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
     has_notes = any(piece.kind == "ANNOTATION" for piece in pieces) if "<<" in text else False
     streams = _with_notes_opened(pieces, text) if has_notes else [pieces]
     runs = [run for stream in streams for part in lift_asides(assign_roles(stream, usage)) for run in split_runs(part)]
-    return sorted(runs, key=lambda run: run.pieces[0].start)
+    return sorted(runs, key=_START)
 
 
 def _with_notes_opened(pieces: list[Piece], text: str) -> list[list[Piece]]:
@@ -154,10 +162,12 @@ def _with_notes_opened(pieces: list[Piece], text: str) -> list[list[Piece]]:
 
 
 def _is_mathematics(run: Run) -> bool:
-    kinds = {piece.kind for piece in run.pieces}
-    if kinds <= _NO_OPERAND:
+    if all(piece.kind in _NO_OPERAND for piece in run.pieces):
         return False
-    if run.relations or "RELATION" in kinds:
+    if run.relations:
+        return True
+    kinds = {piece.kind for piece in run.pieces}
+    if "RELATION" in kinds:
         return True
     if "NUMBER" not in kinds and "CLOCK" not in kinds:
         return "NAME" in kinds and bool(kinds & _COMPUTES)
@@ -190,12 +200,18 @@ def statement_of(run: Run) -> Statement:
         sides,
         relations,
         modulus,
-        doubtful=frozenset({*run.guessed, *uncertain, *[side - 1 for side in uncertain if side]}),
+        doubtful=_doubtful_links(run.guessed, uncertain),
         mood="asked" if any(p.kind == "RELATION" and ("?" in p.text or p.text == "≟") for p in pieces) else "asserted",
         displayed=run.before.kind in _LINE_EDGES and run.after.kind in _AFTER_DISPLAY,
         labelled=run.labelled and not continues,
         lead=run.before.text,
     )
+
+
+def _doubtful_links(guessed: set[int], uncertain_sides: set[int]) -> frozenset[int]:
+    if not guessed and not uncertain_sides:
+        return _NO_LINKS
+    return frozenset({*guessed, *uncertain_sides, *[side - 1 for side in uncertain_sides if side]})
 
 
 def _spaced_sign(run: Run) -> bool:
@@ -240,6 +256,6 @@ def _with_moods(text: str, statements: list[Statement]) -> tuple[Statement, ...]
         mood = mood_of(text, statement.start, statement.end, min(floor, statement.start))
         if done and done[-1].mood == "supposed" and re.fullmatch(r"\W*and\W*", text[floor : statement.start][:20]):
             mood = "supposed"
-        done.append(statement if mood == "asserted" else replace(statement, mood=mood))
+        done.append(statement if mood == "asserted" else statement.changed(mood=mood))
         floor = statement.end
     return tuple(done)

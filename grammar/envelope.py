@@ -7,9 +7,8 @@ from .lexer import FILLER
 
 Span = tuple[int, int]
 
-_THINKING_TAG = re.compile(
-    r"[<\[](?:/?(?i:think|thinking|thought|reasoning|scratchpad)>|\|(?:begin|end)_of_thought\|>|/?THINK\])"
-)
+_THINKING_TAG = re.compile(r"<(?:/?(?i:think|thinking|thought|reasoning|scratchpad)|\|(?:begin|end)_of_thought\|)>")
+_ANY_THINKING_TAG = re.compile(rf"{_THINKING_TAG.pattern}|\[/?THINK\]")
 _END_OF_TURN = re.compile(r"<\|(?:im_end|endoftext|eot_id|end|im_start)\|>|</s>|<end_of_turn>|<eos>")
 _NEXT_QUESTION = re.compile(
     r"(?:^[ \t#*\[]*(?:(?:New|Next|Another) )?(?:Question|Q|Problem|Exercise|User|Human)(?: ?\d+)?[*\]]*:"
@@ -17,7 +16,7 @@ _NEXT_QUESTION = re.compile(
     re.MULTILINE,
 )
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
-_MAY_ASK = re.compile(r"Q|Problem|Exercise|User|Human")
+_MAY_ASK = ("Q", "Problem", "Exercise", "User", "Human")
 _ANSWERED = re.compile(r"####|\\boxed|\banswer\b(?: is|\W{0,3}:)|</answer>|^A:", re.IGNORECASE | re.MULTILINE)
 _BARE_ANSWER = re.compile(r"(?:[^A-Za-z:#\n]|\b[A-Za-z]\b)*(?:[0-9]|\b[a-z]\b)[).]*(?: [a-z]+\.?)?")
 _JSON_START = re.compile(r"(?:^|```(?:json)?)\s*+(\{)\s*\"[^\"\n]{1,60}\"\s*:", re.MULTILINE)
@@ -74,7 +73,7 @@ def unwrap(response: str) -> Envelope:
 def _thinking(response: str) -> tuple[list[Span], int, bool]:
     spans: list[Span] = []
     opened, position = None, 0
-    for tag in _THINKING_TAG.finditer(response) if "<" in response or "THINK]" in response else ():
+    for tag in (_ANY_THINKING_TAG if "THINK]" in response else _THINKING_TAG).finditer(response):
         if "/" not in tag[0] and "end_of" not in tag[0]:
             if spans and _run_on(response[position : tag.start()], 0) < tag.start() - position:
                 break  # This thinking is about an invented next question.
@@ -92,11 +91,12 @@ def _thinking(response: str) -> tuple[list[Span], int, bool]:
 def _run_on(response: str, start: int) -> int:
     """Where the reply ends: at the end of the turn, or at a new question after an answer."""
     end = len(response)
-    for marker in _END_OF_TURN.finditer(response, start):
+    for marker in _END_OF_TURN.finditer(response, start) if "<" in response else ():
         if marker.start() > start:
             end = marker.start()
             break
-    if _MAY_ASK.search(response, start, end) and (question := _NEXT_QUESTION.search(response, start, end)):
+    may_ask = any(response.find(word, start, end) >= 0 for word in _MAY_ASK)
+    if may_ask and (question := _NEXT_QUESTION.search(response, start, end)):
         answered = _ANSWERED.search(response, start, end)
         if answered and answered.start() < question.start():
             return question.start()

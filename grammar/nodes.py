@@ -1,7 +1,6 @@
 """The syntax trees. Every node has a span into the untouched response; spans take no part in equality."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from operator import is_
 from typing import Any, Final, Literal, Self
 
@@ -187,32 +186,59 @@ class Either(Compound):
 Mood = Literal["asserted", "denied", "asked", "supposed"]
 
 
-@dataclass(slots=True, unsafe_hash=True)
 class Statement:
     """A chain of sides joined by relations, or a lone expression."""
 
-    sides: tuple[Node, ...]
-    relations: tuple[str, ...] = ()
-    modulus: Node | None = None
-    doubtful: frozenset[int] = frozenset()
-    """The links that may have been cut out of something larger, or joined by a guess. They are never refuted."""
-    mood: Mood = "asserted"
-    displayed: bool = False
-    """It stands on a line of its own."""
-    labelled: bool = False
-    """Its first number belongs to the words before it, as in `Cost of 6 suits = ...`."""
-    lead: str = ""
-    """The word before it."""
-    continues: bool = False
-    """Its first side is the last side of the statement before it."""
+    def __init__(
+        self,
+        sides: tuple[Node, ...],
+        relations: tuple[str, ...] = (),
+        modulus: Node | None = None,
+        doubtful: frozenset[int] = frozenset(),
+        mood: Mood = "asserted",
+        displayed: bool = False,
+        labelled: bool = False,
+        lead: str = "",
+        continues: bool = False,
+    ) -> None:
+        self.sides: Final = sides
+        self.start: Final = sides[0].start
+        self.end: Final = sides[-1].end
+        self.relations: Final = relations
+        self.modulus: Final = modulus
+        self.doubtful: Final = doubtful
+        """The links that may have been cut out of something larger, or joined by a guess. They are never refuted."""
+        self.mood: Final = mood
+        self.displayed: Final = displayed
+        """It stands on a line of its own."""
+        self.labelled: Final = labelled
+        """Its first number belongs to the words before it, as in `Cost of 6 suits = ...`."""
+        self.lead: Final = lead
+        """The word before it."""
+        self.continues: Final = continues
+        """Its first side is the last side of the statement before it."""
 
-    @property
-    def start(self) -> int:
-        return self.sides[0].start
-
-    @property
-    def end(self) -> int:
-        return self.sides[-1].end
+    def changed(
+        self,
+        *,
+        sides: tuple[Node, ...] = (),
+        relations: tuple[str, ...] = (),
+        doubtful: frozenset[int] | None = None,
+        mood: Mood | None = None,
+        labelled: bool | None = None,
+        continues: bool = False,
+    ) -> "Statement":
+        return Statement(
+            sides or self.sides,
+            relations or self.relations,
+            self.modulus,
+            self.doubtful if doubtful is None else doubtful,
+            mood or self.mood,
+            self.displayed,
+            self.labelled if labelled is None else labelled,
+            self.lead,
+            continues or self.continues,
+        )
 
 
 def walk(node: Node) -> list[Node]:

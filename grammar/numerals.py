@@ -56,6 +56,8 @@ def whole(digits: str) -> int:
 
 def read_number(text: str, start: int, end: int) -> Number:
     """The number that a NUMBER token spells."""
+    if len(text) < 10 and text.isdecimal():
+        return Number(start, end, Fraction(int(text)), text)
     value, places, unfinished = (_remembered_value if len(text) < 40 else _value)(text)
     return Number(start, end, value, text.replace("\u200b", ""), places, unfinished)
 
@@ -110,6 +112,8 @@ def _spelled(text: str) -> Fraction:
 def write_number(value: Fraction) -> str:
     """An integer, a short exact decimal, or a fraction. Very long ones are described instead."""
     top, bottom = value.numerator, value.denominator
+    if bottom == 1 and abs(top) < 10**18:
+        return str(top)
     bits = max(top.bit_length(), bottom.bit_length())
     if bits > 40_000:
         return f"a number of about {bits * 30103 // 100_000:,} digits"

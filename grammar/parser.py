@@ -6,6 +6,7 @@ from typing import Any, Final
 from .builder import MalformedError, multiplied
 from .limits import MAX_NESTING, LimitError
 from .nodes import Compound, Node, Product, Unread
+from .numerals import read_number
 from .plans import plan_for
 from .tokens import CLOSERS, OPENERS, Piece
 from .words import relation_of
@@ -15,8 +16,7 @@ _LONGEST_REMEMBERED: Final = 60
 
 def parse(pieces: list[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node | None]:
     """The sides, relations and modulus of a chain. A side that cannot be read is `Unread`; the others are kept."""
-    kinds = tuple([piece.kind for piece in pieces])
-    cuts = _outer_relations(kinds) if "RELATION" in kinds else []
+    cuts = _outer_relations(pieces)
     sides: list[Node] = []
     modulus, start = None, 0
     for stop in [*cuts, len(pieces)]:
@@ -24,7 +24,7 @@ def parse(pieces: list[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node 
             edge = pieces[max(start - 1, 0)]
             sides.append(Unread(edge.start, edge.end, "a side is missing"))
         else:
-            side, written = _side(pieces[start:stop], kinds[start:stop])
+            side, written = _side(pieces[start:stop])
             sides.append(side)
             modulus = written or modulus
         start = stop + 1
@@ -39,8 +39,12 @@ def parse(pieces: list[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node 
 _remembered_plan: Final = lru_cache(maxsize=8192)(plan_for)
 
 
-def _side(pieces: list[Piece], kinds: tuple[str, ...]) -> tuple[Node, Node | None]:
+def _side(pieces: list[Piece]) -> tuple[Node, Node | None]:
     """One side of a chain, and the modulus written after it."""
+    first = pieces[0]
+    if len(pieces) == 1 and first.kind == "NUMBER" and len(first.text) < 5 and first.text.isdecimal():
+        return read_number(first.text, first.start, first.end), None  # Half of all sides are this.
+    kinds = tuple([piece.kind for piece in pieces])
     plan = _remembered_plan(kinds) if len(kinds) <= _LONGEST_REMEMBERED else plan_for(kinds)
     stack: list[Any] = []
     try:
@@ -74,9 +78,10 @@ def _too_deep(level: list[Node]) -> bool:
     return True
 
 
-def _outer_relations(kinds: tuple[str, ...]) -> list[int]:
+def _outer_relations(pieces: list[Piece]) -> list[int]:
     cuts, depth = [], 0
-    for index, kind in enumerate(kinds):
+    for index, piece in enumerate(pieces):
+        kind = piece.kind
         if kind in OPENERS:
             depth += 1
         elif kind in CLOSERS:

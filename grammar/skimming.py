@@ -15,8 +15,7 @@ _WORDS = re.compile(
 )
 # Skimming stops at punctuation, or before a word that ends any name or label.
 _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are|so|then|we) ))")
-_FOLDED: Final = bytes.maketrans(b",.:*()$%-\\{}", b" " * 12).lower()
-_ALL_BUT_DIGITS: Final = bytes([*range(48), *range(58, 256)])
+_FOLDS: Final = bytes.maketrans(b"123456789,.:*()$%-\\{}", b"0" * 9 + b" " * 12).lower()
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
 _OPERAND_WORDS = (*NUMBER_WORDS, "third", "quarter", "hundred", *"bcdefghjklmnopqrstuvwxyz")
 _OPERANDS: Final = frozenset(map(str.encode, _OPERAND_WORDS))
@@ -41,28 +40,26 @@ def end_of_plain_prose(text: str, start: int, end: int) -> int:
 
 
 def holds_a_number(prose: str) -> bool:
-    return _has_digits(prose) or not _OPERANDS.isdisjoint(_words_of(prose))
+    folded = _folded(prose)
+    return ord("0") in folded or not _OPERANDS.isdisjoint(folded.split())
 
 
-def _has_digits(prose: str) -> bool:
-    return bool(prose.encode().translate(None, _ALL_BUT_DIGITS))
-
-
-def _words_of(prose: str) -> list[bytes]:
-    """In lower case. Bytes are translated several times faster than text."""
-    return prose.encode().translate(_FOLDED).split()
+def _folded(prose: str) -> bytes:
+    """In lower case, with 0 for each digit and a space for each mark. Bytes are translated faster than text."""
+    return prose.encode().translate(_FOLDS)
 
 
 def _may_calculate(clauses: str) -> bool:
-    words, last = _words_of(clauses), clauses[-1]
-    operands = len(_DIGITS.findall(clauses)) if _has_digits(clauses) else 0
+    folded = _folded(clauses)
+    words = folded.split()
+    operands = len(_DIGITS.findall(clauses)) if ord("0") in folded else 0
     if "\\" in clauses and (b"a" in words or b"i" in words):
         operands += 1
     if not _OPERANDS.isdisjoint(words):
         operands += sum(map(_OPERANDS.__contains__, words))
     if not operands:
         return False
-    prose = clauses.lower()
+    prose, last = clauses.lower(), clauses[-1]
     if operands == 1:
         # Cut off before "is", one number may be the start of "95 minutes is 1 hour and 35 minutes".
         return last.isalpha() or "root of" in prose or "modulo" in prose

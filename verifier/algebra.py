@@ -4,7 +4,7 @@ Nothing is ever cancelled, so `x/x` keeps its denominator. Two formulas are equa
 has no terms. The converse holds only where every atom is a variable.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Final
 
 from ..grammar.limits import LimitError
@@ -29,7 +29,8 @@ def application(text: str, function: str | None, *arguments: "Scalar", square: F
 
 
 Monomial = tuple[tuple[Atom, int], ...]
-Polynomial = Mapping[Monomial, Fraction]
+Polynomial = dict[Monomial, Fraction]
+"""Never changed once it is built."""
 ZERO: Final = Fraction(0)
 ONE: Final = Fraction(1)
 UNIT: Final[Polynomial] = {(): ONE}
@@ -50,7 +51,9 @@ Scalar = Fraction | Formula
 
 
 def of_atom(atom: Atom) -> Formula:
-    return Formula({((atom, 1),): ONE}, UNIT)
+    formula = Formula({((atom, 1),): ONE}, UNIT)
+    formula.known_unknowns = None if atom.function else frozenset((atom,))
+    return formula
 
 
 def parts(value: Scalar) -> tuple[Polynomial, Polynomial]:
@@ -65,14 +68,14 @@ def quotient(top: Polynomial, bottom: Polynomial) -> Scalar:
     if len(bottom) > 1 or () not in bottom or (bottom is UNIT and len(top) > 1):
         return Formula(top, bottom)
     divisor = bottom[()]
-    if top.keys() <= {()}:
+    if not top or (len(top) == 1 and () in top):
         return top.get((), ZERO) / divisor
     return Formula(top if divisor == 1 else {monomial: c / divisor for monomial, c in top.items()}, UNIT)
 
 
 def _plus(first: Polynomial, second: Polynomial, budget: Budget) -> Polynomial:
     budget.spend(len(first) // 50 + len(second))
-    total = dict(first)
+    total = first.copy()
     for monomial, coefficient in second.items():
         _accumulate(total, monomial, coefficient, budget)
     return total
@@ -148,7 +151,7 @@ def multiply(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
 def divide(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
     if isinstance(second, Formula):
         # The divisor's own denominator stays below the line too, since 1/(1/x) has no value at 0.
-        top, bottom = (_times(second.bottom, each, budget) for each in (second.bottom, second.top))
+        top, bottom = [_times(second.bottom, each, budget) for each in (second.bottom, second.top)]
         return multiply(first, quotient(top, bottom), budget)
     if not second:
         raise UndefinedError("division by zero")
@@ -207,7 +210,7 @@ def numerator(value: Scalar) -> Scalar:
 
 def degree(value: Scalar) -> int:
     """The total degree of the numerator in its unknowns."""
-    powers = ((power for atom, power in monomial if atom.function is None) for monomial in parts(value)[0])
+    powers = [[power for atom, power in monomial if atom.function is None] for monomial in parts(value)[0]]
     return max(map(sum, powers), default=0)
 
 
@@ -224,7 +227,7 @@ def spell(value: Scalar, *, exact: bool = False) -> str:
     """A value as text. With `exact`, long numbers are written in full, so that the text can be a key."""
     if not isinstance(value, Formula):
         return f"{value.numerator:#x}/{value.denominator:#x}" if exact and bits(value) > 9000 else write_number(value)
-    top, bottom = (_spell_terms(polynomial.items(), exact) for polynomial in (value.top, value.bottom))
+    top, bottom = [_spell_terms(polynomial.items(), exact) for polynomial in (value.top, value.bottom)]
     return top if value.bottom == UNIT or not value.top else f"({top})/({bottom})"
 
 

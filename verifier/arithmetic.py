@@ -68,7 +68,7 @@ def _as_written(link: Link, context: Context) -> Outcome:
     elif mixes_units(left, right):
         if relation == "=":
             return FAILS  # Only `unit_conversion` can make it true.
-        first, second = (context.value(side.node, Reading(units=True)) for side in (left, right))
+        first, second = [context.value(side.node, Reading(units=True)) for side in (left, right)]
     if first is None or second is None:
         return UNKNOWN
     return decide(first, relation, second, context.scope.budget)
@@ -104,7 +104,7 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
         return FAILS
     relation = "=" if link.relation == "≈" else link.relation
     if tells_time(link):
-        first, second = (context.value(side.node, Reading(other=True, units=True)) for side in sides)
+        first, second = [context.value(side.node, Reading(other=True, units=True)) for side in sides]
         if relation != "=" or first is None or second is None:
             return UNKNOWN
         if not starts_from_a_time(link):  # Lengths of time do not go round the dial.
@@ -113,7 +113,7 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
         return outcome if outcome is HOLDS or is_sum_of_times(link) else UNKNOWN
     if mixes_units(*sides) or (not link.left.units and _is_scaled_alone(link.right, context)):
         return FAILS
-    lefts, rights = ([side.value, context.value(side.node, Reading(other=True))] for side in sides)
+    lefts, rights = [[side.value, context.value(side.node, Reading(other=True))] for side in sides]
     for side, values in zip(sides, (lefts, rights), strict=True):
         scales = all(
             unit == "$" or unit == "°" or (m := measure_of(unit)) is None or m.dimension == "count"

@@ -95,7 +95,7 @@ def multiply_values(first: Value, second: Value, budget: Budget, *, cross: bool 
 
 def dot(first: tuple[Scalar, ...], second: tuple[Scalar, ...], budget: Budget) -> Scalar:
     budget.spend(len(first))
-    products = (multiply(a, b, budget) for a, b in zip(first, second, strict=True))
+    products = [multiply(a, b, budget) for a, b in zip(first, second, strict=True)]
     return reduce(lambda total, product: add(total, product, budget), products)
 
 

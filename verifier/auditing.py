@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -65,10 +64,12 @@ def audit(
     >>> result.response[step.start : step.end], step.expected, step.found
     ('7 * 8 = 54', '56', '54')
     """
-    record = Audit(
+    task = task or _task_of(problem, question, response)
+    record = partial(
+        Audit,
         id=id,
         model=model,
-        task=task or _task_of(problem, f"{question} {response}"),
+        task=task,
         question=question,
         problem=problem,
         answer=answer,
@@ -76,51 +77,51 @@ def audit(
         finish_reason=finish_reason,
         extra=extra or {},
         checker=checker(thinking=thinking, strict=strict),
-        verdict="invalid",
-        reason=None,
     )
     try:
-        return _audited(record, thinking=thinking, strict=strict)
+        if not isinstance(response, str):
+            raise InvalidRecordError("no_response")
+        name = _name_of(task)
+        asked = problem if name == "math" and question is None and isinstance(problem, str) else question
+        if not isinstance(asked, str | None):
+            raise InvalidRecordError("bad_question")
+        envelope = unwrap(response)
+        # A response that ran on into another question had finished its own before the tokens ran out.
+        ran_out = str(finish_reason).lower() in _CUT_OFF_REASONS and envelope.reply[1] == len(response)
+        commitment = CUT_OFF if ran_out else find_commitment(envelope)
+        attempt = Attempt(response, envelope, commitment, asked, answer, problem, thinking, strict)
+        return _audited(record, attempt, assessed(_checker_of(name), attempt), ran_out=ran_out)
     except InvalidRecordError as error:
-        return replace(record, reason=error.reason, note=error.note)
+        return record(verdict="invalid", reason=error.reason, note=error.note)
 
 
-def _task_of(problem: Any, words: str) -> str:
+def _task_of(problem: Any, question: str | None, response: str | None) -> str:
     """The task that a problem's fields belong to. Two tasks have `points`; the words around them may say which."""
     if problem is None or (fields := as_mapping(problem)) is None:
         return "math"
     names = {str(name).strip().lower() for name in fields}
     if "points" in names:
-        named = [task for task, word in _WITH_POINTS.items() if word.search(words)]
+        named = [task for task, word in _WITH_POINTS.items() if word.search(f"{question} {response}")]
         return named[0] if len(named) == 1 else _AMBIGUOUS
     return next((task for task, needed in _FIELDS.items() if names >= needed), "math")
 
 
-def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
-    if not isinstance(record.response, str):
-        raise InvalidRecordError("no_response")
-    task = re.sub("[- ]", "_", str(record.task).strip().lower())
-    if record.task == _AMBIGUOUS:
+def _name_of(task: Any) -> str:
+    """A task's name in `TASKS`, however the record spells it."""
+    if task == _AMBIGUOUS:
         raise InvalidRecordError("unknown_task", f"a problem with points needs its task: {_AMBIGUOUS}")
-    if task not in TASKS:
+    name = str(task).strip().lower().replace("-", "_").replace(" ", "_")
+    if name not in TASKS:
         raise InvalidRecordError("unknown_task")
-    is_question = task == "math" and record.question is None and isinstance(record.problem, str)
-    question = record.problem if is_question else record.question
-    if not isinstance(question, str | None):
-        raise InvalidRecordError("bad_question")
-    envelope = unwrap(record.response)
-    commitment = find_commitment(envelope)
-    # A response that ran on into another question had finished its own before the tokens ran out.
-    ran_out = str(record.finish_reason).lower() in _CUT_OFF_REASONS and envelope.reply[1] == len(record.response)
-    commitment = CUT_OFF if ran_out else commitment
-    attempt = Attempt(record.response, envelope, commitment, question, record.answer, record.problem, thinking, strict)
-    assessment = assessed(_checker_of(task), attempt)
-    verdict, reason = _verdict(assessment, strict=strict)
+    return name
+
+
+def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment, *, ran_out: bool) -> Audit:
+    verdict, reason = _verdict(assessment, strict=attempt.strict)
     if verdict == "wrong" and assessment.stated is None:
-        reason = "truncated" if commitment is CUT_OFF else "no_answer"
-    return replace(
-        record,
-        answer=assessment.gold if record.answer is None else record.answer,
+        reason = "truncated" if attempt.commitment is CUT_OFF else "no_answer"
+    return record(
+        answer=assessment.gold if attempt.answer is None else attempt.answer,
         verdict=verdict,
         reason=reason,
         correct=assessment.correct,
@@ -129,7 +130,7 @@ def _audited(record: Audit, *, thinking: bool, strict: bool) -> Audit:
         unmet=assessment.unmet,
         measures=assessment.measures,
         lifting=assessment.lifting,
-        steps=_without_cut_slips(assessment.steps, record.response) if ran_out else assessment.steps,
+        steps=_without_cut_slips(assessment.steps, attempt.response) if ran_out else assessment.steps,
     )
 
 

@@ -1,7 +1,5 @@
 """A link with unknowns, set against the facts that bear on it. The rules for such links all take one of these."""
 
-from dataclasses import replace
-
 from ..grammar.nodes import Node, Statement
 from .algebra import Scalar, unknowns
 from .arithmetic import judge_arithmetic
@@ -70,7 +68,7 @@ class Claim:
 
     def compare(self, expected: Scalar, side: Side, rule: str) -> Finding:
         """Hold a known value against a side without unknowns, with all the allowances of arithmetic."""
-        statement = replace(self.statement, doubtful=frozenset(), labelled=False)
+        statement = self.statement.changed(doubtful=frozenset(), labelled=False)
         link = Link(statement, self.link.index, standing_for(expected, side.node), self.link.relation, side)
         finding = judge_arithmetic(link, self.context)
         if finding.rule in ("arithmetic", "approximation") and finding.status == "refuted":

@@ -30,7 +30,7 @@ def judge_congruence(link: Link, context: Context) -> Finding:
         return finding
     earlier = [(value, by) for value, by in context.congruences[-6:] if unknowns(value) == unknowns(gap)]
     context.congruences.append((gap, modulus))
-    period = math.lcm(modulus.numerator, *(by.numerator for _, by in earlier))
+    period = math.lcm(modulus.numerator, *[by.numerator for _, by in earlier])
     if period > _MAX_RESIDUES:
         return finding
 

@@ -87,7 +87,7 @@ class Context:
     @property
     def seen(self) -> set[Fraction]:
         """The values that the statements so far have stated."""
-        fresh = (side.value for each in self.judged[self._seen_up_to :] for side in each.sides)
+        fresh = [side.value for each in self.judged[self._seen_up_to :] for side in each.sides]
         self._seen.update(value for value in fresh if isinstance(value, Fraction))
         self._seen_up_to = len(self.judged)
         return self._seen

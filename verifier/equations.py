@@ -63,7 +63,7 @@ def judge_equation(link: Link, context: Context) -> Finding:
     in_degrees = "°" in left.units + right.units and left.has(Call) and right.has(Call)  # cos(90° - x) = sin x
     if finding.status != "proved" and (left.has(Either) or right.has(Either) or in_units or in_degrees):
         reading = Reading(units=True) if in_units else Reading(other=True)
-        first, second = (context.value(side.node, reading) for side in (left, right))
+        first, second = [context.value(side.node, reading) for side in (left, right)]
         other = difference(first, second, budget)
         if other is not None and _judge(Claim(link, other, context)).status == "proved":
             return proved("unit_conversion" if in_units else "other_reading")
@@ -180,9 +180,9 @@ def _has_several_solutions(fact: Fact) -> bool:
 
 def _earlier_equation(claim: Claim) -> Finding | None:
     """A new case goes back to an equation from before the values of the last one."""
-    earlier = (
+    earlier = [
         fact for fact in claim.facts if fact.relation == claim.relation == "=" and not fact.name and not fact.flawed
-    )
+    ]
     again = not claim.name and any(proportional(claim.gap, fact.value) for fact in earlier)
     return assumed("restatement") if again else None
 

@@ -28,7 +28,7 @@ def result_on_next_line(judged: Judged, context: Context) -> list[Judged]:
         return []
     if not _NUMBER_ALONE.match(context.derivation.text, statement.end):
         return []
-    links = (Link(statement, 0, side, "=", number) for number in _numbers_nearby(statement, context)[:1])
+    links = [Link(statement, 0, side, "=", number) for number in _numbers_nearby(statement, context)[:1]]
     return [Judged(statement, (side, link.right), judge_arithmetic(link, context)) for link in links]
 
 
@@ -69,8 +69,8 @@ def result_of_last_side(statement: Statement, sides: list[Side], context: Contex
     ):
         return []
     names = {name for each in sides for name in each.names}
-    later = (part for each in context.upcoming(12) for node in each.sides for part in walk(node))
-    if not names.isdisjoint(later) or (following and isinstance(following[0].sides[0], Previous)):
+    recurs = any(part in names for each in context.upcoming(12) for node in each.sides for part in walk(node))
+    if recurs or (following and isinstance(following[0].sides[0], Previous)):
         return []
     if any(context.value(each.sides[0]) == side.value for each in following if each.relations):
         return []
@@ -137,7 +137,7 @@ def _only_describes(statement: Statement, side: Side, nearby: list[Side], contex
 
 def _calculates(side: Side) -> bool:
     """`3 + 4` is a calculation; `2√3`, `2^10` and `1 + π` are ways to write a number."""
-    operations = (part for part in side.parts if isinstance(part, (Sum, Product, Quotient)) and len(part.operands) > 1)
+    operations = [part for part in side.parts if isinstance(part, (Sum, Product, Quotient)) and len(part.operands) > 1]
     return not side.names and isinstance(side.value, Fraction) and any(not is_value(part) for part in operations)
 
 

@@ -197,7 +197,7 @@ def solve(value: Scalar, preferred: Atom | None, budget: Budget) -> dict[Atom, S
 def lone_unknown(value: object) -> Atom | None:
     """The unknown that a value consists of."""
     if isinstance(value, Formula) and len(value.top) == 1 and value.bottom == UNIT:
-        for atom in unknowns(value):
-            if value.top == of_atom(atom).top:
-                return atom
+        for monomial, coefficient in value.top.items():
+            if coefficient == 1 and len(monomial) == 1 and monomial[0][1] == 1 and not monomial[0][0].function:
+                return monomial[0][0]
     return None

@@ -224,7 +224,7 @@ def _of_numbers(function: str, numbers: list[Fraction], budget: Budget) -> Fract
     if function in _OF_INTEGERS:
         if any(number.denominator > 1 for number in numbers):
             raise UnsupportedError(f"{function} of a fraction")
-        return Fraction(_OF_INTEGERS[function][0](budget, *(number.numerator for number in numbers)))
+        return Fraction(_OF_INTEGERS[function][0](budget, *[number.numerator for number in numbers]))
     match function:
         case "abs":
             return abs(first)
@@ -259,7 +259,7 @@ def substitute(value: Scalar, values: Mapping[Atom, Scalar], budget: Budget) -> 
     replaced: dict[Atom, Scalar] = {}
     for atom in sorted(atoms(value)):
         if atom.function is None or values.keys().isdisjoint(unknowns(of_atom(atom))):
-            replaced[atom] = values.get(atom, of_atom(atom))
+            replaced[atom] = values[atom] if atom in values else of_atom(atom)
         else:
             arguments = tuple(substitute(argument, values, budget) for argument in atom.arguments)
             replaced[atom] = apply(atom.function, arguments, budget)

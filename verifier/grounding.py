@@ -41,9 +41,9 @@ class Grounds:
         self._in_prose: set[Fraction] = set()
         self._prose_read = 0
         self.add(context.question.numbers)
-        self.add(
-            part for each in context.question.numbers if each.denominator > 1 for part in (each - each % 1, each % 1)
-        )
+        for each in context.question.numbers:
+            if each.denominator > 1:
+                self.add([each - each % 1, each % 1])
 
     def add(self, values: Iterable[Fraction]) -> None:
         for value in values:
@@ -63,8 +63,8 @@ class Grounds:
         if bits(value) > _MAX_BITS:
             return False
         while self._unopened:
-            parts = (self._context.value(part) for part in self._unopened.pop().parts[1:] if isinstance(part, Compound))
-            self.add(part for part in parts if isinstance(part, Fraction))
+            parts = [self._context.value(part) for part in self._unopened.pop().parts[1:] if isinstance(part, Compound)]
+            self.add([part for part in parts if isinstance(part, Fraction)])
         if _is_count(value) or self._has_in_some_form(value) or self._is_constant(value) or self._is_rounded(value):
             return True
         if self._is_digit_group(value) or self._is_done_in_head(value):
@@ -82,7 +82,7 @@ class Grounds:
         if (
             not self._has_question
             or not self._known
-            or any(map(self._has, numbers))
+            or any(each in self._known for each in numbers)
             or not all(map(_is_count, numbers))
         ):
             return True

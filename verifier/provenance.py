@@ -32,7 +32,7 @@ _HUNDREDTHS = re.compile(r"%|cent|penn|pence|¢")
 
 
 def unmet_obligations(context: Context, answer: Answer | None) -> tuple[str, ...]:
-    work = list(filter(_is_work, context.judged))
+    work = [each for each in context.judged if _is_work(each)]
     if not work or answer is None:
         return (_NO_ANSWER if work else _NO_WORK,)
     asked = context.question.expression
@@ -65,7 +65,7 @@ def _is_beside(judged: Judged, context: Context) -> bool:
 
 
 def _has_own_equation(context: Context) -> bool:
-    own = (each for each in context.judged if each.finding.rule in ("premise", "definition", "substitution"))
+    own = [each for each in context.judged if each.finding.rule in ("premise", "definition", "substitution")]
     return any(not each.sides[-1].is_value or not each.sides[0].lone_name for each in own)
 
 
@@ -212,13 +212,16 @@ class _Trail:
             return True
         forms = [value, value * 100, value / 100] if self.has_hundredths else [value]
         wholes = (math.floor(value), math.ceil(value), *map(round, forms[:2]))
-        return not targets.isdisjoint((*forms, *wholes, *(round(form, n) for form in forms for n in range(1, 5))))
+        return not targets.isdisjoint((*forms, *wholes, *[round(form, n) for form in forms for n in range(1, 5)]))
 
     def _is_derived_equation(self, part: Statement) -> bool:
         context, budget = self.context, self.context.scope.budget
         gap = difference(context.value(part.sides[0]), context.value(part.sides[-1]), budget)
-        gaps = (difference(each.sides[0].value, each.sides[-1].value, budget) for each in self.derived[-50:])
-        return gap is not None and any(other is not None and proportional(gap, other) for other in gaps)
+        return gap is not None and any(
+            (other := difference(each.sides[0].value, each.sides[-1].value, budget)) is not None
+            and proportional(gap, other)
+            for each in self.derived[-50:]
+        )
 
 
 def _components(node: Node) -> tuple[Node, ...]:

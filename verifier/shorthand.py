@@ -53,7 +53,7 @@ def in_terms_of(calculation: Side, result: Side, context: Context, *, loosely: b
     values = (
         []
         if mixes_units(calculation, result)
-        else [calculation.value, *(context.value(calculation.node, each) for each in readings[1:])]
+        else [calculation.value, *[context.value(calculation.node, each) for each in readings[1:]]]
     )
     numbers = [value for value in values if isinstance(value, Scalar)]
     if result.has(Percent) or calculation.has(Percent):
@@ -63,7 +63,7 @@ def in_terms_of(calculation: Side, result: Side, context: Context, *, loosely: b
     if (wanted := measures(result)) and measures(calculation):
         scaled = context.value(calculation.node, _WITH_UNITS)
         numbers += (
-            [_scaled(scaled, 1 / math.prod((each.size for each in wanted), start=ONE))]
+            [_scaled(scaled, 1 / math.prod([each.size for each in wanted], start=ONE))]
             if isinstance(scaled, Scalar)
             else []
         )
@@ -109,8 +109,8 @@ def mixes_units(left: Side, right: Side) -> bool:
 
 def _may_drop_percent(left: Side, right: Side, context: Context) -> bool:
     """A percent mark may be mere decoration where the calculation already works in hundredths."""
-    earlier = (part for side in context.statement.sides if side.end <= left.node.start for part in walk(side))
-    if right.has(Percent) and any(isinstance(part, Number) and part.value == 100 for part in earlier):
+    earlier = [side for side in context.statement.sides if side.end <= left.node.start] if right.has(Percent) else []
+    if any(isinstance(part, Number) and part.value == 100 for side in earlier for part in walk(side)):
         return True
     if left.is_value and right.is_value:
         return left.has(Percent) != right.has(Percent) and not left.has(Quotient)
@@ -127,7 +127,7 @@ def percent(link: Link, context: Context) -> bool:
     left, right = link.left, link.right
     if not (left.has(Percent) or right.has(Percent)) or not _may_drop_percent(left, right, context):
         return False
-    lefts, rights = ([side.value, context.value(side.node, _BARE_PERCENT)] for side in (left, right))
+    lefts, rights = [[side.value, context.value(side.node, _BARE_PERCENT)] for side in (left, right)]
     return any(context.equal(first, second) for first in lefts for second in rights)
 
 
@@ -143,7 +143,7 @@ def unit_conversion(link: Link, context: Context) -> bool:
     left, right = link.left, link.right
     if not measures(left) and not measures(right):
         return False
-    first, second = (context.value(side.node, _WITH_UNITS) for side in (left, right))
+    first, second = [context.value(side.node, _WITH_UNITS) for side in (left, right)]
     on_left, on_right = measures(left), measures(right)
     if bool(on_left) == bool(on_right) or not isinstance(first, Fraction) or not isinstance(second, Fraction):
         return context.equal(first, second)
@@ -203,7 +203,7 @@ def carried_precision(link: Link, context: Context) -> bool:
     """`3.33 × 3 = 10`, where an earlier step rounded 10/3 to 3.33."""
     if not context.scope.rounded:
         return False
-    left, right = (context.value(side.node, Reading(unrounded=True)) for side in (link.left, link.right))
+    left, right = [context.value(side.node, Reading(unrounded=True)) for side in (link.left, link.right)]
     return context.equal(left, link.right.value) or context.equal(left, right)
 
 
@@ -213,9 +213,9 @@ def rounded_operand(link: Link, context: Context) -> bool:
         return False
     found: dict[Fraction, Scalar] = {}
     for exact, rough in ((link.left, link.right), (link.right, link.left)):
-        for number in (each for each in rough.numbers if 0 < each.places < 30 and each not in exact.numbers):
+        for number in [each for each in rough.numbers if 0 < each.places < 30 and each not in exact.numbers]:
             unit = Fraction(1, 10**number.places)
-            for value in (context.value(part) for part in exact.parts if isinstance(part, Compound)):
+            for value in map(context.value, [part for part in exact.parts if isinstance(part, Compound)]):
                 if isinstance(value, Scalar) and value != number.value and within(value, number.value, unit / 2, unit):
                     found[number.value] = value
     context.scope.rounded.update(found)

@@ -1,6 +1,5 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
-from dataclasses import replace
 from typing import Final
 
 from ..grammar.derivation import Derivation
@@ -99,7 +98,7 @@ def _continued(statement: Statement, sides: list[Side], context: Context) -> tup
     doubtful = statement.doubtful | (
         {0} if any(map(str.isdigit, interrupted[:400])) or last.is_value or in_passing else set()
     )
-    continued = replace(statement, sides=(last.node, *statement.sides[1:]), doubtful=doubtful, continues=True)
+    continued = statement.changed(sides=(last.node, *statement.sides[1:]), doubtful=doubtful, continues=True)
     return continued, [Side(last.node), *sides[1:]]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from ..grammar.answers import ORDERED, Answer, plain
 from ..grammar.limits import LimitError
@@ -228,7 +227,7 @@ def _both_signs(statement: Statement) -> list[Statement]:
     if not any({"±", "∓"} & set(getattr(part, "signs", ())) for part in walk(last)):
         return [statement]
     tables = (str.maketrans("±∓", "+-"), str.maketrans("±∓", "-+"))
-    return [replace(statement, sides=(*statement.sides[:-1], _with_signs(last, table))) for table in tables]
+    return [statement.changed(sides=(*statement.sides[:-1], _with_signs(last, table))) for table in tables]
 
 
 def _with_signs(node: Node, table: dict[int, int]) -> Node:

@@ -60,16 +60,18 @@ class Batch(NamedTuple):
 
 
 def audit_batch(work: Work) -> Outcome:
-    pickles, lines, findings, faults = io.BytesIO(work.pickles), [], Counter[Finding](), []
-    for place in range(work.records):
-        job = pickle.load(pickles)
-        audit = job.audit() if isinstance(job, Job) else job
-        if isinstance(job, Job) and audit.verdict == "invalid":
-            faults.append((place, job.file, why_invalid(audit), job.line))
-        findings[finding_of(audit)] += 1
-        if work.encoding != "none":
-            lines.append(exact_json.line_of(audit.to_dict()))
-    data = b"".join(lines)
+    # A pass for each stage is quicker than a turn for each record, since the processor's caches then hold its code.
+    pickles = io.BytesIO(work.pickles)
+    jobs = [pickle.load(pickles) for _ in range(work.records)]
+    audits = [job.audit() if isinstance(job, Job) else job for job in jobs]
+    findings = Counter(map(finding_of, audits))
+    faults = [
+        (place, job.file, why_invalid(audit), job.line)
+        for place, (job, audit) in enumerate(zip(jobs, audits, strict=True))
+        if isinstance(job, Job) and audit.verdict == "invalid"
+    ]
+    records = [] if work.encoding == "none" else [audit.to_dict() for audit in audits]
+    data = b"".join(map(exact_json.line_of, records))
     if data and work.encoding == "gzip":
         # Gzip members that follow one another are one gzip file.
         data = gzip.compress(data, COMPRESSION, mtime=0)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import EXACT, Dialect
@@ -86,7 +85,7 @@ class Checker(LinkJudge):
         result, is_announced = found
         if not is_announced and not self.equal(self.term(last).value, self.term(result).value):
             return statement
-        return replace(statement, sides=(*statement.sides, result), relations=(*statement.relations, "="))
+        return statement.changed(sides=(*statement.sides, result), relations=(*statement.relations, "="))
 
     def _check_lists(self) -> None:
         runs: list[list[Node]] = []
@@ -152,11 +151,11 @@ class Checker(LinkJudge):
         if isinstance(statement.sides[0], Previous) and statement.relations:
             interrupted = len(self.text[before.statement.end : statement.start].split()) > 3
             doubtful = statement.doubtful | ({0} if interrupted else set())
-            return replace(statement, sides=(last, *statement.sides[1:]), doubtful=doubtful, continues=True)
+            return statement.changed(sides=(last, *statement.sides[1:]), doubtful=doubtful, continues=True)
         is_expression = not statement.relations or all(map(is_closed, statement.sides))
         is_expression &= not isinstance(before.terms[-1].value, Array)  # A matrix "reduces to" one that is not equal.
         if is_expression and not before.statement.relations and self.cues.becomes(last.end, statement.start):
-            return replace(statement, sides=(last, *statement.sides), relations=("=", *statement.relations))
+            return statement.changed(sides=(last, *statement.sides), relations=("=", *statement.relations))
         self.scope.previous = before.terms[-1].settled
         return statement
 

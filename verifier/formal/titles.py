@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from ...grammar.cells import Cell
@@ -47,7 +46,7 @@ def with_title(statement: Statement, title: Node) -> Statement:
     """`title = statement`. The title takes the cell's place in the text, so that the step points at the cell."""
     at = statement.start
     moved = rebuilt(title, lambda node: node.at(at, at))
-    return replace(statement, sides=(moved, *statement.sides), relations=("=", *statement.relations))
+    return statement.changed(sides=(moved, *statement.sides), relations=("=", *statement.relations))
 
 
 def result_beside(derivation: Derivation, statement: Statement) -> tuple[Node, bool] | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from ...grammar.cues import Cues
 from ...grammar.derivation import read
@@ -45,7 +44,7 @@ class Valuer:
         self.text, self.dialect = text, dialect
         self.derivation = read(text, dialect=dialect)
         if members := cells_of_objects(text, attempt.response):
-            self.derivation = replace(self.derivation, cells=tuple(sorted((*self.derivation.cells, *members))))
+            self.derivation.cells = tuple(sorted((*self.derivation.cells, *members)))
         self.context = Context(self.derivation, Question(attempt.question), (0, 0), strict=True)
         self.cues = self.context.cues = Cues(text, answers_no=True)
         self.scope, self.budget = self.context.scope, self.context.scope.budget

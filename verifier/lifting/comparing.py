@@ -141,5 +141,5 @@ def parting(ours: Term, theirs: Term, budget: Budget) -> tuple[dict[Fraction, Fr
 
 def _trials(values: list[Fraction]) -> Iterator[dict[Fraction, Fraction]]:
     yield {}
-    yield from ({value: value + 1} for value in values)
-    yield from ({value: value * scale + at * at + 1 for at, value in enumerate(values)} for scale in (1, 2, 7))
+    yield from [{value: value + 1} for value in values]
+    yield from [{value: value * scale + at * at + 1 for at, value in enumerate(values)} for scale in (1, 2, 7)]

@@ -66,7 +66,7 @@ for _value, _words in zip(map(fraction_of, _CUES), _CUES.values(), strict=True):
     for _word in _words.split():
         _BY_WORD.setdefault(_word, []).append(_value)
 _SIDES = {fraction_of(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
-_KNOWN = {*_BY_WORD, *_COUNTING, *(word for sides in _SIDES.values() for side in sides for word in side)}
+_KNOWN = {*_BY_WORD, *_COUNTING, *[word for sides in _SIDES.values() for side in sides for word in side]}
 _SINGULAR = {f"{word}s": word for word in _KNOWN} | {word: word for word in _KNOWN}
 
 
