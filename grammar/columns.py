@@ -42,7 +42,7 @@ _Line = _Row | Span | None
 def read_columns(text: str) -> tuple[list[Statement], list[Span]]:
     """The statements that columns make, and the spans that they take up."""
     blocks: list[list[_Line]] = []
-    if text.count("\n") < MAX_TOKENS and ("---" in text or "===" in text or _TWO_ROWS.search(text)):
+    if ("---" in text or "===" in text or _TWO_ROWS.search(text)) and text.count("\n") < MAX_TOKENS:
         lines = [_line(text, *found.span()) for found in re.finditer(r"^.*$", text, re.MULTILINE)]
         blocks += [list(block) for is_part, block in groupby(lines, key=lambda line: line is not None) if is_part]
     statements, spans = [], []

@@ -212,13 +212,15 @@ class _Lexer:
         opening = self.text[position : position + 12].lstrip(" ")
         if opening[:2].isalpha() or _opens_a_calculation(opening):
             return self._past_plain_prose(position)
-        marks = _LINE_START.match(self.text, position, self.end)
-        if marks is None or not marks[0]:
+        found = _LINE_START.match(self.text, position, self.end)
+        marks = found.group() if found else ""
+        if not found or not marks:
             return self._past_plain_prose(position)
-        self.bold = marks[0].count("**") % 2 == 1
-        position = self._past_plain_prose(marks.end())
-        if position == marks.end():
-            self._emit("STOP", "-" if marks["dash"] == marks[0] else "", position, position)
+        self.bold = marks.count("**") % 2 == 1
+        after_marks = position + len(marks)
+        position = self._past_plain_prose(after_marks)
+        if position == after_marks:
+            self._emit("STOP", "-" if found["dash"] == marks else "", position, position)
             self.spaced = True
         return position
 
@@ -232,7 +234,8 @@ class _Lexer:
             return position
         end = end_of_plain_prose(self.text, position, self.end)
         if end > position:
-            self.bold ^= self.text.count("**", position, end) % 2 == 1
+            if self.text.find("*", position, end) >= 0:
+                self.bold ^= self.text.count("**", position, end) % 2 == 1
             self._emit("PROSE", self.text[end - 1], position, end)
             self.spaced = True
         return end

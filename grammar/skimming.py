@@ -16,6 +16,7 @@ _WORDS = re.compile(
 # Skimming stops at punctuation, or before a word that ends any name or label.
 _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are|so|then|we) ))")
 _FOLDS: Final = bytes.maketrans(b"123456789,.:*()$%-\\{}", b"0" * 9 + b" " * 12).lower()
+_OPENS_NO_PROSE: Final = "0123456789\\<("
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
 _OPERAND_WORDS = (*NUMBER_WORDS, "third", "quarter", "hundred", *"bcdefghjklmnopqrstuvwxyz")
 _OPERANDS: Final = frozenset(map(str.encode, _OPERAND_WORDS))
@@ -29,11 +30,13 @@ _RESULT = re.compile(
 
 def end_of_plain_prose(text: str, start: int, end: int) -> int:
     """The end of the clauses from `start` that hold no calculation; `start` if there are none."""
-    while words := _WORDS.match(text, start, end):
-        clauses = _STOP.match(text, start, min(words.end() + 1, end))
-        if clauses is None or clauses.end() > words.end() or _may_calculate(clauses[0]):
+    while start < end and text[start] not in _OPENS_NO_PROSE and (words := _WORDS.match(text, start, end)):
+        last = words.end()
+        found = _STOP.match(text, start, min(last + 1, end))
+        clauses = found.group() if found else ""
+        if not clauses or start + len(clauses) > last or _may_calculate(clauses):
             break
-        start = clauses.end()
+        start += len(clauses)
         if not text.startswith(". ", start - 1):
             break
     return start

@@ -24,6 +24,7 @@ from .arguments import positive
 from .errors import UsageError
 from .input_arguments import add_reading_arguments, reading_options
 from .metrics import add_metric_argument, share
+from .scaling.garbage import collect_garbage_rarely
 
 _COMMANDS = (
     generate_command,
@@ -72,6 +73,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
     options = reading_options(arguments)
     if arguments.command == "audit":
+        collect_garbage_rarely()
         from .audit_command import run_audit
 
         return run_audit(

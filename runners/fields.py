@@ -85,7 +85,7 @@ def look_up(record: Any, path: str) -> Any:
     if isinstance(record, dict) and (key := _key(record, path)) is not None:
         return record[key]
     head, dot, rest = path.partition(".")
-    if isinstance(record, dict) and (key := _key(record, head)) is not None:
+    if isinstance(record, dict) and dot and (key := _key(record, head)) is not None:
         value = record[key]
     elif isinstance(record, list) and re.fullmatch(r"-?\d{1,9}", head) and -len(record) <= int(head) < len(record):
         value = record[int(head)]
@@ -95,7 +95,12 @@ def look_up(record: Any, path: str) -> Any:
 
 
 def _key(record: Mapping[str, Any], name: str) -> str | None:
-    return name if name in record else next((key for key in record if _plain(key) == _plain(name)), None)
+    return name if name in record else _key_like(tuple(record), name)
+
+
+@lru_cache(maxsize=1024)
+def _key_like(keys: tuple[str, ...], name: str) -> str | None:
+    return next((key for key in keys if _plain(key) == _plain(name)), None)
 
 
 def list_fields(records: Iterable[Mapping[str, Any]]) -> str:

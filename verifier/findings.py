@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from ..grammar.nodes import Call, Compound, Name, Node, Number, Quantity, Statement, Unread, core, is_value, walk
 from ..grammar.numerals import write_decimal
 from ..grammar.printer import write
@@ -19,6 +21,7 @@ FRAGMENT: Final = "false as read, but it may be part of something said in words"
 _MAX_SHOWN: Final = 400
 
 
+@mypyc_attr(acyclic=True)
 class Side:
     """A side of a statement, with what one walk over it finds."""
 

@@ -1,7 +1,8 @@
 """What an audit says, and its stored form."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Literal, get_args
 
 FORMAT = 1
@@ -79,7 +80,8 @@ class Lifting:
             name: {"value": letter.value, "spans": list(map(list, letter.spans)), "constant": letter.constant}
             for name, letter in self.quantities.items()
         }
-        data["difference"] = self.difference and asdict(self.difference)
+        if parted := self.difference:
+            data["difference"] = {"values": dict(parted.values), "expected": parted.expected, "found": parted.found}
         data["departure"] = self.departure and list(self.departure)
         return data
 
@@ -139,9 +141,10 @@ class Audit:
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as JSON data: one line of an audit file."""
-        data = {name: getattr(self, name) for name in _AUDIT_FIELDS}
+        data = dict(zip(_AUDIT_FIELDS, _audit_values(self), strict=True))
         data["lifting"] = self.lifting and self.lifting.to_dict()
-        return data | {"unmet": list(self.unmet), "steps": [step.to_dict() for step in self.steps]}
+        data["unmet"], data["steps"] = list(self.unmet), [step.to_dict() for step in self.steps]
+        return data
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Audit":
@@ -179,3 +182,4 @@ def checker(*, thinking: bool, strict: bool) -> dict[str, Any]:
 _STEP_FIELDS = tuple(each.name for each in fields(Step))
 _LIFTING_FIELDS = tuple(each.name for each in fields(Lifting))
 _AUDIT_FIELDS = tuple(each.name for each in fields(Audit))
+_audit_values = attrgetter(*_AUDIT_FIELDS)

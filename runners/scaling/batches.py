@@ -1,7 +1,5 @@
 """The unit of work. Every way of running audits the same batches, so all write the same bytes."""
 
-import atexit
-import gc
 import gzip
 import io
 import pickle
@@ -76,15 +74,6 @@ def audit_batch(work: Work) -> Outcome:
         # Gzip members that follow one another are one gzip file.
         data = gzip.compress(data, COMPRESSION, mtime=0)
     return Outcome(data, list(findings.items()), faults)
-
-
-def collect_garbage_rarely() -> None:
-    """Audits make many short-lived objects and few cycles. By default, collection takes a tenth of the time.
-
-    Any rarer, and the cycles of a long audit add 20 MB.
-    """
-    gc.set_threshold(5_000, 10, 10)
-    atexit.register(gc.freeze)  # The interpreter would go through every remembered reference again as it ends.
 
 
 def read_batches(paths: Sequence[str], options: Options, reporter: Reporter, encoding: Encoding) -> Iterator[Batch]:

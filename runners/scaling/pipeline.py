@@ -14,7 +14,7 @@ from ..errors import UsageError
 from ..reporting import Reporter
 from ..summary import Summary, counted
 from ..writing import checked_output, is_compressed, is_replaceable, open_output
-from .batches import Batch, Encoding, Outcome, collect_garbage_rarely, read_batches
+from .batches import Batch, Encoding, Outcome, read_batches
 from .cores import Cores, usable_cores
 from .ordering import Workers, in_order
 from .progress import Progress, open_progress
@@ -30,7 +30,6 @@ def audit_all(
     cluster: str | None,
 ) -> tuple[Summary, Reporter]:
     """`inputs` holds the status of every file that is read. If this raises, an earlier output is as it was."""
-    collect_garbage_rarely()
     summary, progress, write = Summary(), None, None
     encoding: Encoding = "none" if output is None else "plain"
     with ExitStack() as stack:

@@ -19,7 +19,7 @@ from ..terminal import visible
 from ..writing import hidden_beside, keep_mode, locked, refuse_inputs, replace_whole
 from .batches import Batch, Outcome
 
-_SECONDS_BETWEEN_SAVES = 0.5
+_SECONDS_BETWEEN_SAVES = 3.0
 
 
 class Progress:

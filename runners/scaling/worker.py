@@ -9,7 +9,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from ...verifier import audit
-from .batches import Work, audit_batch, collect_garbage_rarely
+from .batches import Work, audit_batch
+from .garbage import collect_garbage_rarely
 
 
 def _serve() -> None:

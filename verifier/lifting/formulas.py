@@ -36,7 +36,16 @@ def _expanded(term: Term, budget: Budget) -> Scalar:
 
 def same_shape(first: Term, second: Term) -> bool:
     """Whether they differ only in the order and grouping of terms and factors. Nothing is cancelled."""
-    return _shape(first) == _shape(second)
+    return _is_copy(first, second) or _shape(first) == _shape(second)
+
+
+def _is_copy(first: Term, second: Term) -> bool:
+    first, second = _bare(first), _bare(second)
+    if first.kind != second.kind or (first is NOUGHT) != (second is NOUGHT):
+        return False
+    if not first.parts:
+        return first.value == second.value
+    return _is_copy(first.parts[0], second.parts[0]) and _is_copy(first.parts[1], second.parts[1])
 
 
 def _bare(term: Term) -> Term:

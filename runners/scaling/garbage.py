@@ -1,0 +1,13 @@
+"""How often a process that audits collects its garbage."""
+
+import atexit
+import gc
+
+
+def collect_garbage_rarely() -> None:
+    """Imports and audits make many objects and few cycles. By default, collection takes a tenth of the time.
+
+    Any rarer, and the cycles of a long audit add 20 MB.
+    """
+    gc.set_threshold(5_000, 10, 10)
+    atexit.register(gc.freeze)  # The interpreter would go through every remembered reference again as it ends.
