@@ -17,6 +17,7 @@ _WRAPPERS = re.compile(r"\\(?:boxed|fbox|math(?:bf|it|cal)|boldsymbol|bm|b?cance
 _TEXT = re.compile(r"\\(?:text(?:bf|it|rm|tt|normal)?|math(?:rm|sf)|mbox|operatorname)")
 _DROPPED = re.compile(r"\\(?:tag|label|[hv]?phantom|[hv]space|(?:text)?color)")
 _DECORATED = re.compile(r"\\(?:over(?:line|rightarrow)|vec|hat|bar|tilde|widehat|angle|triangle|mathbb)|[∠△]")
+_COMMANDS = {"LAYOUT": _LAYOUT, "WRAPPER": _WRAPPERS, "TEXT": _TEXT, "DROPPED": _DROPPED, "DECORATED": _DECORATED}
 _ASKED = r"\\(?:stackrel|overset)\{\?\}(?:\{(?:[=<>]|\\[gl]eq?)\}|=)|=\?(?= [-−0-9(])|(?<= )\?=|≟"
 _SIMPLE_KINDS = {"∎": "STOP", "\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
 _SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
@@ -81,21 +82,20 @@ def kind_of(lexeme: str) -> str:
 def _kind_of(lexeme: str) -> str:
     if lexeme in _SIMPLE_KINDS:
         return _SIMPLE_KINDS[lexeme]
-    if lexeme in ("=?", "?=") or re.fullmatch(_ASKED, lexeme):
+    is_word = lexeme[0].isalpha()
+    if not is_word and (lexeme in ("=?", "?=") or re.fullmatch(_ASKED, lexeme)):
         return "RELATION"
     if terminal := patterns()[1].fullmatch(lexeme.replace("\\not ", "\\not")):
         return terminal.lastgroup or "UNKNOWN"
-    for kind, pattern in (("LAYOUT", _LAYOUT), ("WRAPPER", _WRAPPERS), ("TEXT", _TEXT), ("DROPPED", _DROPPED)):
-        if pattern.fullmatch(lexeme):
-            return kind
-    if _DECORATED.fullmatch(lexeme):
-        return "DECORATED"
-    if lexeme[0].isalpha():
+    if is_word:
         if len(lexeme) == 1 and lexeme.isascii():
             return "LETTER"
         if lexeme[-1].isdigit():
             return "STOP"  # Step 3
         return "SPELLED" if lexeme.lower().partition("-")[0] in NUMBER_WORDS else "WORD"
+    for kind, pattern in _COMMANDS.items():
+        if pattern.fullmatch(lexeme):
+            return kind
     if lexeme.startswith("<<"):
         return "ANNOTATION"
     # A symbol that no rule knows stays in its run, so that the run is not read as if it were two.

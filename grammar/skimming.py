@@ -31,15 +31,21 @@ _RESULT = re.compile(
 def end_of_plain_prose(text: str, start: int, end: int) -> int:
     """The end of the clauses from `start` that hold no calculation; `start` if there are none."""
     while start < end and text[start] not in _OPENS_NO_PROSE and (words := _WORDS.match(text, start, end)):
-        last = words.end()
-        found = _STOP.match(text, start, min(last + 1, end))
-        clauses = found.group() if found else ""
-        if not clauses or start + len(clauses) > last or _may_calculate(clauses):
+        clauses = _up_to_last_stop(text, start, words.group(), end)
+        if not clauses or _may_calculate(clauses):
             break
         start += len(clauses)
         if not text.startswith(". ", start - 1):
             break
     return start
+
+
+def _up_to_last_stop(text: str, start: int, words: str, end: int) -> str:
+    last, bare = start + len(words), words.rstrip("*")
+    if bare[-1] in ".:" and "a" <= bare[-2] <= "z" and last < end and text[last] in " \n":
+        return words  # The usual case needs no search.
+    found = _STOP.match(text, start, min(last + 1, end))
+    return found.group() if found and found.end() <= last else ""
 
 
 def holds_a_number(prose: str) -> bool:

@@ -65,7 +65,7 @@ class _Comparison:
         ours, theirs = self._members(stated), self._members(gold)
         if len(theirs) == 1 and len(ours) > 1:
             return False
-        ordered = (
+        ordered = len(ours) > 1 and (
             any(self._is_tuple(answer) for answer in (stated, gold))
             or stated.ordered
             or bool(ORDERED.search(self.question))

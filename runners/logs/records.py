@@ -73,9 +73,10 @@ def _responses(record: Mapping[str, Any], steps: list[str] | None) -> list[dict[
     if record.get("object") == "response":
         return replies(record)
     for name in candidates(record, "response"):
-        if found := replies(record[name]) or _as_list(reply_of(turns(record[name]))):
+        value = decoded(record[name])
+        if not isinstance(value, str) and (found := replies(value) or _as_list(reply_of(turns(value)))):
             return found
-        if record[name] not in (None, ""):
+        if value not in (None, ""):
             return []
     if steps:
         return [{"response": _STEP_SEPARATOR.join(steps)}]
