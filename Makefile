@@ -6,14 +6,27 @@ BIN := $(abspath $(VENV))/bin
 # The folders that install as quus.NAME, from the lowest layer up.
 PACKAGES := $(wildcard grammar verifier generators runners)
 
-.PHONY: demo test check links clean
+.PHONY: demo test test-source test-compiled check links clean
 
 demo: $(VENV)/.installed
 	@"$(BIN)/quus" show examples/*.jsonl --reason false_step
 	@"$(BIN)/quus" audit examples/*.jsonl --field model=
 
-test: $(VENV)/.installed-dev
-	OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+# These test the checker itself, and so are run against the compiled build too.
+CHECKER_TESTS := answers collinearity common_lexemes compiled composition convex_hull doubts equations formula \
+	fuzz_findings hostile kernel kernel_solvers layout lifting lifting_references limits misreadings moods notation \
+	properties rationals shorthand unit_sphere verdicts
+
+test: test-source test-compiled
+
+test-source: $(VENV)/.installed-dev
+	$(PYTEST)
+
+test-compiled: $(VENV)/.installed-dev
+	rm -rf build
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-deps --target build/installed .
+	QUUS_TEST_COMPILED=1 PYTHONPATH="$(abspath build/installed)" $(PYTEST) $(CHECKER_TESTS:%=tests/test_%.py)
 
 check: $(VENV)/.installed-dev links
 	"$(BIN)/ruff" check .

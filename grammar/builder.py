@@ -148,11 +148,13 @@ def _with_functions(items: list[Node]) -> list[Node]:
     return factors
 
 
-def _slashed(top: Node, bottom: Node) -> Node | None:
+def _slashed(top: Node, bottom: Node, signs: int = 0) -> Node | None:
     """What a number, a slash without spaces, and the next operand make when they are a fraction."""
     span = top.start, bottom.end
     if isinstance(top, Sum) and len(top.operands) == 1:
-        inner = _slashed(top.operands[0], bottom)
+        if signs > MAX_NESTING:
+            raise LimitError("MAX_NESTING", MAX_NESTING)
+        inner = _slashed(top.operands[0], bottom, signs + 1)
         return Sum(*span, (inner,), top.signs) if inner else None
     if not isinstance(top, Number):
         return None

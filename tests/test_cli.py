@@ -19,7 +19,7 @@ CONTENT = json_lines(record(), record(FLAWED))
 
 
 def test_version_is_the_installed_one(shell):
-    assert shell.run("--version").out == f"quus {version('quus')}\n"
+    assert shell.run("--version").out == f"quus {version('quus')} (uncompiled)\n"
 
 
 def test_help_loads_neither_the_checker_nor_rich():

@@ -164,3 +164,9 @@ def test_another_problem_with_the_same_weights_is_no_proof():
 def test_a_miscopied_total_is_no_failed_test():
     work = "The weights must satisfy «λ1 + λ2 + λ3 = 3». 4λ2 = 1, so λ2 = 1/4, and 4λ2 = 3 gives λ2 = 3/4.\n\nNo"
     slip(work, OFF_THE_PLANE)
+
+
+def test_a_limit_that_cuts_the_search_for_slips_short_leaves_the_work_undecided():
+    work = "4λ2 = 1, so λ2 = 1/4. 6λ3 = 2, so λ3 = 1/3. Then λ1 = 1 - 1/4 - 1/3 = 5/12.\n"
+    assert outcome(work + "1 = " * 20 + "1\nYes.", IN) == "verified"
+    assert outcome(work + "1 = " * 200 + "1\nYes.", IN) == "undecided"

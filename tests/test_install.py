@@ -1,4 +1,4 @@
-"""A built wheel holds the whole product, and runs away from the checkout."""
+"""A wheel that is built with no C compiler holds the whole product, and runs away from the checkout."""
 
 import os
 import shutil
@@ -23,11 +23,11 @@ def run(*command, **options):
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     tree = tmp_path_factory.mktemp("tree")
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, tree)
     for name in PACKAGES:
         shutil.copytree(ROOT / name, tree / name, ignore=shutil.ignore_patterns("__pycache__"))
-    run(sys.executable, "-m", "build", "--wheel", cwd=tree)
+    run(sys.executable, "-m", "build", "--wheel", cwd=tree, env=os.environ | {"CC": "no-such-compiler"})
     (built,) = (tree / "dist").glob("*.whl")
     return built
 
@@ -53,6 +53,7 @@ def test_the_installed_command_runs_outside_the_checkout(wheel, tmp_path):
     (tmp_path / "in.jsonl").write_text(json_lines(record(), record(FLAWED)))
 
     quus = tmp_path / "env/bin/quus"
+    assert "(uncompiled)" in run(quus, "--version", **outside)
     assert "EM 100.0%" in run(quus, "audit", "in.jsonl", "-o", "out.jsonl", **outside)
     assert [audit["reason"] for audit in parse_lines((tmp_path / "out.jsonl").read_text())] == [
         "no_reference",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from ...grammar.cells import Cell
 from ...grammar.dialect import EXACT, Dialect
@@ -17,6 +17,7 @@ from ...grammar.nodes import (
     is_value,
 )
 from ...grammar.rationals import Fraction
+from ..algebra import UndefinedError, UnsupportedError
 from ..arrays import Array, unknowns_of
 from ..findings import Finding, Judged, Link, assumed, naming_limit
 from ..kernel import HOLDS
@@ -37,6 +38,17 @@ class Checker(LinkJudge):
         self.judged = self.context.judged
         self.slips = Slips(lambda node: self.term(node).value)
         self._last_about: dict[Node, list[Term]] = {}
+        self.limit: LimitError | None = None
+        """One that cut a search for slips short."""
+
+    @contextmanager
+    def as_far_as_possible(self) -> Iterator[None]:
+        """Mathematics with no value has a step of its own. A limit may leave none, and so is kept."""
+        try:
+            with suppress(UndefinedError, UnsupportedError):
+                yield
+        except LimitError as limit:
+            self.limit = limit
 
     def meanings(self, statement: Statement) -> Sequence[Meaning]:
         """What the unknowns may stand for in a statement, the likeliest first."""
@@ -65,12 +77,12 @@ class Checker(LinkJudge):
             self.context.position = position
             if title := titles and self.title(*titles):
                 statement = with_title(statement, title)
-            with suppress(*TROUBLES):
+            with self.as_far_as_possible():
                 self.definitions.look_ahead(statement, self)
                 statement = self._with_result_beside_it(statement)
             if statement.relations or not is_value(statement.sides[0]):
                 self.check(self._continued(statement), titled=bool(title))
-        with suppress(*TROUBLES):
+        with self.as_far_as_possible():
             self._check_lists()
         self.judged.sort(key=lambda each: each.start)
         self.slips.mark_retractions(self.context)
@@ -116,7 +128,7 @@ class Checker(LinkJudge):
         self.definitions.close(chain)
         self.slips.trace(chain, self.section(statement.start))
         self.judged += chain.judged
-        with suppress(*TROUBLES):
+        with self.as_far_as_possible():
             self.note(chain)
         self.chains.append(chain)
 

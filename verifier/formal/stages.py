@@ -4,10 +4,8 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
-from ...grammar.limits import LimitError
 from ...grammar.nodes import Call, Name, Node, Sum, is_atomic, walk
 from ..algebra import Scalar, spell, unknowns
 from ..arrays import Value, unknowns_of
@@ -55,7 +53,7 @@ class Stages:
         self._recent: set[_Step] = set()
         self._named: Counter[tuple[str, str | None]] = Counter()
         """Pairs of a function and a result that it was said to give."""
-        with suppress(LimitError):
+        with checker.as_far_as_possible():
             self._follow_arrows()
 
     def unmet(self) -> list[str]:

@@ -6,7 +6,6 @@ Yes needs every point substituted and summed. No needs that of one point which i
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from ...grammar.cells import Cell
 from ...grammar.nodes import Call, Name, Node, Power, Product, Statement, Sum, core, walk
@@ -37,7 +36,7 @@ from .sources import Sources
 from .sphere_sentences import check_verdicts, find_totals, without_memberships
 from .squares import SumOfSquares, summands
 from .terms import Chain, Term, divisions
-from .valuing import TROUBLES, Meaning
+from .valuing import Meaning
 
 _LABEL = re.compile(
     rf"(?<![A-Za-z])(?:[Pp]_?\{{?|[Pp]oint\W{{1,4}})([0-9₀-₉]{{1,5}})(?![0-9/.]\d|, ?-?\d|/)"
@@ -63,7 +62,7 @@ def assess(attempt: Attempt) -> Assessment:
     confirm_gold(attempt, yes_or_no(all(is_on)))
     answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
     checker.run()
-    with suppress(*TROUBLES):
+    with checker.as_far_as_possible():
         find_totals(checker, checker.sums, checker.labels)
         check_verdicts(checker, checker.sums, checker.labels, checker.as_written)
 
