@@ -15,8 +15,8 @@ demo: $(VENV)/.installed
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 # These test the checker itself, and so are run against the compiled build too.
 CHECKER_TESTS := answers collinearity common_lexemes compiled composition convex_hull doubts equations formula \
-	fuzz_findings hostile kernel kernel_solvers layout lifting lifting_references limits misreadings moods notation \
-	properties rationals shorthand unit_sphere verdicts
+	fuzz_findings hostile kernel kernel_solvers kernel_values layout lifting lifting_references limits misreadings \
+	moods notation properties rationals shorthand unit_sphere verdicts
 
 test: test-source test-compiled
 

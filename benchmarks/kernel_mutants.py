@@ -13,12 +13,13 @@ from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-KERNEL = ["algebra", "arrays", "enclosure", "evaluation", "functions", "kernel"]
-TESTS = ["kernel_values.py", "test_kernel.py", "test_kernel_values.py"]
+KERNEL = [f"verifier/{name}" for name in ("algebra", "arrays", "enclosure", "evaluation", "functions", "kernel")]
+KERNEL += ["grammar/rationals"]
+TESTS = ["kernel_values.py", "test_kernel.py", "test_kernel_values.py", "test_rationals.py"]
 SETTINGS = f"""
 [tool.mutmut]
 source_paths = ["quus"]
-only_mutate = {[f"quus/verifier/{name}.py" for name in KERNEL]}
+only_mutate = {[f"quus/{name}.py" for name in KERNEL]}
 do_not_mutate_patterns = ['raise \\w+\\(', '^ *(self\\.)?budget\\.spend\\(']
 pytest_add_cli_args_test_selection = ["tests"]
 """
@@ -31,9 +32,9 @@ def copy_to(folder: Path) -> None:
     (folder / "tests").mkdir(exist_ok=True)
     for name in TESTS:
         shutil.copy(ROOT / "tests" / name, folder / "tests")
-    # mutmut passes over a decorated function, and a cache would hide a mutant.
-    enclosure = folder / "quus/verifier/enclosure.py"
-    enclosure.write_text(re.sub(r"@lru_cache.*\n", "", enclosure.read_text(encoding="utf-8")), encoding="utf-8")
+    # mutmut passes over what is decorated, and a cache would hide a mutant.
+    for path in (folder / "quus" / f"{name}.py" for name in KERNEL):
+        path.write_text(re.sub(r"@(?:lru_cache|final).*\n", "", path.read_text(encoding="utf-8")), encoding="utf-8")
     (folder / "pyproject.toml").write_text(SETTINGS, encoding="utf-8")
 
 

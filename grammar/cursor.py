@@ -2,8 +2,6 @@
 
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 from .roles import EDGE
 from .tokens import (
     CLOSERS,
@@ -24,7 +22,6 @@ WORDS: Final = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
 _TAKES_AN_OPERAND: Final = frozenset({"of", "than", "by", "from", "per", "over", "off"}) | OPERATOR_WORDS
 
 
-@mypyc_attr(acyclic=True)
 class Run:
     def __init__(self) -> None:
         self.pieces: list[Piece] = []

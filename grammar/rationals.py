@@ -8,11 +8,8 @@ import fractions
 from math import gcd
 from typing import Final, final, overload
 
-from mypy_extensions import mypyc_attr
-
 
 @final
-@mypyc_attr(acyclic=True)
 class Fraction:
     """In lowest terms, with the sign in the numerator."""
 

@@ -34,6 +34,12 @@ def test_a_module_uses_nothing_that_compiles_to_something_else(module):
     calls = [node for node in nodes if isinstance(node, ast.Call) and node.args]
     taken = [call.args[0] for call in calls if ast.unparse(call.func).rpartition(".")[2] in TAKES_A_GENERATOR]
     assert [node.lineno for node in nodes if isinstance(node, ast.GeneratorExp) and node not in taken] == []
+    for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+        handlers = [each for each in ast.walk(function) if isinstance(each, ast.ExceptHandler) and each.name]
+        types = {each.name: ast.unparse(each.type) for each in handlers}
+        # A name keeps the type of its first exception.
+        assert all(types[each.name] == ast.unparse(each.type) for each in handlers), function.name
+    assert "acyclic" not in source  # mypyc 2.5 writes outside such an object when it frees a deep tree.
     assert "cached_property" not in source  # Compiled, it does not cache.
 
 
@@ -44,6 +50,18 @@ def test_every_listed_module_is_compiled(capsys):
     with pytest.raises(SystemExit):
         main(["--version"])
     assert capsys.readouterr().out.endswith(" (compiled)\n")
+
+
+@needs_compiled
+def test_every_subclass_of_a_compiled_class_can_be_made():
+    def is_compiled(kind):
+        return kind.__module__.removeprefix("quus.").replace(".", "/") in MODULES
+
+    for path in (ROOT / "verifier").rglob("[!_]*.py"):
+        module = import_module(".".join(["quus", *path.relative_to(ROOT).with_suffix("").parts]))
+        for kind in vars(module).values():
+            if isinstance(kind, type) and not is_compiled(kind) and any(map(is_compiled, kind.__bases__)):
+                assert isinstance(kind.__new__(kind), kind), kind
 
 
 def damaged(record):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from quus.generators import generate
-from quus.verifier import audit, math_task
+from quus.verifier import audit, auditing, math_task
 from quus.verifier.tasks import MAX_WORDS
 
 TASKS = ["unit_sphere", "collinearity", "convex_hull", "recursion", "addition", "composition", "formula"]
@@ -73,13 +73,12 @@ def test_a_larger_problem_allows_longer_work(task, size):
 
 
 def test_a_fault_in_the_checker_is_undecided_and_reported(monkeypatch):
-    def breaks_on_work(derivation, *arguments, **options):
-        if len(derivation.statements) > 50:
+    def breaks_on_work(attempt):
+        if len(attempt.response) > 500:
             raise KeyError("planted")
-        return check_steps(derivation, *arguments, **options)
+        return math_task.assess(attempt)
 
-    check_steps = math_task.check_steps
-    monkeypatch.setattr(math_task, "check_steps", breaks_on_work)
+    monkeypatch.setattr(auditing, "_checker_of", lambda task: breaks_on_work)
     with pytest.warns(RuntimeWarning, match="KeyError"):
         result = audit("3 * 4 = 12\n" * 100 + "The answer is 12.", answer="12")
     assert (result.correct, result.reason) == (True, "undecided")

@@ -319,6 +319,7 @@ def test_what_is_too_large(text, limit):
         value(text)
 
 
+@pytest.mark.skipif(not algebra.__file__.endswith(".py"), reason="a compiled constant cannot be changed")
 def test_a_polynomial_may_have_just_so_many_terms(monkeypatch):
     monkeypatch.setattr(algebra, "MAX_TERMS", 3)
     assert spell(value("x + y + z")) == "x + y + z"

@@ -7,8 +7,6 @@ has no terms. The converse holds only where every atom is a variable.
 from collections.abc import Iterable
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 from ..grammar.limits import LimitError
 from ..grammar.numerals import write_number
 from ..grammar.rationals import Fraction
@@ -39,7 +37,6 @@ UNIT: Final[Polynomial] = {(): ONE}
 NO_ATOMS: Final[frozenset[Atom]] = frozenset()
 
 
-@mypyc_attr(acyclic=True)
 class Formula:
     __slots__ = ("bottom", "known_unknowns", "top")
 

@@ -80,9 +80,7 @@ def multiply_values(first: Value, second: Value, budget: Budget, *, cross: bool 
     if isinstance(first, Members) or isinstance(second, Members):
         raise UnsupportedError("arithmetic on a set")
     if not isinstance(first, Array):
-        if not isinstance(second, Array):
-            return multiply(first, second, budget)
-        first, second = second, first
+        return multiply_values(second, first, budget) if isinstance(second, Array) else multiply(first, second, budget)
     if not isinstance(second, Array):
         return Array(tuple(multiply(entry, second, budget) for entry in first.entries), first.columns)
     if first.is_vector and first.fits(second) and first.columns >= second.columns:

@@ -21,7 +21,7 @@ FRAGMENT: Final = "false as read, but it may be part of something said in words"
 _MAX_SHOWN: Final = 400
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Side:
     """A side of a statement, with what one walk over it finds."""
 

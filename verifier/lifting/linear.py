@@ -2,8 +2,6 @@
 
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 from ..algebra import UnsupportedError
 from ..budget import Budget
 from .terms import NOUGHT, UNITY, Operation, Term, combine
@@ -11,7 +9,6 @@ from .terms import NOUGHT, UNITY, Operation, Term, combine
 _NO_MULTIPLES: Final[dict[str, Term]] = {}
 
 
-@mypyc_attr(acyclic=True)
 class Linear:
     """A sum of multiples of unknowns, and the rest."""
 

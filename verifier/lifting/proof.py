@@ -46,8 +46,8 @@ def lift(
             reference = worked_reference(source, solution.rpartition("####")[0], question.text, wanted, ())
         else:
             reference = stated_reference(question, wanted, context.scope.budget)
-    except NoReferenceError as error:
-        return Lifting(source, note=str(error))
+    except NoReferenceError as unusable:
+        return Lifting(source, note=str(unusable))
     except (LimitError, UndefinedError, UnsupportedError) as error:
         return Lifting(source, note=f"The reference was not lifted: {error}.")
     if reference is None:
@@ -57,8 +57,8 @@ def lift(
         tracer = tracer_for(reference, context, Sources(reference.quantities, context.scope.budget, answer))
         tracer.trace()
         lifting = _compared(tracer, reference, answer, correct=correct)
-    except (LimitError, UndefinedError) as error:
-        return _recorded(reference, None, reference.readings[0], f"The response was not lifted: {error}.")
+    except (LimitError, UndefinedError) as trouble:
+        return _recorded(reference, None, reference.readings[0], f"The response was not lifted: {trouble}.")
     has_slip = any(each.finding.status in ("refuted", "retracted") for each in context.judged)
     return replace(lifting, matched=matched_length(tracer, reference)) if has_slip else lifting
 

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from ...grammar.nodes import (
     Call,
     Either,
@@ -29,6 +31,7 @@ from .terms import HUNDRED, NOUGHT, UNITY, Term, combine, one_of
 _MAX_EXPONENT: Final = 24
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class SideLifter:
     """Raises `UnsupportedError` for what has no formula here, and `UndefinedError`."""
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Final, Literal
 
-from mypy_extensions import mypyc_attr
-
 from ...grammar.limits import LimitError
 from ...grammar.rationals import Fraction
 from ..algebra import UndefinedError
@@ -31,7 +29,6 @@ def bounded(value: Fraction) -> Fraction:
     return value
 
 
-@mypyc_attr(acyclic=True)
 class Term:
     """A formula, with the value that it has in the derivation. It is never changed once it is built.
 

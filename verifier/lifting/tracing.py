@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from ...grammar.nodes import Percent, Quotient, Remainder, Sum, literal
 from ...grammar.rationals import Fraction
 from ..algebra import UndefinedError, UnsupportedError
@@ -20,6 +22,7 @@ _ROUNDS: Final = (*ROUNDINGS, "carried_precision", "rounded_operand", "remainder
 _CONVERTS: Final = (*_ROUNDS, "percent", "unit_conversion", "other_reading")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Tracer:
     """`trusted` work is a reference's: its true links count even where their edges are in doubt."""
 
