@@ -55,7 +55,7 @@ def holds_a_number(prose: str) -> bool:
 
 def _folded(prose: str) -> bytes:
     """In lower case, with 0 for each digit and a space for each mark. Bytes are translated faster than text."""
-    return prose.encode().translate(_FOLDS)
+    return prose.encode(errors="replace").translate(_FOLDS)
 
 
 def _may_calculate(clauses: str) -> bool:
