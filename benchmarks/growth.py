@@ -24,8 +24,10 @@ def long_sum(size: int) -> Record:
 
 
 def many_steps(size: int) -> Record:
-    steps = "".join(f"Adding again gives {7 * at} + 7 = {7 * at + 7}.\n" for at in range(size))
-    return {"response": f"{steps}The answer is {7 * size}.", "answer": 7 * size}
+    """The totals have five digits, so that ten times the steps are ten times the length."""
+    totals = range(10_000, 10_000 + 7 * size, 7)
+    steps = "".join(f"Adding again gives {total} + 7 = {total + 7}.\n" for total in totals)
+    return {"response": f"{steps}The answer is {totals.stop}.", "answer": totals.stop}
 
 
 def trace(size: int) -> Record:

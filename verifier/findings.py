@@ -1,7 +1,7 @@
 """What the rules work on, a link of a statement, and what they return."""
 
 from collections.abc import Mapping
-from typing import Final
+from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
@@ -19,6 +19,9 @@ from .records import Status, Step
 
 FRAGMENT: Final = "false as read, but it may be part of something said in words"
 _MAX_SHOWN: Final = 400
+# Shared by most sides and never changed, so that a long response leaves the garbage collector less to go through.
+_NONE: Final[list[Any]] = []
+_ONLY_NUMBER: Final[set[type[Node]]] = {Number}
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -42,9 +45,9 @@ class Side:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.parts = parts = walk(node) if isinstance(node, Compound) else [node]
-        self.kinds = kinds = {type(part) for part in parts}
+        self.kinds = kinds = _ONLY_NUMBER if type(node) is Number else {type(part) for part in parts}
         self.numbers = [part for part in parts if type(part) is Number]
-        self.names = [part for part in parts if type(part) is Name] if Name in kinds else []
+        self.names: list[Name] = [part for part in parts if type(part) is Name] if Name in kinds else _NONE
         if Call in kinds:  # The index of a Σ is no unknown.
             indexes = {
                 part.operands[0]
@@ -52,7 +55,7 @@ class Side:
                 if type(part) is Call and part.function in ("sum", "prod") and part.operands
             }
             self.names = [name for name in self.names if name not in indexes]
-        self.units = [part.unit for part in parts if type(part) is Quantity] if Quantity in kinds else []
+        self.units: list[str] = [part.unit for part in parts if type(part) is Quantity] if Quantity in kinds else _NONE
         self.unread = node.why if isinstance(node, Unread) else None
         self.is_value = type(node) is Number or (len(self.numbers) < 4 and not self.names and is_value(node))
         self._written = ""
