@@ -1,6 +1,6 @@
 """Exact fractions. Part of the kernel.
 
-They behave as the standard library's do, and are tested against those. Compiled, they are ten times as quick.
+They behave as the standard library's do, and are tested against those. Unlike those, they can be compiled.
 They mix with `int` and with nothing else, so no float can get into a calculation.
 """
 
@@ -72,21 +72,19 @@ class Fraction:
         return -self if self.numerator < 0 else self
 
     def __add__(self, other: "Fraction | int") -> "Fraction":
-        top, bottom = other.numerator, other.denominator
-        return Fraction(self.numerator * bottom + top * self.denominator, self.denominator * bottom)
+        return _sum(self.numerator, self.denominator, other.numerator, other.denominator)
 
     def __radd__(self, other: int) -> "Fraction":
         return self + other
 
     def __sub__(self, other: "Fraction | int") -> "Fraction":
-        top, bottom = other.numerator, other.denominator
-        return Fraction(self.numerator * bottom - top * self.denominator, self.denominator * bottom)
+        return _sum(self.numerator, self.denominator, -other.numerator, other.denominator)
 
     def __rsub__(self, other: int) -> "Fraction":
         return -self + other
 
     def __mul__(self, other: "Fraction | int") -> "Fraction":
-        return Fraction(self.numerator * other.numerator, self.denominator * other.denominator)
+        return _product(self.numerator, self.denominator, other.numerator, other.denominator)
 
     def __rmul__(self, other: int) -> "Fraction":
         return self * other
@@ -130,6 +128,20 @@ class Fraction:
             return round(self * scale) / scale
         nearest, rest = divmod(2 * self.numerator + self.denominator, 2 * self.denominator)
         return nearest if rest else nearest - nearest % 2
+
+
+def _sum(a: int, b: int, c: int, d: int) -> Fraction:
+    """a/b + c/d. Only a factor that b and d share can cancel, and it is far cheaper to find than the result's."""
+    shared = 1 if b == 1 or d == 1 else gcd(b, d)
+    top = a * (d // shared) + c * (b // shared)
+    common = 1 if shared == 1 else gcd(top, shared)
+    return Fraction(top // common, (b // shared) * (d // common), True)
+
+
+def _product(a: int, b: int, c: int, d: int) -> Fraction:
+    """a/b × c/d, cancelled crosswise first."""
+    first, second = 1 if d == 1 else gcd(a, d), 1 if b == 1 else gcd(c, b)
+    return Fraction((a // first) * (c // second), (b // second) * (d // first), True)
 
 
 def fraction_of(text: str) -> Fraction:

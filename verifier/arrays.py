@@ -112,7 +112,7 @@ def determinant(rows: list[tuple[Scalar, ...]], budget: Budget) -> Scalar:
         raise UnsupportedError("a determinant of this shape")
     if len(rows) == 1:
         return rows[0][0]
-    budget.spend(len(rows))
+    budget.spend(2 * len(rows))
     total: Scalar = ZERO
     for index, entry in enumerate(rows[0]):
         minor = determinant([row[:index] + row[index + 1 :] for row in rows[1:]], budget)

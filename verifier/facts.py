@@ -160,7 +160,10 @@ class Facts:
 
 def _squared(value: Scalar, budget: Budget) -> Scalar | None:
     """From `c√u + r = 0` or `c|u| + r = 0`, what squaring both sides gives."""
-    special = [atom for atom in atoms(value) if atom.function and unknowns(of_atom(atom))]
+    found = atoms(value)
+    if not any(atom.function in ("abs", "power") for atom in found):
+        return None
+    special = [atom for atom in found if atom.function and unknowns(of_atom(atom))]
     if len(special) != 1 or not (special[0].function == "abs" or special[0].arguments[1:] == (Fraction(1, 2),)):
         return None
     atom, inside = special[0], special[0].arguments[0]
