@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
+import numpy
 import pytest
 from quus.generators import generate
 from quus.runners import main
@@ -105,6 +106,13 @@ def test_audits_leak_no_memory(records):
 
     counts = [blocks_after_auditing() for _ in range(4)]
     assert counts[-1] - counts[1] < 100
+
+
+def test_arguments_need_not_have_the_exact_types():
+    """Compiled code checks types as it runs, and a data frame hands over NumPy's."""
+    text = numpy.str_("3 * 4 = 12. The answer is 12.")
+    result = audit(text, question=numpy.str_("What is 3 * 4?"), answer=numpy.int64(12), thinking=0, strict=numpy.True_)
+    assert (result.correct, [step.status for step in result.steps]) == (True, ["proved"])
 
 
 @pytest.mark.parametrize(("opening", "closing"), [("-", ""), ("(", ")"), ("√", ""), ("2^", ""), ("", "%")])

@@ -89,7 +89,7 @@ def audit(
         # A response that ran on into another question had finished its own before the tokens ran out.
         ran_out = str(finish_reason).lower() in _CUT_OFF_REASONS and envelope.reply[1] == len(response)
         commitment = CUT_OFF if ran_out else find_commitment(envelope)
-        attempt = Attempt(response, envelope, commitment, asked, answer, problem, thinking, strict)
+        attempt = Attempt(response, envelope, commitment, asked, answer, problem, bool(thinking), bool(strict))
         return _audited(record, attempt, assessed(_checker_of(name), attempt), ran_out=ran_out)
     except InvalidRecordError as error:
         return record(verdict="invalid", reason=error.reason, note=error.note)
