@@ -50,8 +50,8 @@ def translated(folder):
 class BuildOnAllCores(build_ext):
     def build_extensions(self):
         if self.compiler.compiler_type == "unix":
-            # Calls within the library then need no lookup.
-            self.extensions[0].extra_compile_args += ["-fvisibility=hidden"]
+            # Calls within the library, and into Python, then need no lookup.
+            self.extensions[0].extra_compile_args += ["-fvisibility=hidden", "-fno-plt"]
         compile_files = self.compiler.compile
 
         def compile_each(sources, **options):

@@ -12,6 +12,8 @@ from .tokens import CLOSERS, OPENERS, Piece
 from .words import relation_of
 
 _LONGEST_REMEMBERED: Final = 60
+STANDS_FOR: Final = {"MINUS": "PLUS"} | dict.fromkeys(("DIVIDE", "SLASH", "TIGHT_SLASH", "OF", "MOD"), "TIMES")
+"""The grammar takes these operators alike, so sides that differ only in them share a plan."""
 
 
 def parse(pieces: list[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node | None]:
@@ -44,7 +46,7 @@ def _side(pieces: list[Piece]) -> tuple[Node, Node | None]:
     first = pieces[0]
     if len(pieces) == 1 and first.kind == "NUMBER" and len(first.text) < 5 and first.text.isdecimal():
         return read_number(first.text, first.start, first.end), None  # Half of all sides are this.
-    kinds = tuple([piece.kind for piece in pieces])
+    kinds = tuple([STANDS_FOR.get(piece.kind, piece.kind) for piece in pieces])
     plan = _remembered_plan(kinds) if len(kinds) <= _LONGEST_REMEMBERED else plan_for(kinds)
     stack: list[Any] = []
     try:

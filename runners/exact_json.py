@@ -24,8 +24,10 @@ def _integer(digits: str) -> int | Decimal:
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=_integer)
 # The standard encoder cannot write a Decimal as a number. ASCII output carries lone surrogates through.
 _ENCODER = simplejson.JSONEncoder(use_decimal=True, allow_nan=True, ensure_ascii=True)
-# Asking each object whether it is a named tuple would double the time.
-_PLAIN_ENCODER = simplejson.JSONEncoder(use_decimal=True, allow_nan=True, ensure_ascii=True, namedtuple_as_object=False)
+# Asking each object whether it is a named tuple, or holds itself, would double the time.
+_PLAIN_ENCODER = simplejson.JSONEncoder(
+    use_decimal=True, allow_nan=True, ensure_ascii=True, namedtuple_as_object=False, check_circular=False
+)
 
 
 def line_of(data: dict[str, Any]) -> bytes:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from marking import finding, refutation, statuses, step_at, unmarked
+from quus.grammar.parser import STANDS_FOR
 from quus.grammar.plans import load
 
 # The text, with @ for the result; the true result; a false one.
@@ -179,6 +180,15 @@ def value(text):
 
 def test_the_grammar_has_no_conflicts():
     assert load(strict=True).rules
+
+
+def test_operators_that_share_a_plan_stand_in_the_same_rules():
+    rules = {(rule.origin.name, rule.alias, *(each.name for each in rule.expansion)) for rule in load().rules}
+    for rule in rules:
+        for at, name in enumerate(rule):
+            alike = [each for each in STANDS_FOR if STANDS_FOR[each] == STANDS_FOR.get(name, name)]
+            for other in {*alike, STANDS_FOR.get(name, name)}:
+                assert (*rule[:at], other, *rule[at + 1 :]) in rules
 
 
 @pytest.mark.parametrize(("text", "true", "false"), NUMERIC)

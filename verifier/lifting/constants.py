@@ -60,7 +60,8 @@ _COUNTING = frozenset(("average", "mean", "equally", "evenly", "split", "share",
 _LARGEST_COUNT = 12
 _ITEM = r"(?:[^\s,.]+ ){0,3}[^\s,.]+"
 _LIST = re.compile(rf", {_ITEM}(?:, {_ITEM}){{0,9}},? and ")
-_WORD = re.compile(r"[a-z]+|[%¢]|(?<![0-9.,])1(?![0-9])")
+_ONE = re.compile(r"1(?<![0-9.,]1)(?![0-9])")
+_ONLY_LETTERS = bytes(code if bytes([code]).islower() else ord(" ") for code in range(256))
 _BY_WORD: dict[str, list[Fraction]] = {}
 for _value, _words in zip(map(fraction_of, _CUES), _CUES.values(), strict=True):
     for _word in _words.split():
@@ -68,6 +69,7 @@ for _value, _words in zip(map(fraction_of, _CUES), _CUES.values(), strict=True):
 _SIDES = {fraction_of(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
 _KNOWN = {*_BY_WORD, *_COUNTING, *[word for sides in _SIDES.values() for side in sides for word in side]}
 _SINGULAR = {f"{word}s": word for word in _KNOWN} | {word: word for word in _KNOWN}
+_SPELLINGS = frozenset(map(str.encode, _SINGULAR))
 
 
 Cue = tuple[Fraction, Span, Literal["conversion", "fact", "count"]]
@@ -95,8 +97,11 @@ def cues_in(lowered: str) -> list[Cue]:
 
 def _known_words(lowered: str) -> dict[str, Span]:
     """Each in the singular, where it first stands."""
+    letters = b" " + lowered.encode("ascii", "replace").translate(_ONLY_LETTERS) + b" "
+    places = [(letters.find(b" " + each + b" "), each.decode()) for each in _SPELLINGS.intersection(letters.split())]
+    places += [(lowered.index(sign), sign) for sign in "%¢" if sign in lowered]
+    places += [(one.start(), "1")] if (one := _ONE.search(lowered)) else []
     words: dict[str, Span] = {}
-    for found in _WORD.finditer(lowered):
-        if singular := _SINGULAR.get(found.group()):
-            words.setdefault(singular, found.span())
+    for start, word in sorted(places):
+        words.setdefault(_SINGULAR[word], (start, start + len(word)))
     return words
