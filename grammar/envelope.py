@@ -1,8 +1,9 @@
-"""Sets apart thinking, a JSON wrapper and run-on. Each view keeps the response's length, so offsets survive."""
+"""Sets apart thinking, a JSON wrapper, HTML and run-on. Each view keeps the response's length, so offsets survive."""
 
 import re
 from dataclasses import dataclass
 
+from .html_text import without_html
 from .lexer import FILLER
 
 Span = tuple[int, int]
@@ -34,7 +35,7 @@ _ANSWER_KEY = re.compile(r"(?:the|final|correct)?[ _]?(?:answer|result|ans)", re
 @dataclass(frozen=True, slots=True)
 class Envelope:
     text: str
-    """The response with JSON decoded and with markers and run-on blanked."""
+    """The response with JSON and HTML decoded, and with markers and run-on blanked."""
     thinking: tuple[Span, ...]
     reply: Span
     """What follows the last thinking."""
@@ -62,6 +63,7 @@ def narrowed(text: str) -> str:
 
 
 def unwrap(response: str) -> Envelope:
+    response = without_html(response)
     thinking, reply_start, unfinished = _thinking(response)
     end = _run_on(response, reply_start)
     text, answer_field = narrowed(response[:end]), None

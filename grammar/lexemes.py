@@ -63,7 +63,7 @@ def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         rf"(?:{_spoken()})\b)"
         rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
         rf"|\\sqrt\[|\\not ?=|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
-        r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}/?>"
+        r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}(?: ?/)?>"
         r"|\$\$|\*\*|__+|\.\.\.|<=>|[-=]{1,2}>|[<>=!~:]=|=/=|\+/-|[\s\S]))"
     )
     terminal = "|".join(f"(?:{spelling})(?P<{name}>)" for name, spelling in spellings.items())

@@ -29,6 +29,14 @@ SPANNED = [
     ('Here:\n```json\n{\n  "steps": "«6 * 7 = @»",\n  "answer": 1\n}\n```', 42, 48),
     ('{"steps": "«6 * 7 = @» and so', 42, 48),
     ("<think>Let me see.</think>So «6 * 7 = @».", 42, 48),
+    ("<p>2 + 4 = 6</p><p>«6 * 7 = @»</p>", 42, 48),
+    ('<ol>\n  <li class="step">«6 * 7 = @»</li>\n</ol>', 42, 48),
+    ("So «6 * 7 = <b>@</b> pens».", 42, 48),
+    ('So «6 * 7 = <span style="color: red">@»</span>.', 42, 48),
+    ("«6 &times; 7 = @»<br />Done.", 42, 48),
+    ("«84&nbsp;&#247;&nbsp;2 = @»", 42, 48),
+    ("«50 &minus; 8 = @»", 42, 48),
+    ("«6**<i>2</i> + 6 = @»", 42, 48),
 ]
 
 # Layouts in which a step has no one natural span: it must at least cover the false result.
@@ -43,6 +51,7 @@ LAID_OUT = [
     ("| Item | Cost |\n|---|---|\n| Pens | 14 |\n| Ink | 23 |\n| Total | @ |", 37, 38),
     ("| Item | Cost |\n|:--|--:|\n| Pens | $14 |\n| Ink | $23 |\n| **Total** | **$@** |", 37, 38),
     ("| Item | Qty | Price | Total |\n|-|-|-|-|\n| A | 3 | 5 | 15 |\n| B | 4 | 6 | 24 |\n| C | 7 | 8 | @ |", 56, 58),
+    ("<p>468</p>\n<p>+ 257</p>\n<p>-----</p>\n<p>@</p>", 725, 715),
     ("14 + 9 = 23\n+ 8 = @", 31, 32),
     ("14 + 9 = 23 + 8 = @", 31, 32),
     ("That makes @ (67 × 40) in all.", 2680, 2780),
@@ -139,3 +148,11 @@ def test_run_on_is_set_apart(run_on):
 )
 def test_the_response_s_own_work_is_not_taken_for_run_on(text):
     assert refutation(text) == ("arithmetic", 42, 48)
+
+
+def test_what_is_never_closed_is_no_tag():
+    assert [step.read for step in audit("So 1<b>0 here.").steps] == ["1 < b", "b > 0"]
+
+
+def test_an_escaped_tag_is_text():
+    assert [step.read for step in audit("<b>So</b> 1&lt;b&gt;0 here.").steps] == ["1 < b", "b > 0"]
