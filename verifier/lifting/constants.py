@@ -61,7 +61,7 @@ _LARGEST_COUNT = 12
 _ITEM = r"(?:[^\s,.]+ ){0,3}[^\s,.]+"
 _LIST = re.compile(rf", {_ITEM}(?:, {_ITEM}){{0,9}},? and ")
 _ONE = re.compile(r"1(?<![0-9.,]1)(?![0-9])")
-_ONLY_LETTERS = bytes(code if bytes([code]).islower() else ord(" ") for code in range(256))
+_ONLY_LETTERS = bytes([code if bytes([code]).islower() else ord(" ") for code in range(256)])
 _BY_WORD: dict[str, list[Fraction]] = {}
 for _value, _words in zip(map(fraction_of, _CUES), _CUES.values(), strict=True):
     for _word in _words.split():
