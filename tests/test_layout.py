@@ -150,6 +150,12 @@ def test_the_response_s_own_work_is_not_taken_for_run_on(text):
     assert refutation(text) == ("arithmetic", 42, 48)
 
 
+@pytest.mark.parametrize("shown", ["<b>12</b>,000", "<b>12.</b>5", "12<i>.5</i>", "12&#48;", "12\u200b,000"])
+def test_markup_within_a_numeral_does_not_cut_it(shown):
+    result = audit(f"3 * 4 = {shown}\nThe answer is {shown}.", answer="12")
+    assert (result.correct, [step.status for step in result.steps]) == (False, ["refuted"])
+
+
 def test_what_is_never_closed_is_no_tag():
     assert [step.read for step in audit("So 1<b>0 here.").steps] == ["1 < b", "b > 0"]
 
