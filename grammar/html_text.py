@@ -6,7 +6,8 @@ import re
 from .lexer import FILLER
 from .limits import MAX_CHARACTERS
 
-_ATTRIBUTES = r"(?: [a-z-]{2,20}=[^<>\n]{1,200})?"
+# Only quoted values count, so that no mathematics between a < and a > is dropped. JSON escapes the quotes.
+_ATTRIBUTES = r"""(?: [a-z-]{2,20}=\\?(?:"[^"<>\n]{0,200}"|'[^'<>\n]{0,200}')){0,5}"""
 _INLINE = re.compile(rf"</?(b|i|u|em|strong|span|mark|code|var){_ATTRIBUTES}>")
 _BLOCKS = re.compile(rf"(?:</?(p|div|li|ul|ol|h[1-6]){_ATTRIBUTES}>\s*+)++")
 _CLOSING = re.compile(r"</([a-z1-6]{1,6})>")

@@ -33,6 +33,7 @@ SPANNED = [
     ('<ol>\n  <li class="step">«6 * 7 = @»</li>\n</ol>', 42, 48),
     ("So «6 * 7 = <b>@</b> pens».", 42, 48),
     ('So «6 * 7 = <span style="color: red">@»</span>.', 42, 48),
+    (r"""{"steps": "<p id='a' class=\"b\">«6 * 7 = @»</p>", "answer": 1}""", 42, 48),
     ("«6 &times; 7 = @»<br />Done.", 42, 48),
     ("«84&nbsp;&#247;&nbsp;2 = @»", 42, 48),
     ("«50 &minus; 8 = @»", 42, 48),
@@ -158,6 +159,10 @@ def test_markup_within_a_numeral_does_not_cut_it(shown):
 
 def test_what_is_never_closed_is_no_tag():
     assert [step.read for step in audit("So 1<b>0 here.").steps] == ["1 < b", "b > 0"]
+
+
+def test_mathematics_is_not_taken_for_a_tag_s_attributes():
+    assert "refuted" in statuses("<b>So</b> 2<b and=9, 9 + 9 = 5, and 3>2.")
 
 
 def test_an_escaped_tag_is_text():
