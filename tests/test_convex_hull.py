@@ -2,8 +2,10 @@ import random
 
 import pytest
 from formal import assert_verified, outcome, problem, slip
+from quus.grammar.limits import LimitError
 from quus.grammar.rationals import Fraction
 from quus.verifier.formal import certificates
+from quus.verifier.formal.checking import Checker
 from quus.verifier.formal.hulls import Hull
 
 TRIANGLE = [["0", "0"], ["4", "0"], ["0", "6"]]
@@ -170,3 +172,14 @@ def test_a_limit_that_cuts_the_search_for_slips_short_leaves_the_work_undecided(
     work = "4λ2 = 1, so λ2 = 1/4. 6λ3 = 2, so λ3 = 1/3. Then λ1 = 1 - 1/4 - 1/3 = 5/12.\n"
     assert outcome(work + "1 = " * 20 + "1\nYes.", IN) == "verified"
     assert outcome(work + "1 = " * 200 + "1\nYes.", IN) == "undecided"
+
+
+def test_a_limit_that_cuts_the_choice_of_a_meaning_short_leaves_the_work_undecided(monkeypatch):
+    def put_in_and_stop(checker, meaning, chain):
+        put_in(checker, meaning, chain)
+        raise LimitError("MAX_TERMS", 1)
+
+    work = "4λ2 = 1, so λ2 = 1/4. 6λ3 = 2, so λ3 = 1/3. Then λ1 = 1 - 1/4 - 1/3 = 5/12.\nYes."
+    put_in = Checker.put_in
+    monkeypatch.setattr(Checker, "put_in", put_in_and_stop)
+    assert outcome(work, IN) == "undecided"

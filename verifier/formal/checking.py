@@ -39,7 +39,7 @@ class Checker(LinkJudge):
         self.slips = Slips(lambda node: self.term(node).value)
         self._last_about: dict[Node, list[Term]] = {}
         self.limit: LimitError | None = None
-        """One that cut a search for slips short."""
+        """One that cut a search short: for slips, or for what a statement means."""
 
     @contextmanager
     def as_far_as_possible(self) -> Iterator[None]:
@@ -177,7 +177,7 @@ class Checker(LinkJudge):
         if not any(unknowns_of(term.value) for term in chain.terms):
             return
         most = -1
-        with suppress(LimitError):
+        try:
             for meaning in self.meanings(chain.statement):
                 self.put_in(meaning, chain)
                 holding = sum(self.outcome(link) is HOLDS for link in links)
@@ -186,6 +186,8 @@ class Checker(LinkJudge):
                 if holding == len(links):
                     break
             self.put_in(self.meaning, chain)
+        except LimitError as limit:
+            self.limit = limit
 
     def _judge_expression(self, statement: Statement, term: Term) -> Finding:
         if names_a_set(term):
