@@ -2,12 +2,12 @@
 
 from typing import Final
 
+from .cursor import WORDS
 from .limits import MAX_NESTING
 from .roles import EDGE
 from .tokens import ENDS_OPERAND, INFIX, OPERATORS, Piece
 
 _PROSE_MARKS: Final = frozenset({"RELATION", "PERIOD", "COLON", "ARROW", "STOP", "PROSE"})
-_WORDS: Final = frozenset({"WORD", "VERB", "SPOKEN_RESULT"})
 
 
 def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
@@ -34,11 +34,11 @@ def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
             inside, after = main[at + 1 : -1], pieces[index + 1] if index + 1 < len(pieces) else EDGE
             before, kinds = main[at - 1], {each.kind for each in inside}
             if _is_named_event(before, main[at], kinds):
-                before.kind, before.end = "WORDED" if kinds & _WORDS else "NAME", piece.end
+                before.kind, before.end = "WORDED" if kinds & WORDS else "NAME", piece.end
                 before.text += f"({' '.join(each.text for each in inside)})"
                 del main[at:]
             elif _is_aside(before, main[at], kinds, after):
-                computes = bool(kinds & OPERATORS) and not kinds & (_WORDS | _PROSE_MARKS)
+                computes = bool(kinds & OPERATORS) and not kinds & (WORDS | _PROSE_MARKS)
                 opening = main[at]
                 del main[at:]
                 lifted.append(inside)
@@ -58,7 +58,7 @@ def _is_named_event(before: Piece, opening: Piece, kinds: set[str]) -> bool:
         before.kind in ("FUNCTION", "NAME")
         and not opening.spaced
         and len(before.text) == 1
-        and (bool(kinds & _WORDS) or (before.kind == "FUNCTION" and bool(kinds & {"RELATION", "UNION", "UNKNOWN"})))
+        and (bool(kinds & WORDS) or (before.kind == "FUNCTION" and bool(kinds & {"RELATION", "UNION", "UNKNOWN"})))
     )
 
 
@@ -67,7 +67,7 @@ def _is_aside(before: Piece, opening: Piece, kinds: set[str], after: Piece) -> b
         return True
     if before.kind in INFIX or before.kind in ("OPEN", "FUNCTION", "ROOT", "CURRENCY"):
         return False
-    if kinds & _WORDS:
+    if kinds & WORDS:
         labels = before.kind in ENDS_OPERAND or (not kinds & {"NUMBER"} and before.kind == "WORD")
         return after.kind not in INFIX or (labels and (opening.spaced or not kinds & OPERATORS))
     if "NAME" in kinds or not opening.spaced:

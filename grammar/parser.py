@@ -8,11 +8,11 @@ from .limits import MAX_NESTING, LimitError
 from .nodes import Compound, Node, Product, Unread
 from .numerals import read_number
 from .plans import plan_for
-from .tokens import CLOSERS, OPENERS, Piece
+from .tokens import CLOSERS, OPENERS, PRODUCTS, Piece
 from .words import relation_of
 
 _LONGEST_REMEMBERED: Final = 60
-STANDS_FOR: Final = {"MINUS": "PLUS"} | dict.fromkeys(("DIVIDE", "SLASH", "TIGHT_SLASH", "OF", "MOD"), "TIMES")
+STANDS_FOR: Final = {"MINUS": "PLUS"} | dict.fromkeys(PRODUCTS, "TIMES")
 """The grammar takes these operators alike, so sides that differ only in them share a plan."""
 
 

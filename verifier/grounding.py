@@ -54,11 +54,8 @@ class Grounds:
         if len(side.numbers) > 2 and len(side.parts) < _MAX_PARTS:
             self._unopened.append(side)
 
-    def _has(self, value: Fraction) -> bool:
-        return value in self._known
-
     def allows(self, value: Fraction) -> bool:
-        if self._has(value) or not self._has_question or value in _ALWAYS:
+        if value in self._known or not self._has_question or value in _ALWAYS:
             return True
         if bits(value) > _MAX_BITS:
             return False
@@ -69,7 +66,7 @@ class Grounds:
             return True
         if self._is_digit_group(value) or self._is_done_in_head(value):
             self.add([value])
-        return self._has(value)
+        return value in self._known
 
     def spells(self, number: Number) -> bool:
         """Whether a numeral in another base, or with an exponent, has its digits in the question."""
@@ -82,7 +79,7 @@ class Grounds:
         if (
             not self._has_question
             or not self._known
-            or any(each in self._known for each in numbers)
+            or not self._known.isdisjoint(numbers)
             or not all(map(_is_count, numbers))
         ):
             return True
@@ -95,7 +92,7 @@ class Grounds:
     def _has_in_some_form(self, value: Fraction) -> bool:
         """As it is, or as a percentage, a complement or a reciprocal."""
         forms = (value, value * 100, value / 100, abs(1 - value), abs(1 - value) * 100, abs(100 - value), 1 / value)
-        return any(map(self._has, forms))
+        return not self._known.isdisjoint(forms)
 
     def _is_constant(self, value: Fraction) -> bool:
         text = self._context.question.text.lower()
@@ -125,7 +122,7 @@ class Grounds:
         """One operation on grounded numbers, which the response did without writing it out."""
         constants = [each for each in map(Fraction, (3, 4, 7, 12, 24, 60)) if self._is_constant(each)]
         for each in filter(None, (*self._values(), *_ALWAYS, *constants)):
-            if any(map(self._has, (abs(value - each), value + each, value / each, value * each, each / value))):
+            if not self._known.isdisjoint((abs(value - each), value + each, value / each, value * each, each / value)):
                 return True
         return False
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -10,7 +10,6 @@ from ..grammar.answers import Answer, read_answer
 from ..grammar.commitment import Commitment
 from ..grammar.dialect import FREE_FORM, Dialect
 from ..grammar.envelope import Envelope
-from ..grammar.immutable import immutable
 from ..grammar.limits import LimitError
 from .records import Lifting, Step
 
@@ -31,7 +30,7 @@ class InvalidRecordError(ValueError):
         self.reason, self.note = reason, note
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Attempt:
     response: str
     envelope: Envelope
@@ -60,7 +59,7 @@ class Attempt:
         return reply if shows_work else self.envelope.text
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Assessment:
     correct: bool | None
     """None where there is no gold."""

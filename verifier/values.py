@@ -39,17 +39,10 @@ _UNIT_ASKED = re.compile(r"(?:[Hh]ow many (\w+)(?![^.?]* and )[^.?]*|\bin (\w+s)
 
 def same_value(stated: Answer, gold: Answer, question: str) -> bool:
     """False too where a value is undefined or past a limit: only what is shown equal earns credit."""
-    if (first := _lone_number(stated)) and (second := _lone_number(gold)):
-        return first.value == second.value
     try:
         return _Comparison(stated, gold, question).same()
     except (UndefinedError, UnsupportedError, LimitError):
         return False
-
-
-def _lone_number(answer: Answer) -> Number | None:
-    sides = answer.parts[0].sides if len(answer.parts) == 1 else ()
-    return sides[0] if len(sides) == 1 and isinstance(sides[0], Number) else None
 
 
 def squeezed(text: str) -> str:

@@ -38,7 +38,7 @@ class _Matcher:
                 self._parts.setdefault(abs(part.value), []).append(unsigned(part))
         quantities = reference.quantities
         given = (*quantities.stated, *quantities.implied, *quantities.known)
-        self._numbers = {*self._parts, *(key for key in given)}
+        self._numbers = {*self._parts, *given}
         # A step that the reference lacks, such as a sum in another order, counts once it leads to one that it has.
         self._on_the_way: set[Span] = set()
         for step in tracer.steps:
