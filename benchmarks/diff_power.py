@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import numpy
-from quus.runners.diffs.statistics import Counts, balanced_changes, detectable_drop, p_of_drop
+from quus.runners.diff.statistics import Counts, balanced_changes, detectable_drop, p_of_drop
 
 PROBLEMS, TRIALS, RATE, ALPHA = 200, 1000, 0.8, 0.05
 DESIGNS = {

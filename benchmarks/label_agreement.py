@@ -8,11 +8,11 @@ the first error. The corpus says nothing of later steps, so a label on one count
 import argparse
 from collections import Counter
 
-from quus.runners.auditing import Options, audit_files
+from quus.runners.audit.jobs import Options, audit_files
+from quus.runners.display.reporting import Reporter
 from quus.runners.labels.labelling import labels_of
 from quus.runners.labels.parts import parts_of
 from quus.runners.labels.reasons import LeftOutError
-from quus.runners.reporting import Reporter
 from quus.verifier import Audit
 from tabulate import tabulate
 

@@ -9,9 +9,9 @@ import sys
 import time
 
 import torch
-from quus.runners.models.asking import Decoding, Request
-from quus.runners.models.local import LocalModel
-from quus.runners.suites import BUILT_IN, load_suite
+from quus.runners.run.models.asking import Decoding, Request
+from quus.runners.run.models.local import LocalModel
+from quus.runners.run.suites import BUILT_IN, load_suite
 
 BATCH_SIZE = 32
 

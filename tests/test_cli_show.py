@@ -4,7 +4,7 @@ import pytest
 from command_line import FLAWED, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from quus.runners.listing import listing
+from quus.runners.display.listing import listing
 from quus.verifier import Audit, Step
 from rich.cells import cell_len
 

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from command_line import FLAWED, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
-from quus.runners.summary import Summary
+from quus.runners.display.summary import Summary
 from quus.verifier import Audit
 from rich.console import Console
 

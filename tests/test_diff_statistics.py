@@ -5,7 +5,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from quus.runners.diffs.statistics import POWER, Counts, balanced_changes, detectable_drop, p_of_drop
+from quus.runners.diff.statistics import POWER, Counts, balanced_changes, detectable_drop, p_of_drop
 from scipy import stats
 
 

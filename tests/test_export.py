@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from command_line import json_lines, parse_lines, shell_fixture  # noqa: F401
 from quus.runners import extras
-from quus.runners.spreadsheet import inert
+from quus.runners.files.spreadsheet import inert
 
 QUESTION = "Al has 6 bags of 4 nuts and eats 9. How many are left?"
 SOUND = "6 * 4 = 24\n24 - 9 = 15\nThe answer is 15."

@@ -11,8 +11,8 @@ import pytest
 from command_line import FLAWED, QUESTION, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from quus.runners import exact_json, json_files, rows
-from quus.runners.json_files import read_document
+from quus.runners.files import exact_json, json_files, rows
+from quus.runners.files.json_files import read_document
 
 RECORDS = [
     record(SOUND, id="a", note='é, "quoted"; a|b'),

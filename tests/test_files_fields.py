@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 from command_line import FLAWED, QUESTION, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
-from quus.runners.auditing import FIELD_SEARCH_RECORDS
-from quus.runners.fields import FIELDS
-from quus.runners.reporting import MAX_REPEATS
+from quus.runners.audit.jobs import FIELD_SEARCH_RECORDS
+from quus.runners.display.reporting import MAX_REPEATS
+from quus.runners.files.fields import FIELDS
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,9 @@ from quus.generators import generate
 from quus.generators.survey import VARIANTS
 from quus.runners import hunting
 from quus.runners.hunting import Hunt, hunt
-from quus.runners.hunting.quarry import checked_quarry
+from quus.runners.hunting.recordings import Playback, Recording
 from quus.runners.hunting.search import search
-from quus.runners.hunting.tapes import Playback, Recording
+from quus.runners.hunting.target import checked_quarry
 
 PLUS = answering(lambda a, b: a + b)
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from hunted_models import answering, coin, numbers, table_12, trace, tracing, written
 from quus.runners.hunting import hunt
-from quus.runners.hunting.slips import _REWRITES
+from quus.runners.hunting.deviations import _REWRITES
 from quus.verifier.formal.rulebook import load_rule
 
 HEX = """Write N in hexadecimal.

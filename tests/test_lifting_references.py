@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from quus.runners.listing import listing
+from quus.runners.display.listing import listing
 from quus.verifier import Audit, audit
 
 FIGS = "Ann has 7 figs and buys 3 bags of 11. How many figs has she?"

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 from command_line import QUESTION, SOUND, shell_fixture  # noqa: F401
-from quus.runners import extras, rows
+from quus.runners import extras
+from quus.runners.files import rows
 
 
 def write_logs(folder):

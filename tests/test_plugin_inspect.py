@@ -28,7 +28,7 @@ from inspect_ai.scorer import match
 from manual import examples
 from quus.generators import transfer
 from quus.runners import main
-from quus.runners.suites import BUILT_IN
+from quus.runners.run.suites import BUILT_IN
 from suite_replies import SMALL_SUITE, reply_to
 from word_problem_files import asdiv_file, many_asdiv_problems
 

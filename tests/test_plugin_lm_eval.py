@@ -8,7 +8,7 @@ from lm_eval.models.dummy import DummyLM
 from lm_eval.tasks import TaskManager
 from manual import examples, run_script
 from quus.runners.plugins.lm_eval import INCLUDE_PATH
-from quus.runners.suites import BUILT_IN, load_suite
+from quus.runners.run.suites import BUILT_IN, load_suite
 from suite_replies import SMALL_SUITE, reply_to
 from word_problem_files import asdiv_file, many_asdiv_problems
 

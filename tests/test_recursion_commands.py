@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from quus.runners.listing import listing
-from quus.runners.summary import Summary
+from quus.runners.display.listing import listing
+from quus.runners.display.summary import Summary
 from quus.verifier import audit
 from rich.console import Console
 from traces import audited, written_out

@@ -7,10 +7,10 @@ import torch
 import transformers
 from command_line import shell_fixture  # noqa: F401
 from quus.runners import extras
-from quus.runners.models import decoding
-from quus.runners.models.asking import Decoding, Request
-from quus.runners.models.batching import Prompt, batches, prefix_groups
-from quus.runners.models.local import LocalModel
+from quus.runners.run.models import decoding
+from quus.runners.run.models.asking import Decoding, Request
+from quus.runners.run.models.batching import Prompt, batches, prefix_groups
+from quus.runners.run.models.local import LocalModel
 from test_run import stored, sums
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 

@@ -12,11 +12,11 @@ from pathlib import Path
 import psutil
 import pytest
 from command_line import FLAWED, QUUS, json_lines, record, shell_fixture  # noqa: F401
-from quus.runners import findings, reporting
-from quus.runners.auditing import Options
-from quus.runners.reporting import Reporter
-from quus.runners.scaling import cores, ordering, processes
-from quus.runners.scaling.batches import read_batches
+from quus.runners.audit import cores, findings, ordering, processes
+from quus.runners.audit.batches import read_batches
+from quus.runners.audit.jobs import Options
+from quus.runners.display import reporting
+from quus.runners.display.reporting import Reporter
 
 # The parent's own audits are slowed, so that a small input gets as far as the workers.
 SLOW_PARENT = """

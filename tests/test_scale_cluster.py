@@ -15,7 +15,7 @@ import pytest
 from command_line import QUUS, shell_fixture  # noqa: F401
 from manual import examples
 from quus.runners import extras
-from quus.runners.scaling import cluster
+from quus.runners.audit import cluster
 from test_scale import sums, wait_for
 
 LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

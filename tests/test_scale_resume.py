@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from command_line import QUUS, json_lines, record, shell_fixture  # noqa: F401
-from quus.runners.scaling import cores, fingerprint
+from quus.runners.audit import cores, fingerprint
 from test_scale import sums, wait_for
 
 COMMAND = ("audit", "in.jsonl", "-o", "out.jsonl", "--jobs", "1")

@@ -6,8 +6,8 @@ import pytest
 from quus.generators import generate
 from quus.generators.tasks import GENERATORS
 from quus.runners.errors import UsageError
-from quus.runners.models.budgets import MOST, token_budget
-from quus.runners.suites import load_suite
+from quus.runners.run.models.budgets import MOST, token_budget
+from quus.runners.run.suites import load_suite
 
 
 def counted(records, *names):

@@ -10,13 +10,13 @@ import pytest
 import torch
 from command_line import QUUS, json_lines, shell_fixture  # noqa: F401
 from quus.runners import extras, main
-from quus.runners.train_command import INTERFACES
+from quus.runners.cli.train_command import INTERFACES
+from quus.runners.files.writing import locked
 from quus.runners.training import checkpoints, loop
 from quus.runners.training.columns import Columns
 from quus.runners.training.interface import Written
 from quus.runners.training.plain import Plain
 from quus.runners.training.spelling import trace_symbols
-from quus.runners.writing import locked
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from test_run_local import save_model

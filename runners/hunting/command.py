@@ -9,17 +9,17 @@ from contextlib import nullcontext
 from ...generators import Instance
 from ...generators.drafts import RequestError
 from ...verifier import Audit
-from .. import exact_json
+from ..cli.task_arguments import refusal, task_options
+from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
-from ..models import open_model
-from ..models.asking import Model, Request, audited
-from ..reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
-from ..task_arguments import refusal, task_options
-from ..terminal import PlainConsole, visible
-from ..writing import open_output
-from .account import account, shortfall
-from .quarry import Quarry, checked_quarry
+from ..files import exact_json
+from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
+from ..files.writing import open_output
+from ..run.models import open_model
+from ..run.models.asking import Model, Request, audited
 from .search import Findings, search
+from .target import Quarry, checked_quarry
+from .wording import account, shortfall
 
 _SETTINGS = ("style", "metric", "min_size", "max_size", "budget", "seed", "confidence")
 

@@ -8,10 +8,10 @@ from itertools import chain, combinations
 from typing import NamedTuple
 
 from ...grammar.rule_nodes import Rule
+from .deviations import Slip, slips_of
 from .endings import Ending, Run, endings_of, run_of
+from .observations import Sighting, rule_of, sighting_of
 from .shortcuts import shortcuts_of
-from .sightings import Sighting, rule_of, sighting_of
-from .slips import Slip, slips_of
 from .trials import Trials
 
 _LEAST_EVIDENCE = 3

@@ -10,7 +10,7 @@ from ...grammar.limits import LimitError
 from ...grammar.rule_nodes import Choice, Rule, RuleError, State
 from ...verifier.formal.execution import Machine, as_text
 from ...verifier.formal.trace_values import vocabulary_of
-from .slips import built_in_name, counters
+from .deviations import built_in_name, counters
 
 
 class Run(NamedTuple):

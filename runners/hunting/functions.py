@@ -5,9 +5,9 @@ from typing import Any
 
 from ...generators import Instance
 from ...verifier import Audit
-from .quarry import checked_quarry
 from .results import Hunt
 from .search import search
+from .target import checked_quarry
 
 
 def hunt(

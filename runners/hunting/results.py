@@ -1,9 +1,9 @@
 """What a hunt found, for a caller in Python."""
 
 from ...verifier import Audit
-from .account import account, shortfall
 from .diagnosis import Deviant
 from .search import Bound, Findings
+from .wording import account, shortfall
 
 _WIDTH = 100
 

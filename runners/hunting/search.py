@@ -6,8 +6,8 @@ from scipy.stats import binomtest
 
 from ...generators.drafts import RequestError
 from .diagnosis import Diagnosis, diagnose
-from .quarry import Quarry
 from .shrinking import Shrinking
+from .target import Quarry
 from .trials import Ask, Trials
 
 _MOST_AT_A_TIME = 16

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ...grammar.numerals import whole
 from ...grammar.rule_nodes import Rule
 from ...verifier.formal.long_numbers import digits_of
+from .deviations import built_in_name
 from .endings import Run
-from .sightings import Sighting
-from .slips import built_in_name
+from .observations import Sighting
 
 _LONGEST_NAMED = 40
 """Characters of a number that a rule's name may hold."""

@@ -16,7 +16,7 @@ from hypothesis.reporting import with_reporter
 
 from ...generators.choices import Choices
 from ...generators.drafts import RequestError
-from .tapes import Playback, Recording, Row, Tape
+from .recordings import Playback, Recording, Row, Tape
 from .trials import Trial, Trials
 
 _MOST_NUMBERS = 64

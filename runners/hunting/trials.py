@@ -8,7 +8,7 @@ from typing import Literal
 from ...generators import Instance
 from ...generators.drafts import RequestError
 from ...verifier import Audit
-from .quarry import Outcome, Quarry
+from .target import Outcome, Quarry
 
 Ask = Callable[[Sequence[Instance]], Iterable[Audit]]
 """Has a model answer some problems, and gives their audits in any order."""

@@ -12,8 +12,8 @@ from typing import Any, get_args
 from ...grammar.envelope import unwrap
 from ...verifier import Audit
 from ...verifier.records import Status
-from .. import exact_json
-from ..terminal import as_text
+from ..display.terminal import as_text
+from ..files import exact_json
 from .labelling import is_correct, is_trusted, labels_of, why_untrusted
 from .parts import extra_of, is_thinking_audited, parts_of, response_of
 from .reasons import LeftOutError

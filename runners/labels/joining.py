@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...verifier import Audit
+from ..display.reporting import Reporter
 from ..errors import InputError, UsageError
-from ..fields import MISSING, candidates, list_fields, look_up
-from ..reading import input_name, open_input, read_rows
-from ..reporting import Reporter
-from ..rows import BadRow
+from ..files.fields import MISSING, candidates, list_fields, look_up
+from ..files.reading import input_name, open_input, read_rows
+from ..files.rows import BadRow
 from .formats import text
 from .opinions import LABEL_FIELDS, Opinion, OpinionReader
 from .parts import response_of

@@ -9,14 +9,14 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-from .. import exact_json
-from ..auditing import Options, audit_files
+from ..audit.jobs import Options, audit_files
+from ..display.reporting import Reporter
+from ..display.terminal import PlainConsole, as_text, visible
 from ..errors import InputError, UsageError
-from ..fields import list_fields
-from ..reading import STANDARD_STREAM, checked_inputs, input_name
-from ..reporting import Reporter
-from ..terminal import PlainConsole, as_text, visible
-from ..writing import open_output
+from ..files import exact_json
+from ..files.fields import list_fields
+from ..files.reading import STANDARD_STREAM, checked_inputs, input_name
+from ..files.writing import open_output
 from .agreement import Agreement, compare
 from .joining import LabelFile, LabelRow
 from .opinions import OpinionReader

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from ..display.terminal import as_text
 from ..errors import InputError, UsageError
-from ..fields import MISSING, look_up
-from ..logs.messages import decoded
-from ..terminal import as_text
+from ..files.fields import MISSING, look_up
+from ..files.logs.messages import decoded
 from .parts import as_steps
 
 _RATINGS = ("ratings", "step_ratings")

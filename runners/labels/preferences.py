@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import cycle
 
 from ...verifier import Audit
-from ..identity import problem_key
+from ..audit.identity import problem_key
 from .formats import Export, Row, completion_of, prompt_of, text
 from .labelling import is_false, is_trusted, why_untrusted
 from .reasons import LeftOutError

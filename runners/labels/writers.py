@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
-from ..spreadsheet import inert
+from ..files.spreadsheet import inert
 from .formats import Row
 
 Write = Callable[[bytes], object]

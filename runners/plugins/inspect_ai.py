@@ -9,7 +9,7 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value,
 from inspect_ai.solver import TaskState
 from inspect_ai.util import registry_info
 
-from ..em_split import METRICS
+from ..audit.em_split import METRICS
 
 __all__ = ["abstraction", "addition", "audit", "composition", "geometry", "suite", "transfer"]
 

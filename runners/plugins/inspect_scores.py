@@ -5,10 +5,10 @@ from inspect_ai.scorer import Score
 from inspect_ai.solver import TaskState
 
 from ...verifier import Audit, Step, audit
-from ..em_split import em_split
-from ..fields import with_thinking
-from ..logs.entries import accepted_gold, formal_fields, whole_gold
-from ..logs.messages import question_of, replies, turns
+from ..audit.em_split import em_split
+from ..files.fields import with_thinking
+from ..files.logs.entries import accepted_gold, formal_fields, whole_gold
+from ..files.logs.messages import question_of, replies, turns
 
 _MOST_STEPS_EXPLAINED = 5
 

@@ -10,8 +10,8 @@ from inspect_ai.model import ModelOutput, get_model
 from inspect_ai.model._generate_config import active_generate_config
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from ..models.budgets import token_budget
-from ..suites.parts import Dependent, Record
+from ..run.models.budgets import token_budget
+from ..run.suites.parts import Dependent, Record
 from .inspect_scores import audited
 from .planning import plan
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..errors import UsageError
-from ..suites import load_suite
-from ..suites.parts import Planned
+from ..run.suites import load_suite
+from ..run.suites.parts import Planned
 
 
 def plan(suite: str, *, source: str | None, part: str | Sequence[str] | None, count: int | None) -> list[Planned]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from .exhibits import Bars, Exhibit, Row, Table, arranged
+from .elements import Bars, Exhibit, Row, Table, arranged
 from .labels import joined
 from .rates import Rate, Sample
 from .results import Result, by_model, by_task, grouped

@@ -8,7 +8,7 @@ from functools import partial
 
 from .comparisons import comparison_exhibits
 from .curves import curve_exhibits
-from .exhibits import Exhibit, Figure, Table
+from .elements import Exhibit, Figure, Table
 from .labels import reading_order
 from .ranges import range_exhibits
 from .results import Result, grouped

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from .comparisons import stage_of
-from .exhibits import Cell, Curves, Exhibit, Row, Table
+from .elements import Cell, Curves, Exhibit, Row, Table
 from .labels import joined, unit_of
 from .rates import Rate, Sample
 from .results import Result, by_model, grouped

@@ -12,7 +12,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure as Canvas
 
 from . import plots
-from .exhibits import Bars, Figure, Stacks
+from .elements import Bars, Figure, Stacks
 
 _STYLE: dict[str, Any] = {
     "font.size": 7.5,

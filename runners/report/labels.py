@@ -7,8 +7,8 @@ from typing import Any
 
 from ...generators.tasks import GENERATORS
 from ...verifier import Audit
-from ..logs.entries import LOG_TASK
-from ..terminal import as_text, visible
+from ..display.terminal import as_text, visible
+from ..files.logs.entries import LOG_TASK
 
 _FAMILIES = (*GENERATORS, "abstraction", "transfer")
 _GEOMETRY = ("unit_sphere", "convex_hull", "collinearity")

@@ -8,13 +8,13 @@ from contextlib import nullcontext
 from functools import cached_property
 
 from ...verifier import Audit
-from ..auditing import Options, audit_files
+from ..audit.jobs import Options, audit_files
+from ..display.reporting import Reporter
+from ..display.summary import counted
+from ..display.terminal import visible
 from ..errors import UsageError
-from ..reading import STANDARD_STREAM, checked_inputs, format_suffix, input_name
-from ..reporting import Reporter
-from ..summary import counted
-from ..terminal import visible
-from ..writing import open_output
+from ..files.reading import STANDARD_STREAM, checked_inputs, format_suffix, input_name
+from ..files.writing import open_output
 from . import table_formats
 from .contents import contents_of
 from .drawing import pdf_pages, rendered

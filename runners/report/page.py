@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined
 
 from ...verifier.records import VERSION
 from .contents import Contents
-from .exhibits import Table
+from .elements import Table
 from .rates import Rate
 from .responses import Responses
 from .results import Result

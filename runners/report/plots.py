@@ -11,7 +11,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from .exhibits import Bars, Curves, Stacks
+from .elements import Bars, Curves, Stacks
 from .rates import Rate
 
 _WIDTH = 7.0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from ..training.lengths import RANGES, range_of
-from .exhibits import Cell, Curves, Exhibit, Row, Table
+from .elements import Cell, Curves, Exhibit, Row, Table
 from .rates import Sample
 from .results import Lengths, Result, by_model
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scipy.special import betaincinv
 
-from ..summary import percent
+from ..display.summary import percent
 from .results import RIGHT, Result
 
 _TAIL = 0.025

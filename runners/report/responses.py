@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...verifier import Audit, Step
-from ..auditing import why_invalid
-from ..lifting_fields import lifting_fields
-from ..terminal import as_text
+from ..audit.jobs import why_invalid
+from ..display.lifting_fields import lifting_fields
+from ..display.terminal import as_text
 from .labels import reading_order
 from .results import FACETS, RIGHT, WRONG, Result
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ...verifier import Audit
-from ..findings import is_formal, model_name
-from ..identity import problem_key
+from ..audit.findings import is_formal, model_name
+from ..audit.identity import problem_key
 from .labels import Setting, label, reading_order, setting_of, size_of
 
 RIGHT = ("verified", "consistent", "undecided", "incomplete", "false step")

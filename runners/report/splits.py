@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .exhibits import Cell, Exhibit, Range, Row, Stack, Stacks, Table, arranged
+from .elements import Cell, Exhibit, Range, Row, Stack, Stacks, Table, arranged
 from .labels import joined
 from .rates import Sample
 from .results import NO_FALSE_STEP, RIGHT, WRONG, Result, by_model, by_task, grouped

@@ -9,8 +9,8 @@ from itertools import groupby
 
 from tabulate import tabulate
 
-from ..spreadsheet import inert
-from .exhibits import Cell, Range, Table
+from ..files.spreadsheet import inert
+from .elements import Cell, Range, Table
 from .rates import Rate
 
 _ROWS_ON_A_PAGE = 24

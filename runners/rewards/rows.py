@@ -6,9 +6,9 @@ from typing import Any
 
 from ...verifier import audit
 from ...verifier.formal.problems import as_mapping
-from ..fields import candidates, with_thinking
-from ..logs.entries import whole_gold
-from ..logs.messages import question_of, reply_of, turns
+from ..files.fields import candidates, with_thinking
+from ..files.logs.entries import whole_gold
+from ..files.logs.messages import question_of, reply_of, turns
 
 _SOLUTION = "solution"
 """In a file of responses it may be the response. In a trainer's data set it is the gold."""

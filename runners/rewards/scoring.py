@@ -9,7 +9,7 @@ from typing import Any
 
 from ...grammar.envelope import unwrap
 from ...verifier import Audit, audit
-from ..em_split import METRICS, em_split
+from ..audit.em_split import METRICS, em_split
 from .rows import columns_of, problem_of, response_of
 
 _FIELDS = ("question", "answer", "task", "problem")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from ..em_split import em_split
+from ..audit.em_split import em_split
 from .scoring import Reward
 
 _OPTIONS = frozenset(each.name for each in fields(Reward))

@@ -13,7 +13,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from ..errors import UsageError
-from ..writing import keep_mode, replace_whole
+from ..files.writing import keep_mode, replace_whole
 from .folder import Folder
 from .interface import Interface
 

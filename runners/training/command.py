@@ -8,9 +8,9 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
+from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
 from ..extras import require
-from ..terminal import PlainConsole, visible
 from .folder import Folder
 from .lengths import RANGES, range_of
 from .settings import TESTED_PAST, Settings, chosen_settings
@@ -26,9 +26,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("-o takes a folder's name")
     require("models", "quus train")
     with folder.held_for(settings):
-        from ..models.asking import Decoding
-        from ..models.devices import chosen_device
-        from ..models.trained import TrainedModel
+        from ..run.models.asking import Decoding
+        from ..run.models.devices import chosen_device
+        from ..run.models.trained import TrainedModel
         from .evaluation import evaluate
         from .loop import train
 

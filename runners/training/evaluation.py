@@ -6,11 +6,11 @@ from dataclasses import asdict
 from typing import Any
 
 from ...verifier import Audit
-from .. import exact_json
-from ..models.asking import Request, audited
-from ..models.trained import TrainedModel
-from ..terminal import PlainConsole
-from ..writing import open_output
+from ..display.terminal import PlainConsole
+from ..files import exact_json
+from ..files.writing import open_output
+from ..run.models.asking import Request, audited
+from ..run.models.trained import TrainedModel
 from .folder import Folder
 from .lengths import RANGES, range_of
 from .settings import TESTED_PAST, Settings

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import UsageError
-from ..writing import locked, open_output
+from ..files.writing import locked, open_output
 from .settings import Settings, first_fault, option
 
 FORMAT = 1

@@ -12,8 +12,8 @@ from typing import Any
 import torch
 from rich import progress as bars
 
+from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
-from ..terminal import PlainConsole, visible
 from .checkpoints import Progress, restore, save
 from .folder import Folder
 from .interface import Interface

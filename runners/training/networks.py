@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import torch
 
+from ..display.terminal import visible
 from ..errors import UsageError
-from ..terminal import visible
 from .abacus import Abacus
 from .backbone import Backbone
 from .checkpoints import Progress, restore

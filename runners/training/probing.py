@@ -7,9 +7,9 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
+from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
 from ..extras import require
-from ..terminal import PlainConsole, visible
 from .folder import Folder
 from .sums import probing_sums
 
@@ -44,7 +44,7 @@ def _probed(folder: Folder, digits: int, arguments: argparse.Namespace) -> dict[
         raise UsageError(
             f"{folder} has only {len(sums)} held-out sums, too few to probe; train with --digits 2 or more"
         )
-    from ..models.devices import chosen_device
+    from ..run.models.devices import chosen_device
     from .networks import enough_memory, load
     from .probes import TESTED_ONE_IN, context_states, probe
 

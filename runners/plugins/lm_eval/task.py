@@ -9,11 +9,11 @@ from lm_eval.api.task import ConfigurableTask
 
 from ....verifier import audit
 from ....verifier.records import VERSION
-from ... import exact_json
-from ...em_split import METRICS, em_split
-from ...models.asking import PROBLEM_FIELDS
-from ...models.budgets import token_budget
-from ...suites.parts import Dependent, Record
+from ...audit.em_split import METRICS, em_split
+from ...files import exact_json
+from ...run.models.asking import PROBLEM_FIELDS
+from ...run.models.budgets import token_budget
+from ...run.suites.parts import Dependent, Record
 from ..planning import plan
 
 _OWN_LIMITS = frozenset(("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens"))

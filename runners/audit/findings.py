@@ -1,0 +1,74 @@
+"""All that a summary needs of an audit. It is JSON data, and most audits share theirs with many others."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ...verifier import Audit
+from ..display.terminal import as_text
+from ..files.logs.entries import LOG_TASK
+from ..files.logs.scores import compared_scores
+
+MAX_ROWS = 1000
+"""Models, pairs of model and task, and scores that are counted apart. Any more are counted together."""
+
+OTHERS = "(others)"
+
+
+class Finding(NamedTuple):
+    model: str
+    group: str
+    invalid: bool
+    outcome: str
+    """For an invalid audit, its reason."""
+    graded: bool = False
+    formal: bool = False
+    measures: Sequence[tuple[str, bool]] = ()
+    scores: Sequence[tuple[str, bool, bool]] = ()
+    """The name of each of a log's own scores, what it says, and what quus says."""
+
+
+def has_room(rows: Mapping[Any, Any], key: object) -> bool:
+    return key in rows or len(rows) < MAX_ROWS
+
+
+def finding_of(audit: Audit) -> Finding:
+    if audit.verdict == "invalid":
+        return Finding(model_name(audit), _group(audit), True, as_text(audit.reason))
+    # An audit read back from a file may hold anything.
+    measures = audit.measures if isinstance(audit.measures, Mapping) else {}
+    return Finding(
+        model_name(audit),
+        _group(audit),
+        False,
+        outcome(audit),
+        audit.correct is not None,
+        is_formal(audit),
+        tuple((name, is_met is True) for name, is_met in measures.items()),
+        tuple((score.name, score.theirs, score.ours) for score in compared_scores(audit)),
+    )
+
+
+def outcome(audit: Audit) -> str:
+    """A valid audit's verdict or, for `unverified` and `wrong`, its reason."""
+    return audit.verdict if audit.verdict in ("verified", "consistent") else str(audit.reason)
+
+
+def is_formal(audit: Audit) -> bool:
+    """Whether the problem had a formal statement or a usable reference, without which nothing can be `verified`."""
+    has_reference = audit.lifting is not None and audit.lifting.reference is not None
+    return audit.task != "math" or has_reference or audit.verdict == "verified" or audit.reason == "other_method"
+
+
+def model_name(audit: Audit) -> str:
+    return "(no model)" if audit.model is None else as_text(audit.model)
+
+
+def _group(audit: Audit) -> str:
+    extra = audit.extra if isinstance(audit.extra, Mapping) else {}
+    # The records of `quus generate abstraction` and `transfer` put several evaluations under one task.
+    if {"evaluation", "instance"} <= extra.keys():
+        return as_text(extra["evaluation"])
+    # A prompt that asks for the answer alone is not to be summed with one that asks for work.
+    if extra.get("family") in ("addition", "composition") and {"suite", "style"} <= extra.keys():
+        return f"{extra['family']}, {as_text(extra['style'])}"
+    return as_text(extra.get(LOG_TASK, audit.task) if audit.task == "math" else audit.task)

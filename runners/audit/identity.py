@@ -1,0 +1,51 @@
+"""Which audits answer the same problem."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ...verifier import Audit
+from ...verifier.formal.problems import as_mapping
+from ..display.terminal import as_text
+from ..files import exact_json
+
+
+def problem_key(audit: Audit) -> str:
+    """The same for every sample and every model's response to one prompt. Ids differ between those, or are row numbers.
+
+    Where a record holds no problem at all, only its id can tell.
+    """
+    if audit.question is None and audit.problem is None:
+        return _digest([audit.id])
+    statement = as_mapping(audit.problem)
+    # A problem that is text is the question, or the bare form of it.
+    text = audit.problem if statement is None and audit.problem != audit.question else None
+    return _digest([audit.task, *([text, None] if audit.question is None else [audit.question, text]), statement])
+
+
+def statement_key(audit: Audit) -> str | None:
+    """The same for every wording of one problem, where something other than its words can tell."""
+    if audit.task not in ("math", "formula"):
+        return _digest([audit.task, as_mapping(audit.problem)])
+    # Many stories share a formula. But a generated id names its problem, even where the prompt quotes the model.
+    is_generated = isinstance(audit.extra, Mapping) and "instance" in audit.extra
+    return _digest([audit.task, problem_id(audit), audit.answer]) if is_generated else None
+
+
+def problem_id(audit: Audit) -> str:
+    """The id without the number that tells one sample from another."""
+    return re.sub(r"(?:#\d+)+$", "", as_text(audit.id))
+
+
+def _digest(parts: list[Any]) -> str:
+    return hashlib.sha256(exact_json.dumps(_canonical(parts)).encode("ascii")).hexdigest()
+
+
+def _canonical(value: Any) -> Any:
+    """Without what a change of file format alters: white space, the order of names, and 7 against "7"."""
+    if isinstance(value, Mapping):
+        return {str(name): _canonical(value[name]) for name in sorted(value, key=str) if value[name] is not None}
+    if isinstance(value, list | tuple):
+        return list(map(_canonical, value))
+    return None if value is None else " ".join(str(value).split())

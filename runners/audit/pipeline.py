@@ -1,0 +1,93 @@
+"""From input files to an output and a summary, on whichever workers were asked for."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import asdict
+from itertools import chain
+from typing import Any
+
+from .. import extras
+from ..display.reporting import Reporter
+from ..display.summary import Summary, counted
+from ..errors import UsageError
+from ..files.writing import checked_output, is_compressed, is_replaceable, open_output
+from .batches import Batch, Encoding, Outcome, read_batches
+from .cores import Cores, usable_cores
+from .jobs import Options
+from .ordering import Workers, in_order
+from .progress import Progress, open_progress
+
+
+def audit_all(
+    paths: Sequence[str],
+    options: Options,
+    inputs: Mapping[str, os.stat_result],
+    output: str | None,
+    *,
+    jobs: int | None,
+    cluster: str | None,
+) -> tuple[Summary, Reporter]:
+    """`inputs` holds the status of every file that is read. If this raises, an earlier output is as it was."""
+    summary, progress, write = Summary(), None, None
+    encoding: Encoding = "none" if output is None else "plain"
+    with ExitStack() as stack:
+        if output is not None and is_replaceable(output, stack.enter_context(checked_output(output, inputs))):
+            progress = stack.enter_context(open_progress(output, inputs, _settings(options, inputs)))
+            encoding = "gzip" if is_compressed(output) else "plain"
+        elif output is not None:
+            write = stack.enter_context(open_output(output, inputs))
+        reporter = stack.enter_context(Reporter(progress=True))
+        workers = stack.enter_context(_workers(jobs, cluster, reporter))
+
+        def take(batch: Batch, outcome: Outcome) -> None:
+            batch.report(outcome, reporter)
+            for finding, times in outcome.findings:
+                summary.count(finding, times)
+
+        batches = read_batches(paths, options, reporter, encoding)
+        if progress:
+            batches = _after_recalled(batches, progress, take, lambda message: reporter.note(str(output), message))
+        for batch, outcome in in_order(batches, workers):
+            if progress and outcome.data:
+                progress.append(batch, outcome)
+            elif write:
+                write(outcome.data)
+            take(batch, outcome)
+        if not summary.groups:
+            raise UsageError("nothing was audited")
+    return summary, reporter
+
+
+def _workers(jobs: int | None, cluster: str | None, reporter: Reporter) -> AbstractContextManager[Workers]:
+    if cluster is None:
+        return closing(Cores(jobs or usable_cores()))
+    extras.require("cluster", "--cluster")
+    from .cluster import open_cluster
+
+    return open_cluster(cluster, reporter)
+
+
+def _settings(options: Options, inputs: Mapping[str, os.stat_result]) -> dict[str, Any]:
+    """A pipe has no size or time. Its records, like any file's, are compared batch by batch."""
+    files = {path: [each.st_size, each.st_mtime_ns] for path, each in inputs.items() if stat.S_ISREG(each.st_mode)}
+    return {"options": asdict(options), "files": files}
+
+
+def _after_recalled(
+    batches: Iterator[Batch], progress: Progress, take: Callable[[Batch, Outcome], None], say: Callable[[str], None]
+) -> Iterator[Batch]:
+    """The batches that are left once those of an interrupted audit are taken."""
+    if progress.is_stale:
+        say("starting again, as the input, the options or quus changed since the interrupted audit")
+    records = 0
+    for batch in batches:
+        if (outcome := progress.recall(batch)) is None:
+            batches = chain([batch], batches)
+            break
+        take(batch, outcome)
+        records += batch.work.records
+    if records:
+        say(f"going on after the {counted(records, 'record')} that an interrupted audit finished")
+    return batches

@@ -1,0 +1,147 @@
+"""`quus export`: audits as training data, or as a table. The formats are imported on use, to keep `--help` quick."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from ..errors import UsageError
+from .arguments import Commands
+
+if TYPE_CHECKING:
+    from ...verifier import Audit
+    from ..labels.formats import Export, Row
+
+_STEPWISE, _WHOLE, _TABLES = ("trl", "processbench"), ("sft", "preference"), ("csv", "parquet")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\"}
+_EPILOG = """\
+formats:
+  trl           prompt, completions and labels, up to the first error
+  processbench  problem, steps and label: the first wrong step from 0, or -1
+  sft           prompt and completion, of verified responses
+  preference    prompt, chosen (verified) and rejected (flawed), by problem
+  csv, parquet  every audit as a row, with its labels where it has any
+
+The first four are JSON Lines, or Parquet if FILE ends in .parquet.
+
+Examples:
+  quus export audits.jsonl --as trl -o steps.jsonl
+  quus generate addition --size 3-9 --planted | quus export --as trl -o s.jsonl"""
+
+
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "export",
+        help="write step labels, training data or a table",
+        description="Write audits as step labels, training data or a table. A response that cannot\n"
+        "be labelled safely is left out and counted.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=run_export)
+    add, formats = parser.add_argument, (*_STEPWISE, *_WHOLE, *_TABLES)
+    add("files", nargs="*", metavar="AUDITS", help="audits, or responses to audit on the way; - is standard input")
+    add("--as", dest="format", required=True, type=str.lower, choices=formats, metavar="FORMAT", help="see below")
+    add("-o", "--output", default="-", metavar="FILE", help="write here, not to standard output; .gz compresses")
+    add_separator(parser)
+    add("--lenient", action="store_true", help="take true steps as right without a reference; more labels, more wrong")
+    add("--chat", action="store_true", help="sft, preference: write messages, for a model's chat template")
+
+
+def add_separator(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--step-separator",
+        type=_separator,
+        metavar="TEXT",
+        help=r"cut a response that has no `steps` of its own here, as in '\n\n' (default: as a reader would)",
+    )
+
+
+def _separator(written: str) -> str:
+    if not written:
+        raise argparse.ArgumentTypeError(r"it is empty; for a blank line, write '\n\n' with the quotes")
+    return re.sub(r"\\([nrt\\])", lambda escape: _ESCAPES[escape[1]], written)
+
+
+def run_export(arguments: argparse.Namespace) -> int:
+    from ..audit.jobs import Options, audit_files
+    from ..display.reporting import Reporter
+    from ..files.reading import STANDARD_STREAM, checked_inputs
+    from ..files.writing import open_output
+    from ..labels.formats import Export
+    from ..labels.writers import write_csv, write_json_lines, write_parquet
+
+    if not arguments.files and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError(f"name a file, as in: quus export audits.jsonl --as {arguments.format} -o FILE")
+    paths = arguments.files or [STANDARD_STREAM]
+    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
+    _check_options(arguments)
+    writer = {"csv": write_csv, "parquet": write_parquet, "jsonl": write_json_lines}[_container(arguments, output)]
+    export = Export(arguments.step_separator, arguments.lenient, arguments.chat)
+    with open_output(output, checked_inputs(paths)) as write, Reporter(progress=True) as reporter:
+        audits = audit_files(paths, Options({}), reporter, keep_stored=True)
+        writer(_rows(export, arguments.format, audits), write)
+        if not export.counts["responses"]:
+            # Leaving by an exception keeps an earlier output file.
+            raise UsageError("nothing was exported")
+    _summarise(export, arguments.format, "standard output" if output == STANDARD_STREAM else output)
+    return 2 if reporter.failed else 0
+
+
+def _check_options(arguments: argparse.Namespace) -> None:
+    if arguments.chat and arguments.format not in _WHOLE:
+        raise UsageError(f"--chat is for {' and '.join(_WHOLE)}; {arguments.format} has no conversational form")
+    if arguments.step_separator and arguments.format in _WHOLE:
+        raise UsageError(f"{arguments.format} keeps each response whole, so it has no --step-separator")
+
+
+def _container(arguments: argparse.Namespace, output: str) -> str:
+    from ..extras import require
+    from ..files.reading import STANDARD_STREAM, format_suffix
+
+    suffix = format_suffix(output).removeprefix(".")
+    container = arguments.format if arguments.format in _TABLES else "parquet" if suffix == "parquet" else "jsonl"
+    fitting = ("jsonl", "json", "ndjson") if container == "jsonl" else (container,)
+    if suffix in ("jsonl", "json", "ndjson", "tsv", *_TABLES) and suffix not in fitting:
+        raise UsageError(f"{output} would be misnamed; for --as {arguments.format}, end it in .{container}")
+    if container == "parquet":
+        require("parquet", "Parquet")
+        if output.lower().endswith(".gz"):
+            raise UsageError("Parquet is compressed already, and its readers do not take .gz; leave that off")
+        if output == STANDARD_STREAM and sys.stdout.isatty():
+            raise UsageError("Parquet is not text; name a file with -o audits.parquet")
+    return str(container)
+
+
+def _rows(export: "Export", name: str, audits: Iterable["Audit"]) -> Iterator["Row"]:
+    from ..labels import formats
+    from ..labels.preferences import preference_rows
+
+    makers = {"trl": formats.trl_row, "processbench": formats.processbench_row, "sft": formats.sft_row}
+    is_paired = name == "preference"
+    for row in (
+        preference_rows(export, audits) if is_paired else export.rows(makers.get(name, formats.table_row), audits)
+    ):
+        export.counts["rows"] += 1
+        yield row
+
+
+def _summarise(export: "Export", name: str, destination: str) -> None:
+    from ..display.terminal import visible
+    from ..labels.reasons import counted, listed
+
+    counts, left_out = export.counts, export.left_out
+    rows = counted(counts["rows"], "pair" if name == "preference" else "row")
+    lines = [f"Wrote {rows} to {destination}, from {counted(counts['responses'], 'response')}."]
+    if counts["steps"]:
+        kinds = f"{counts['with no error']:,} with no error and {counts['with an error']:,} with a first error"
+        lines.append(f"Labelled {kinds}; {counted(counts['steps'], 'step')} in all.")
+    lines += listed(left_out)
+    if not export.lenient and 10 * (left_out["no_reference"] + left_out["no_gold"]) > counts["responses"]:
+        lines.append(
+            "A worked solution as `answer` is a reference. --lenient does without one, and is wrong more often."
+        )
+    if thinking := counts["unaudited thinking"]:
+        lines.append(f"The thinking in {counted(thinking, 'row')} was not audited; `quus audit --thinking` audits it.")
+    print("\n".join(map(visible, lines)), file=sys.stderr)

@@ -1,0 +1,176 @@
+"""`quus generate`: write problems as input records. The generators are imported on use, to keep `--help` quick."""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from ..errors import UsageError
+from . import generate_evaluations
+from .arguments import Commands
+from .task_arguments import TASK_OPTIONS, TASK_TABLE, add_task_options, refusal, task_name, task_options
+
+_SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
+_EVALUATION_OPTIONS = ("source", "condition", "stage", "pairs", "replies", "shots")
+_COUNT = 10
+_EPILOG = f"""\
+{TASK_TABLE}
+  abstraction              original and abstracted (both by default)
+  transfer     digits      bound, analogy (for the prompts made with --replies)
+
+Examples:
+  quus generate addition --size 2-10 --count 100 --style cot,rule -o sums.jsonl
+  quus generate convex_hull --size 3 --count 4 --worked | quus show
+  quus generate composition --size 2-8 --planted | quus export --as trl
+  quus generate abstraction --source ASDiv.xml -o asdiv.jsonl
+  quus generate transfer --condition scaled -o first.jsonl
+  quus generate transfer --condition scaled --replies answered.jsonl -o third.jsonl"""
+
+
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "generate",
+        help="write problems of any size, with their prompts and answers",
+        description="Write problems as JSON Lines. The same arguments give the same records on every\nmachine.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=run_generate)
+    parser.add_argument("task", type=task_name, metavar="TASK", help="see below")
+    add = parser.add_argument
+    add("--size", action="extend", type=_sizes, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")
+    add("--count", type=int, metavar="K", help="problems of each size (default: 10; abstraction: 190; transfer: all)")
+    add("--seed", type=int, default=0, metavar="S", help="another seed gives other problems (default: 0)")
+    add("--style", action="extend", type=_words, help="the prompt's style; a list gives each problem in each")
+    add("--worked", action="store_true", help="add a reference derivation as `response`")
+    add("--planted", action="store_true", help="write each derivation twice: clean, and with a planted error")
+    add("--notation", type=str.lower, help="of derivations: plain (the default), unicode, latex, table or json")
+    add("-o", "--output", default="-", metavar="FILE", help="write here, not to standard output; .gz compresses")
+
+    add_task_options(parser)
+
+    add = parser.add_argument_group("options of abstraction and transfer").add_argument
+    listed: dict[str, Any] = {"action": "extend", "type": _words}
+    add("--source", metavar="FILE", help="ASDiv.xml, or GSM8K's test.jsonl, which is otherwise downloaded")
+    add("--shots", **listed, metavar="N", help="abstraction: solved examples in the prompt, up to 5 (default: 0,5)")
+    add("--condition", **listed, metavar="NAME", help="transfer: baseline, scaled, perturbed, extended, or a list")
+    add("--pairs", type=str.lower, help="transfer: all (the default), gsm8k, or own, which needs no download")
+    add("--replies", action="append", metavar="FILE", help="transfer: responses or audits of the abstraction stage")
+    add("--stage", **listed, help="transfer: direct,abstraction (the default); with --replies, transfer or control")
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip().lower().replace("_", "-") for word in text.split(",")]
+
+
+def _sizes(text: str) -> list[range]:
+    ranges = []
+    for part in text.replace(" ", "").replace("_", "").split(","):
+        if not (written := _SIZES.fullmatch(part)):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a size, a list or a range, such as 5, 3,5,8 or 2-10")
+        if len(part) > 1 and part.startswith("0"):
+            raise argparse.ArgumentTypeError(f"{part!r} starts with a zero; commas separate sizes, not thousands")
+        low, high = int(written[1]), int(written[2] or written[1])
+        if low > high:
+            raise argparse.ArgumentTypeError(f"the range {part} is empty; write {high}-{low}")
+        ranges.append(range(low, high + 1))
+    return ranges
+
+
+def run_generate(arguments: argparse.Namespace) -> int:
+    from ...generators.drafts import RequestError
+    from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
+    from ..files.writing import open_output
+
+    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
+    if format_suffix(output) in TABLE_SUFFIXES:
+        raise UsageError(f"problems are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
+    if arguments.count is not None and arguments.count < 1:
+        raise UsageError(f"--count must be 1 or more, not {arguments.count}")
+    if arguments.notation and not (arguments.worked or arguments.planted):
+        raise UsageError("--notation is for the derivations of --worked or --planted; add one of those too")
+    _check_options(arguments)
+    inputs = checked_inputs([*filter(None, [arguments.source]), *(arguments.replies or ())])
+    options, rule_file = task_options(arguments)
+    inputs |= rule_file
+    written = 0
+    try:
+        with open_output(output, inputs) as write:
+            records, is_complete = _records(arguments, options)
+            for record in records:
+                write(json.dumps(record).encode("ascii") + b"\n")
+                written += 1
+    except RequestError as error:
+        raise refusal(error, rule_file) from error
+    if output != STANDARD_STREAM and os.path.isfile(output):
+        noun = "derivation" if arguments.planted else "problem"
+        print(f"Wrote {written:,} {noun}{'s' * (written != 1)} to {shlex.quote(output)}", file=sys.stderr)
+    return 0 if is_complete else 2
+
+
+def _check_options(arguments: argparse.Namespace) -> None:
+    from ...generators.drafts import RequestError
+    from ...generators.tasks import GENERATORS, check_choice
+
+    task, evaluations = arguments.task, generate_evaluations.OPTIONS
+    try:
+        check_choice("task", task, (*GENERATORS, *evaluations))
+    except RequestError as error:
+        raise UsageError(str(error)) from error
+    # The generators check their own options.
+    doubtful = (*_EVALUATION_OPTIONS, *((*TASK_OPTIONS, "size", "worked", "planted") if task in evaluations else ()))
+    for name in doubtful:
+        value = getattr(arguments, name)
+        if value is not None and value is not False and name not in evaluations.get(task, ()):
+            raise UsageError(f"{task} has no option --{name}")
+    if task not in evaluations and not arguments.size:
+        raise UsageError(f"{task} needs --size, as in: quus generate {task} --size 3")
+
+
+def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> tuple[Iterator[dict[str, Any]], bool]:
+    """The records, and whether every reply that they are made from could be read."""
+    if arguments.task == "abstraction":
+        return generate_evaluations.abstraction_records(arguments), True
+    if arguments.task == "transfer":
+        from ..display.reporting import Reporter
+
+        with Reporter() as reporter:
+            records = generate_evaluations.transfer_records(arguments, _distinct(arguments.size or ()), reporter)
+        return records, not reporter.failed
+    return _drawn(arguments, options), True
+
+
+def _drawn(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    from ...generators import generate
+    from ...generators.planting import planted_records
+    from ...generators.tasks import check_size, checked_options
+
+    task, styles = arguments.task, list(dict.fromkeys(arguments.style or [None]))
+    notation = arguments.notation or "plain"
+    # A mistake at the end of a long request should not wait for all the records before it.
+    for style in styles:
+        checked_options(task, style, options)
+    for sizes in arguments.size:
+        check_size(task, sizes[0], options)
+        check_size(task, sizes[-1], options)
+    for size in _distinct(arguments.size):
+        for index in range(arguments.count or _COUNT):
+            for style in styles:
+                instance = generate(task, size, seed=arguments.seed, index=index, style=style, **options)
+                if arguments.planted:
+                    yield from planted_records(instance, notation)
+                else:
+                    yield instance.to_dict() | ({"response": instance.worked(notation)} if arguments.worked else {})
+
+
+def _distinct(ranges: Sequence[range]) -> Iterator[int]:
+    """A size that is named twice would repeat its ids."""
+    fresh = (
+        (size for size in sizes if not any(size in each for each in ranges[:at])) for at, sizes in enumerate(ranges)
+    )
+    return chain.from_iterable(fresh)

@@ -1,0 +1,65 @@
+"""`quus run`: ask a model a suite or a file of problems, and audit its responses."""
+
+import argparse
+import sys
+
+from ..errors import UsageError
+from .arguments import Commands, field_choice, positive
+from .model_arguments import add_model_arguments
+
+SAMPLING_TEMPERATURE = 0.7
+
+_EPILOG = """\
+suites:
+  addition     by length: direct, chain of thought and supplied rule
+  geometry     500 problems (--part main) and a sweep over dimension (--part sweep)
+  composition  by operation count, symbolic and numerical
+  abstraction  ASDiv with numbers and with letters; needs --source ASDiv.xml
+  transfer     direct, abstraction and transfer, in four conditions
+
+After an interruption, the same command goes on where it stopped.
+
+Examples:
+  quus run addition --model HuggingFaceTB/SmolLM2-135M-Instruct --limit 6 --max-tokens 64 -o trial.jsonl
+  quus run problems.jsonl --model Qwen/Qwen3-8B --base-url http://localhost:8000/v1 -o audits.jsonl
+  quus run geometry --print-suite > mine.toml"""
+
+
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "run",
+        help="ask a model a suite or a file of problems, and audit its responses",
+        description="Ask a model a suite or a file of problems. Each response is audited and saved as it arrives.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add("problems", metavar="SUITE|FILE", help="a suite's name, a .toml suite, or a file of problems")
+    add("-o", "--output", metavar="OUT", help="the audits, as JSON Lines")
+    add("--limit", type=positive, metavar="N", help="only N problems; of a suite, one of each size and style in turn")
+    help = f"responses to each problem; with several, the default temperature is {SAMPLING_TEMPERATURE}"
+    add("--samples", type=positive, default=1, metavar="K", help=help)
+    add("--field", action="append", default=[], type=field_choice, metavar="FIELD=NAME", help="as in quus audit")
+
+    add = parser.add_argument_group("a suite").add_argument
+    add("--count", type=positive, metavar="K", help="problems of each size and style, in place of the suite's number")
+    add("--part", action="append", default=[], metavar="NAME", help="only this part (repeatable)")
+    add("--source", metavar="FILE", help="ASDiv.xml, or GSM8K's test.jsonl, which is otherwise downloaded")
+    add("--print-suite", action="store_true", help="print the suite's file, to copy and edit")
+    add_model_arguments(parser)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from ..run.run import run
+    from ..run.suites import load_suite, suite_path
+
+    if arguments.print_suite:
+        load_suite(arguments.problems)
+        sys.stdout.write(suite_path(arguments.problems).read_text(encoding="utf-8-sig"))
+        return 0
+    if not arguments.output:
+        raise UsageError("name the file for the audits, as in -o audits.jsonl")
+    if arguments.temperature is None and arguments.samples > 1:
+        arguments.temperature = SAMPLING_TEMPERATURE
+    return run(arguments)

@@ -1,0 +1,89 @@
+"""Read the two runs, and have the same checker judge both."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ...verifier import Audit, audit
+from ...verifier.records import checker
+from ..audit.findings import is_formal, model_name
+from ..audit.jobs import Options, audit_files
+from ..display.reporting import Reporter
+from ..display.terminal import as_text
+from ..errors import UsageError
+from ..files.logs.entries import mapping
+from ..files.reading import input_name
+from ..files.stored_audits import INPUT_FIELDS
+
+
+@dataclass(slots=True)
+class Run:
+    name: str
+    audits: list[Audit] = field(default_factory=list)
+    """The valid ones, without the parts that a comparison does not need."""
+    invalid: list[Audit] = field(default_factory=list)
+    lacking: int = 0
+    formal: bool = False
+
+    def by_model(self) -> dict[str, list[Audit]]:
+        models = defaultdict(list)
+        for each in self.audits:
+            models[model_name(each)].append(each)
+        return dict(models)
+
+
+def read_run(path: str, options: Options, model: str | None) -> Run:
+    """The records of `model`, or of all. Raises `UsageError` where the file has no usable one."""
+    run, others = Run(input_name(path)), set()
+    with Reporter(progress=True) as reporter:
+        for result in audit_files([path], options, reporter, keep_stored=not options.fields):
+            # A line too damaged to name its model may be any model's.
+            if model not in (None, model_name(result)) and (result.verdict != "invalid" or result.model is not None):
+                others.add(model_name(result))
+            elif result.verdict == "invalid":
+                run.invalid.append(result)
+            else:
+                run.audits.append(_slim(result, run))
+    run.lacking = reporter.lacking
+    if others and not run.audits:
+        raise UsageError(f'{run.name} has no usable record of the model "{model}"; it has {", ".join(sorted(others))}')
+    if reporter.refused_file or not (run.audits or run.invalid):
+        raise UsageError(f"{run.name} cannot be compared")
+    return run
+
+
+def _slim(result: Audit, run: Run) -> Audit:
+    run.formal |= is_formal(result)
+    extra = {name: value for name, value in mapping(result.extra).items() if name == "instance"}
+    return replace(result, steps=(), lifting=None, extra=extra)
+
+
+def level(runs: Sequence[Run], options: Options) -> list[str]:
+    """Audit again whatever was judged otherwise than the rest, and say so.
+
+    An option is on if any audit or the command line has it on, so that no comparison is laxer than a stored audit.
+    """
+    used = {_described(each.checker): each.checker for run in runs for each in run.audits}
+    stored = [mapping(mapping(each).get("options")) for each in used.values()]
+    thinking = options.thinking or any(each.get("thinking") is True for each in stored)
+    strict = options.strict or any(each.get("strict") is True for each in stored)
+    wanted = checker(thinking=thinking, strict=strict)
+    if len(used) == 1 and stored[0] == wanted["options"]:
+        return []
+    notes = []
+    for run in runs:
+        if stale := {index: each for index, each in enumerate(run.audits) if each.checker != wanted}:
+            for index, each in stale.items():
+                again = audit(**{name: getattr(each, name) for name in INPUT_FIELDS}, thinking=thinking, strict=strict)
+                run.audits[index] = _slim(replace(again, extra=each.extra), run)
+            run.invalid += [each for each in run.audits if each.verdict == "invalid"]
+            run.audits = [each for each in run.audits if each.verdict != "invalid"]
+            before = " and ".join(sorted({_described(each.checker) for each in stale.values()}))
+            notes.append(f"Audited {run.name} again with {_described(wanted)}; it had {before}.")
+    return notes
+
+
+def _described(stored: Mapping[str, Any]) -> str:
+    flags = [f"--{name}" for name, is_on in mapping(mapping(stored).get("options")).items() if is_on]
+    return " ".join([f"quus {as_text(mapping(stored).get('version'))}", *flags])

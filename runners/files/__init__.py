@@ -1,0 +1,1 @@
+"""Read records from files, and write outputs."""

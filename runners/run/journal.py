@@ -1,0 +1,129 @@
+"""The output of a run. It is an ordinary audit file at every moment, and all that a run needs to go on."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ...verifier import Audit
+from ..display.terminal import as_text
+from ..errors import UsageError
+from ..files import exact_json
+from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
+from ..files.writing import locked, open_output
+
+_LINE_START = b'{"id": '
+ANOTHER_OUTPUT = "name another file with -o, or delete this one to start again"
+
+
+class Journal:
+    """Audits by id. Only their places in the file are kept in memory."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._offsets: dict[str, int] = {}
+        self._is_tidy = True
+
+    def __contains__(self, id: Any) -> bool:
+        return as_text(id) in self._offsets
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def __getitem__(self, id: Any) -> Audit:
+        with open(self.path, "rb") as file:
+            file.seek(self._offsets[as_text(id)])
+            return _parsed(file.readline())
+
+    def ids(self) -> list[str]:
+        return list(self._offsets)
+
+    def load(self, settings: Mapping[str, Any]) -> None:
+        """Find the responses that an earlier run left. Raises `UsageError` unless it had these settings."""
+        if not os.path.exists(self.path):
+            return
+        with open(self.path, "rb") as file:
+            offset = 0
+            for number, line in enumerate(file, 1):
+                stored = self._stored(line, number)
+                if stored is None or stored.response is None:
+                    # A line that a kill tore, or a failed request. Either is asked again.
+                    self._is_tidy = False
+                else:
+                    self._check_settings(stored.extra["run"], settings)
+                    self._is_tidy &= line.endswith(b"\n") and stored.id not in self
+                    self._offsets[as_text(stored.id)] = offset
+                offset += len(line)
+
+    def append(self, audit: Audit) -> None:
+        if not self._is_tidy:
+            self.arrange(self.ids())
+        try:
+            with open(self.path, "ab") as file:
+                offset = file.tell()
+                file.write(exact_json.line_of(audit.to_dict()))
+        except OSError as error:
+            raise UsageError(f"cannot write {self.path}: {error.strerror}") from error
+        self._offsets[as_text(audit.id)] = offset
+
+    def arrange(self, ids: Iterable[Any]) -> None:
+        """Rewrite the file in this order, whole or not at all."""
+        offsets, position = {}, 0
+        with open_output(self.path, {}) as write, open(self.path, "rb") as file:
+            for id in map(as_text, ids):
+                file.seek(self._offsets[id])
+                line = file.readline().strip() + b"\n"
+                write(line)
+                offsets[id], position = position, position + len(line)
+        self._offsets, self._is_tidy = offsets, True
+
+    def _stored(self, line: bytes, number: int) -> Audit | None:
+        if line.isspace():
+            return None
+        try:
+            stored = _parsed(line)
+            if isinstance(stored.extra, dict) and isinstance(stored.extra.get("run"), dict):
+                return stored
+        except json.JSONDecodeError:
+            if not line.endswith(b"\n") and _LINE_START.startswith(line[: len(_LINE_START)]):
+                return None
+        except ValueError:
+            pass
+        raise UsageError(f"{self.path}:{number}: this is not an audit that quus run wrote; {ANOTHER_OUTPUT}")
+
+    def _check_settings(self, stored: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
+        shown = [
+            {name: exact_json.dumps(each.get(name)) for name in (*settings, *stored)} for each in (stored, settings)
+        ]
+        if changes := [
+            f"{name} was {old}, not {shown[1][name]}" for name, old in shown[0].items() if old != shown[1][name]
+        ]:
+            raise UsageError(
+                f"{self.path} was made with other settings: {'; '.join(changes)}. Use those, {ANOTHER_OUTPUT}"
+            )
+
+
+def _parsed(line: bytes) -> Audit:
+    data = exact_json.loads(line.decode("utf-8-sig"))
+    if not isinstance(data, dict):
+        raise ValueError("not a record")
+    return Audit.from_dict(data)
+
+
+@contextmanager
+def open_journal(path: str) -> Iterator[Journal]:
+    """Holds a lock, since two runs on one file would ask everything twice."""
+    target = Path(path)
+    if path == STANDARD_STREAM or path.lower().endswith(".gz") or (target.exists() and not target.is_file()):
+        raise UsageError(f"a run adds to its output as it goes, so -o takes a plain file, not {path}")
+    if format_suffix(path) in TABLE_SUFFIXES:
+        raise UsageError(f"audits are written as JSON Lines, so {path} would be misnamed; end it in .jsonl")
+    target = target.resolve()
+    if not target.parent.is_dir():
+        raise UsageError(f"cannot write {path}: there is no such folder")
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        raise UsageError(f"cannot write {path}: Permission denied")
+    with locked(path):
+        yield Journal(path)

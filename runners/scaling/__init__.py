@@ -1,1 +1,0 @@
-"""`quus audit` on many cores or a cluster, in order, and from where it stopped."""
