@@ -14,9 +14,9 @@ from quus.generators import generate
 from quus.generators.survey import VARIANTS
 from quus.runners import hunting
 from quus.runners.hunting import Hunt, hunt
-from quus.runners.hunting.recordings import Playback, Recording
+from quus.runners.hunting.recordings import Playback, Recorder
 from quus.runners.hunting.search import search
-from quus.runners.hunting.target import checked_quarry
+from quus.runners.hunting.target import checked_target
 
 PLUS = answering(lambda a, b: a + b)
 
@@ -37,14 +37,14 @@ def parts(result, part):
     return [audit for audit in result.audits if audit.extra["part"] == part]
 
 
-def quarry(task, *, style=None, max_size=None, budget=100, **options):
+def target(task, *, style=None, max_size=None, budget=100, **options):
     fixed = {"metric": None, "min_size": None, "seed": 0, "confidence": 0.95}
-    return checked_quarry(task, options, style=style, max_size=max_size, budget=budget, **fixed)
+    return checked_target(task, options, style=style, max_size=max_size, budget=budget, **fixed)
 
 
 def hunt_by_instance(respond, task, **options):
     """For a model that is handed the whole instance, so that it can copy the worked derivation."""
-    return Hunt(search(quarry(task, **options), lambda instances: [each.audit(respond(each)) for each in instances]))
+    return Hunt(search(target(task, **options), lambda instances: [each.audit(respond(each)) for each in instances]))
 
 
 def test_the_public_surface():
@@ -115,11 +115,11 @@ def test_every_task_is_hunted(variant):
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 def test_shrinking_starts_from_the_very_problem_that_failed(variant):
-    hunted = quarry(variant.task, **variant.options)
+    hunted = target(variant.task, **variant.options)
     for index, size in enumerate(variant.sizes):
-        recording = Recording(hunted.keyed_choices(size, index))
-        hunted.drawn(size, recording)
-        assert hunted.drawn(size, Playback(recording.rows)).question == hunted.keyed(size, index).question
+        recorder = Recorder(hunted.keyed_choices(size, index))
+        hunted.drawn(size, recorder)
+        assert hunted.drawn(size, Playback(recorder.rows)).question == hunted.keyed(size, index).question
 
 
 @pytest.mark.parametrize("budget", [10, 23, 60])
@@ -156,7 +156,7 @@ def test_the_order_of_replies_changes_nothing():
         def ask(instances):
             return [each.audit(up_to(2)(each.question)) for each in instances[::order]]
 
-        return str(Hunt(search(quarry("addition", style="direct", max_size=4), ask)))
+        return str(Hunt(search(target("addition", style="direct", max_size=4), ask)))
 
     assert found(1) == found(-1)
 

@@ -18,7 +18,7 @@ from ..files.writing import open_output
 from ..run.models import open_model
 from ..run.models.asking import Model, Request, audited
 from .search import Findings, search
-from .target import Quarry, checked_quarry
+from .target import Target, checked_target
 from .wording import account, shortfall
 
 _SETTINGS = ("style", "metric", "min_size", "max_size", "budget", "seed", "confidence")
@@ -30,12 +30,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
     options, rule_file = task_options(arguments)
     try:
-        quarry = checked_quarry(arguments.task, options, **{name: getattr(arguments, name) for name in _SETTINGS})
-        if (required := arguments.require_size) and required > quarry.max_size:
-            raise UsageError(f"--require-size {required} is past --max-size, which is {quarry.max_size:,}")
+        target = checked_target(arguments.task, options, **{name: getattr(arguments, name) for name in _SETTINGS})
+        if (required := arguments.require_size) and required > target.max_size:
+            raise UsageError(f"--require-size {required} is past --max-size, which is {target.max_size:,}")
         model = open_model(arguments)
         with nullcontext() if output is None else open_output(output, rule_file) as write:
-            findings = _Questioning(quarry, model, write).findings()
+            findings = _Questioning(target, model, write).findings()
     except RequestError as error:
         raise refusal(error, rule_file) from error
     if isinstance(findings, BaseException):
@@ -57,15 +57,15 @@ def run(arguments: argparse.Namespace) -> int:
 class _Questioning:
     """Writes each audit as it comes, and shows progress on a terminal."""
 
-    def __init__(self, quarry: Quarry, model: Model, write: Callable[[bytes], object] | None) -> None:
-        self._quarry, self._model, self._write = quarry, model, write
+    def __init__(self, target: Target, model: Model, write: Callable[[bytes], object] | None) -> None:
+        self._target, self._model, self._write = target, model, write
         self._status, self._calls = PlainConsole(stderr=True).status("starting"), 0
 
     def findings(self) -> Findings | BaseException:
         """What stops a hunt midway is returned and not raised, so that the responses so far are kept."""
         try:
             with self._status:
-                return search(self._quarry, self._ask)
+                return search(self._target, self._ask)
         except (UsageError, KeyboardInterrupt, SystemExit) as stop:
             if not self._calls:
                 raise
@@ -86,4 +86,4 @@ class _Questioning:
             yield audit
 
     def _show(self, doing: str) -> None:
-        self._status.update(f"{doing}; {self._calls:,} of {self._quarry.budget:,} calls")
+        self._status.update(f"{doing}; {self._calls:,} of {self._target.budget:,} calls")

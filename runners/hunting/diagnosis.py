@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...grammar.rule_nodes import Rule
 from .deviations import Slip, slips_of
 from .endings import Ending, Run, endings_of, run_of
-from .observations import Sighting, rule_of, sighting_of
+from .observations import Observation, observation_of, rule_of
 from .shortcuts import shortcuts_of
 from .trials import Trials
 
@@ -51,7 +51,7 @@ class Diagnosis(NamedTuple):
 
 class _Candidate(NamedTuple):
     name: str
-    predict: Callable[[Sighting], Run]
+    predict: Callable[[Observation], Run]
     is_fitted: bool = False
 
 
@@ -59,8 +59,8 @@ def diagnose(trials: Trials) -> Diagnosis | None:
     """None where nothing failed, or the task has no rule to deviate from."""
     if not trials.failures or (rule := rule_of(trials.failures[0].audit)) is None:
         return None
-    failures = [sighting_of(rule, trial.audit) for trial in sorted(trials.failures, key=lambda trial: trial.size)]
-    passes = [sighting_of(rule, trial.audit) for trial in trials.by_prompt.values() if trial.outcome == "passed"]
+    failures = [observation_of(rule, trial.audit) for trial in sorted(trials.failures, key=lambda trial: trial.size)]
+    passes = [observation_of(rule, trial.audit) for trial in trials.by_prompt.values() if trial.outcome == "passed"]
     traces = sum(each.states is not None for each in failures)
     best: list[Deviant] = []
     for candidates in _candidates(rule, failures):
@@ -77,7 +77,7 @@ def _agreement(deviant: Deviant) -> int:
     return deviant.states + deviant.answers + deviant.passes
 
 
-def _fit(candidate: _Candidate, failures: Sequence[Sighting], passes: Sequence[Sighting]) -> Deviant | None:
+def _fit(candidate: _Candidate, failures: Sequence[Observation], passes: Sequence[Observation]) -> Deviant | None:
     """None unless it reproduces more than half of the failures."""
     if not any(each.is_explained_by(candidate.predict(each)) for each in failures[:: -(-len(failures) // _PROBES)]):
         return None
@@ -102,7 +102,7 @@ def _fit(candidate: _Candidate, failures: Sequence[Sighting], passes: Sequence[S
     )
 
 
-def _candidates(rule: Rule, failures: Sequence[Sighting]) -> Iterator[Iterator[_Candidate]]:
+def _candidates(rule: Rule, failures: Sequence[Observation]) -> Iterator[Iterator[_Candidate]]:
     """Those with one fault, then two, then three. Of these, one at most is in how the run ends."""
     first = failures[0].true.states[0]
     slips, is_traced = slips_of(rule, first), any(each.states for each in failures)
@@ -121,19 +121,19 @@ def _candidates(rule: Rule, failures: Sequence[Sighting]) -> Iterator[Iterator[_
 
 def _with_endings(rule: Rule, slips: Sequence[Slip], endings: Sequence[Ending | None]) -> Iterator[_Candidate]:
     deviant = reduce(lambda edited, slip: slip.edit(edited), slips, rule)
-    runs: dict[Sighting, Run] = {}
+    runs: dict[Observation, Run] = {}
 
-    def predict(ending: Ending | None, sighting: Sighting) -> Run:
-        if sighting not in runs:
-            runs[sighting] = run_of(deviant, sighting.inputs, 2 * len(sighting.true.states) + 1)
-        return ending.end(deviant, runs[sighting]) if ending else runs[sighting]
+    def predict(ending: Ending | None, observation: Observation) -> Run:
+        if observation not in runs:
+            runs[observation] = run_of(deviant, observation.inputs, 2 * len(observation.true.states) + 1)
+        return ending.end(deviant, runs[observation]) if ending else runs[observation]
 
     for ending in endings:
         *first, last = (part.name for part in (*slips, ending) if part)
         yield _Candidate(f"{', '.join(first)}, and {last}" if first else last, partial(predict, ending))
 
 
-def _likely_stops(failures: Sequence[Sighting]) -> list[int]:
+def _likely_stops(failures: Sequence[Observation]) -> list[int]:
     """After how many calls the model may have stopped, going by the lengths of its traces or else of its answers."""
     lengths = [len(each.states or each.answer or "") for each in failures]
     votes = Counter(calls for length in lengths for calls in (length - 1, length) if calls > 0)

@@ -7,7 +7,7 @@ from ...generators import Instance
 from ...verifier import Audit
 from .results import Hunt
 from .search import search
-from .target import checked_quarry
+from .target import checked_target
 
 
 def hunt(
@@ -46,7 +46,7 @@ def hunt(
                 raise TypeError(f"the model must return text, (text, finish_reason) or None, not {type(text).__name__}")
             yield instance.audit(text, finish_reason=finish_reason)
 
-    quarry = checked_quarry(
+    target = checked_target(
         task,
         options,
         style=style,
@@ -57,4 +57,4 @@ def hunt(
         seed=seed,
         confidence=confidence,
     )
-    return Hunt(search(quarry, ask))
+    return Hunt(search(target, ask))

@@ -20,7 +20,7 @@ _LEADING_ZEROS = re.compile("^0+(?=[0-9]+$)")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sighting:
+class Observation:
     size: int
     inputs: Mapping[str, int]
     true: Run
@@ -51,7 +51,7 @@ def rule_of(audit: Audit) -> Rule | None:
     return load_rule(audit.problem.get("rule", "add"))
 
 
-def sighting_of(rule: Rule, audit: Audit) -> Sighting:
+def observation_of(rule: Rule, audit: Audit) -> Observation:
     given = audit.problem.get("inputs", audit.problem)
     inputs = dict(zip(rule.inputs, map(whole, given.values()), strict=True))
     true, states = run_of(rule, inputs, MAX_CALLS), None
@@ -63,7 +63,7 @@ def sighting_of(rule: Rule, audit: Audit) -> Sighting:
         # To quote the first call is not to show a trace.
         states = shown if (shown := shown_states(attempt)) not in ((), true.states[:1]) else None
     answer = audit.answer if audit.correct else audit.stated and audit.stated.rpartition("=")[2]
-    return Sighting(audit.extra["size"], inputs, true, states, answer and _bare(answer), bool(audit.correct))
+    return Observation(audit.extra["size"], inputs, true, states, answer and _bare(answer), bool(audit.correct))
 
 
 def _bare(answer: str) -> str:

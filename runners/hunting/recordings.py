@@ -17,14 +17,14 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Tape:
-    """A lesser tape makes a simpler problem."""
+class Recording:
+    """A lesser recording makes a simpler problem."""
 
     size: int
     rows: tuple[Row, ...]
 
 
-class Recording(Choices):
+class Recorder(Choices):
     def __init__(self, source: Choices) -> None:
         self._source = source
         self.rows: list[Row] = []

@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 from ...generators.drafts import RequestError
 from .diagnosis import Diagnosis, diagnose
 from .shrinking import Shrinking
-from .target import Quarry
+from .target import Target
 from .trials import Ask, Trials
 
 _MOST_AT_A_TIME = 16
@@ -37,32 +37,32 @@ class Findings:
     diagnosis: Diagnosis | None
 
 
-def search(quarry: Quarry, ask: Ask) -> Findings:
+def search(target: Target, ask: Ask) -> Findings:
     """Raises `RequestError` if no problem of the smallest size can be made."""
-    return _Search(quarry, ask).run()
+    return _Search(target, ask).run()
 
 
 class _Search:
-    def __init__(self, quarry: Quarry, ask: Ask) -> None:
-        self._quarry, self._trials = quarry, Trials(quarry, ask)
+    def __init__(self, target: Target, ask: Ask) -> None:
+        self._target, self._trials = target, Trials(target, ask)
         self._shrinking: Shrinking | None = None
-        self._share = quarry.budget // 2
-        steps = 2 * (quarry.max_size // quarry.min_size).bit_length()
+        self._share = target.budget // 2
+        steps = 2 * (target.max_size // target.min_size).bit_length()
         self._batch = max(1, min(self._share // steps, _MOST_AT_A_TIME))
 
     def run(self) -> Findings:
-        quarry, trials = self._quarry, self._trials
-        if not trials.sample(quarry.min_size, self._batch, "search"):
-            raise RequestError(trials.streams[quarry.min_size].refusal)
-        for_diagnosis = min(len(_LONGER) * self._batch, quarry.budget // 10)
-        self._close_in(reserve=quarry.measured + for_diagnosis)
+        target, trials = self._target, self._trials
+        if not trials.sample(target.min_size, self._batch, "search"):
+            raise RequestError(trials.streams[target.min_size].refusal)
+        for_diagnosis = min(len(_LONGER) * self._batch, target.budget // 10)
+        self._close_in(reserve=target.measured + for_diagnosis)
         bound = self._measure()
         if bound and self._largest_passed() != bound.size:  # One of its problems failed.
             self._close_in(reserve=for_diagnosis)
         diagnosis, calls = diagnose(trials), trials.calls
         if self._shrinking:
             for more in _LONGER if diagnosis and diagnosis.deviants else ():
-                trials.sample(min(self._shrinking.best.size + more, quarry.max_size), self._batch, "diagnose")
+                trials.sample(min(self._shrinking.best.size + more, target.max_size), self._batch, "diagnose")
             self._shrinking.run(reserve=0)
         diagnosis = diagnose(trials) if trials.calls > calls else diagnosis
         return Findings(trials, self._largest_passed(), bound, self._shrinking, diagnosis)
@@ -71,7 +71,7 @@ class _Search:
         """Searches, and shrinks the smallest failure. If that lowers its size, the sizes below it are searched."""
         trials = self._trials
         while True:
-            while (left := self._quarry.budget - reserve - trials.calls) > 0 and (size := self._next_size()):
+            while (left := self._target.budget - reserve - trials.calls) > 0 and (size := self._next_size()):
                 trials.sample(size, min(self._batch, left), "search")
             found = min(trials.failures, key=lambda trial: trial.size, default=None)
             if found is None or (self._shrinking and self._shrinking.best.size <= found.size):
@@ -91,8 +91,8 @@ class _Search:
         below = [size for size in tallies if ceiling is None or size < ceiling]
         if not below:
             return None
-        if ceiling is None and max(below) < self._quarry.max_size:
-            return min(2 * max(below), self._quarry.max_size)
+        if ceiling is None and max(below) < self._target.max_size:
+            return min(2 * max(below), self._target.max_size)
         if ceiling is not None and ceiling - max(below) > 1:
             return (ceiling + max(below)) // 2
         if (best := self._largest_passed()) is None:
@@ -101,7 +101,7 @@ class _Search:
             return (best + undecided) // 2
         if self._trials.calls >= self._share:
             return None
-        if self._has_more(best) and tallies[best].total() < self._quarry.measured:
+        if self._has_more(best) and tallies[best].total() < self._target.measured:
             return best
         # With no failure yet, one may be rare at any size.
         others = [] if self._trials.failures else [size for size in below if self._has_more(size)]
@@ -113,7 +113,7 @@ class _Search:
         return 5 * (stream.drawn - self._trials.tallies[size].total()) <= stream.drawn
 
     def _largest_passed(self) -> int | None:
-        failed = min((trial.size for trial in self._trials.failures), default=self._quarry.max_size + 1)
+        failed = min((trial.size for trial in self._trials.failures), default=self._target.max_size + 1)
         passed = [size for size, tally in self._trials.tallies.items() if tally["passed"] and size < failed]
         return max(passed, default=None)
 
@@ -121,7 +121,7 @@ class _Search:
         """Once, with the size and the number of problems fixed beforehand. To try again would bias the bound."""
         if (size := self._largest_passed()) is None:
             return None
-        outcomes = [trial.outcome for trial in self._trials.sample(size, self._quarry.measured, "measure")]
-        passed, confidence = outcomes.count("passed"), self._quarry.confidence
+        outcomes = [trial.outcome for trial in self._trials.sample(size, self._target.measured, "measure")]
+        passed, confidence = outcomes.count("passed"), self._target.confidence
         low = binomtest(passed, len(outcomes), alternative="greater").proportion_ci(confidence).low if outcomes else 0
         return Bound(size=size, asked=len(outcomes), passed=passed, low=float(low), confidence=confidence)

@@ -9,7 +9,7 @@ from ...grammar.rule_nodes import Rule
 from ...verifier.formal.long_numbers import digits_of
 from .deviations import built_in_name
 from .endings import Run
-from .observations import Sighting
+from .observations import Observation
 
 _LONGEST_NAMED = 40
 """Characters of a number that a rule's name may hold."""
@@ -17,12 +17,12 @@ _LONGEST_NAMED = 40
 
 class Shortcut(NamedTuple):
     name: str
-    predict: Callable[[Sighting], Run]
+    predict: Callable[[Observation], Run]
     is_fitted: bool
     """A number in it was taken from the failures."""
 
 
-def shortcuts_of(rule: Rule, failures: Sequence[Sighting]) -> Iterator[Shortcut]:
+def shortcuts_of(rule: Rule, failures: Sequence[Observation]) -> Iterator[Shortcut]:
     if built_in_name(rule) == "add":
         for name, answer in _SUMS.items():
             yield _of_inputs(name, answer)
@@ -36,15 +36,15 @@ def shortcuts_of(rule: Rule, failures: Sequence[Sighting]) -> Iterator[Shortcut]
         yield _answering(name, lambda each: each.true.result and each.true.result[-width:])
 
 
-def _answering(name: str, answer: Callable[[Sighting], str | None], *, is_fitted: bool = True) -> Shortcut:
-    return Shortcut(name, lambda sighting: Run(sighting.true.states, answer(sighting)), is_fitted)
+def _answering(name: str, answer: Callable[[Observation], str | None], *, is_fitted: bool = True) -> Shortcut:
+    return Shortcut(name, lambda observation: Run(observation.true.states, answer(observation)), is_fitted)
 
 
 def _of_inputs(name: str, answer: Callable[[int, int], str]) -> Shortcut:
-    return _answering(name, lambda sighting: answer(*sighting.inputs.values()), is_fitted=False)
+    return _answering(name, lambda observation: answer(*observation.inputs.values()), is_fitted=False)
 
 
-def _constants(wrong: Sequence[Sighting]) -> Iterator[Shortcut]:
+def _constants(wrong: Sequence[Observation]) -> Iterator[Shortcut]:
     """The second is Kripke's function, with the failures' own numbers in place of 5 and 57."""
     numbers = Counter(each.answer for each in wrong if each.answer and each.answer.isdecimal())
     if not numbers:
@@ -59,15 +59,15 @@ def _constants(wrong: Sequence[Sighting]) -> Iterator[Shortcut]:
         )
 
 
-def _offset(sighting: Sighting) -> int | None:
-    stated, true = sighting.answer or "", sighting.true.result or ""
+def _offset(observation: Observation) -> int | None:
+    stated, true = observation.answer or "", observation.true.result or ""
     is_near = stated.isdecimal() and true.isdecimal() and len(stated) <= len(true) + _LONGEST_NAMED
     return whole(stated) - whole(true) if is_near else None
 
 
 def _shifted(offset: int) -> Shortcut:
-    def answer(sighting: Sighting) -> str | None:
-        true = sighting.true.result or ""
+    def answer(observation: Observation) -> str | None:
+        true = observation.true.result or ""
         return digits_of(whole(true) + offset) if true.isdecimal() else None
 
     return _answering(f"answers {abs(offset):,} too {'much' if offset > 0 else 'little'}", answer)

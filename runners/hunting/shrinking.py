@@ -16,7 +16,7 @@ from hypothesis.reporting import with_reporter
 
 from ...generators.choices import Choices
 from ...generators.drafts import RequestError
-from .recordings import Playback, Recording, Row, Tape
+from .recordings import Playback, Recorder, Recording, Row
 from .trials import Trial, Trials
 
 _MOST_NUMBERS = 64
@@ -47,12 +47,12 @@ class Shrinking:
     """`best` is always a failure, and the simplest so far."""
 
     def __init__(self, trials: Trials, found: Trial) -> None:
-        self._trials, self._quarry = trials, trials.quarry
+        self._trials, self._target = trials, trials.target
         self.found = self.best = found
         self.is_finished = False
-        recording = Recording(self._quarry.keyed_choices(found.size, found.instance.extra["index"]))
-        self._quarry.drawn(found.size, recording)
-        self._tape = Tape(found.size, tuple(recording.rows))
+        recorder = Recorder(self._target.keyed_choices(found.size, found.instance.extra["index"]))
+        self._target.drawn(found.size, recorder)
+        self._recording = Recording(found.size, tuple(recorder.rows))
         self._reserve = self._idle = 0
 
     def run(self, *, reserve: int) -> None:
@@ -60,33 +60,33 @@ class Shrinking:
         self._reserve, self._idle = reserve, 0
         with suppress(_SpentError):
             while not self.is_finished:
-                before = self._tape
-                self._shrink(_window(self._tape, self._quarry.min_size))
-                self._shrink(_single_choices(self._tape))
-                self._shrink(_whole_numbers(self._tape))
-                self.is_finished = self._tape == before
+                before = self._recording
+                self._shrink(_window(self._recording, self._target.min_size))
+                self._shrink(_single_choices(self._recording))
+                self._shrink(_whole_numbers(self._recording))
+                self.is_finished = self._recording == before
 
     def _shrink(self, view: _View) -> None:
-        _minimise(view.groups, lambda numbers: self._fails(*view.problem(numbers)), self._quarry.seed)
+        _minimise(view.groups, lambda numbers: self._fails(*view.problem(numbers)), self._target.seed)
 
     def _fails(self, size: int, choices: Choices) -> bool:
         self._idle += 1
         if self._idle > _MOST_IDLE:
             raise _SpentError
-        recording = Recording(choices)
+        recorder = Recorder(choices)
         try:
-            instance = self._quarry.drawn(size, recording)
+            instance = self._target.drawn(size, recorder)
         except RequestError:
             return False
-        tape, calls = Tape(size, tuple(recording.rows)), self._trials.calls
-        if tape > self._tape:
+        recording, calls = Recording(size, tuple(recorder.rows)), self._trials.calls
+        if recording > self._recording:
             return False
         if (trial := self._trials.attempt(instance, reserve=self._reserve)) is None:
             raise _SpentError
         if self._trials.calls > calls:
             self._idle = 0
         if trial.outcome == "failed":
-            self.best, self._tape = trial, tape
+            self.best, self._recording = trial, recording
         return trial.outcome == "failed"
 
 
@@ -112,48 +112,52 @@ def _minimise(groups: list[list[_Number]], holds: Callable[[Sequence[int]], bool
         runner.shrink(start, lambda data: holds(data.choices))  # type: ignore[arg-type, union-attr]
 
 
-def _window(tape: Tape, smallest: int) -> _View:
+def _window(recording: Recording, smallest: int) -> _View:
     """The size. The two numbers say how many digits, steps or axes are kept, counted from either end."""
-    spare = tape.size - smallest
+    spare = recording.size - smallest
 
     def problem(numbers: Sequence[int]) -> tuple[int, Choices]:
         head, tail = numbers
-        return smallest + max(0, head + tail - spare), Playback(tape.rows, skip=spare - tail)
+        return smallest + max(0, head + tail - spare), Playback(recording.rows, skip=spare - tail)
 
     return _View([[_Number(spare, spare)], [_Number(spare, spare)]], problem)
 
 
-def _single_choices(tape: Tape) -> _View:
-    cells = [(row, at) for row, each in enumerate(tape.rows) for at in range(len(each.values))]
+def _single_choices(recording: Recording) -> _View:
+    cells = [(row, at) for row, each in enumerate(recording.rows) for at in range(len(each.values))]
     if len(cells) > _MOST_NUMBERS:
-        cells = [(row, at) for row, at in cells if tape.rows[row].values[at]]
+        cells = [(row, at) for row, at in cells if recording.rows[row].values[at]]
     width = max(1, -(-len(cells) // _MOST_NUMBERS))
     blocks = [cells[start : start + width] for start in range(0, len(cells), width)]
     groups: dict[int, list[_Number]] = {}
     for (row, at), *_ in blocks:
-        number = _Number(tape.rows[row].values[at], tape.rows[row].bound - 1) if width == 1 else _Number(1, 1)
+        number = _Number(recording.rows[row].values[at], recording.rows[row].bound - 1) if width == 1 else _Number(1, 1)
         groups.setdefault(row, []).append(number)
 
     def problem(numbers: Sequence[int]) -> tuple[int, Choices]:
-        values = [list(each.values) for each in tape.rows]
+        values = [list(each.values) for each in recording.rows]
         for block, number in zip(blocks, numbers, strict=True):
             for row, at in block:
                 values[row][at] = number if width == 1 else number * values[row][at]
-        return tape.size, Playback([Row(tuple(new), old.bound) for new, old in zip(values, tape.rows, strict=True)])
+        return recording.size, Playback(
+            [Row(tuple(new), old.bound) for new, old in zip(values, recording.rows, strict=True)]
+        )
 
     return _View(list(groups.values()), problem)
 
 
-def _whole_numbers(tape: Tape) -> _View:
+def _whole_numbers(recording: Recording) -> _View:
     """Each is counted from the least number of its length."""
-    numerals = {at: row.values for at, row in enumerate(tape.rows) if row.is_numeral and tape.size <= _LONGEST_WHOLE}
+    numerals = {
+        at: row.values for at, row in enumerate(recording.rows) if row.is_numeral and recording.size <= _LONGEST_WHOLE
+    }
     least = {at: 10 ** (len(digits) - 1) for at, digits in numerals.items()}
 
     def problem(numbers: Sequence[int]) -> tuple[int, Choices]:
-        rows = list(tape.rows)
+        rows = list(recording.rows)
         for at, number in zip(numerals, numbers, strict=True):
             rows[at] = Row(tuple(map(int, str(least[at] + number))), 10)
-        return tape.size, Playback(rows)
+        return recording.size, Playback(rows)
 
     values = {at: int("".join(map(str, digits))) for at, digits in numerals.items()}
     return _View([[_Number(values[at] - least[at], 9 * least[at] - 1)] for at in numerals], problem)

@@ -20,7 +20,7 @@ Outcome = Literal["passed", "failed", "undecided", "truncated", "unanswered"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Quarry:
+class Target:
     task: str
     style: str
     options: Mapping[str, Any]
@@ -56,7 +56,7 @@ class Quarry:
         return "failed" if audit.verdict == "wrong" or audit.reason in ("false_step", "incomplete") else "undecided"
 
 
-def checked_quarry(
+def checked_target(
     task: str,
     options: Mapping[str, Any],
     *,
@@ -67,7 +67,7 @@ def checked_quarry(
     budget: int,
     seed: int,
     confidence: float,
-) -> Quarry:
+) -> Target:
     """With the defaults filled in. Raises `RequestError`, a `ValueError`, before any call is spent."""
     generator, style = generator_of(task), checked_options(task, style, options).style
     if metric is None:
@@ -85,7 +85,7 @@ def checked_quarry(
     check_range("seed", seed, 0, MAX_SEED)
     if not isinstance(confidence, float) or not 0 < confidence < 1:
         raise RequestError(f"confidence must be between 0 and 1, such as 0.95, not {confidence!r}")
-    return Quarry(
+    return Target(
         task=task,
         style=style,
         options=options,

@@ -8,7 +8,7 @@ from typing import Literal
 from ...generators import Instance
 from ...generators.drafts import RequestError
 from ...verifier import Audit
-from .target import Outcome, Quarry
+from .target import Outcome, Target
 
 Ask = Callable[[Sequence[Instance]], Iterable[Audit]]
 """Has a model answer some problems, and gives their audits in any order."""
@@ -45,8 +45,8 @@ class Stream:
 
 
 class Trials:
-    def __init__(self, quarry: Quarry, ask: Ask) -> None:
-        self.quarry, self._ask = quarry, ask
+    def __init__(self, target: Target, ask: Ask) -> None:
+        self.target, self._ask = target, ask
         self.by_prompt: dict[str, Trial] = {}
         self.streams: defaultdict[int, Stream] = defaultdict(Stream)
         self.tallies: defaultdict[int, Counter[Outcome]] = defaultdict(Counter)
@@ -59,13 +59,13 @@ class Trials:
 
     def sample(self, size: int, count: int, part: Part) -> list[Trial]:
         """Asks the next uniform problems that are new. They are fewer where the size or the budget runs out."""
-        count = min(count, self.quarry.budget - self.calls)
+        count = min(count, self.target.budget - self.calls)
         stream, fresh, wasted = self.streams[size], dict[str, Instance](), 0
         while len(fresh) < count and wasted < _MOST_WASTED and not stream.drawn == stream.refused >= _MOST_REFUSED:
             stream.drawn += 1
             wasted += 1
             try:
-                instance = self.quarry.keyed(size, stream.drawn - 1)
+                instance = self.target.keyed(size, stream.drawn - 1)
             except RequestError as error:
                 stream.refused, stream.refusal = stream.refused + 1, str(error)
                 continue
@@ -79,8 +79,8 @@ class Trials:
 
     def attempt(self, instance: Instance, *, reserve: int) -> Trial | None:
         """Of a problem that shrinking proposes. None where it is new, and only `reserve` calls are left."""
-        if instance.question not in self.by_prompt and self.calls + reserve < self.quarry.budget:
-            about = (self.quarry.task, instance.extra["variant"], f"s{self.quarry.seed}", f"call{self.calls + 1}")
+        if instance.question not in self.by_prompt and self.calls + reserve < self.target.budget:
+            about = (self.target.task, instance.extra["variant"], f"s{self.target.seed}", f"call{self.calls + 1}")
             self._asked([replace(instance, id="-".join(filter(None, about)))], "shrink")
         return self.by_prompt.get(instance.question)
 
@@ -88,7 +88,7 @@ class Trials:
         instances = [replace(each, extra={**each.extra, "suite": "hunt", "part": part}) for each in instances]
         audits = {audit.id: audit for audit in self._ask(instances)} if instances else {}
         # In the order asked, so that a hunt does not depend on which reply comes first.
-        trials = [Trial(each, audits[each.id], self.quarry.outcome(audits[each.id]), part) for each in instances]
+        trials = [Trial(each, audits[each.id], self.target.outcome(audits[each.id]), part) for each in instances]
         self.by_prompt.update((trial.instance.question, trial) for trial in trials)
         self.failures += [trial for trial in trials if trial.outcome == "failed"]
         return trials

@@ -37,11 +37,11 @@ _INCONCLUSIVE: dict[Outcome, str] = {
 def account(findings: Findings, width: int) -> Iterator[Text]:
     trials, shrinking = findings.trials, findings.shrinking
     if shrinking:
-        yield from _listed(shrinking.best.audit, width, owes_work=trials.quarry.metric == "verified")
+        yield from _listed(shrinking.best.audit, width, owes_work=trials.target.metric == "verified")
     yield from _paragraph("Hunt", _about(trials), width)
     yield from map(Text, _table(trials).splitlines())
     yield Text()
-    passed = "Largest size verified" if trials.quarry.metric == "verified" else "Largest size answered right"
+    passed = "Largest size verified" if trials.target.metric == "verified" else "Largest size answered right"
     yield from _paragraph(passed, _largest(findings), width)
     yield from _paragraph("Smallest failure", _failure(shrinking) if shrinking else _no_failure(trials), width)
     if shrinking and findings.diagnosis:
@@ -57,7 +57,7 @@ def shortfall(findings: Findings, size: int | None) -> str | None:
     trials, largest = findings.trials, findings.largest_passed
     if size is None:
         refused = [each for each, stream in trials.streams.items() if stream.refused == stream.drawn > 0]
-        size = min(refused) - 1 if refused and not trials.failures else trials.quarry.max_size
+        size = min(refused) - 1 if refused and not trials.failures else trials.target.max_size
     if largest is not None and largest >= size:
         return None
     if findings.shrinking and (failed := findings.shrinking.best).size <= size:
@@ -85,12 +85,12 @@ def _listed(audit: Audit, width: int, *, owes_work: bool) -> list[Text]:
 
 
 def _about(trials: Trials) -> str:
-    quarry, calls = trials.quarry, Counter(trial.part for trial in trials.by_prompt.values())
+    target, calls = trials.target, Counter(trial.part for trial in trials.by_prompt.values())
     variant = next(iter(trials.by_prompt.values())).instance.extra["variant"]
     parts = ", ".join(f"{number:,} to {part}" for part, number in calls.items())
     return (
-        f"{', '.join(filter(None, (quarry.task, variant)))}, style {quarry.style}, metric {quarry.metric}, "
-        f"seed {quarry.seed}. It made {trials.calls:,} of {quarry.budget:,} calls: {parts}. "
+        f"{', '.join(filter(None, (target.task, variant)))}, style {target.style}, metric {target.metric}, "
+        f"seed {target.seed}. It made {trials.calls:,} of {target.budget:,} calls: {parts}. "
         "The table leaves out the shrinking."
     )
 
@@ -101,7 +101,7 @@ def _table(trials: Trials) -> str:
     seen = [each for each in _INCONCLUSIVE if any(tally[each] for tally in tallies.values())]
     columns: list[Outcome] = ["passed", "failed", *seen]
     rows = [[size, *(tally[each] for each in columns)] for size, tally in tallies.items()]
-    return str(tabulate(rows, [GENERATORS[trials.quarry.task].unit, *columns], intfmt=","))
+    return str(tabulate(rows, [GENERATORS[trials.target.task].unit, *columns], intfmt=","))
 
 
 def _largest(findings: Findings) -> str:
@@ -109,7 +109,7 @@ def _largest(findings: Findings) -> str:
     said = "none." if largest is None else f"{largest:,}."
     if bound and bound.size != largest:
         said += f" Size {bound.size:,} was chosen for the bound before the smallest failure was found."
-    return f"{said} {_bound(bound, findings.trials.quarry.measured)}" if bound else said
+    return f"{said} {_bound(bound, findings.trials.target.measured)}" if bound else said
 
 
 def _bound(bound: Bound, wanted: int) -> str:
@@ -138,7 +138,7 @@ def _fault(audit: Audit) -> str:
 def _no_failure(trials: Trials) -> str:
     asked = [trial.size for trial in trials.by_prompt.values()]
     said = f"none was found at the sizes tried, from {min(asked):,} to {max(asked):,}."
-    if max(asked) == trials.quarry.max_size:
+    if max(asked) == trials.target.max_size:
         return f"{said} Larger sizes were not tried."
     refusals = [(size, each.refusal) for size, each in trials.streams.items() if size > max(asked) and each.refusal]
     return f"{said} At size {min(refusals)[0]:,} there are no problems: {min(refusals)[1]}." if refusals else said

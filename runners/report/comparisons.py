@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from .elements import Bars, Exhibit, Row, Table, arranged
+from .elements import Bars, Element, Row, Table, arranged
 from .labels import joined
 from .rates import Rate, Sample
 from .results import Result, by_model, by_task, grouped
@@ -14,7 +14,7 @@ _MEASURES = {
 }
 
 
-def comparison_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def comparison_elements(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     for family, members in grouped(results, lambda result: result.setting.family).items():
         if family == "abstraction":
             yield from _abstraction(suite, members)
@@ -25,7 +25,7 @@ def comparison_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhib
     yield from _measures(suite, [result for result in results if result.setting.family != "abstraction"])
 
 
-def _abstraction(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def _abstraction(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     def series(own: Sequence[Result]) -> dict[str, Rate]:
         rates = _em_by(own, lambda result: result.setting.style or result.setting.task)
         exact = Sample(own).measure("exact_formula")
@@ -52,7 +52,7 @@ def _shots(result: Result) -> str:
     return result.setting.in_part(result.setting.shots and f"{result.setting.shots}-shot")
 
 
-def _transfer(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def _transfer(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     # The abstraction prompt holds no target value, so it has no condition and serves them all.
     shared = [result for result in results if not result.setting.condition]
     conditions = grouped(
@@ -94,7 +94,7 @@ def _given_the_formula(result: Result) -> str:
     return f"{stage_of(result)}, where its formula was right"
 
 
-def _styles(name: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def _styles(name: str, results: Sequence[Result]) -> Iterator[Element]:
     styled = (result for result in results if result.setting.style)
     kinds = grouped(styled, lambda result: result.setting.problems)
     panels = {
@@ -108,7 +108,7 @@ def _styles(name: str, results: Sequence[Result]) -> Iterator[Exhibit]:
         yield _table(joined(name, "styles"), caption, "task", panels)
 
 
-def _measures(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def _measures(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     for measure in sorted({name for result in results for name in result.measures} & _MEASURES.keys()):
         heading = measure.replace("_", " ")
         panels = {

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from .comparisons import comparison_exhibits
-from .curves import curve_exhibits
-from .elements import Exhibit, Figure, Table
+from .comparisons import comparison_elements
+from .curves import curve_elements
+from .elements import Element, Figure, Table
 from .labels import reading_order
-from .ranges import range_exhibits
+from .ranges import range_elements
 from .results import Result, grouped
-from .splits import em_exhibits, error_exhibits, unrated_exhibits
+from .splits import em_elements, error_elements, unrated_elements
 
 MAX_MODELS_DRAWN = 12
 MAX_TASKS_DRAWN = 36
@@ -24,7 +24,7 @@ _LONGEST_NAME = 80
 @dataclass(frozen=True, slots=True)
 class Section:
     title: str
-    exhibits: Sequence[Exhibit]
+    elements: Sequence[Element]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +37,11 @@ class Contents:
 
     @property
     def tables(self) -> list[Table]:
-        return [each for section in self.sections for each in section.exhibits if isinstance(each, Table)]
+        return [each for section in self.sections for each in section.elements if isinstance(each, Table)]
 
     @property
     def figures(self) -> list[Figure]:
-        return [each for section in self.sections for each in section.exhibits if not isinstance(each, Table)]
+        return [each for section in self.sections for each in section.elements if not isinstance(each, Table)]
 
 
 def contents_of(results: Sequence[Result]) -> Contents:
@@ -54,10 +54,10 @@ def contents_of(results: Sequence[Result]) -> Contents:
         drawn = [result for result in members if result.model in models and result.setting.task in tasks]
         drawn_in_all += len(drawn)
         title = suite or ("Exact match" if len(suites) == 1 else "Outside any suite")
-        sections.append(Section(title, _exhibits(partial(_suite_exhibits, suite), members, drawn)))
+        sections.append(Section(title, _elements(partial(_suite_elements, suite), members, drawn)))
     drawn = [result for result in graded if result.model in models]
-    sections.append(Section("Kinds of error", _exhibits(error_exhibits, graded, drawn)))
-    sections.append(Section("In no rate", list(unrated_exhibits(results))))
+    sections.append(Section("Kinds of error", _elements(error_elements, graded, drawn)))
+    sections.append(Section("In no rate", list(unrated_elements(results))))
 
     omissions = []
     if drawn_in_all < len(graded):
@@ -65,31 +65,31 @@ def contents_of(results: Sequence[Result]) -> Contents:
             f"Figures show the {MAX_MODELS_DRAWN} models, and in each suite the {MAX_TASKS_DRAWN} tasks, that have the "
             "most responses. Tables have them all."
         )
-    if sum(not isinstance(each, Table) for section in sections for each in section.exhibits) > MAX_FIGURES:
+    if sum(not isinstance(each, Table) for section in sections for each in section.elements) > MAX_FIGURES:
         omissions.append(f"Only the first {MAX_FIGURES} figures are drawn. Every table is here.")
     return Contents(list(_named(sections)), sorted(models, key=reading_order), omissions)
 
 
-def _suite_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
-    builders = [em_exhibits, comparison_exhibits, curve_exhibits]
+def _suite_elements(suite: str, results: Sequence[Result]) -> Iterator[Element]:
+    builders = [em_elements, comparison_elements, curve_elements]
     if suite in ("abstraction", "transfer"):  # In these the comparison is the point.
-        builders = [comparison_exhibits, curve_exhibits, em_exhibits]
+        builders = [comparison_elements, curve_elements, em_elements]
     elif any(result.lengths for result in results):
-        builders = [range_exhibits, em_exhibits]
-        builders += [] if all(result.lengths for result in results) else [curve_exhibits]
+        builders = [range_elements, em_elements]
+        builders += [] if all(result.lengths for result in results) else [curve_elements]
     for build in builders:
         yield from build(suite, results)
 
 
-def _exhibits(
-    build: Callable[[Sequence[Result]], Iterable[Exhibit]], results: Sequence[Result], drawn: Sequence[Result]
-) -> list[Exhibit]:
+def _elements(
+    build: Callable[[Sequence[Result]], Iterable[Element]], results: Sequence[Result], drawn: Sequence[Result]
+) -> list[Element]:
     """Tables of all the `results`, and figures of those that are `drawn`."""
-    exhibits = list(build(results))
+    elements = list(build(results))
     if len(drawn) == len(results):
-        return exhibits
+        return elements
     figures = {each.name: each for each in (build(drawn) if drawn else ()) if not isinstance(each, Table)}
-    kept = (each if isinstance(each, Table) else figures.get(each.name) for each in exhibits)
+    kept = (each if isinstance(each, Table) else figures.get(each.name) for each in elements)
     return [each for each in kept if each]
 
 
@@ -102,13 +102,13 @@ def _named(sections: Sequence[Section]) -> Iterator[Section]:
     taken: Counter[tuple[bool, str]] = Counter()
     figures = 0
     for section in sections:
-        exhibits = []
-        for each in section.exhibits:
+        elements = []
+        for each in section.elements:
             figures += not isinstance(each, Table)
             words = dict.fromkeys(re.findall(r"[a-z0-9]+", each.name.lower()))
             name = "-".join(words)[:_LONGEST_NAME]
             taken[key := (isinstance(each, Table), name)] += 1
             if isinstance(each, Table) or figures <= MAX_FIGURES:
-                exhibits.append(replace(each, name=name if taken[key] == 1 else f"{name}_{taken[key]}"))
-        if exhibits:
-            yield Section(section.title, exhibits)
+                elements.append(replace(each, name=name if taken[key] == 1 else f"{name}_{taken[key]}"))
+        if elements:
+            yield Section(section.title, elements)

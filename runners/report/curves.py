@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from .comparisons import stage_of
-from .elements import Cell, Curves, Exhibit, Row, Table
+from .elements import Cell, Curves, Element, Row, Table
 from .labels import joined, unit_of
 from .rates import Rate, Sample
 from .results import Result, by_model, grouped
@@ -18,7 +18,7 @@ _COLUMNS: Mapping[str, Callable[[Sample], Rate | None]] = {
 }
 
 
-def curve_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def curve_elements(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     sized = (result for result in results if result.size)
     for kind, group in grouped(sized, lambda result: result.setting.problems).items():
         if len({result.size for result in group}) > 1:
@@ -29,7 +29,7 @@ def _style(result: Result) -> str:
     return stage_of(result) if result.setting.stage else result.setting.style
 
 
-def _curves(name: str, kind: str, unit: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def _curves(name: str, kind: str, unit: str, results: Sequence[Result]) -> Iterator[Element]:
     styles = grouped(results, _style)
     has_one_model = len({result.model for result in results}) == 1
     panels: dict[str, dict[str, dict[str, dict[int, Rate]]]] = defaultdict(lambda: defaultdict(dict))

@@ -91,7 +91,7 @@ class Curves:
 
 
 Figure: TypeAlias = Stacks | Bars | Curves
-Exhibit: TypeAlias = Table | Figure
+Element: TypeAlias = Table | Figure
 
 
 def arranged(panels: Mapping[str, Mapping[str, _Mark]]) -> Mapping[str, Mapping[str, _Mark]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from ..training.lengths import RANGES, range_of
-from .elements import Cell, Curves, Exhibit, Row, Table
+from .elements import Cell, Curves, Element, Row, Table
 from .rates import Sample
 from .results import Lengths, Result, by_model
 
@@ -18,7 +18,7 @@ _AXES: Mapping[str, Callable[[Lengths], int]] = {
 }
 
 
-def range_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def range_elements(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     models = by_model(result for result in results if result.lengths)
     if not models:
         return
@@ -40,7 +40,7 @@ def range_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
         )
 
 
-def _curves(name: str, axis: str, models: Mapping[str, Mapping[int, Sample]]) -> Iterator[Exhibit]:
+def _curves(name: str, axis: str, models: Mapping[str, Mapping[int, Sample]]) -> Iterator[Element]:
     lines = {model: {past: sample.em() for past, sample in own.items()} for model, own in models.items()}
     yield Curves(
         name, f"EM by the length of the {axis}. Bands are 95% intervals.", _UNIT, {f"{axis} length": {"EM": lines}}

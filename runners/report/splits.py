@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .elements import Cell, Exhibit, Range, Row, Stack, Stacks, Table, arranged
+from .elements import Cell, Element, Range, Row, Stack, Stacks, Table, arranged
 from .labels import joined
 from .rates import Sample
 from .results import NO_FALSE_STEP, RIGHT, WRONG, Result, by_model, by_task, grouped
@@ -13,7 +13,7 @@ _SOUND = ("verified", "consistent")
 _UNVERIFIED = ("undecided", "incomplete", "false step")
 
 
-def em_exhibits(suite: str, results: Sequence[Result]) -> Iterator[Exhibit]:
+def em_elements(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     panels = {
         task.removeprefix(f"{suite}, "): {model: _stack(Sample(own)) for model, own in by_model(group).items()}
         for task, group in (_pools(results) | by_task(results)).items()
@@ -76,7 +76,7 @@ def _opening(suite: str, subject: str) -> str:
     return f"{subject} in {suite}" if suite else subject
 
 
-def error_exhibits(results: Sequence[Result]) -> Iterator[Exhibit]:
+def error_elements(results: Sequence[Result]) -> Iterator[Element]:
     """The control stage is left out, since quus wrote its responses."""
     results = [result for result in results if result.setting.stage != "control"]
     if not (failed := [result for result in results if result.outcome not in _SOUND]):
@@ -135,7 +135,7 @@ def _kinds(sample: Sample) -> dict[str, Cell]:
     }
 
 
-def unrated_exhibits(results: Sequence[Result]) -> Iterator[Exhibit]:
+def unrated_elements(results: Sequence[Result]) -> Iterator[Element]:
     for name, standing, caption in (
         ("no-gold", "no gold answer", "Responses with no gold answer. They have no EM; their steps are still checked."),
         ("invalid", "invalid", "Invalid records, such as failed requests and unreadable lines."),
