@@ -9,8 +9,8 @@ import time
 from collections import Counter, defaultdict
 from itertools import islice
 
-from quus.generators.mutations import Mutant
-from quus.generators.survey import all_mutants
+from quus.generators.core.survey import all_mutants
+from quus.generators.derivations.mutations import Mutant
 from quus.verifier import Audit
 
 OUTCOMES = ("verified", "consistent", "false_step", "undecided", "incomplete", "wrong", "invalid")

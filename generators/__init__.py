@@ -1,6 +1,6 @@
 """Problems of any size, with their prompts and worked derivations."""
 
-from .instances import Instance, generate
-from .strategies import problems
+from .core.instances import Instance, generate
+from .core.strategies import problems
 
 __all__ = ["Instance", "abstraction", "generate", "problems", "transfer"]

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from .asdiv import LETTERS, Twin, read_twins
-from .choices import KeyedChoices
-from .drafts import RequestError, check_range
-from .instances import MAX_SEED
-from .sources import Source
-from .tasks import check_choice
+from .core.choices import KeyedChoices
+from .core.drafts import RequestError, check_range
+from .core.instances import MAX_SEED
+from .core.registry import check_choice
+from .word_problems.asdiv import LETTERS, Twin, read_twins
+from .word_problems.data_sets import Source
 
 __all__ = ["records"]
 

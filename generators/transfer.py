@@ -10,14 +10,14 @@ from ..grammar.numerals import write_decimal
 from ..grammar.rationals import Fraction
 from ..verifier import Audit
 from ..verifier.algebra import Scalar, spell
-from .drafts import check_range
-from .gsm8k import source_stories
-from .instances import MAX_SEED
-from .own_formulas import OwnFormula, own_formula
-from .pairing import Pair, Values, all_pairs, told, value_at
-from .sources import Source
-from .target_values import baseline, perturbed, scaled
-from .tasks import check_choice
+from .core.drafts import check_range
+from .core.instances import MAX_SEED
+from .core.registry import check_choice
+from .word_problems.data_sets import Source
+from .word_problems.gsm8k import source_stories
+from .word_problems.own_formulas import OwnFormula, own_formula
+from .word_problems.pairing import Pair, Values, all_pairs, told, value_at
+from .word_problems.target_values import baseline, perturbed, scaled
 
 __all__ = ["dependent_records", "records"]
 

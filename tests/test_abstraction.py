@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from command_line import json_lines, shell_fixture  # noqa: F401
 from quus.generators import abstraction
-from quus.generators.asdiv import read_twins
+from quus.generators.word_problems.asdiv import read_twins
 from quus.verifier import audit
 from word_problem_files import asdiv_file, asdiv_problem, many_asdiv_problems
 

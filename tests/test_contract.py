@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from quus.generators import problems
-from quus.generators.survey import VARIANTS
-from quus.generators.tasks import GENERATORS
+from quus.generators.core.registry import GENERATORS
+from quus.generators.core.survey import VARIANTS
 from quus.verifier import audit
 from quus.verifier.auditing import TASKS
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from command_line import shell_fixture  # noqa: F401
 from quus.generators import generate
-from quus.generators.notations import NOTATIONS
-from quus.generators.tasks import GENERATORS, KINDS
+from quus.generators.core.registry import GENERATORS, KINDS
+from quus.generators.derivations.notations import NOTATIONS
 from quus.verifier.formal.rulebook import BUILT_IN
 
 RULE = (

@@ -6,12 +6,12 @@ from collections import defaultdict
 import pytest
 import sympy
 from quus.generators import generate
-from quus.generators.choices import KeyedChoices
-from quus.generators.instances import work_of
-from quus.generators.mutations import mutate, swap
-from quus.generators.survey import VARIANTS
-from quus.generators.terms import value_of
-from quus.generators.work import Chain, write_pieces
+from quus.generators.core.choices import KeyedChoices
+from quus.generators.core.instances import work_of
+from quus.generators.core.survey import VARIANTS
+from quus.generators.derivations.mutations import mutate, swap
+from quus.generators.derivations.terms import value_of
+from quus.generators.derivations.work import Chain, write_pieces
 
 every_variant = pytest.mark.parametrize("variant", VARIANTS, ids=str)
 

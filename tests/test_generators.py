@@ -16,9 +16,9 @@ import pytest
 import sympy
 from quus import generators
 from quus.generators import generate
-from quus.generators.choices import KeyedChoices
-from quus.generators.survey import VARIANTS
-from quus.generators.tasks import GENERATORS
+from quus.generators.core.choices import KeyedChoices
+from quus.generators.core.registry import GENERATORS
+from quus.generators.core.survey import VARIANTS
 from quus.grammar.numerals import whole
 from quus.verifier import audit
 
@@ -252,7 +252,7 @@ def test_an_instance_can_be_sent_to_another_process(variant):
 def test_generating_loads_neither_hypothesis_nor_the_checker():
     code = "import sys, quus.generators as g; g.generate('addition', 3).worked(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "quus.generators.addition" in loaded
+    assert "quus.generators.tasks.addition" in loaded
     assert not {"hypothesis", "quus.verifier"} & set(loaded)
 
 

@@ -11,7 +11,7 @@ import pytest
 from hunted_models import Counted, answering, coin, numbers, table_12, tracing, up_to
 from hypothesis import Phase, Verbosity, given, settings, strategies
 from quus.generators import generate
-from quus.generators.survey import VARIANTS
+from quus.generators.core.survey import VARIANTS
 from quus.runners import hunting
 from quus.runners.hunting import Hunt, hunt
 from quus.runners.hunting.recordings import Playback, Recorder

@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 from command_line import shell_fixture  # noqa: F401
 from quus.generators import generate
-from quus.generators.planting import planted_records
-from quus.generators.survey import VARIANTS
+from quus.generators.core.survey import VARIANTS
+from quus.generators.derivations.planting import planted_records
 from quus.runners.labels.parts import parts_of
 from quus.verifier import audit
 from surface_cues import best_guess

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from quus.generators.survey import all_mutants
+from quus.generators.core.survey import all_mutants
 from quus.runners.rewards import reward
 
 TRICKS = runpy.run_path(str(Path(__file__).parent.parent / "benchmarks" / "reward_tricks.py"))

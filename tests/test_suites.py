@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from quus.generators import generate
-from quus.generators.tasks import GENERATORS
+from quus.generators.core.registry import GENERATORS
 from quus.runners.errors import UsageError
 from quus.runners.run.models.budgets import MOST, token_budget
 from quus.runners.run.suites import load_suite

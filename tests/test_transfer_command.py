@@ -9,7 +9,7 @@ from threading import Thread
 import pytest
 from command_line import json_lines, shell_fixture  # noqa: F401
 from quus.generators import transfer
-from quus.generators.pairing import all_pairs, read_pairs
+from quus.generators.word_problems.pairing import all_pairs, read_pairs
 from word_problem_files import PAIR, QUESTION, gsm8k_lines
 
 GSM8K = "".join(gsm8k_lines())

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 import sympy
 from quus.generators import transfer
-from quus.generators.pairing import all_pairs, read_pairs, value_at
-from quus.generators.target_values import baseline, perturbed, scaled
+from quus.generators.word_problems.pairing import all_pairs, read_pairs, value_at
+from quus.generators.word_problems.target_values import baseline, perturbed, scaled
 from quus.grammar.rationals import Fraction, fraction_of
 from quus.verifier import audit
 from word_problem_files import PAIR, made_pair
@@ -134,7 +134,7 @@ def test_a_measure_is_not_perturbed_if_a_count_would_break():
 
 
 def test_impossible_requests_are_refused(monkeypatch):
-    monkeypatch.setattr("quus.generators.target_values.MAX_BASELINE_DRAWS", 20)
+    monkeypatch.setattr("quus.generators.word_problems.target_values.MAX_BASELINE_DRAWS", 20)
     with pytest.raises(ValueError, match="cannot be scaled to 13 digits"):
         scaled(made_pair("a", ["a < 1000"], a=("count", 100, 900)), 0, [13])
     with pytest.raises(ValueError, match="no values within its ranges"):

@@ -3,8 +3,8 @@
 import json
 from xml.sax.saxutils import escape
 
-from quus.generators.gsm8k import TEST_PROBLEMS, fingerprint
-from quus.generators.pairing import read_pairs
+from quus.generators.word_problems.gsm8k import TEST_PROBLEMS, fingerprint
+from quus.generators.word_problems.pairing import read_pairs
 
 QUESTION = "Noor’s hens lay 20 eggs. She eats two and sells the rest for $3 each. What does she earn?"
 PAIR = f"""

@@ -83,7 +83,7 @@ def _sizes(text: str) -> list[range]:
 
 
 def run_generate(arguments: argparse.Namespace) -> int:
-    from ...generators.drafts import RequestError
+    from ...generators.core.drafts import RequestError
     from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
     from ..files.writing import open_output
 
@@ -114,8 +114,8 @@ def run_generate(arguments: argparse.Namespace) -> int:
 
 
 def _check_options(arguments: argparse.Namespace) -> None:
-    from ...generators.drafts import RequestError
-    from ...generators.tasks import GENERATORS, check_choice
+    from ...generators.core.drafts import RequestError
+    from ...generators.core.registry import GENERATORS, check_choice
 
     task, evaluations = arguments.task, generate_evaluations.OPTIONS
     try:
@@ -147,8 +147,8 @@ def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> tuple[It
 
 def _drawn(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
     from ...generators import generate
-    from ...generators.planting import planted_records
-    from ...generators.tasks import check_size, checked_options
+    from ...generators.core.registry import check_size, checked_options
+    from ...generators.derivations.planting import planted_records
 
     task, styles = arguments.task, list(dict.fromkeys(arguments.style or [None]))
     notation = arguments.notation or "plain"

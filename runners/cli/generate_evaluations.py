@@ -39,7 +39,7 @@ def abstraction_records(arguments: argparse.Namespace) -> Records:
 
 def transfer_records(arguments: argparse.Namespace, sizes: Iterable[int], reporter: "Reporter") -> Records:
     from ...generators import transfer
-    from ...generators.tasks import check_choice
+    from ...generators.core.registry import check_choice
 
     default = transfer.DEPENDENT_STAGES[:1] if arguments.replies else transfer.FIRST_STAGES
     stages = list(dict.fromkeys(arguments.stage or default))
@@ -65,8 +65,8 @@ def transfer_records(arguments: argparse.Namespace, sizes: Iterable[int], report
 
 
 def _first_stages(arguments: argparse.Namespace, conditions: Sequence[str | int], stages: Sequence[str]) -> Records:
-    from ...generators.gsm8k import DownloadError
     from ...generators.transfer import records
+    from ...generators.word_problems.gsm8k import DownloadError
 
     request = {"pairs": arguments.pairs or "all", "count": arguments.count, "seed": arguments.seed}
     abstractions = [stage for stage in stages if stage == "abstraction"]

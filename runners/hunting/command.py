@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 
 from ...generators import Instance
-from ...generators.drafts import RequestError
+from ...generators.core.drafts import RequestError
 from ...verifier import Audit
 from ..cli.task_arguments import refusal, task_options
 from ..display.terminal import PlainConsole, visible

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...generators.choices import Choices
+from ...generators.core.choices import Choices
 
 
 class Row(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scipy.stats import binomtest
 
-from ...generators.drafts import RequestError
+from ...generators.core.drafts import RequestError
 from .diagnosis import Diagnosis, diagnose
 from .shrinking import Shrinking
 from .target import Target

@@ -14,8 +14,8 @@ from hypothesis.internal.conjecture.data import ConjectureData
 from hypothesis.internal.conjecture.engine import ConjectureRunner
 from hypothesis.reporting import with_reporter
 
-from ...generators.choices import Choices
-from ...generators.drafts import RequestError
+from ...generators.core.choices import Choices
+from ...generators.core.drafts import RequestError
 from .recordings import Playback, Recorder, Recording, Row
 from .trials import Trial, Trials
 

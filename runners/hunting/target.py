@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ...generators import Instance, generate
-from ...generators.choices import Choices, KeyedChoices
-from ...generators.drafts import RequestError, check_range
-from ...generators.instances import MAX_SEED, drawn_instance
-from ...generators.tasks import GENERATORS, check_choice, check_size, checked_options, generator_of
+from ...generators.core.choices import Choices, KeyedChoices
+from ...generators.core.drafts import RequestError, check_range
+from ...generators.core.instances import MAX_SEED, drawn_instance
+from ...generators.core.registry import GENERATORS, check_choice, check_size, checked_options, generator_of
 from ...verifier import Audit
 
 METRICS = ("verified", "em")

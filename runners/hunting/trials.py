@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...generators import Instance
-from ...generators.drafts import RequestError
+from ...generators.core.drafts import RequestError
 from ...verifier import Audit
 from .target import Outcome, Target
 

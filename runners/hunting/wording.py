@@ -9,7 +9,7 @@ from dataclasses import replace
 from rich.text import Text
 from tabulate import tabulate
 
-from ...generators.tasks import GENERATORS
+from ...generators.core.registry import GENERATORS
 from ...verifier import Audit
 from ..display.listing import listing
 from ..display.terminal import visible

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...generators.tasks import GENERATORS
+from ...generators.core.registry import GENERATORS
 from ...verifier import Audit
 from ..display.terminal import as_text, visible
 from ..files.logs.entries import LOG_TASK

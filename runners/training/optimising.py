@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from ...generators.choices import KeyedChoices
+from ...generators.core.choices import KeyedChoices
 from ..errors import UsageError
 from .interface import Interface
 from .muon import Muon

@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from ...generators.choices import KeyedChoices
+from ...generators.core.choices import KeyedChoices
 from .interface import Interface
 from .sums import Sum
 

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...generators import Instance
-from ...generators.choices import KeyedChoices
-from ...generators.instances import drawn_instance
-from ...generators.tasks import checked_options
+from ...generators.core.choices import KeyedChoices
+from ...generators.core.instances import drawn_instance
+from ...generators.core.registry import checked_options
 
 _ONE_IN = 10
 _MOST_REPEATS = 500

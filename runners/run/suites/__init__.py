@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ....generators.drafts import RequestError
+from ....generators.core.drafts import RequestError
 from ...errors import UsageError
 from .parts import Dependent, Part, Planned, SuiteFile
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, PositiveInt, Tag
 
 from ....generators import abstraction, generate, transfer
-from ....generators.drafts import RequestError
-from ....generators.gsm8k import DownloadError
-from ....generators.tasks import GENERATORS, check_choice, checked_options
+from ....generators.core.drafts import RequestError
+from ....generators.core.registry import GENERATORS, check_choice, checked_options
+from ....generators.word_problems.gsm8k import DownloadError
 from ....verifier import Audit, audit
 
 T = TypeVar("T")

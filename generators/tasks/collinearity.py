@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..grammar.rationals import Fraction, fraction_of
-from .choices import Choices
-from .drafts import Draft, Options
-from .notations import Notation
+from ...grammar.rationals import Fraction, fraction_of
+from ..core.choices import Choices
+from ..core.drafts import Draft, Options
+from ..derivations.notations import Notation
+from ..derivations.terms import Symbol, term, vector
+from ..derivations.work import Chain, Figure, Passage, Piece, Slip, Twins, Work, chain, row, say, table_head
 from .points import INSTRUCTION, Space, draw_space, final_verdict, yes_or_no
-from .terms import Symbol, term, vector
-from .work import Chain, Figure, Passage, Piece, Slip, Twins, Work, chain, row, say, table_head
 
 # None is so near 1 that a miss would change the order of A, B and C along its coordinate.
 _SCALARS = tuple(

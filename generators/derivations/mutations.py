@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from .choices import Choices, rotated
-from .instances import Instance, work_of
+from ..core.choices import Choices, rotated
+from ..core.instances import Instance, work_of
 from .notations import Notation
 from .terms import Call, Operation, Term, Whole, value_of
 from .work import Chain, Figure, Piece, Work, write_piece, write_pieces, write_work

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..grammar.rationals import Fraction
-from .choices import Choices
-from .notations import Notation
-from .work import Passage, final_answer
+from ...grammar.rationals import Fraction
+from ..core.choices import Choices
+from ..derivations.notations import Notation
+from ..derivations.work import Passage, final_answer
 
 INSTRUCTION = "Show the substitution and the exact calculation, then end with yes or no."
 

@@ -10,10 +10,10 @@ from functools import partial
 from itertools import count, pairwise
 from math import isqrt
 
-from ..grammar.rationals import Fraction
-from ..verifier.formal.hulls import MAX_HULL_SIZE
-from .choices import Choices, rotated
-from .drafts import Draft, Options, RequestError, check_range
+from ...grammar.rationals import Fraction
+from ...verifier.formal.hulls import MAX_HULL_SIZE
+from ..core.choices import Choices, rotated
+from ..core.drafts import Draft, Options, RequestError, check_range
 from .hull_work import LEAST_SHARE, Hull, Vertex, dot, twins, work
 from .points import INSTRUCTION, write_point, yes_or_no
 

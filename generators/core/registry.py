@@ -47,7 +47,7 @@ def generator_of(task: str) -> Generator:
 
 
 def draw_of(task: str) -> Callable[[Choices, int, Options], Draft]:
-    draw: Callable[[Choices, int, Options], Draft] = import_module(f".{task}", __package__).draw
+    draw: Callable[[Choices, int, Options], Draft] = import_module(f"..tasks.{task}", __package__).draw
     return draw
 
 

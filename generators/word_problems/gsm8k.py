@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
-from ..grammar.rationals import fraction_of
-from .drafts import RequestError
+from ...grammar.rationals import fraction_of
+from ..core.drafts import RequestError
+from .data_sets import MAX_SOURCE_BYTES, Source, SourceError, read_source
 from .pairing import Pair
-from .sources import MAX_SOURCE_BYTES, Source, SourceError, read_source
 
 URL = "https://raw.githubusercontent.com/openai/grade-school-math/master/grade_school_math/data/test.jsonl"
 TEST_PROBLEMS = 1319

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ..grammar.numerals import MULTIPLIERS, SPELLED, read_number
-from ..grammar.rationals import Fraction, fraction_of
-from .sources import Source, SourceError, read_source
+from ...grammar.numerals import MULTIPLIERS, SPELLED, read_number
+from ...grammar.rationals import Fraction, fraction_of
+from .data_sets import Source, SourceError, read_source
 
 LETTERS = ("x", "y")
 """In a story, a would be an article."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, Context, Decimal
 from functools import partial
 
-from .choices import Choices
-from .drafts import Draft, Options
-from .notations import Notation
-from .terms import term, total
-from .work import Figure, Piece, Slip, Twins, Work, chain, final_answer, row, say, table_head
+from ..core.choices import Choices
+from ..core.drafts import Draft, Options
+from ..derivations.notations import Notation
+from ..derivations.terms import term, total
+from ..derivations.work import Figure, Piece, Slip, Twins, Work, chain, final_answer, row, say, table_head
 
 _REQUESTS = {"direct": "Give only the answer.", "cot": "Work step by step."}
 _PLACES = ("Ones", "Tens", "Hundreds", "Thousands", "Ten thousands", "Hundred thousands", "Millions")

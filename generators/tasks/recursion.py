@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice, permutations, product
 
-from ..grammar.limits import LimitError
-from ..grammar.numerals import whole
-from ..grammar.rule_nodes import Constant, State, Value, names_in, parts
-from ..verifier.formal import rulebook
-from ..verifier.formal.execution import Machine, as_text
-from ..verifier.formal.rulebook import Call, Execution, Rule, RuleError
-from .choices import Choices, rotated
-from .drafts import Draft, Options, RequestError
-from .notations import Notation
-from .trace_slips import slipped
-from .work import Figure, Piece, Slip, Twins, Work, final_answer, joined, row, say, table_head
+from ...grammar.limits import LimitError
+from ...grammar.numerals import whole
+from ...grammar.rule_nodes import Constant, State, Value, names_in, parts
+from ...verifier.formal import rulebook
+from ...verifier.formal.execution import Machine, as_text
+from ...verifier.formal.rulebook import Call, Execution, Rule, RuleError
+from ..core.choices import Choices, rotated
+from ..core.drafts import Draft, Options, RequestError
+from ..derivations.notations import Notation
+from ..derivations.trace_errors import slipped
+from ..derivations.work import Figure, Piece, Slip, Twins, Work, final_answer, joined, row, say, table_head
 
 MAX_ATTEMPTS = 1_000
 """At inputs that meet a rule's `where`."""

@@ -5,8 +5,8 @@ Unlike a mutant, the twin goes on from its slip: its later steps are true given 
 
 from typing import Any
 
-from .choices import KeyedChoices
-from .instances import Instance, twins_of
+from ..core.choices import KeyedChoices
+from ..core.instances import Instance, twins_of
 from .work import write_pieces, write_work
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from operator import mul
 from typing import TypeAlias
 
-from ..grammar.rationals import Fraction
-from .choices import Choices
-from .drafts import RequestError
-from .notations import Notation
+from ...grammar.rationals import Fraction
+from ..core.choices import Choices
+from ..core.drafts import RequestError
+from ..derivations.notations import Notation
+from ..derivations.terms import Symbol, Term, combination, term, total, vector
+from ..derivations.work import Passage, Slip, Twins, Work, chain, joined, row, say, table_head
 from .points import Point, final_verdict
-from .terms import Symbol, Term, combination, term, total, vector
-from .work import Passage, Slip, Twins, Work, chain, joined, row, say, table_head
 
 Vertex: TypeAlias = list[int]
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..grammar.rationals import Fraction
-from .choices import Choices, rotated
-from .drafts import Draft, Options
-from .notations import PLAIN, Notation
+from ...grammar.rationals import Fraction
+from ..core.choices import Choices, rotated
+from ..core.drafts import Draft, Options
+from ..derivations.notations import PLAIN, Notation
+from ..derivations.terms import Operation, Symbol, Term, number_of, term, total
+from ..derivations.work import Twins, Work, chain, final_answer, joined, say
 from .stories import EVENTS, SETTINGS, Event
-from .terms import Operation, Symbol, Term, number_of, term, total
-from .work import Twins, Work, chain, final_answer, joined, say
 
 MAX_SCALINGS = 6
 """Each puts all that came before it in brackets, so they are few however long the story is."""

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from .choices import Choices
-from .drafts import Draft, Options, RequestError
+from ..core.choices import Choices
+from ..core.drafts import Draft, Options, RequestError
+from ..derivations.notations import Notation
+from ..derivations.work import Piece, Slip, Twins, Work, say, table_head
 from .function_steps import FunctionSteps
-from .notations import Notation
 from .rewriting_steps import RewritingSteps
-from .work import Piece, Slip, Twins, Work, say, table_head
 
 _LETTERS = "fghkpqrs"
 # Past this depth nobody can count the brackets, so the order is given as a list.

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ..derivations.notations import NOTATIONS, Notation
+from ..derivations.work import Twins, Work, write_work
 from .choices import Choices, KeyedChoices
 from .drafts import Options, check_range
-from .notations import NOTATIONS, Notation
-from .tasks import GENERATORS, check_choice, check_size, checked_options, draw_of
-from .work import Twins, Work, write_work
+from .registry import GENERATORS, check_choice, check_size, checked_options, draw_of
 
 if TYPE_CHECKING:
-    from ..verifier import Audit
+    from ...verifier import Audit
 
 MAX_SEED = MAX_INDEX = 2**64 - 1
 
@@ -43,7 +43,7 @@ class Instance:
 
     def audit(self, response: str | None, **options: Any) -> "Audit":
         """Check a response to this problem. The options are the other keywords of `quus.verifier.audit`."""
-        from ..verifier import audit  # Generating alone should not pay to load the checker.
+        from ...verifier import audit  # Generating alone should not pay to load the checker.
 
         return audit(response, **self._fields(), extra=self.extra, **options)
 

@@ -6,13 +6,13 @@ from functools import partial
 from itertools import count
 from math import gcd, isqrt
 
-from ..grammar.rationals import Fraction
-from .choices import Choices, rotated
-from .drafts import Draft, Options, check_range
-from .notations import Notation
+from ...grammar.rationals import Fraction
+from ..core.choices import Choices, rotated
+from ..core.drafts import Draft, Options, check_range
+from ..derivations.notations import Notation
+from ..derivations.terms import Symbol, Term, term, total, vector
+from ..derivations.work import Piece, Slip, Twins, Work, chain, row, say, table_head
 from .points import INSTRUCTION, Space, draw_space, final_verdict, yes_or_no
-from .terms import Symbol, Term, term, total, vector
-from .work import Piece, Slip, Twins, Work, chain, row, say, table_head
 
 MAX_POINTS = 20
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from .choices import Choices, rotated
-from .notations import Notation
-from .work import Figure, Passage, Piece, final_answer, row
+from ..core.choices import Choices, rotated
+from ..derivations.notations import Notation
+from ..derivations.work import Figure, Passage, Piece, final_answer, row
 
 SYMBOLS = "ABCDEF"
 MIN_LENGTH, MAX_LENGTH = 3, 10

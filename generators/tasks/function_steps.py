@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
-from ..grammar.rationals import Fraction
-from .choices import Choices, rotated
-from .notations import PLAIN, Notation
-from .terms import Call, Operation, Symbol, Term, Whole, multiple, term, total
-from .work import Figure, Passage, Piece, chain, final_answer, row
+from ...grammar.rationals import Fraction
+from ..core.choices import Choices, rotated
+from ..derivations.notations import PLAIN, Notation
+from ..derivations.terms import Call, Operation, Symbol, Term, Whole, multiple, term, total
+from ..derivations.work import Figure, Passage, Piece, chain, final_answer, row
 
 MAX_COEFFICIENT = 500
 MAX_DENOMINATOR = 4

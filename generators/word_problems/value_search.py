@@ -11,13 +11,13 @@ from typing import Any
 
 import z3
 
-from ..grammar.numerals import whole
-from ..grammar.rationals import Fraction
-from ..verifier.algebra import Scalar, UndefinedError, parts
-from ..verifier.atom import Atom
-from ..verifier.budget import Budget
-from ..verifier.functions import substitute
-from .drafts import RequestError
+from ...grammar.numerals import whole
+from ...grammar.rationals import Fraction
+from ...verifier.algebra import Scalar, UndefinedError, parts
+from ...verifier.atom import Atom
+from ...verifier.budget import Budget
+from ...verifier.functions import substitute
+from ..core.drafts import RequestError
 from .pairing import Pair, Values
 
 SOLVER_EFFORT = 2_000_000

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from .choices import Choices
 from .drafts import RequestError
 from .instances import Instance, drawn_instance
-from .tasks import GENERATORS, check_size, checked_options
+from .registry import GENERATORS, check_size, checked_options
 
 if TYPE_CHECKING:
     from hypothesis.strategies import DrawFn, SearchStrategy

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from ..grammar.rationals import Fraction
-from ..verifier.algebra import UndefinedError
-from ..verifier.atom import Atom
-from .choices import KeyedChoices
-from .drafts import RequestError
+from ...grammar.rationals import Fraction
+from ...verifier.algebra import UndefinedError
+from ...verifier.atom import Atom
+from ..core.choices import KeyedChoices
+from ..core.drafts import RequestError
 from .pairing import Pair, Values, value_at
 from .value_search import Search
 

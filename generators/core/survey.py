@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
+from ..derivations.mutations import KINDS, Mutant, mutate, swap
 from .choices import KeyedChoices
 from .instances import Instance, generate
-from .mutations import KINDS, Mutant, mutate, swap
-from .tasks import GENERATORS
+from .registry import GENERATORS
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ..derivations.notations import Notation
+from ..derivations.work import Twins, Work
 from .choices import Choices
-from .notations import Notation
-from .work import Twins, Work
 
 
 class RequestError(ValueError):

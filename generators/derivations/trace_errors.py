@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from ..grammar.limits import LimitError
-from ..grammar.rule_nodes import State
-from ..verifier.formal.execution import Machine, as_text
-from ..verifier.formal.rulebook import Call, Execution, Rule, RuleError
-from .choices import Choices
-from .drafts import RequestError
+from ...grammar.limits import LimitError
+from ...grammar.rule_nodes import State
+from ...verifier.formal.execution import Machine, as_text
+from ...verifier.formal.rulebook import Call, Execution, Rule, RuleError
+from ..core.choices import Choices
+from ..core.drafts import RequestError
 
 MAX_ATTEMPTS = 200
 """At a slip after which the rule still halts."""

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from .drafts import RequestError
+from ..core.drafts import RequestError
 
 MAX_SOURCE_BYTES = 50_000_000
 """GSM8K's test split and ASDiv have under a million each."""

@@ -1,0 +1,1 @@
+"""Worked derivations, and the flaws that can be planted in them."""

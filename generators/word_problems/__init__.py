@@ -1,0 +1,1 @@
+"""The stories and data sets behind the abstraction and transfer evaluations."""
