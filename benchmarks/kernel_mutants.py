@@ -13,8 +13,8 @@ from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-KERNEL = [f"verifier/{name}" for name in ("algebra", "arrays", "enclosure", "evaluation", "functions", "kernel")]
-KERNEL += ["grammar/rationals"]
+VALUES = ("algebra", "arrays", "enclosure", "evaluation", "functions", "kernel")
+KERNEL = [*(f"verifier/checker/values/{name}" for name in VALUES), "grammar/math/rationals"]
 TESTS = ["kernel_values.py", "test_kernel.py", "test_kernel_values.py", "test_rationals.py"]
 SETTINGS = f"""
 [tool.mutmut]

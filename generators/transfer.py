@@ -6,10 +6,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from ..grammar.numerals import write_decimal
-from ..grammar.rationals import Fraction
+from ..grammar.math.rationals import Fraction
+from ..grammar.tokens.numerals import write_decimal
 from ..verifier import Audit
-from ..verifier.algebra import Scalar, spell
+from ..verifier.checker.values.algebra import Scalar, spell
 from .core.drafts import check_range
 from .core.instances import MAX_SEED
 from .core.registry import check_choice

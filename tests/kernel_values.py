@@ -1,10 +1,10 @@
 """From text to the kernel's values."""
 
-from quus.grammar.derivation import read
-from quus.verifier.budget import Budget
-from quus.verifier.entailment import Condition
-from quus.verifier.evaluation import USUAL, Scope, evaluate
-from quus.verifier.kernel import decide
+from quus.grammar.math.derivation import read
+from quus.verifier.checker.values.budget import Budget
+from quus.verifier.checker.values.entailment import Condition
+from quus.verifier.checker.values.evaluation import USUAL, Scope, evaluate
+from quus.verifier.checker.values.kernel import decide
 
 
 def tree(text):

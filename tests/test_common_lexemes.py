@@ -4,9 +4,9 @@ from itertools import product
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from quus.grammar.common_lexemes import end_of_common_lexeme, is_digit, past_spaces
-from quus.grammar.lexemes import patterns, phrase_openings
-from quus.grammar.plans import shared_parser
+from quus.grammar.math.plans import shared_parser
+from quus.grammar.tokens.common_lexemes import end_of_common_lexeme, is_digit, past_spaces
+from quus.grammar.tokens.lexemes import patterns, phrase_openings
 
 WORDS = r"7 12 000 1/2 a m e x Step and half is to of \times \not \sqrt \dots \overline \stackrel{?}{=} \leq \, {,}"
 PARTS = [*WORDS.split(), *"½é²°’'-_&.,:?=>+*/%$(){}[]\\ \n\t\u200b\xa0"]

@@ -3,10 +3,10 @@ import random
 import pytest
 from formal import assert_verified, outcome, problem, slip
 from quus.grammar.limits import LimitError
-from quus.grammar.rationals import Fraction
-from quus.verifier.formal import certificates
-from quus.verifier.formal.checking import Checker
+from quus.grammar.math.rationals import Fraction
 from quus.verifier.formal.hulls import Hull
+from quus.verifier.search import certificates
+from quus.verifier.steps.exact.checking import Checker
 
 TRIANGLE = [["0", "0"], ["4", "0"], ["0", "6"]]
 SQUARE = [["0", "0"], ["4", "0"], ["0", "4"], ["4", "4"]]

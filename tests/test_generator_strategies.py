@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import find, given, settings
 from quus.generators import problems
-from quus.grammar.numerals import whole
+from quus.grammar.tokens.numerals import whole
 
 SEARCH = settings(max_examples=300)
 

@@ -19,7 +19,7 @@ from quus.generators import generate
 from quus.generators.core.choices import KeyedChoices
 from quus.generators.core.registry import GENERATORS
 from quus.generators.core.survey import VARIANTS
-from quus.grammar.numerals import whole
+from quus.grammar.tokens.numerals import whole
 from quus.verifier import audit
 
 DIGIT_SUM = """Sum the digits of N.

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from quus.generators import generate
-from quus.verifier import audit, auditing, math_task
-from quus.verifier.tasks import MAX_WORDS
+from quus.verifier import audit, auditing
+from quus.verifier.task import MAX_WORDS
+from quus.verifier.tasks.math import task as math_task
 
 TASKS = ["unit_sphere", "collinearity", "convex_hull", "recursion", "addition", "composition", "formula"]
 HOSTILE = [

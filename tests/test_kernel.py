@@ -3,9 +3,9 @@
 import pytest
 import sympy
 from kernel_values import outcome, value
-from quus.grammar.rationals import Fraction, fraction_of
-from quus.verifier.enclosure import enclose
-from quus.verifier.kernel import FAILS, HOLDS, UNKNOWN, congruent
+from quus.grammar.math.rationals import Fraction, fraction_of
+from quus.verifier.checker.values.enclosure import enclose
+from quus.verifier.checker.values.kernel import FAILS, HOLDS, UNKNOWN, congruent
 
 NOUGHT = "(sqrt(3 + 2 * sqrt(2)) - sqrt(2) - 1)"
 """Zero, though not as a polynomial."""

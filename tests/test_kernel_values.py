@@ -5,14 +5,21 @@ import re
 import pytest
 from kernel_values import tree, value
 from quus.grammar.limits import LimitError
-from quus.grammar.nodes import Call, Either, Previous
-from quus.grammar.rationals import Fraction, fraction_of
-from quus.verifier import algebra
-from quus.verifier.algebra import UndefinedError, UnsupportedError
-from quus.verifier.arrays import Array, Members, difference, multiply_values, substitute_value, unknowns_of
-from quus.verifier.atom import Atom
-from quus.verifier.budget import MAX_WORK, Budget
-from quus.verifier.evaluation import Reading, Scope, evaluate
+from quus.grammar.math.nodes import Call, Either, Previous
+from quus.grammar.math.rationals import Fraction, fraction_of
+from quus.verifier.checker.values import algebra
+from quus.verifier.checker.values.algebra import UndefinedError, UnsupportedError
+from quus.verifier.checker.values.arrays import (
+    Array,
+    Members,
+    difference,
+    multiply_values,
+    substitute_value,
+    unknowns_of,
+)
+from quus.verifier.checker.values.atom import Atom
+from quus.verifier.checker.values.budget import MAX_WORK, Budget
+from quus.verifier.checker.values.evaluation import Reading, Scope, evaluate
 
 X, Y = Atom("x"), Atom("y")
 

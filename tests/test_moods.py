@@ -2,7 +2,7 @@
 
 import pytest
 from marking import finding, refutation, step_at, unmarked
-from quus.grammar.derivation import read
+from quus.grammar.math.derivation import read
 from quus.verifier import audit
 
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 from marking import finding, refutation, statuses, step_at, unmarked
-from quus.grammar.parser import STANDS_FOR
-from quus.grammar.plans import load
+from quus.grammar.math.parser import STANDS_FOR
+from quus.grammar.math.plans import load
 
 # The text, with @ for the result; the true result; a false one.
 NUMERIC = [

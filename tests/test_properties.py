@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from marking import described
-from quus.grammar.derivation import read
-from quus.grammar.printer import write
+from quus.grammar.math.derivation import read
+from quus.grammar.math.printer import write
 from quus.verifier import Audit, audit
-from quus.verifier.budget import Budget
-from quus.verifier.evaluation import Scope, evaluate
-from quus.verifier.kernel import HOLDS, decide
+from quus.verifier.checker.values.budget import Budget
+from quus.verifier.checker.values.evaluation import Scope, evaluate
+from quus.verifier.checker.values.kernel import HOLDS, decide
 from trees import ASCII, LATEX, TIGHT, UNICODE, exact_value, expressions, in_ascii, spelled
 
 NOTATIONS = [ASCII, TIGHT, UNICODE, LATEX]

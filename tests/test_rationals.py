@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from quus.grammar.rationals import Fraction, fraction_of
+from quus.grammar.math.rationals import Fraction, fraction_of
 
 # A compiled integer leaves the machine's word at 2 ** 62, and a product does so from 2 ** 31.
 INTEGERS = st.one_of(

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from lark import Lark
 from lark.lexer import Lexer
-from quus.grammar import rules, trace_parser
-from quus.grammar.numerals import whole
+from quus.grammar.rules import procedures as rules
+from quus.grammar.tokens.numerals import whole
+from quus.grammar.traces import parser as trace_parser
 from quus.verifier.formal.invariants import OutOfReachError, prove_addition
 from quus.verifier.formal.long_numbers import digits_of
 from quus.verifier.formal.rulebook import BUILT_IN, RuleError, load_rule, prompt, result, run

@@ -9,7 +9,7 @@ from marking import described, unmarked
 from quus.grammar.limits import LimitError
 from quus.verifier import audit
 from quus.verifier.formal.sequence_rules import MAX_SYMBOLS, RuleError, apply_rule, parse_rule
-from quus.verifier.formal.sequences import is_sequence_problem
+from quus.verifier.tasks.composition.sequences import is_sequence_problem
 
 
 def problem_of(given, order, **functions):

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from quus.grammar.derivation import read
+from quus.grammar.math.derivation import read
 
 
 def one_of(phrases):
@@ -31,6 +31,6 @@ def claims(text):
 @given(LEADS, AMOUNTS, LINKS, AMOUNTS, st.sampled_from(["", " minutes"]), RESULTS, AMOUNTS)
 def test_a_sentence_makes_the_same_claims_skimmed_or_not(lead, first, link, second, unit, result, last):
     text = f"Here is the work. {lead} {first} {link} {second}{unit} {result} {last}. That is all.".replace(" ,", ",")
-    with patch("quus.grammar.lexer.end_of_plain_prose", lambda text, start, end: start):
+    with patch("quus.grammar.tokens.lexer.end_of_plain_prose", lambda text, start, end: start):
         in_full = claims(text)
     assert claims(text) == in_full

@@ -12,7 +12,7 @@ import sympy
 from quus.generators import transfer
 from quus.generators.word_problems.pairing import all_pairs, read_pairs, value_at
 from quus.generators.word_problems.target_values import baseline, perturbed, scaled
-from quus.grammar.rationals import Fraction, fraction_of
+from quus.grammar.math.rationals import Fraction, fraction_of
 from quus.verifier import audit
 from word_problem_files import PAIR, made_pair
 

@@ -6,22 +6,22 @@ from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
-from ..grammar.commitment import CUT_OFF, find_commitment
-from ..grammar.envelope import unwrap
+from ..grammar.answers.commitment import CUT_OFF, find_commitment
+from ..grammar.document.envelope import unwrap
+from .fallback import assessed
 from .formal.problems import as_mapping
 from .records import Audit, Step, Verdict, checker
-from .refusing import assessed
-from .tasks import Assessment, Attempt, InvalidRecordError
+from .task import Assessment, Attempt, InvalidRecordError
 
 TASKS = {
-    "math": ".math_task",
-    "unit_sphere": ".formal.unit_sphere",
-    "convex_hull": ".formal.convex_hull",
-    "collinearity": ".formal.collinearity",
-    "recursion": ".formal.recursion",
-    "addition": ".formal.addition",
-    "composition": ".formal.composition",
-    "formula": ".formal.formula",
+    "math": ".tasks.math.task",
+    "unit_sphere": ".tasks.geometry.unit_sphere",
+    "convex_hull": ".tasks.geometry.convex_hull",
+    "collinearity": ".tasks.geometry.collinearity",
+    "recursion": ".tasks.recursion.task",
+    "addition": ".tasks.addition.task",
+    "composition": ".tasks.composition.task",
+    "formula": ".tasks.formula.task",
 }
 """The module whose `assess` checks each task. It is imported on first use."""
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Literal, TypeAlias
 
-from ...grammar.rationals import Fraction
+from ...grammar.math.rationals import Fraction
 
 Value: TypeAlias = Fraction | tuple[Fraction, ...]
 Operand: TypeAlias = "Term | Fraction | int"

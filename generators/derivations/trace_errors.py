@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ...grammar.limits import LimitError
-from ...grammar.rule_nodes import State
+from ...grammar.rules.nodes import State
 from ...verifier.formal.execution import Machine, as_text
 from ...verifier.formal.rulebook import Call, Execution, Rule, RuleError
 from ..core.choices import Choices

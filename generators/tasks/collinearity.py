@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ...grammar.rationals import Fraction, fraction_of
+from ...grammar.math.rationals import Fraction, fraction_of
 from ..core.choices import Choices
 from ..core.drafts import Draft, Options
 from ..derivations.notations import Notation

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import count, pairwise
 from math import isqrt
 
-from ...grammar.rationals import Fraction
+from ...grammar.math.rationals import Fraction
 from ...verifier.formal.hulls import MAX_HULL_SIZE
 from ..core.choices import Choices, rotated
 from ..core.drafts import Draft, Options, RequestError, check_range

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ...grammar.rationals import Fraction
+from ...grammar.math.rationals import Fraction
 from ..core.choices import Choices, rotated
 from ..core.drafts import Draft, Options
 from ..derivations.notations import PLAIN, Notation

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
-from ...grammar.rationals import Fraction
+from ...grammar.math.rationals import Fraction
 from ..core.choices import Choices, rotated
 from ..derivations.notations import PLAIN, Notation
 from ..derivations.terms import Call, Operation, Symbol, Term, Whole, multiple, term, total

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from operator import mul
 from typing import TypeAlias
 
-from ...grammar.rationals import Fraction
+from ...grammar.math.rationals import Fraction
 from ..core.choices import Choices
 from ..core.drafts import RequestError
 from ..derivations.notations import Notation

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...grammar.rationals import Fraction
+from ...grammar.math.rationals import Fraction
 from ..core.choices import Choices
 from ..derivations.notations import Notation
 from ..derivations.work import Passage, final_answer

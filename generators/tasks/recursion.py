@@ -5,8 +5,8 @@ from functools import partial
 from itertools import islice, permutations, product
 
 from ...grammar.limits import LimitError
-from ...grammar.numerals import whole
-from ...grammar.rule_nodes import Constant, State, Value, names_in, parts
+from ...grammar.rules.nodes import Constant, State, Value, names_in, parts
+from ...grammar.tokens.numerals import whole
 from ...verifier.formal import rulebook
 from ...verifier.formal.execution import Machine, as_text
 from ...verifier.formal.rulebook import Call, Execution, Rule, RuleError

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from math import gcd, isqrt
 
-from ...grammar.rationals import Fraction
+from ...grammar.math.rationals import Fraction
 from ..core.choices import Choices, rotated
 from ..core.drafts import Draft, Options, check_range
 from ..derivations.notations import Notation

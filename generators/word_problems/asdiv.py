@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ...grammar.numerals import MULTIPLIERS, SPELLED, read_number
-from ...grammar.rationals import Fraction, fraction_of
+from ...grammar.math.rationals import Fraction, fraction_of
+from ...grammar.tokens.numerals import MULTIPLIERS, SPELLED, read_number
 from .data_sets import Source, SourceError, read_source
 
 LETTERS = ("x", "y")

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
-from ...grammar.rationals import fraction_of
+from ...grammar.math.rationals import fraction_of
 from ..core.drafts import RequestError
 from .data_sets import MAX_SOURCE_BYTES, Source, SourceError, read_source
 from .pairing import Pair

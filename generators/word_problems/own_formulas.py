@@ -4,18 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...grammar.commitment import find_commitment
-from ...grammar.envelope import unwrap
-from ...grammar.nodes import Call
-from ...grammar.printer import write
+from ...grammar.answers.commitment import find_commitment
+from ...grammar.document.envelope import unwrap
+from ...grammar.math.nodes import Call
+from ...grammar.math.printer import write
 from ...verifier import Audit
-from ...verifier.algebra import Scalar, spell, unknowns
-from ...verifier.budget import Budget
-from ...verifier.formal.formula import read_offer, without_units
-from ...verifier.formal.valuing import TROUBLES
-from ...verifier.functions import substitute
-from ...verifier.refusing import was_refused
-from ...verifier.tasks import Attempt
+from ...verifier.checker.values.algebra import Scalar, spell, unknowns
+from ...verifier.checker.values.budget import Budget
+from ...verifier.checker.values.functions import substitute
+from ...verifier.fallback import was_refused
+from ...verifier.steps.exact.valuing import TROUBLES
+from ...verifier.task import Attempt
+from ...verifier.tasks.formula.task import read_offer, without_units
 from .pairing import Values
 
 MAX_QUOTED = 500

@@ -8,15 +8,15 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from ...grammar.dialect import Dialect
-from ...grammar.rationals import Fraction, fraction_of
-from ...verifier.algebra import Scalar, UndefinedError, is_rational_function, subtract, unknowns
-from ...verifier.atom import Atom
-from ...verifier.budget import Budget
-from ...verifier.entailment import Condition, holds_at
-from ...verifier.formal.expressions import read_formula
-from ...verifier.functions import substitute
-from ...verifier.kernel import HOLDS
+from ...grammar.math.dialect import Dialect
+from ...grammar.math.rationals import Fraction, fraction_of
+from ...verifier.checker.values.algebra import Scalar, UndefinedError, is_rational_function, subtract, unknowns
+from ...verifier.checker.values.atom import Atom
+from ...verifier.checker.values.budget import Budget
+from ...verifier.checker.values.entailment import Condition, holds_at
+from ...verifier.checker.values.functions import substitute
+from ...verifier.checker.values.kernel import HOLDS
+from ...verifier.steps.exact.expressions import read_formula
 
 Values = Mapping[Atom, Fraction]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from ...grammar.rationals import Fraction
-from ...verifier.algebra import UndefinedError
-from ...verifier.atom import Atom
+from ...grammar.math.rationals import Fraction
+from ...verifier.checker.values.algebra import UndefinedError
+from ...verifier.checker.values.atom import Atom
 from ..core.choices import KeyedChoices
 from ..core.drafts import RequestError
 from .pairing import Pair, Values, value_at

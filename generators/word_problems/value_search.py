@@ -11,12 +11,12 @@ from typing import Any
 
 import z3
 
-from ...grammar.numerals import whole
-from ...grammar.rationals import Fraction
-from ...verifier.algebra import Scalar, UndefinedError, parts
-from ...verifier.atom import Atom
-from ...verifier.budget import Budget
-from ...verifier.functions import substitute
+from ...grammar.math.rationals import Fraction
+from ...grammar.tokens.numerals import whole
+from ...verifier.checker.values.algebra import Scalar, UndefinedError, parts
+from ...verifier.checker.values.atom import Atom
+from ...verifier.checker.values.budget import Budget
+from ...verifier.checker.values.functions import substitute
 from ..core.drafts import RequestError
 from .pairing import Pair, Values
 

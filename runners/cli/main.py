@@ -236,7 +236,7 @@ class _CommandParser(argparse.ArgumentParser):
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *unused: Any, **named: Any) -> None:
-        from ...grammar import lexer
+        from ...grammar.tokens import lexer
         from ...verifier.records import VERSION
 
         print(f"quus {VERSION} ({'uncompiled' if lexer.__file__.endswith('.py') else 'compiled'})")

@@ -10,7 +10,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ...verifier.grading import given_gold
+from ...verifier.grading.answers import given_gold
 from ..audit.findings import outcome
 from ..audit.metrics import METRICS, VERIFIED, Metric, exact_percent
 from ..display.summary import counted, percent

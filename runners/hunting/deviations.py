@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...grammar.rule_nodes import (
+from ...grammar.rules.nodes import (
     Assignment,
     Choice,
     Constant,
@@ -19,7 +19,7 @@ from ...grammar.rule_nodes import (
     names_in,
 )
 from ...verifier.formal.rulebook import BUILT_IN, load_rule
-from ...verifier.formal.trace_values import vocabulary_of
+from ...verifier.tasks.recursion.values import vocabulary_of
 
 _ZERO, _ONE = Constant(0), Constant(1)
 _PLUS = "follows plus where quus was asked"

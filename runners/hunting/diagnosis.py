@@ -7,7 +7,7 @@ from functools import partial, reduce
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from ...grammar.rule_nodes import Rule
+from ...grammar.rules.nodes import Rule
 from .deviations import Slip, slips_of
 from .endings import Ending, Run, endings_of, run_of
 from .observations import Observation, observation_of, rule_of

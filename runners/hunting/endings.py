@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ...grammar.limits import LimitError
-from ...grammar.rule_nodes import Choice, Rule, RuleError, State
+from ...grammar.rules.nodes import Choice, Rule, RuleError, State
 from ...verifier.formal.execution import Machine, as_text
-from ...verifier.formal.trace_values import vocabulary_of
+from ...verifier.tasks.recursion.values import vocabulary_of
 from .deviations import built_in_name, counters
 
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...grammar.commitment import find_commitment
-from ...grammar.envelope import unwrap
-from ...grammar.numerals import whole
-from ...grammar.rule_nodes import Rule, State
+from ...grammar.answers.commitment import find_commitment
+from ...grammar.document.envelope import unwrap
+from ...grammar.rules.nodes import Rule, State
+from ...grammar.tokens.numerals import whole
 from ...verifier import Audit
 from ...verifier.formal.execution import MAX_CALLS
-from ...verifier.formal.recursion import shown_states
 from ...verifier.formal.rulebook import load_rule
-from ...verifier.tasks import Attempt
+from ...verifier.task import Attempt
+from ...verifier.tasks.recursion.task import shown_states
 from .endings import Run, run_of
 
 _DECORATION = re.compile(r"[\s,\"'`*$]|\{,\}|\\,")

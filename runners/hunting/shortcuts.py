@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...grammar.numerals import whole
-from ...grammar.rule_nodes import Rule
+from ...grammar.rules.nodes import Rule
+from ...grammar.tokens.numerals import whole
 from ...verifier.formal.long_numbers import digits_of
 from .deviations import built_in_name
 from .endings import Run

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from ...grammar.envelope import unwrap
+from ...grammar.document.envelope import unwrap
 from ...verifier import Audit
 from ...verifier.records import Status
 from ..display.terminal import as_text

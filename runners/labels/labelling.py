@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from ...grammar.commitment import find_commitment
-from ...grammar.envelope import unwrap
-from ...grammar.programs import program_spans
+from ...grammar.answers.commitment import find_commitment
+from ...grammar.document.envelope import unwrap
+from ...grammar.document.programs import program_spans
 from ...verifier import Audit
 from ...verifier.records import Step
 from .parts import Part, extra_of, has_option, own_steps, response_of

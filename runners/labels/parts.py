@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...grammar.envelope import Span, unwrap
+from ...grammar.document.envelope import Span, unwrap
 from ...verifier import Audit
 from ...verifier.records import Step
 from .reasons import LeftOutError

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from ...grammar.envelope import unwrap
+from ...grammar.document.envelope import unwrap
 from ...verifier import Audit, audit
 from ..audit.em_split import METRICS, em_split
 from .rows import columns_of, problem_of, response_of

@@ -1,3 +1,1 @@
-"""The tasks whose problems have a formal statement, so that a derivation can be proved."""
-
-__all__: list[str] = []
+"""The formal problems themselves, apart from any response: their fields, rules and answers."""

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...grammar.limits import MAX_DIGITS, LimitError
-from ...grammar.numerals import whole
-from ...grammar.rule_nodes import (
+from ...grammar.rules.nodes import (
     Assignment,
     Choice,
     Constant,
@@ -20,7 +19,8 @@ from ...grammar.rule_nodes import (
     Value,
     Variable,
 )
-from ..budget import MAX_BITS
+from ...grammar.tokens.numerals import whole
+from ..checker.values.budget import MAX_BITS
 from .long_numbers import digits_of
 from .rule_types import NUMBER, SIGNATURES, STRING, TRUTH
 

@@ -1,8 +1,8 @@
 """Holds a record's own gold answer against the one that follows from its problem."""
 
-from ...grammar.answers import read_gold
-from ..grading import given_gold, same_answer
-from ..tasks import Attempt, InvalidRecordError
+from ...grammar.answers.reading import read_gold
+from ..grading.answers import given_gold, same_answer
+from ..task import Attempt, InvalidRecordError
 
 
 def confirm_gold(attempt: Attempt, gold: str) -> None:

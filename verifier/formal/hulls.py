@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...grammar.rationals import Fraction
-from .certificates import MAX_PIVOTS, find_certificate
-from .linear import Row, System
-from .points import Point
+from ...grammar.math.rationals import Fraction
+from ..search.certificates import MAX_PIVOTS, find_certificate
+from ..search.linear import Row, System
+from ..tasks.geometry.points import Point
 from .problems import bad_problem
 
 MAX_HULL_SIZE = 5_000

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import z3
 
-from ...grammar.numerals import whole
-from ...grammar.rule_nodes import Assignment, Choice, Constant, Expression, Instruction, Recursion, Rule, Variable
+from ...grammar.rules.nodes import Assignment, Choice, Constant, Expression, Instruction, Recursion, Rule, Variable
+from ...grammar.tokens.numerals import whole
 from .long_numbers import digits_of
 
 EFFORT = 2_000_000

@@ -8,9 +8,9 @@ from numbers import Rational
 from typing import Any
 
 from ...grammar.limits import LimitError
-from ...grammar.numerals import read_number
-from ...grammar.rationals import Fraction
-from ..tasks import InvalidRecordError
+from ...grammar.math.rationals import Fraction
+from ...grammar.tokens.numerals import read_number
+from ..task import InvalidRecordError
 
 _NUMBER = re.compile(r"([-+−]?)\s*([0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?|\.[0-9]+)(?:\s*/\s*([0-9]+))?")
 

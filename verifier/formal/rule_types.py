@@ -1,6 +1,6 @@
 """Checks a rule before it runs: every name has a value, every operator fits its operands, every path returns."""
 
-from ...grammar.rule_nodes import (
+from ...grammar.rules.nodes import (
     Assignment,
     Choice,
     Constant,

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ...grammar.rule_nodes import Rule, RuleError
-from ...grammar.rules import read_rule
+from ...grammar.rules.nodes import Rule, RuleError
+from ...grammar.rules.procedures import read_rule
 from .execution import Call, Execution, Machine, execute
 from .long_numbers import digits_in_base, digits_of
 from .rule_types import check_types

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...grammar.limits import LimitError
-from ...grammar.sequences import Written, find_sequences
+from ...grammar.traces.sequences import Written, find_sequences
 from .problems import as_mapping, bad_problem, fields
 from .sequence_rules import MAX_SYMBOLS, Rule, RuleError, apply_rule, parse_rule
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ...grammar.limits import LimitError
-from ...grammar.sequence_rules import Rule, RuleError, Symbols, read_rule
+from ...grammar.rules.sequence_rules import Rule, RuleError, Symbols, read_rule
 
 __all__ = ["MAX_SYMBOLS", "Rule", "RuleError", "Symbols", "apply_rule", "parse_rule"]
 

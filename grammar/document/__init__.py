@@ -1,0 +1,1 @@
+"""The parts of a response: thinking, reply, JSON, code, tables and columns."""

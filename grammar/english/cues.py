@@ -1,0 +1,254 @@
+"""What the words around a statement say about it: its mood, and how it connects to what came before."""
+
+import re
+
+from ..math.nodes import Mood, Name, Statement
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_REACH = 240
+_CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|:\s*\n|\n[^\n]*\w|\b(?:then|so|gets?|gives|makes|leaves|we have)\b")
+_NEW_LINE = re.compile(r"[:.\]]\**\n[\s\\[]*\Z")
+_ASKS = _cue(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? (?:if|that)|(?:show|prove) that)\b")
+_SUPPOSES = _cue(r"\b(?:if|suppose|supposing|assume|assuming|try|trying|imagine|unless)\b.{0,30}$")
+_QUESTION_MARK = re.compile(r"[^.!?\n:;=,]{0,30}\?")
+_NOT_TRUE = (
+    r"(?:(?:clearly|obviously|simply|definitely|also|still|again|always) )?"
+    r"(?:false|untrue|not (?:true|correct|right|possible|valid|satisfied|the case)|never true|impossible|absurd"
+    r"|incorrect|wrong|invalid|a contradiction)\b"
+)
+_DENIES = re.compile(
+    r"(?:[\s\u200b,.;:()$*\]}{—–-]++|\\[\])]|\\(?:quad|text|rightarrow)|→|⇒)*+"
+    r"(?:(?:(?:but|and|however,?) )?(?:(?:which|this|that|it)(?: statement| equation| inequality)?(?: is|['’]s) |is )"
+    rf"{_NOT_TRUE}|(?:false|not true|impossible|(?:a )?contradiction|no)\W*?(?:[\n.)!}}]|$)|[✗❌✘]"
+    r"|(?:(?:which|this|that) )?(?:does not|doesn't|cannot|can't|fails to) (?:hold|work|be (?:true|right))"
+    r"|(?:which|this|that) (?:fails|contradicts|leads to a contradiction))"
+)
+_DENIED_BEFORE = _cue(r"\b(?:not true that|false that|not the case that|cannot have|can't have|impossible that)\W*$")
+_MAY_CHANGE_MOOD = re.compile("that|have|if|whether|suppos|assum|try|imagine|unless")
+_FLATLY_FALSE = _cue(r"\W*(?:which|this|that) is (?:false|not true)")
+_REJECTS = _cue(
+    r"\b(?:false|not (?:true|possible|valid|satisf\w+|a (?:valid|solution|root)|hold|work|equal|match)"
+    r"|impossible|contradict\w*|no (?:real )?solutions?|doesn't (?:hold|work|satisfy|match)|extraneous|inconsistent"
+    r"|invalid|incorrect|undefined|never)\b|≠|\\neq?\b|[✗❌✘]"
+)
+_DERIVES = _cue(
+    r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin(?:e|ing)\b|expand|distribut|rearrang|isolat"
+    r"|factor|solv|mov(?:e|ing)"
+    r"|collect|cross-multipl|clear|cancel|reduc|rewrit|becomes?\b|both sides)|\\implies|\\Rightarrow|[⇒→⟹]|=>|->"
+)
+_CONCLUDES = _cue(
+    r"\b(?:so|thus|hence|therefore|then|gives?|giving|yields?|get|find|means|have|us|we|which|this|that)\b"
+)
+_REWRITES = _cue(
+    r"\b(?:simplif|expand|distribut|factor(?:s|ed|ing|i[sz]|\b)|combin|rewrit|multiply(?:ing)? (?:out|each|the)|foil"
+    r"|written as|becomes?\b|reduces?\b|complet\w+ the square)"
+)
+_BRANCHES = _cue(
+    r"\b(?:if|case|cases|suppose|assume|assuming|try|trying|test|testing|or|either|when|let(?!['’]s| me| us)"
+    r"|set|setting|similarly|other"
+    r"|another|second|third|next (?:equation|value|case|one)|alternative\w*|instead|otherwise|respectively|option"
+    r"|consider|plug\w*|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
+    r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|part|one)"
+    r"|\b(?:equation|from) \(?\d\b(?! ?[-+*/=^a-z]\W)|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
+)
+_NEW_CASE = _cue(
+    r"\b(?:if|cases?|suppose|assum\w+|try|trying|test|testing|when|similarly|likewise|another|alternative\w*|instead"
+    r"|otherwise|re-?calculat\w+|option|example|wait|however|new|next (?:value|one|term)|or)\b|\bfor\W{1,4}\w+ ?[=<>]"
+)
+_OF_SEVERAL = _cue(r"\b(?:equations|substitut\w*|from|into|using|with|first|original|previous|above)\b|\(\d\)")
+_ON_ONE = _cue(r"\b(?:simplif|expand|distribut|rearrang|combin\w+ like|both sides|isolat|factor|collect)")
+_EQUATES = _cue(r"\b(?:equation|equat(?:e|ing)|both sides|each side|solv\w+|equal to|setting|inequality)\b")
+_BECOMES = _cue(
+    r"[\W_]*(?:(?:which|this|that|it|the expression) )?(?:further |then )?(?:simplif\w+|reduces?|expands?"
+    r"|becomes|factors"
+    r"|evaluates|can be (?:re)?written|can be simplified|is equivalent)(?: further)?(?: to| as| into)?[\W_]*"
+)
+_WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?written as\W*$")
+_RECALLS = _cue(r"\b(?:recall|identity)\b")
+_THEREFORE = _cue(r"\b(?:so|then|thus|hence|therefore|answer|solution)\b|\\boxed")
+_CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")
+_LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|equations|options|coordinates?|components?)\b")
+_LISTS_ITEM = re.compile(r"[0-9][.)]|\||\n\W*\w:")
+_AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
+_DEMANDS = _cue(
+    r"\b(?:need(?:s|ed)?|requires?|must|would|should|want(?:ed)?|ha(?:s|ve) to|iff?|whether|condition|suppose|try"
+    r"|trying|only when|exactly when|such that|so that|expect\w*|predict\w*|cannot|can't"
+    r"|no (?:single )?(?:scalar|value))\b[^.!?]*\Z"
+)
+_FAILS_AT_ONCE = _cue(
+    r"(?:\\[a-z]+|[^\w✓✔✅])*+(?:(?!(?:so|thus|hence|therefore|and)\b)\w+[ ,]+){0,5}?"
+    r"(?:false|no|not|\w+n't|cannot|fails?|impossible|contradict\w*|mismatch|inconsistent|violat\w+|absurd)\b"
+    r"|(?:\\[a-z]+|[^\w\n✓✔✅])*?(?:[✗❌✘]|\\times\W*$)"
+)
+_WHAT_IF = _cue(r"(?:\A|[.!?]\s|\n)\W*(?:if|had|suppose|for (?:example|instance|comparison))\b[^\n]*\Z")
+_ROUNDS = _cue(
+    r"\b(?:round\w*|nearest|whole|full|complete|integer|approx\w*|about|roughly|around|nearly|floor|ceiling|remainder"
+    r"|left ?over|at least|at most|fraction of|partial|can't|cannot|only|truncat\w*|ignor\w+|quotient|up to|maximum"
+    r"|minimum)\b"
+)
+_CORRECTS = _cue(
+    r"\b(?:wait(?=[,.!:;—–-]| no| a (?:sec|moment|minute\W)| that| let| i\b)"
+    r"|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted"
+    r"|wrote|spoke)"
+    r"|incorrect\w*|wrong|not (?:right|correct)|isn't (?:right|correct)|can't be right|correction|corrected|correcting"
+    r"|should (?:be(?=\W{1,4}\d)|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat"
+    r"|count)\w*"
+    r"|let me (?:correct|fix))\b|\bno[,.:]"
+)
+_OWNS_UP = _cue(
+    r"\b(?:wait\b|oops|hold on|sorry|actually,|(?:my|a|an|the|that) (?:\w+ )?(?:mistake|error|slip|typo)\b|miscalc\w+"
+    r"|mis(?:added|copied|read|wrote)|correction|scratch that|i meant?\b|should (?:be(?=\W{1,4}\d)|have been|read)"
+    r"|(?:that|this)(?: is|['’]s) (?:wrong|incorrect|not (?:right|correct))|let me (?:correct|fix|re-?\w+))"
+)
+
+
+def mood_of(text: str, start: int, end: int, floor: int) -> Mood:
+    """The mood of the statement at `start:end`. The words before it are read back to `floor`."""
+    after = text[end : end + 120].lower()
+    if _DENIES.match(after):
+        return "denied"
+    if "?" in after and _QUESTION_MARK.match(text, end):
+        return "asked"
+    before = text[max(floor, start - 100) : start]
+    lead = before.rstrip(" \n\\[*")
+    if before.isspace() or _NEW_LINE.search(before, 0 if lead[-1:].isspace() else len(lead) - 1):
+        return "asserted"
+    if not _MAY_CHANGE_MOOD.search(before.lower()):
+        return "asserted"
+    if _DENIED_BEFORE.search(before[-40:]):
+        return "denied"
+    clause = _CLAUSE_END.split(before)[-1]
+    return "asked" if _ASKS.search(clause) else "supposed" if _SUPPOSES.search(clause) else "asserted"
+
+
+class Cues:
+    """Reads the words near statements, on demand."""
+
+    def __init__(self, text: str, *, answers_no: bool = False) -> None:
+        """With `answers_no`, words such as "no" and "wrong" may be about the problem, and own up to nothing."""
+        self._text = text
+        self._corrects = _OWNS_UP if answers_no else _CORRECTS
+
+    def between(self, earlier: Statement, later: Statement) -> str:
+        return self._text[max(earlier.end, later.start - 2 * _REACH) : later.start]
+
+    def derives(self, earlier: Statement, later: Statement) -> bool:
+        """Whether the later statement is put forward as the earlier one, worked on."""
+        gap = self.between(earlier, later)
+        if self.branches(earlier, later) or len(gap) > _REACH:
+            return False
+        if _DERIVES.search(gap):
+            return True
+        if _LISTS_CASES.search(self._text, max(0, earlier.start - _REACH // 2), earlier.start):
+            return False
+        is_solution = isinstance(later.sides[0], Name)
+        if _LISTS_ITEM.search(gap) and not (is_solution and "|" not in gap):
+            return False
+        rest = _CONCLUDES.sub("", re.sub(r"\\[a-z]+", "", gap))
+        return not re.search(r"[A-Za-z]{2}", rest) and not re.fullmatch(r"\W*,\W*", gap.replace("\\quad", ""))
+
+    def says_how(self, earlier: Statement, later: Statement) -> bool:
+        """Whether the words between two statements name an operation."""
+        return _DERIVES.search(self.between(earlier, later)) is not None
+
+    def names_an_operation(self, statement: Statement, floor: int) -> bool:
+        return _DERIVES.search(self._text, max(floor, statement.start - 60), statement.start) is not None
+
+    def branches(self, earlier: Statement, later: Statement) -> bool:
+        """Whether a new case, a new fact or a trial may begin between two statements."""
+        return later.start - earlier.end > 20 * _REACH or bool(_BRANCHES.search(self._text, earlier.end, later.start))
+
+    def changes_case(self, earlier: Statement, later: Statement) -> bool:
+        """Whether names may have taken new values, in words alone, between two statements."""
+        return later.start - earlier.end > 20 * _REACH or bool(_NEW_CASE.search(self._text, earlier.end, later.start))
+
+    def opens_case(self, statement: Statement) -> bool:
+        return _NEW_CASE.search(self._text, max(0, statement.start - _REACH), statement.start) is not None
+
+    def works_on_one_equation(self, earlier: Statement, later: Statement) -> bool:
+        """Whether the later equation is said to come from the earlier one alone."""
+        gap = self.between(earlier, later)
+        return _ON_ONE.search(gap) is not None and _OF_SEVERAL.search(gap) is None
+
+    def becomes(self, end: int, start: int) -> bool:
+        """Whether the words between two expressions say only that one turns into the other."""
+        return 0 <= start - end < 80 and _BECOMES.fullmatch(self._text, end, start) is not None
+
+    def restates_question(self, statement: Statement) -> bool:
+        return _WRITTEN_AS.search(self._text, max(0, statement.start - 60), statement.start) is not None
+
+    def recalls(self, statement: Statement, floor: int) -> bool:
+        """Whether the statement is cited as a known identity."""
+        return _RECALLS.search(self._text, max(floor, statement.start - 60), statement.start) is not None
+
+    def concludes(self, earlier: Statement, later: Statement) -> bool:
+        return _THEREFORE.search(self.between(earlier, later)[-40:]) is not None
+
+    def cites_question(self, statement: Statement) -> bool:
+        return _CITES.search(self._text, max(0, statement.start - 50), statement.start) is not None
+
+    def affirms(self, end: int) -> bool:
+        return _AFFIRMS.match(self._text, end, end + 60) is not None
+
+    def equates(self, statement: Statement, floor: int) -> bool:
+        return _EQUATES.search(self._text, max(floor, statement.start - _REACH), statement.start) is not None
+
+    def rewrites(self, statement: Statement, floor: int) -> bool:
+        """Whether the statement is announced as an expansion, a factorisation or the like."""
+        return _REWRITES.search(self._text, max(floor, statement.start - _REACH), statement.start) is not None
+
+    def rounds(self, start: int, end: int) -> bool:
+        return _ROUNDS.search(self._text, max(0, start - _REACH // 2), end + _REACH) is not None
+
+    def rounds_only(self, direction: str, end: int) -> bool:
+        """Whether the rest of the sentence says to round "up", or "down", and not the other way."""
+        sentence = re.split(r"\.\s|\n", self._text[end : end + 60])[0]
+        return set(re.findall(r"\bround\w* (up|down)\b", sentence)) == {direction}
+
+    def rejects(self, end: int) -> bool:
+        """Whether the response soon says that something did not hold."""
+        return _REJECTS.search(self._text, end, end + _REACH) is not None
+
+    def rejects_at_once(self, end: int) -> bool:
+        return _REJECTS.search(self._text, end, end + 70) is not None
+
+    def demands(self, start: int) -> bool:
+        """Whether the sentence so far says what would have to hold, and not what does."""
+        return _DEMANDS.search(self._text, max(0, start - _REACH), start) is not None
+
+    def would(self, start: int) -> bool:
+        return re.search(r"\bwould\b[^.!?\n]*\Z", self._text[max(0, start - 60) : start]) is not None
+
+    def negates(self, start: int) -> bool:
+        return re.search(r"\b(?:not|rather than|instead of)\W*\Z", self._text[max(0, start - 20) : start]) is not None
+
+    def fails(self, end: int) -> bool:
+        """Whether the very next words or marks say that a test failed."""
+        said = _FAILS_AT_ONCE.match(self._text, end, end + 100)
+        return said is not None and not re.search(r"\w.*\n|\.\s*\n\s*\n", said[0])
+
+    def marks_failure(self, end: int) -> bool:
+        """A cross may say that a point failed, and not that the sum before it is false."""
+        return re.search("[✗❌✘]", self._text[end : end + 30].partition("\n")[0]) is not None
+
+    def imagines(self, start: int) -> bool:
+        """Whether the sentence is about some other case than the problem's."""
+        sentence = re.split(r"(?<=[.!?])\s|\n", self._text[max(0, start - _REACH) : start])[-1]
+        return _WHAT_IF.search(sentence) is not None
+
+    def calls_false(self, statement: Statement) -> bool:
+        before = _DENIED_BEFORE.search(self._text, max(0, statement.start - 40), statement.start)
+        return bool(before or _FLATLY_FALSE.match(self._text, statement.end, statement.end + 60))
+
+    def joins(self, earlier: Statement, later: Statement) -> bool:
+        """Whether only "or", "and" or a comma stands between two statements."""
+        return re.sub(r"\\[a-z]+|[^a-z,]", "", self.between(earlier, later)) in ("or", "and", ",", ",or", ",and")
+
+    def correction_after(self, end: int, reach: int) -> int | None:
+        """Where the response next owns up to a slip."""
+        found = self._corrects.search(self._text, end, end + reach)
+        return found.start() if found else None

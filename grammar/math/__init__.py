@@ -1,0 +1,1 @@
+"""Tokens to statements and their syntax trees."""

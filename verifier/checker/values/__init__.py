@@ -1,0 +1,1 @@
+"""Exact values, and the kernel that decides relations between them."""

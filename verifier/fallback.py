@@ -1,0 +1,62 @@
+"""A response whose work cannot be checked still has its answer graded."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..grammar.answers.commitment import NONE
+from ..grammar.document.envelope import Envelope, Span
+from ..grammar.limits import LimitError
+from .records import Audit, Step
+from .task import Assessment, Attempt, InvalidRecordError
+
+_CONTEXT = 200
+"""Characters that are kept on each side of the answer."""
+
+Assess = Callable[[Attempt], Assessment]
+
+
+def assessed(assess: Assess, attempt: Attempt) -> Assessment:
+    """Past a limit, or on a fault in the checker, the whole of the work is one undecided step."""
+    try:
+        return assess(attempt)
+    except InvalidRecordError:
+        raise
+    except LimitError as limit:
+        rule, note = "limit", str(limit)
+    except Exception as fault:  # noqa: BLE001 - One response among millions must not end a training run.
+        rule, note = "checker_fault", f"the checker failed with {type(fault).__name__}; please report this response"
+        warnings.warn(f"quus: {note}", RuntimeWarning, stacklevel=1)
+    graded = _graded(assess, attempt)
+    step = Step(0, len(attempt.response), "undecided", rule, note=note)
+    measures = dict.fromkeys(graded.measures, False)
+    return replace(graded, steps=(step,), unmet=(), note=None, measures=measures, lifting=None)
+
+
+def was_refused(audit: Audit) -> bool:
+    return [(step.start, step.rule) for step in audit.steps] in ([(0, "limit")], [(0, "checker_fault")])
+
+
+def _graded(assess: Assess, attempt: Attempt) -> Assessment:
+    try:
+        return assess(_around_the_answer(attempt))
+    except Exception:  # noqa: BLE001 - Then it is the answer that cannot be read.
+        return assess(replace(attempt, response="", envelope=Envelope("", (), (0, 0)), commitment=NONE))
+
+
+def _around_the_answer(attempt: Attempt) -> Attempt:
+    envelope, commitment = attempt.envelope, attempt.commitment
+    first, last = envelope.reply
+    spans = commitment.spans or ((last, last),)
+    start, end = max(first, min(spans)[0] - _CONTEXT), min(last, max(spans)[1] + _CONTEXT)
+
+    def moved(span: Span) -> Span:
+        return max(span[0], start) - start, min(span[1], end) - start
+
+    field = envelope.answer_field and moved(envelope.answer_field)
+    return replace(
+        attempt,
+        response=attempt.response[start:end],
+        envelope=Envelope(envelope.text[start:end], (), (0, end - start), answer_field=field),
+        commitment=replace(commitment, spans=tuple(map(moved, commitment.spans))),
+    )

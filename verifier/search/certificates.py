@@ -1,0 +1,93 @@
+"""Searches for weights that give q, or for a linear function that is larger at q than at every vertex.
+
+By Farkas's lemma exactly one of the two exists. Nothing here is trusted: the caller rechecks what is found.
+"""
+
+from collections.abc import Sequence
+from math import lcm
+from typing import Any, NamedTuple
+
+from ...grammar.math.rationals import Fraction
+from ...grammar.tokens.numerals import whole
+from ..checker.values.algebra import spell
+from .linear import Row
+
+HULL_SOLVER_EFFORT = 2_000_000
+"""z3's `rlimit` for one search."""
+MAX_PIVOTS = 5_000
+_WITHIN_REACH_OF_Z3 = 10_000
+"""The number of vertices times the square of the dimension. Past it z3 takes seconds, and soon minutes."""
+
+
+class Certificate(NamedTuple):
+    weights: Sequence[Fraction] | None = None
+    normal: Sequence[Fraction] | None = None
+
+
+def find_certificate(total: Row, rows: list[Row]) -> Certificate:
+    """`total` says that the weights sum to 1, and each row that they give one coordinate of q."""
+    count = len(total) - 1
+    if count * len(rows) ** 2 <= _WITHIN_REACH_OF_Z3:
+        if weights := _solved(count, [total, *rows], None):
+            return Certificate(weights=weights)
+        beyond = [[*(-row[-1] - row[at] for row in rows), Fraction(-1)] for at in range(count)]
+        if normal := _solved(len(rows), [], beyond):
+            return Certificate(normal=normal)
+    return _by_pivoting([total, *rows])
+
+
+def _solved(count: int, zero: list[Row], not_negative: list[Row] | None) -> list[Fraction] | None:
+    """Values that z3 finds. With no rows to keep from being negative, the unknowns themselves are."""
+    import z3
+
+    context = z3.Context()
+    unknowns = [z3.Real(f"v{at}", context) for at in range(count)]
+
+    def total(row: Row) -> Any:
+        terms = (z3.RealVal(spell(each), context) * unknown for each, unknown in zip(row, unknowns, strict=False))
+        return z3.Sum([*terms, z3.RealVal(spell(row[-1]), context)])
+
+    solver = z3.SolverFor("QF_LRA", ctx=context)
+    solver.set("rlimit", HULL_SOLVER_EFFORT)
+    solver.add(*(total(row) == 0 for row in zero))
+    solver.add(*(each >= 0 for each in (unknowns if not_negative is None else map(total, not_negative))))
+    if solver.check() != z3.sat:
+        return None
+    texts = (solver.model().eval(each, model_completion=True).as_string().partition("/") for each in unknowns)
+    return [Fraction(whole(top.lstrip("-")) * (-1 if "-" in top else 1), whole(low or "1")) for top, _, low in texts]
+
+
+def _by_pivoting(rows: list[Row]) -> Certificate:
+    """The first phase of the simplex method, in whole numbers over one common divisor."""
+    count = len(rows[0]) - 1
+    scales = [lcm(*(each.denominator for each in row)) * (-1 if row[-1] > 0 else 1) for row in rows]
+    table = [
+        [*(int(each * scale) for each in row[:-1]), *(int(k == at) for k in range(len(rows))), int(-row[-1] * scale)]
+        for at, (row, scale) in enumerate(zip(rows, scales, strict=True))
+    ]
+    costs = [-sum(column) for column in zip(*table, strict=True)]
+    table.append([*costs[:count], *[0] * len(rows), costs[-1]])
+    basis, divisor = list(range(count, count + len(rows))), 1
+    for pivots in range(MAX_PIVOTS):
+        improving = [at for at in range(count) if table[-1][at] < 0]
+        if not improving:
+            break
+        # The steepest column is the quickest, but only the first is sure not to go round in circles.
+        column = min(improving, key=table[-1].__getitem__) if pivots < MAX_PIVOTS // 2 else improving[0]
+        limits = (
+            (Fraction(row[-1], row[column]), basis[at], at) for at, row in enumerate(table[:-1]) if row[column] > 0
+        )
+        at = min(limits)[-1]
+        pivot = table[at]
+        table = [
+            row
+            if row is pivot
+            else [(a * pivot[column] - row[column] * b) // divisor for a, b in zip(row, pivot, strict=True)]
+            for row in table
+        ]
+        basis[at], divisor = column, pivot[column]
+    if table[-1][-1]:
+        prices = (1 - Fraction(cost, divisor) for cost in table[-1][count:-1])
+        return Certificate(normal=[price * scale for price, scale in zip(prices, scales, strict=True)][1:])
+    values = {column: Fraction(row[-1], divisor) for column, row in zip(basis, table, strict=False)}
+    return Certificate(weights=[values.get(at, Fraction(0)) for at in range(count)])

@@ -1,0 +1,1 @@
+"""Judges each statement of a derivation in its context."""

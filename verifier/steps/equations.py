@@ -1,0 +1,250 @@
+"""Judges a link that has unknowns.
+
+If the facts so far entail it, it is proved. If not, it is a new premise, unless the response puts it
+forward as following from something: a substitution, the equation before it, or a rewriting.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from ...grammar.math.nodes import Call, Either, Sum
+from ..checker.values.algebra import (
+    ZERO,
+    Scalar,
+    UndefinedError,
+    UnsupportedError,
+    degree,
+    is_rational_function,
+    is_zero,
+    parts,
+    proportional,
+    unknowns,
+)
+from ..checker.values.arrays import Array, Value, difference, substitute_value, unknowns_of
+from ..checker.values.atom import Atom
+from ..checker.values.entailment import Condition, entails, identical, within_reach
+from ..checker.values.evaluation import Reading
+from ..checker.values.functions import substitute
+from ..checker.values.kernel import FAILS, FLIPPED, HOLDS, decide
+from .claims import Claim
+from .congruences import judge_congruence
+from .context import Context
+from .facts import Fact, lone_unknown, solve
+from .findings import FRAGMENT, Finding, Link, assumed, proved, undecided
+from .givens import miscopied
+from .inequalities import ORDERS, inequality
+from .rewriting import rewriting
+from .shorthand import measures
+from .solving import solving
+from .substitution import substitution
+
+
+def judge_equation(link: Link, context: Context) -> Finding:
+    left, right, budget = link.left, link.right, context.scope.budget
+    if link.relation == "∈":
+        return assumed("condition")
+    if link.statement.modulus or link.relation in "≡∣":
+        return judge_congruence(link, context)
+    if link.index == 0 and link.relation == "=" and link.is_caption:
+        return assumed("label")
+    name = left.lone_name if link.index == 0 and link.relation == "=" and not link.statement.continues else None
+    # A worded name set to a new calculation is the next thing of that name, as often as not.
+    is_new = name and ((name.worded and not right.is_value) or not context.facts.about(Atom(name.text)))
+    if is_new and name not in right.names and lone_unknown(left.value):
+        return assumed("definition")
+    if name and name in right.names and name.worded and not link.is_last:
+        return assumed("definition")  # stock = stock - 5 = 12 updates a name.
+    two_signs = any(isinstance(part, Sum) and {"±", "∓"} & set(part.signs) for part in right.parts)
+    gap = difference(left.value, right.value, budget) if two_signs or isinstance(right.value, Scalar) else None
+    if gap is None:
+        return _of_shapes(link, context)
+    finding = _judge(Claim(link, gap, context))
+    in_units = measures(left) and measures(right) and not context.strict and not left.lone_name
+    in_degrees = "°" in left.units + right.units and left.has(Call) and right.has(Call)  # cos(90° - x) = sin x
+    if finding.status != "proved" and (left.has(Either) or right.has(Either) or in_units or in_degrees):
+        reading = Reading(units=True) if in_units else Reading(other=True)
+        first, second = [context.value(side.node, reading) for side in (left, right)]
+        other = difference(first, second, budget)
+        if other is not None and _judge(Claim(link, other, context)).status == "proved":
+            return proved("unit_conversion" if in_units else "other_reading")
+    return finding
+
+
+def _judge(claim: Claim) -> Finding:
+    if not claim.unknowns or is_zero(claim.gap):
+        return _without_unknowns(claim)
+    if claim.relation == "=" and not claim.name and (finding := _without_solving(claim)):
+        return _in_earnest(finding, claim)
+    if claim.name and not claim.facts:
+        return assumed("definition" if claim.relation == "=" else "condition")
+    try:
+        claim.consult_facts()
+    except (UndefinedError, UnsupportedError):
+        return _earlier_equation(claim) or undecided("unsupported", "it has no value at the values found so far")
+    finding = _restatement(claim) or _entailment(claim)
+    if finding is None and claim.relation != "=":
+        finding = inequality(claim) if claim.relation in ORDERS else assumed("condition")
+    return _in_earnest(finding or next(found for rule in _WHEN_NOT_ENTAILED if (found := rule(claim))), claim)
+
+
+def _in_earnest(finding: Finding, claim: Claim) -> Finding:
+    """A refutation stands only against what is asserted, and surely read whole."""
+    if finding.status == "refuted" and claim.statement.mood != "asserted":
+        return assumed("supposition")
+    return undecided("fragment", FRAGMENT) if finding.status == "refuted" and claim.link.doubtful else finding
+
+
+def _without_solving(claim: Claim) -> Finding | None:
+    """The commonest cases need only the numbers that the names were last given."""
+    claim.consult_bindings()
+    if len(claim.known.values) == len(claim.unknowns):
+        with suppress(UndefinedError, UnsupportedError):
+            if is_zero(claim.put_in(claim.gap)):
+                return proved("substitution")
+    return substitution(claim) if claim.link.left.is_worded else None
+
+
+def _without_unknowns(claim: Claim) -> Finding:
+    """The unknowns cancel: `2(x + 1) = 2x + 2`, or `x + 1 = x + 2`."""
+    outcome = decide(claim.gap, claim.relation, ZERO, claim.budget)
+    if outcome is HOLDS:
+        return proved("identity")
+    if outcome is FAILS and claim.relation == "=" and not claim.link.doubtful and (finding := rewriting(claim)):
+        return finding
+    return assumed("premise") if claim.cues.rejects(claim.statement.end) else undecided("conflict", "it can never hold")
+
+
+def _restatement(claim: Claim) -> Finding | None:
+    """A premise said again is still a premise."""
+    sides = claim.link.left.node, claim.link.right.node
+    for fact in claim.known.used:
+        if fact.relation == claim.relation and not fact.computed and fact.unknowns == claim.unknowns:
+            sources = (fact.statement,) if fact.statement else claim.context.question.statements
+            if any(each.sides == sides and each.relations[0] == claim.link.relation for each in sources):
+                return assumed("restatement" if fact.statement else "given")
+    return None
+
+
+def _entailment(claim: Claim) -> Finding | None:
+    """Cheapest first: substitution, then a multiple of one fact, then an identity, then z3."""
+    link, rest, relation, budget = claim.link, claim.rest, claim.relation, claim.budget
+    if decide(rest, relation, ZERO, budget) is HOLDS:
+        return proved("entailment" if claim.name or link.right.is_value or link.right.names else "substitution")
+    free = unknowns(rest)
+    premises = [each for each in claim.known.conditions if unknowns(each.value) & free]
+    for premise in premises:
+        if ratio := proportional(rest, premise.value):
+            implied = FLIPPED[premise.relation] if ratio < 0 else premise.relation
+            if implied == relation and (relation == "=" or parts(rest)[1] == parts(premise.value)[1]):
+                return proved("entailment")
+    if free and not is_rational_function(rest) and relation == "=" and not claim.name:
+        return proved("identity") if identical(rest, budget).outcome is HOLDS else None
+    covered = free <= {atom for each in premises for atom in unknowns(each.value)}
+    if not premises or not covered or relation == "≠" or (relation == "=" and all(p.relation != "=" for p in premises)):
+        return None
+    usable = [each for each in premises if within_reach(each.value)][:4]
+    return proved("entailment") if entails(usable, Condition(rest, relation), budget).outcome is HOLDS else None
+
+
+def _root(claim: Claim) -> Finding | None:
+    """One solution of an equation that has several: `x = 4` after `x² = 16`."""
+    several = [fact for fact in claim.facts if fact.relation == "=" and _has_several_solutions(fact)]
+    solution = solve(claim.gap, claim.name, claim.budget) if several and not _solves_one_case(claim) else None
+    others = {atom: value for atom, value in claim.known.values.items() if atom not in claim.unknowns}
+    for fact in several:
+        if solution and solution.keys() <= fact.unknowns:
+            try:
+                there = substitute(substitute(fact.value, solution, claim.budget), others, claim.budget)
+            except (UndefinedError, UnsupportedError):
+                continue
+            if decide(there, "=", ZERO, claim.budget) is HOLDS:
+                # A number is shown to be a solution, if not the only one; a relation among unknowns is a choice.
+                return proved("root") if claim.name and len(fact.unknowns) == 1 else assumed("root")
+    return None
+
+
+def _solves_one_case(claim: Claim) -> bool:
+    """`3x - 1 = 0`, so `x = 2`: the value answers to the line before it, not to an older equation."""
+    previous = claim.previous()
+    if not claim.name or previous is None or previous[0].name or _has_several_solutions(previous[0]):
+        return False
+    linear = [fact for fact in claim.facts[:4] if not fact.name and fact.relation == "=" and degree(fact.value) == 1]
+    return (
+        len(linear) == 1 and linear[0].unknowns == claim.unknowns and claim.cues.says_how(previous[1], claim.statement)
+    )
+
+
+def _has_several_solutions(fact: Fact) -> bool:
+    return degree(fact.value) > 1 or not is_rational_function(fact.value)
+
+
+def _earlier_equation(claim: Claim) -> Finding | None:
+    """A new case goes back to an equation from before the values of the last one."""
+    earlier = [
+        fact for fact in claim.facts if fact.relation == claim.relation == "=" and not fact.name and not fact.flawed
+    ]
+    again = not claim.name and any(proportional(claim.gap, fact.value) for fact in earlier)
+    return assumed("restatement") if again else None
+
+
+def _premise(claim: Claim) -> Finding:
+    """What no other rule speaks for is taken on trust, unless it looks like a step that failed."""
+    link, context = claim.link, claim.context
+    left, right = link.left, link.right
+    if not left.names and not left.is_value and right.is_worded and not right.lone_name:
+        return undecided("fragment", "a calculation runs into words")
+    if link.doubtful and not claim.name and left.numbers:
+        return undecided("fragment", "it may be part of something said in words")
+    if trouble := _against_previous(claim):
+        return trouble
+    if claim.statement.mood == "asserted" and not claim.name and not context.is_used_later(claim.statement, claim.gap):
+        if left.is_worded and len(left.numbers) > 1 and not right.names:
+            return undecided("fragment", "a calculation with words in it")
+        in_letters = not left.is_worded and not right.is_worded and not context.quotes_question(claim.statement)
+        if in_letters and unknowns_of(left.value) == unknowns_of(right.value):
+            return undecided("not_entailed", "its sides are not equal for all values, and it is never solved")
+    return assumed("definition" if claim.name else "premise")
+
+
+def _against_previous(claim: Claim) -> Finding | None:
+    link, cues, previous = claim.link, claim.cues, claim.previous()
+    if previous is None or claim.statement.mood != "asserted" or cues.branches(previous[1], claim.statement):
+        return None
+    fact, source = previous
+    if not unknowns(claim.rest) and not link.left.is_worded and not cues.rejects(claim.statement.end):
+        earlier_case = claim.name and any(link.right.value in each.aliases for each in claim.facts)
+        trial = claim.name and fact.name and not fact.computed and not cues.concludes(source, claim.statement)
+        if not (earlier_case or trial or (claim.name and not link.right.is_value)):
+            return undecided("conflict", "it contradicts what was said before")
+    derived = fact.relation == "=" and not fact.name and cues.says_how(source, claim.statement)
+    if derived and claim.unknowns <= fact.unknowns and claim.context.follows_directly(source) and unknowns(claim.rest):
+        return undecided("not_entailed", "it could not be shown to follow from the equation before it")
+    return None
+
+
+def _of_shapes(link: Link, context: Context) -> Finding:
+    """A link with a tuple, matrix or set."""
+    left, right, budget = link.left.value, link.right.value, context.scope.budget
+    if left is None or right is None or link.relation not in "=≠":
+        return undecided("unsupported", "the two sides could not be compared")
+    known = context.facts.knowledge(context.facts.bearing_on(unknowns_of(left) | unknowns_of(right)))
+    values: list[Value] = [substitute_value(side, known.values, budget) for side in (left, right)]
+    if decide(values[0], link.relation, values[1], budget) is HOLDS:
+        return proved("substitution")
+    names_only = isinstance(left, Array) and all(map(lone_unknown, left.entries))
+    if link.left.lone_name or lone_unknown(left) or lone_unknown(right) or names_only or link.relation == "≠":
+        return assumed("definition")
+    if link.index == 0 and any(map(unknowns_of, values)):
+        return assumed("premise")
+    return undecided("unsupported", "the two sides could not be compared")
+
+
+_WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (
+    _root,
+    substitution,
+    rewriting,
+    solving,
+    _earlier_equation,
+    miscopied,
+    _premise,
+)

@@ -1,0 +1,1 @@
+"""Judges statements about a problem whose values are known."""

@@ -1,0 +1,51 @@
+"""Compares two values exactly. The one allowance is a number marked as approximate."""
+
+from ....grammar.math.nodes import Listing, Matrix, Node, core, literal, walk
+from ....grammar.math.rationals import Fraction
+from ...checker.values.algebra import ZERO, Scalar
+from ...checker.values.arrays import Array, Value, unknowns_of
+from ...checker.values.budget import Budget
+from ...checker.values.enclosure import enclose
+from ...checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide, every
+
+_ESTIMATE = Fraction(1, 4)
+
+
+def compare(left: Value, relation: str, right: Value, budget: Budget) -> Outcome:
+    """As `decide`, but a vector may be compared with 0, and each of its entries with a bound."""
+    if isinstance(right, Array) and not isinstance(left, Array) and relation in "=≠":
+        left, right = right, left
+    if isinstance(left, Array) and isinstance(right, Fraction):
+        if relation in "<≤>≥":
+            return every(decide(entry, relation, right, budget) for entry in left.entries)
+        right = right or Array((ZERO,) * len(left.entries), left.columns)
+    return decide(left, relation, right, budget)
+
+
+def approximates(value: Value, shown: Node, number: Value) -> Outcome:
+    """Whether `number`, written as `shown`, is the value to within one in its last digit."""
+    inner = core(shown)
+    if isinstance(value, Array) and isinstance(number, Array) and isinstance(inner, Listing | Matrix):
+        if not value.fits(number) or len(inner.operands) != len(value.entries):
+            return UNKNOWN
+        return every(map(approximates, value.entries, inner.operands, number.entries))
+    numeral = literal(shown)
+    bounds = enclose(value) if isinstance(value, Scalar) and not unknowns_of(value) else None
+    if numeral is None or bounds is None or not isinstance(number, Fraction):
+        return UNKNOWN
+    digits = numeral.text.replace(",", "")
+    zeros = min(len(digits) - len(digits.rstrip("0")), 1000) if digits.isdecimal() and number else 0
+    error = max(abs(bounds[0] - number), abs(bounds[1] - number))
+    return HOLDS if error < Fraction(10) ** -numeral.places or (zeros and 2 * error <= 10**zeros) else FAILS
+
+
+def estimates(value: Value, rough: Value) -> bool:
+    """`47 + 89 ≈ 50 + 90` has no last digit to be held to."""
+    if not (isinstance(value, Fraction) and isinstance(rough, Fraction)):
+        return False
+    return abs(value - rough) <= abs(value) * _ESTIMATE
+
+
+def is_unfinished(node: Node) -> bool:
+    """`0.333...`"""
+    return any(getattr(part, "unfinished", False) for part in walk(node))

@@ -1,0 +1,90 @@
+"""A slip is retracted when the response says that it slipped and then gives the right value."""
+
+from ...grammar.limits import LimitError
+from ...grammar.math.nodes import Statement, literal
+from ...grammar.math.rationals import Fraction
+from ..checker.values.algebra import UndefinedError, UnsupportedError
+from ..checker.values.arrays import unknowns_of
+from ..checker.values.kernel import HOLDS, decide
+from .context import Context
+from .findings import Judged
+
+_SOON = 400
+"""Characters within which an admission is taken to be about a slip, and a number to be its mending."""
+
+
+def forget_what_is_taken_back(statement: Statement, context: Context) -> None:
+    """After "wait, that is wrong", the response no longer stands on its last slip."""
+    for fact in context.facts.all[-6:]:
+        if fact.flawed and fact.statement:
+            admission = context.cues.correction_after(fact.statement.end, _SOON)
+            if admission is not None and admission < statement.start:
+                context.facts.withdraw_from(fact)
+                return
+
+
+def mark_retractions(context: Context) -> None:
+    for index, slip in enumerate(context.judged):
+        if slip.finding.status == "refuted":
+            later = context.judged[index + 1 : index + 200]
+            mended_at = _mending(slip, later, context)
+            if mended_at is not None and not _is_still_used(slip, [e for e in later if e.start > mended_at], context):
+                slip.finding.status = "retracted"
+
+
+def _is_still_used(slip: Judged, later: list[Judged], context: Context) -> bool:
+    """Whether the wrong number goes into a calculation even after the mending."""
+    found = slip.sides[-1].value
+    if not slip.sides[-1].is_value or found in context.question.numbers:
+        return False
+    for each in later:
+        first = each.sides[0]
+        if each.statement.mood == "asserted" and not first.is_value and any(n.value == found for n in first.numbers):
+            return True
+        if each.sides[-1].value == found:
+            return False  # It has come about again, by another calculation.
+    return False
+
+
+def _mending(slip: Judged, later: list[Judged], context: Context) -> int | None:
+    """Where the response admits and mends a slip, if it does."""
+    cues = context.cues
+    later = [each for each in later if each.statement is not slip.statement]
+    for redone in later:
+        if redone.finding.status == "proved" and _redoes(redone, slip) and len(redone.sides) == 2:
+            start = max(slip.end, redone.start - _SOON)
+            if cues.correction_after(start, redone.end + _SOON // 2 - start) is not None:
+                return redone.start
+    admission = cues.correction_after(slip.end, _SOON)
+    return admission if admission is not None and _gives_right_value(slip, later, admission, context) else None
+
+
+def _gives_right_value(slip: Judged, later: list[Judged], admission: int, context: Context) -> bool:
+    expected = slip.finding.expected
+    soon = [each for each in later if admission <= each.start <= admission + _SOON]
+    unknowns = unknowns_of(slip.sides[0].value) | unknowns_of(slip.sides[-1].value)
+    if (unknowns and not isinstance(expected, Fraction)) or slip.finding.counterexample:
+        return any(
+            (each.finding.status == "proved" and unknowns_of(each.sides[0].value) & unknowns)
+            or _same_value(each, slip, context)
+            for each in soon
+        )
+    values = [context.value(mention) for mention in context.derivation.mentions(admission, admission + _SOON, 3)]
+    values += [each.sides[-1].value for each in soon if each.finding.status in ("proved", "assumed")]
+    return isinstance(expected, Fraction) and expected in values
+
+
+def _same_value(redone: Judged, slip: Judged, context: Context) -> bool:
+    """Whether an expression is given anew that equals the one which was rewritten wrongly."""
+    wanted, given = slip.sides[0], redone.sides[-1]
+    if wanted.value is None or given.value is None or wanted.node == given.node or len(redone.sides) > 1:
+        return False
+    try:
+        return decide(wanted.value, "=", given.value, context.scope.budget) is HOLDS
+    except (UndefinedError, UnsupportedError, LimitError):
+        return False
+
+
+def _redoes(redone: Judged, slip: Judged) -> bool:
+    calculation = slip.sides[-1] if literal(slip.sides[0].node) else slip.sides[0]
+    return not calculation.lone_name and redone.sides[0].node == calculation.node and redone.relation != "≠"

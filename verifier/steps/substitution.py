@@ -1,0 +1,74 @@
+"""Checks a formula against the same formula with numbers put in: `A + B = 2 + (-89)`."""
+
+from ...grammar.math.nodes import Compound, Name, Node, Ratio, Sum, core, is_closed
+from ..checker.values.atom import Atom
+from .claims import Claim
+from .facts import Fact
+from .findings import Finding, Side, assumed, undecided
+
+Pairs = list[tuple[Name, Node]]
+
+
+def substitution(claim: Claim) -> Finding | None:
+    """Each number must be the value of the name whose place it takes, if that name has one."""
+    link = claim.link
+    pairs = None if claim.name or link.right.is_value else paired_names(link.left.node, link.right.node)
+    if not pairs:
+        return None
+    finding = assumed("substitution")
+    for name, node in pairs:
+        used, atom = Side(node), Atom(name.text)
+        used.value = claim.context.value(node)
+        expected, binding = claim.closed(claim.known.values.get(atom)), claim.binding(atom)
+        if expected is None or binding is None or used.value in binding.aliases:
+            continue
+        compared = claim.compare(expected, used, "substitution")
+        if compared.status == "refuted" and still_binds(claim, binding, used, worded=name.worded):
+            compared.note = f"the value of {name.text}"
+            return compared
+        if compared.status != "proved" and not (name.worded and _is_explained(claim, used)):
+            finding = undecided("conflict", f"{name.text} had another value before")
+    return finding
+
+
+def still_binds(claim: Claim, binding: Fact, used: Side, *, worded: bool) -> bool:
+    """Whether a name can only mean what it was last bound to. Names get reused for the next thing."""
+    if binding.statement is None or claim.cues.changes_case(binding.statement, claim.statement):
+        return False
+    return (binding.computed and not worded) or not _is_explained(claim, used)
+
+
+def _is_explained(claim: Claim, used: Side) -> bool:
+    """Whether the numbers have a source of their own, in the question or earlier in the response."""
+    context = claim.context
+    sources = context.question.numbers, context.seen, context.mentioned_before(claim.statement)
+    return all(any(number.value in source for source in sources) for number in used.numbers)
+
+
+def paired_names(formula: Node, filled: Node) -> Pairs | None:
+    """Each name of the formula with what stands in its place; None if the two differ in any other way."""
+    pairs: Pairs = []
+    return pairs if is_closed(filled) and _pair(formula, filled, pairs) else None
+
+
+def _pair(formula: Node, filled: Node, pairs: Pairs) -> bool:
+    pattern, instance = core(formula), core(filled)
+    if isinstance(pattern, Name):
+        pairs.append((pattern, filled))
+        return True
+    if not isinstance(pattern, Compound) or not isinstance(instance, Compound):
+        return pattern == instance
+    if (
+        type(pattern) is not type(instance)
+        or isinstance(pattern, Ratio)
+        or len(pattern.operands) != len(instance.operands)
+    ):
+        return False
+    operands = instance.operands
+    if isinstance(pattern, Sum) and isinstance(instance, Sum):
+        # With B = -3, A + B may be written A - 3: the sign goes with the number.
+        signs = zip(pattern.signs, instance.signs, operands, strict=True)
+        operands = tuple(each if a == b else Sum(each.start, each.end, (each,), ("-",)) for a, b, each in signs)
+    elif any(getattr(pattern, mark, None) != getattr(instance, mark, None) for mark in ("operators", "function")):
+        return False
+    return all(_pair(a, b, pairs) for a, b in zip(pattern.operands, operands, strict=True))

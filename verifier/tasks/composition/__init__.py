@@ -1,0 +1,1 @@
+"""Functions or rewriting rules, applied one after another."""

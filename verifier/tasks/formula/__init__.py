@@ -1,0 +1,1 @@
+"""The formula for a story whose quantities are letters."""

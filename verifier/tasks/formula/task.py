@@ -1,0 +1,258 @@
+"""Give a formula for a quantity. It is right if it equals the reference for all positive values of the variables."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ....grammar.document.cells import Cell
+from ....grammar.math.dialect import Dialect
+from ....grammar.math.nodes import (
+    Call,
+    Listing,
+    Name,
+    Node,
+    Product,
+    Quantity,
+    Quotient,
+    Statement,
+    Sum,
+    core,
+    is_closed,
+    rebuilt,
+    walk,
+)
+from ....grammar.math.printer import write
+from ...checker.values.algebra import Formula, Scalar, divide, negate, unknowns
+from ...checker.values.arrays import Value, difference, substitute_value, unknowns_of
+from ...checker.values.atom import Atom
+from ...checker.values.budget import Budget
+from ...checker.values.equivalence import difference_between
+from ...checker.values.evaluation import USUAL, Reading
+from ...formal.problems import bad_problem, fields
+from ...steps.exact.concluding import concluded
+from ...steps.exact.expressions import IdentityChecker, as_read, read_with_tree
+from ...steps.exact.terms import Term
+from ...steps.exact.valuing import TROUBLES
+from ...steps.facts import split
+from ...steps.findings import Finding, Judged, Link, Side, assumed, proved, undecided
+from ...steps.substitution import paired_names
+from ...task import Assessment, Attempt
+from ..geometry.points import readable
+from .offered_formula import offered
+
+
+def assess(attempt: Attempt) -> Assessment:
+    checker, stated, (reference, tree) = read_offer(attempt)
+    findings = [checker.against(term, reference) for term in stated]
+    checker.judged += map(Judged, [Statement((term.node,)) for term in stated], [(term,) for term in stated], findings)
+    correct = bool(findings) and all(each.status == "proved" for each in findings)
+    assessment = concluded(
+        checker,
+        " or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None,
+        correct=correct,
+        gold=str(fields(attempt.problem, "reference")[0]),
+        unmet=list,
+        strays=lambda: checker.strays(stated),
+    )
+    is_exact = correct and all(_spelling(term.node) == _spelling(tree) for term in stated)
+    return replace(assessment, measures={"exact_formula": is_exact})
+
+
+def read_offer(attempt: Attempt) -> tuple["_Formula", list[Term], tuple[Scalar, Node]]:
+    """The checked derivation, the formulas that it offers as its answer, and the reference with its tree."""
+    text, listed = fields(attempt.problem, "reference", "variables?")
+    variables = _variables(str(text), listed)
+    dialect = Dialect(exact=True, variables=frozenset(variables))
+    reference, product = read_with_tree(text, "the reference", dialect)
+    if strangers := unknowns(reference) - variables:
+        raise bad_problem(f"the reference uses {min(strangers)}, which is not among the variables")
+    attempt.limit_length(len(variables))
+    checker = _Formula(readable(attempt), attempt, dialect, variables=variables)
+    checker.run()
+    return checker, offered(checker, attempt), (reference, getattr(product, "operands", (product,))[-1])
+
+
+def without_units(node: Node) -> Node:
+    return rebuilt(node, lambda part: part.operands[0] if isinstance(part, Quantity) else part)
+
+
+def _spelling(node: Node) -> str:
+    """The same symbols in the same order, whatever the spacing, the units, the LaTeX or the sign for times."""
+    return write(core(without_units(node))).replace(" ", "")
+
+
+def _variables(reference: str, listed: Any) -> frozenset[Atom]:
+    if listed is None:
+        listed = re.findall(r"[^\W\d]\w*+(?!\()", reference)
+    elif isinstance(listed, str):
+        listed = re.findall(r"\w+", listed)
+    if not isinstance(listed, list | tuple) or not all(
+        isinstance(each, str) and each.strip().isidentifier() for each in listed
+    ):
+        raise bad_problem("variables must be a list of names")
+    return frozenset(Atom(as_read(each)) for each in listed)
+
+
+def _outline(node: Node) -> str:
+    return re.sub(r"(?<![\w.])[0-9.]+|[-+]", "#", write(core(node))) if len(walk(node)) < 40 else str(node.start)
+
+
+class _Formula(IdentityChecker):
+    def translated(self, node: Node) -> Node:
+        """In `c(a, b, c) = ...` the first letter names a function, whatever else it names."""
+        if isinstance(node, Product) and [type(each) for each in node.operands] == [Name, Listing]:
+            arguments = core(node.operands[1])
+            if isinstance(arguments, Listing) and len(arguments.operands) > 1:
+                return Call(node.start, node.end, arguments.operands, f"{write(node.operands[0])}_of")
+        return node
+
+    def evaluate(self, node: Node, reading: Reading = USUAL) -> Value:
+        """A function's body may hold names that were given their values later."""
+        value = super().evaluate(node, reading)
+        own = self.definitions.values
+        later = {atom: each for atom in unknowns_of(value) if isinstance(each := own.get(atom), Scalar)}
+        return substitute_value(value, later, self.budget)
+
+    def rule_on(self, link: Link) -> Finding | None:
+        if finding := super().rule_on(link):
+            return finding
+        gap = difference(link.left.value, link.right.value, self.budget)
+        if gap is None or link.relation not in "=≈":
+            return None
+        own = sorted(unknowns(gap) - self.variables)
+        is_example = bool(unknowns_of(link.left.value)) != bool(unknowns_of(link.right.value)) and not link.index
+        if not own:
+            is_open = unknowns_of(self.chain.terms[0].settled) and unknowns(gap) - self.example.keys()
+            if is_example and is_open and self.cues.imagines(link.statement.start):
+                return assumed("supposition")
+            return self._tried(link) if is_open and link.right.value is not None and not link.right.names else None
+        if any(side.lone_name and side.lone_name.text in own for side in (link.left, link.right)):
+            return None
+        return self._premise(gap, own)
+
+    def _tried(self, link: Link) -> Finding | None:
+        """`(a - b)c = (16 - 3) × 2` puts in numbers, which a question that has any should have given."""
+        pairs = paired_names(link.left.node, link.right.node) or []
+        values = {(name.text, self.number(node)) for name, node in pairs}
+        stated = self.context.question.numbers
+        is_given = all(value in stated or not stated for _, value in values)
+        if pairs and is_given and len(values) == len(dict(values)) and not link.right.is_value:
+            return assumed("substitution")
+        if len(stated) >= len(self.variables):
+            return undecided("unsupported", "it may be the formula's value at the question's numbers")
+        return None
+
+    def _premise(self, gap: Scalar, own: list[Atom]) -> Finding | None:
+        """The first equation in a new unknown says what it is. Those after it must agree."""
+        for atom in own:
+            coefficient, rest = split(gap, atom)
+            if (
+                atom not in unknowns(rest)
+                and atom not in unknowns(coefficient)
+                and coefficient != 0
+                and not atom.arguments
+            ):
+                self.definitions.bind(atom, divide(negate(rest), coefficient, self.budget))
+                return assumed("premise")
+        return None
+
+    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
+        """A table of examples has a column for each variable that changes, and others for what is worked out."""
+        if cell.row_title[1] + 1 == cell.span[0]:
+            self._take_example(cell)
+        values = [self.number(node) for node in self.derivation.mentions(*cell.span)]
+        if len(values) != 1:
+            return None
+        if variable := self._variable_in(cell.column_title):
+            return Name(*cell.column_title, variable)
+        if column and not is_closed(column) and all(name.text in self.variables for name in Side(column).names):
+            return column
+        words = " ".join(re.sub(r"\(.*|\W", " ", self.text[slice(*cell.column_title)]).split())
+        if self.example and (name := next((w for w in (words, words.lower()) if w in self.definitions.values), None)):
+            return Name(*cell.column_title, name)
+        formulas = (term for chain in self.chains[:40] for term in chain.terms if unknowns_of(term.value))
+        return next((term.node for term in formulas if self.settled(term.value, self.example) == values[0]), None)
+
+    def _variable_in(self, title: tuple[int, int]) -> str | None:
+        """`t`, or "Hours t"."""
+        name = re.fullmatch(r"(?:\W*[A-Za-z]{3,})*\W*(\w+)\W*", self.text[slice(*title)][:60])
+        return name[1] if name and name[1] in self.variables else None
+
+    def _take_example(self, cell: Cell) -> None:
+        """The row's own title may be the value of the first column's variable."""
+        cells = self.derivation.cells
+        name = self._variable_in(cells[bisect_left(cells, cell) - 1].column_title)
+        values = self.derivation.mentions(*cell.row_title)
+        if name and len(values) == 1 and (value := self.number(values[0])) is not None:
+            self.example[Atom(name)] = value
+
+    def strays(self, stated: list[Term]) -> list[Judged]:
+        """What nothing has checked, and may well be at odds with the answer."""
+        cells = [cell.span for cell in self.derivation.cells if cell.span != cell.row_title]
+        checked = {term.node.start for chain in self.chains for term in chain.terms}
+        numbers = [
+            self.term(node) for span in cells for node in self.derivation.mentions(*span) if node.start not in checked
+        ]
+        given = {number.value for term in stated for number in term.numbers} | self.context.question.numbers
+        found = [
+            (term, "nothing in the table says how it was worked out") for term in numbers if term.value not in given
+        ]
+        for chain in self.chains:
+            term = chain.terms[0]
+            is_rival = term.node.start >= stated[-1].node.end and unknowns_of(term.value) == unknowns_of(
+                stated[-1].value
+            )
+            if is_rival and not chain.statement.relations and not self.equal(term.value, stated[-1].value):
+                found.append((term, "it is another formula than the answer"))
+        found += self._near_misses()
+        return [Judged(Statement((term.node,)), (term,), undecided("conflict", why)) for term, why in found]
+
+    def _near_misses(self) -> Iterator[tuple[Term, str]]:
+        """Formulas that nothing checks or uses, and that differ only in a number or a sign from one that is used."""
+        unchecked = [
+            c.terms[-1]
+            for c in self.chains
+            if all(each.finding.rule in ("expression", "definition") for each in c.judged)
+        ]
+        uses = [part for chain in self.chains for term in chain.terms for part in term.parts if len(walk(part)) > 2]
+        self.budget.spend(len(unchecked) * (len(uses) + len(unchecked)))
+        for term in unchecked:
+            later = [part for part in uses if part.start >= term.node.end]
+            alike = [part for part in later if _outline(part) == _outline(term.node)]
+            is_pattern = sum(_outline(each.node) == _outline(term.node) for each in unchecked) > 1  # a + 2d, a + 3d
+            alike = alike if term.has(Sum) and not is_pattern else []
+            if (
+                alike
+                and term.names
+                and not any(self.equal(self.term(term.node).value, self.term(part).value) for part in later)
+            ):
+                yield term, f"later it is {write(alike[0])}"
+
+    def against(self, term: Term, reference: Scalar) -> Finding:
+        value = term.value
+        if not isinstance(value, Scalar):
+            return undecided("unread", str(term.trouble or "it is not one formula"))
+        if strangers := unknowns(value) - self.variables:
+            return undecided("unsupported", f"nothing says what {min(strangers)} stands for")
+        try:
+            found = difference_between(value, reference, self._divisors(term.node), Budget())
+        except TROUBLES as trouble:
+            return undecided("limit", str(trouble))
+        if found is None:
+            return proved("equivalence")
+        if found.values is None:
+            return undecided("unsupported", "it could not be compared with the reference")
+        return Finding(
+            "refuted", "equivalence", found.expected, "no value" if found.found is None else found.found, found.values
+        )
+
+    def _divisors(self, node: Node) -> Iterator[Scalar]:
+        """All that a formula divides by, even where the fractions cancel."""
+        for part in walk(node):
+            operands = getattr(part, "operands", ())
+            marks = "*/" if isinstance(part, Quotient) else part.operators if isinstance(part, Product) else ""
+            for mark, operand in zip(marks, operands, strict=False):
+                if mark == "/" and isinstance(value := self.evaluate(operand), Formula):
+                    yield value

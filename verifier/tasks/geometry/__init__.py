@@ -1,0 +1,1 @@
+"""Unit sphere, convex hull and collinearity."""

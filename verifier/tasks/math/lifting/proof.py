@@ -1,0 +1,134 @@
+"""From a checked response and its record to the audit's `lifting`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import Any
+
+from .....grammar.answers.reading import Answer
+from .....grammar.limits import LimitError
+from .....grammar.math.nodes import Percent
+from .....grammar.math.rationals import Fraction
+from .....grammar.tokens.numerals import write_number
+from ....checker.values.algebra import UndefinedError, UnsupportedError
+from ....checker.values.evaluation import Reading
+from ....records import Difference, Letter, Lifting
+from ....steps.context import Context
+from ....steps.findings import Side, shortened
+from .comparing import objection, parting, readings_for
+from .departure import departure
+from .expansion import lift_expansion
+from .formulas import written
+from .matching import matched_length
+from .references import GivenFormula, NoReferenceError, Reference, worked_reference
+from .sources import Sources
+from .stated import stated_reference, tracer_for
+from .terms import Term, inexact_parts
+from .tracing import Tracer
+
+
+def lift(
+    context: Context, stated: Answer | None, gold: Answer, solution: Any, formula: GivenFormula | None, *, correct: bool
+) -> Lifting | None:
+    """None where the record has no reference. One that cannot be used gives a `Lifting` with only a note."""
+    has_solution = isinstance(solution, str) and bool(solution.rpartition("####")[0].strip())
+    source = "formula" if formula else "solution" if has_solution else "expression"
+    question, wanted = context.question, number_stated(gold, context)
+    try:
+        if wanted is None:
+            if correct and stated and len(stated.parts) == 1 and question.expression:
+                return lift_expansion(context, question.expression, stated.parts[0].sides[-1])
+            return Lifting(source, note="The gold answer is not one number.") if formula or has_solution else None
+        reference: Reference | None
+        if formula:
+            reference = worked_reference(source, formula.text, question.text, wanted, formula.values)
+        elif has_solution:
+            reference = worked_reference(source, solution.rpartition("####")[0], question.text, wanted, ())
+        else:
+            reference = stated_reference(question, wanted, context.scope.budget)
+    except NoReferenceError as unusable:
+        return Lifting(source, note=str(unusable))
+    except (LimitError, UndefinedError, UnsupportedError) as error:
+        return Lifting(source, note=f"The reference was not lifted: {error}.")
+    if reference is None:
+        return None
+    answer = wanted if correct else number_stated(stated, context) if stated else None
+    try:
+        tracer = tracer_for(reference, context, Sources(reference.quantities, context.scope.budget, answer))
+        tracer.trace()
+        lifting = _compared(tracer, reference, answer, correct=correct)
+    except (LimitError, UndefinedError) as trouble:
+        return _recorded(reference, None, reference.readings[0], f"The response was not lifted: {trouble}.")
+    has_slip = any(each.finding.status in ("refuted", "retracted") for each in context.judged)
+    return replace(lifting, matched=matched_length(tracer, reference)) if has_slip else lifting
+
+
+def number_stated(answer: Answer, context: Context) -> Fraction | None:
+    if len(answer.parts) != 1:
+        return None
+    node = answer.parts[0].sides[-1]
+    value = context.value(node, Reading(bare_percent=True)) if Side(node).has(Percent) else context.value(node)
+    return value if isinstance(value, Fraction) else None
+
+
+def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, correct: bool) -> Lifting:
+    context, sources, budget = tracer.context, tracer.sources, tracer.context.scope.budget
+    term = None if answer is None else sources.answer(answer, may_be_unwritten=not correct)
+    found = readings_for(term, reference, budget) if term else []
+    ours, theirs = next(iter(found), None), reference.readings[0]
+    if not correct:
+        lifting = _recorded(reference, ours, theirs, None, found)
+        lifting = replace(lifting, departure=departure(ours, tracer.steps, reference, budget))
+    elif ours is None:
+        return _recorded(reference, None, theirs, "No step that could be lifted gives the answer.")
+    elif fault := objection(found, reference, context):
+        note, ours, theirs = fault
+        lifting = _recorded(reference, ours, theirs, note, found)
+    else:
+        theirs = next(filter(ours.agrees_with, reference.readings))
+        return _recorded(reference, ours, theirs, None, found, equivalent=True)
+    if ours and (parted := parting(ours, theirs, budget)):
+        changed, given, expected = parted
+        values = {
+            name: write_number(changed.get(value, value)) for value, name in _letters(reference, ours, theirs).items()
+        }
+        lifting = replace(lifting, difference=Difference(values, write_number(expected), write_number(given)))
+    return lifting
+
+
+def _letters(reference: Reference, ours: Term | None, theirs: Term) -> dict[Fraction, str]:
+    """In the question's order, and constants last."""
+    spans = reference.quantities.spans
+    used = theirs.quantities | (ours.quantities if ours else frozenset())
+    ordered = sorted(used, key=lambda value: (value not in spans, spans.get(value), value))
+    return {value: ascii_lowercase[at % 26] + str(at // 26 or "") for at, value in enumerate(ordered)}
+
+
+def _recorded(
+    reference: Reference,
+    ours: Term | None,
+    theirs: Term,
+    note: str | None,
+    found: Sequence[Term] = (),
+    *,
+    equivalent: bool = False,
+) -> Lifting:
+    letters, spans, cued = _letters(reference, ours, theirs), reference.quantities.spans, reference.quantities.cued
+    mapping = {}
+    for value, name in letters.items():
+        is_constant = value in cued and value not in spans
+        mapping[name] = Letter(
+            write_number(value), (cued[value],) if is_constant else tuple(spans.get(value, ())), is_constant
+        )
+    if note is None and len(found) > 1:
+        note = f"The response has {len(found)} readings, since a number has more than one source."
+    if note is None and ours and inexact_parts(ours, "rounded"):
+        note = "The formulas are shown unrounded."
+    return Lifting(
+        reference.source,
+        equivalent,
+        quantities=mapping,
+        reference=shortened(written(theirs, letters)),
+        response=shortened(written(ours, letters)) if ours else None,
+        note=note,
+    )

@@ -1,0 +1,126 @@
+"""Where a number in a derivation comes from: the question, an earlier result, a constant, or a step in the head."""
+
+from collections.abc import Iterator
+
+from .....grammar.math.rationals import Fraction
+from ....checker.values.budget import Budget
+from .quantities import Quantities, Table, enter
+from .terms import HUNDRED, NOUGHT, Operation, Span, Term, combine, negated, one_of, unsigned
+
+
+class Sources:
+    """Values are kept without their signs, since `-6` is read as a sign and a number."""
+
+    def __init__(
+        self, quantities: Quantities, budget: Budget, answer: Fraction | None = None, *, trusted: bool = False
+    ) -> None:
+        self.quantities, self._budget = quantities, budget
+        self._answer = None if answer is None else abs(answer)
+        self._withheld = None if trusted else self._answer
+        """A response's answer is never filled in, or it could start from the answer and return to it."""
+        self.results: Table = {}
+        self.partial: Table = {}
+        """Parts of calculations, and results in other forms."""
+        self.fractions: set[Fraction] = set()
+        """The results that were written as fractions."""
+        self._latest: Term | None = None
+        self._keeps_signs = not trusted and quantities.is_story
+        self.negatives: set[Term] = set()
+        """The results that were below zero. A response to a story may not just drop the sign: it took a wrong turn."""
+
+    def add_result(self, term: Term, span: Span) -> Term:
+        step = Term("step", term.value, (term,), span)
+        size = unsigned(step)
+        if size is not step and self._keeps_signs:
+            self.negatives.add(size)
+        self._latest = self._latest if term.kind == "rounded" else size
+        earlier = self.results.setdefault(size.value, [])
+        self._budget.spend(len(earlier))
+        if not size.strays:
+            earlier[:] = [each for each in earlier if not each.strays]
+        # A stray does not undo what was worked out from the question, unless it is how the answer is finally reached.
+        if not size.strays or not earlier or size.value == self._answer:
+            enter(self.results, size)
+        return step
+
+    def add_partial(self, term: Term) -> None:
+        if not term.strays:
+            earlier = self.partial.setdefault(abs(term.value), [])
+            self._budget.spend(len(earlier))
+            earlier[:] = [
+                each for each in earlier if not (each.kind == "unwritten" and each.agrees_with(unsigned(term)))
+            ]
+            enter(self.partial, unsigned(term))
+
+    def of(self, value: Fraction, *, after_minus: bool = False) -> Term:
+        """One use of a number that is not negative."""
+        quantities = self.quantities
+        found = self.results.get(value, []) + quantities.stated.get(value, [])
+        if found and self.negatives and not after_minus:
+            found = [each for each in found if each not in self.negatives]
+        elif not found and value != self._withheld:
+            found = self.partial.get(value) or quantities.implied.get(value) or self._unwritten(value)
+        elif not found:
+            found = quantities.known.get(value, [])
+        return one_of(found) if found else Term("stray", value)
+
+    def answer(self, value: Fraction, *, may_be_unwritten: bool) -> Term | None:
+        """The results that an answer states: as they are, in hundredths, or rounded."""
+        size = abs(value)
+        found = self.results.get(size) or self._restated(size)
+        if self._keeps_signs:
+            found = [each for each in found if (each in self.negatives) == (value < 0)]
+        if not found and may_be_unwritten:
+            found = self.partial.get(size) or self._done_in_head(size)
+        if not found:
+            return None
+        return negated(one_of(found)) if value < 0 else one_of(found)
+
+    def _unwritten(self, value: Fraction) -> list[Term]:
+        known = self.quantities.known.get(value)
+        if found := self._restated(value):
+            return found + (known or [])
+        return known or self._done_in_head(value) or self.quantities.counts.get(value, [])
+
+    def _restated(self, value: Fraction) -> list[Term]:
+        """An earlier result in hundredths, or the last one rounded."""
+        if self.quantities.has_hundredths:
+            found = [combine(each, "*", HUNDRED) for each in self._positive(value / 100)]
+            if found := found + [combine(each, "/", HUNDRED) for each in self._positive(value * 100)]:
+                return found
+        latest = None if self._latest in self.negatives else self._latest
+        scale = next((10**places for places in range(5) if 10**places % value.denominator == 0), None)
+        if latest and scale and (latest.value * scale).denominator > 1 and abs(latest.value - value) * scale < 1:
+            return [Term("rounded", value, (latest,))]
+        return []
+
+    def _positive(self, value: Fraction) -> list[Term]:
+        return [each for each in self.results.get(value, ()) if each not in self.negatives]
+
+    def _done_in_head(self, value: Fraction) -> list[Term]:
+        """The one operation that gives a value, if there is only one. Constants are tried only if none does without."""
+        quantities = self.quantities
+        given = {key: terms for key, terms in quantities.stated.items() if terms[0] not in (NOUGHT, HUNDRED)}
+        for key, terms in self.results.items():
+            given[key] = terms + given.get(key, [])
+        hundred = {HUNDRED.value: [HUNDRED]} if quantities.has_hundredths else {}
+        for others in (given, quantities.implied | quantities.known | hundred):
+            self._budget.spend(5 * (len(others) + len(given)))
+            found = list(_operations(value, others, given))
+            if found:
+                is_certain = all(each.agrees_with(found[0]) and not each.ambiguous for each in found)
+                return [Term("unwritten", value, (found[0],))] if is_certain else []
+        return []
+
+
+def _operations(value: Fraction, seconds: Table, firsts: Table) -> Iterator[Term]:
+    for second, terms in seconds.items():
+        if not terms or not second:
+            continue
+        trials: list[tuple[Fraction, Operation, bool]] = [(value - second, "+", False), (value + second, "-", False)]
+        trials += [(value / second, "*", False), (value * second, "/", False)]
+        trials += [(second - value, "-", True), (second / value, "/", True)] if value and seconds is not firsts else []
+        for first, operation, reverse in trials:
+            if others := firsts.get(first):
+                left, right = one_of(others), one_of(terms)
+                yield combine(right, operation, left) if reverse else combine(left, operation, right)

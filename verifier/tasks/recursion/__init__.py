@@ -1,0 +1,1 @@
+"""A recursive rule, executed by hand."""
