@@ -14,9 +14,7 @@ demo: $(VENV)/.installed
 
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 # These test the checker itself, and so are run against the compiled build too.
-CHECKER_TESTS := answers collinearity common_lexemes compiled composition convex_hull doubts equations formula \
-	fuzz_findings hostile kernel kernel_solvers kernel_values layout lifting lifting_references limits misreadings \
-	moods notation properties rationals shorthand unit_sphere verdicts
+CHECKER_TESTS := tests/grammar tests/verifier tests/test_compiled.py
 
 test: test-source test-compiled
 
@@ -26,7 +24,7 @@ test-source: $(VENV)/.installed-dev
 test-compiled: $(VENV)/.installed-dev
 	rm -rf build
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-deps --target build/installed .
-	QUUS_TEST_COMPILED=1 PYTHONPATH="$(abspath build/installed)" $(PYTEST) $(CHECKER_TESTS:%=tests/test_%.py)
+	QUUS_TEST_COMPILED=1 PYTHONPATH="$(abspath build/installed)" $(PYTEST) $(CHECKER_TESTS)
 
 check: $(VENV)/.installed-dev links
 	"$(BIN)/ruff" check .

@@ -31,7 +31,7 @@ def copy_to(folder: Path) -> None:
     (folder / "quus/__init__.py").touch()
     (folder / "tests").mkdir(exist_ok=True)
     for name in TESTS:
-        shutil.copy(ROOT / "tests" / name, folder / "tests")
+        shutil.copy(next((ROOT / "tests").rglob(name)), folder / "tests")
     # mutmut passes over what is decorated, and a cache would hide a mutant.
     for path in (folder / "quus" / f"{name}.py" for name in KERNEL):
         path.write_text(re.sub(r"@(?:lru_cache|final).*\n", "", path.read_text(encoding="utf-8")), encoding="utf-8")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from quus.generators.core.survey import all_mutants
 from quus.runners.rewards import reward
 
-TRICKS = runpy.run_path(str(Path(__file__).parent.parent / "benchmarks" / "reward_tricks.py"))
+TRICKS = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "reward_tricks.py"))
 FLAWS = {
     "none": "{a} × {b} = {product}\n{product} - {c} = {gold}\nThe answer is {gold}.",
     "a slip": "{a} × {b} = {slip}\n{product} - {c} = {gold}\nThe answer is {gold}.",

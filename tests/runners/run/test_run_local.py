@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 import torch
-import transformers
 from command_line import shell_fixture  # noqa: F401
 from quus.runners import extras
 from quus.runners.run.models import decoding
@@ -12,37 +11,10 @@ from quus.runners.run.models.asking import Decoding, Request
 from quus.runners.run.models.batching import Prompt, batches, prefix_groups
 from quus.runners.run.models.local import LocalModel
 from test_run import stored, sums
-from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
+from tiny_models import ARCHITECTURES, save_model
 
-TEMPLATE = (
-    "{% for message in messages %}{{ message.role }}: {{ message.content }}\n{% endfor %}"
-    "reply:{% if enable_thinking is false %} no thinking{% endif %}"
-)
-SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "initializer_range": 0.3, "tie_word_embeddings": False}
-HEADS = {"num_attention_heads": 4, "num_key_value_heads": 2, "intermediate_size": 32}
-ARCHITECTURES = {
-    "llama": HEADS,
-    "gpt2": {"num_attention_heads": 4},
-    "bloom": {"num_attention_heads": 4},
-    "mistral": HEADS | {"sliding_window": 16},
-    "lfm2": HEADS | {"layer_types": ["conv", "full_attention"]},
-}
 EXAMPLES = "".join(f"Q: {n} and {n}?\nA: {2 * n}\n" for n in range(12))
 PROMPTS = [*(f"{EXAMPLES}Q: {7**n} and 1?" for n in range(6)), "Hi", "And what is 20 + 3?", "Hi"]
-
-
-def save_model(folder, kind="llama", template=TEMPLATE, seed=0, **settings):
-    characters = ["<end>", "\n", *map(chr, range(32, 127))]
-    core = Tokenizer(models.WordLevel({each: index for index, each in enumerate(characters)}, unk_token="?"))
-    core.pre_tokenizer, core.decoder = pre_tokenizers.Split(Regex("[\\s\\S]"), "isolated"), decoders.Fuse()
-    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=core, eos_token="<end>", chat_template=template)
-    tokenizer.save_pretrained(folder)
-    torch.manual_seed(seed)
-    # With several end tokens, rows end at different times.
-    tokens = {"vocab_size": len(characters), "bos_token_id": 0, "eos_token_id": [0, 20, 40], "pad_token_id": 0}
-    config = transformers.AutoConfig.for_model(kind, **SIZES, **ARCHITECTURES[kind], **tokens, **settings)
-    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
-    return str(folder)
 
 
 def requests(prompts=PROMPTS, max_tokens=70):

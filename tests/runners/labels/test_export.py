@@ -181,7 +181,7 @@ def test_the_manual_s_example_runs(shell, tmp_path, monkeypatch):
 
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
-    page = (Path(__file__).parents[1] / "docs" / "export.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "export.md").read_text(encoding="utf-8")
     commands, code = re.search(r"```sh\n(.*?)```\s*```python\n(.*?)```", page, re.DOTALL).groups()
     for command in commands.splitlines():
         assert shell.run(*shlex.split(command)[1:]).status == 0

@@ -25,7 +25,7 @@ def faults(result):
 
 def sound_traces():
     """Each has a heading, `=== RULE A B NAME`."""
-    text = (Path(__file__).with_name("data") / "sound_traces.txt").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[1] / "data" / "sound_traces.txt").read_text(encoding="utf-8")
     for block in re.split("^=== ", text, flags=re.MULTILINE)[1:]:
         heading, _, response = block.partition("\n")
         rule, a, b, name = heading.split(" ", 3)

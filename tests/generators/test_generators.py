@@ -257,6 +257,6 @@ def test_generating_loads_neither_hypothesis_nor_the_checker():
 
 
 def test_the_examples_in_the_manual():
-    results = doctest.testfile(str(Path(__file__).parent.parent / "docs/generating.md"), False, encoding="utf-8")
+    results = doctest.testfile(str(Path(__file__).parents[2] / "docs/generating.md"), False, encoding="utf-8")
     assert results.attempted > 0
     assert results.failed == 0

@@ -42,7 +42,7 @@ def test_the_manuals_example(shell):
     for name, outcomes in (("old", "+ " * 36 + "- " * 4), ("new", "+ " * 29 + "~ ~ " + "- " * 5 + "+ - - -")):
         shell.run("audit", shell.write("in.jsonl", json_lines(*run_of(outcomes))), "-o", f"{name}.jsonl")
     result = shell.run("diff", "old.jsonl", "new.jsonl", "--metric", "verified", "--limit", "3")
-    manual = (Path(__file__).parent.parent / "docs/diff.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/diff.md").read_text(encoding="utf-8")
     assert result.status == 1
     assert "\n".join(line.rstrip() for line in result.out.splitlines()) in manual
 

@@ -161,7 +161,7 @@ def test_field_reaches_the_extra_of_an_audit(shell):
 
 
 def test_the_manual_lists_every_name():
-    manual = (Path(__file__).parent.parent / "docs/records.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/records.md").read_text(encoding="utf-8")
     names = [
         name for field, aliases in FIELDS.items() for name in f"{field} {aliases.usual} {aliases.doubtful}".split()
     ]

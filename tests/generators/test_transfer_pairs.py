@@ -164,6 +164,6 @@ def test_a_faulty_pair_is_named(old, new, message):
 
 
 def test_the_example_in_the_manual():
-    page = Path(__file__).parent.parent / "docs/transfer.md"
+    page = Path(__file__).parents[2] / "docs/transfer.md"
     results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (results.attempted > 0, results.failed) == (True, 0)

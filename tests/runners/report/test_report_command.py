@@ -11,7 +11,7 @@ import matplotlib
 import pytest
 from command_line import QUUS, WRONG, json_lines, record, shell_fixture  # noqa: F401
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[3]
 
 
 def texts_of(svg):

@@ -8,7 +8,9 @@ import pytest
 from marking import described, unmarked
 from quus.verifier import audit
 
-_PARTS = re.split(r"\n=== (\d+) \+ (\d+)\n", Path(__file__).with_name("addition_responses.txt").read_text("utf-8"))
+_PARTS = re.split(
+    r"\n=== (\d+) \+ (\d+)\n", (Path(__file__).parents[2] / "data/addition_responses.txt").read_text("utf-8")
+)
 SOUND = [(a, b, text.strip("\n")) for a, b, text in zip(_PARTS[1::3], _PARTS[2::3], _PARTS[3::3], strict=True)]
 
 COLUMNS = ["4 + 9 = 13", "7 + 5 + 1 = 13", "8 + 7 + 1 = 16", "6 + 2 + 1 = 9"]

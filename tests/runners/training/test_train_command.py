@@ -19,11 +19,11 @@ from quus.runners.training.plain import Plain
 from quus.runners.training.spelling import trace_symbols
 from safetensors import SafetensorError
 from safetensors.torch import load_file
-from test_run_local import save_model
+from tiny_models import save_model
 
 BRIEF = ("--digits", "2", "--steps", "6", "--batch-size", "4", "--count", "2")
 TINY = (*BRIEF, "--layers", "1", "--width", "16")
-STORED = Path(__file__).parent / "data" / "trained-format-1"
+STORED = Path(__file__).parents[2] / "data" / "trained-format-1"
 
 
 def train(shell, interface="abacus", *options, folder="out"):

@@ -119,7 +119,7 @@ def check_one_audit_for_each_response(shell, path):
 
 def check_the_manuals_example(shell, path):
     summary = shell.run("audit", path, "-o", "audits.jsonl").out
-    manual = (Path(__file__).parent.parent / "docs/logs.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/logs.md").read_text(encoding="utf-8")
     table = summary[summary.index("The log's own scores") : summary.index("\nWrote")]
     assert all(line.rstrip() in manual for line in table.splitlines())
     shown = shell.run(*shlex.split(summary.splitlines()[-1])[1:]).out

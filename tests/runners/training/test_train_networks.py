@@ -15,7 +15,7 @@ from quus.runners.training.networks import build
 from quus.runners.training.optimising import optimisers_of, take_step
 from quus.runners.training.spelling import trace_symbols
 from quus.runners.training.sums import Sum, held_out_sums, probing_sums, problem_of, training_sums
-from test_run_local import save_model
+from tiny_models import save_model
 
 INTERFACES = ("plain", "col", "aux", "abacus", "trace")
 SUMS = [Sum("372", "158"), Sum("9995", "17"), Sum("0", "99999")]

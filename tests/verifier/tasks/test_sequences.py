@@ -41,7 +41,7 @@ PROBLEMS = {
         p="prepend E",
     ),
 }
-_PARTS = re.split(r"\n=== (\w+)\n", Path(__file__).with_name("sequence_responses.txt").read_text("utf-8"))
+_PARTS = re.split(r"\n=== (\w+)\n", (Path(__file__).parents[2] / "data/sequence_responses.txt").read_text("utf-8"))
 SOUND = [(name, text.strip("\n")) for name, text in zip(_PARTS[1::2], _PARTS[2::2], strict=True)]
 ANSWER = "\nThe answer is B C E D."
 

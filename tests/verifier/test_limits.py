@@ -113,7 +113,7 @@ def test_a_question_that_sympy_has_answered_is_free():
 
 
 def test_the_table_of_limits_has_each_with_its_value():
-    root = Path(__file__).parents[1]
+    root = Path(__file__).parents[2]
     sources = [
         path.read_text(encoding="utf-8") for each in ("grammar", "verifier") for path in (root / each).rglob("*.py")
     ]
