@@ -1,5 +1,5 @@
 """The `quus` command: read files of responses, audit them, and report."""
 
-from .cli.main import main
+from .cli import main
 
 __all__ = ["main"]

@@ -13,7 +13,7 @@ from .work import write_pieces, write_work
 def planted_records(instance: Instance, notation: str) -> list[dict[str, Any]]:
     """The clean record and the flawed one. Raises `RequestError` where no error can be carried through.
 
-    >>> from .instances import generate
+    >>> from ..core.instances import generate
     >>> clean, flawed = planted_records(generate("addition", 2), "plain")
     >>> clean["planted_step"], flawed["twin"] == clean["id"]
     (-1, True)

@@ -22,7 +22,7 @@ from quus.runners.display.reporting import Reporter
 SLOW_PARENT = """
 import sys, time
 from quus.runners import main
-from quus.runners.scaling import cores
+from quus.runners.audit import cores
 audit_batch = cores.audit_batch
 cores.audit_batch = lambda work: time.sleep(0.15) or audit_batch(work)
 sys.exit(main())
@@ -77,8 +77,8 @@ def test_workers_change_no_byte_of_the_output_the_summary_or_the_messages(shell,
 def test_a_small_input_starts_no_worker(shell):
     command = [sys.executable, "-X", "importtime", *QUUS[1:], "audit", shell.write("in.jsonl", json_lines(record()))]
     imports = subprocess.run([*command, "-o", "out.jsonl", "--jobs", "8"], capture_output=True, text=True).stderr
-    assert "scaling.cores" in imports
-    assert "scaling.processes" not in imports and "distributed" not in imports
+    assert "audit.cores" in imports
+    assert "audit.processes" not in imports and "distributed" not in imports
 
 
 def test_a_killed_worker_is_replaced(shell, submitted, monkeypatch):

@@ -304,7 +304,7 @@ def test_the_manual_s_test_fails_with_the_smallest_instance_and_its_false_step(t
     example = re.search(r"```python\n(from quus.*?)```", page, re.DOTALL)[1]
     model = "from hunted_models import tracing\nmy_model = tracing(lambda x, y, carry: (0, (x + y) % 10))\n"
     (tmp_path / "test_mine.py").write_text(
-        f"import sys\nsys.path.append({str(request.path.parent)!r})\n{model}{example}"
+        f"import sys\nsys.path.append({str(request.config.rootpath / 'tests/support')!r})\n{model}{example}"
     )
     # Other packages' plug-ins are slow to load. Hypothesis's own writes its folder for any test that imports it.
     command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-p", "no:cacheprovider"]
