@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from ..grammar.answers.commitment import CUT_OFF, find_commitment
-from ..grammar.document.envelope import unwrap
+from ..grammar.document.document import read_document
 from .fallback import assessed
 from .formal.problems import as_mapping
 from .records import Audit, Step, Verdict, checker
@@ -85,11 +85,11 @@ def audit(
         asked = problem if name == "math" and question is None and isinstance(problem, str) else question
         if not isinstance(asked, str | None):
             raise InvalidRecordError("bad_question")
-        envelope = unwrap(response)
+        document = read_document(response)
         # A response that ran on into another question had finished its own before the tokens ran out.
-        ran_out = str(finish_reason).lower() in _CUT_OFF_REASONS and envelope.reply[1] == len(response)
-        commitment = CUT_OFF if ran_out else find_commitment(envelope)
-        attempt = Attempt(response, envelope, commitment, asked, answer, problem, bool(thinking), bool(strict))
+        ran_out = str(finish_reason).lower() in _CUT_OFF_REASONS and document.reply[1] == len(response)
+        commitment = CUT_OFF if ran_out else find_commitment(document)
+        attempt = Attempt(response, document, commitment, asked, answer, problem, bool(thinking), bool(strict))
         return _audited(record, attempt, assessed(_checker_of(name), attempt), ran_out=ran_out)
     except InvalidRecordError as error:
         return record(verdict="invalid", reason=error.reason, note=error.note)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..grammar.answers.commitment import NONE
-from ..grammar.document.envelope import Envelope, Span
+from ..grammar.document.document import Document, Span
 from ..grammar.limits import LimitError
 from .records import Audit, Step
 from .task import Assessment, Attempt, InvalidRecordError
@@ -41,22 +41,22 @@ def _graded(assess: Assess, attempt: Attempt) -> Assessment:
     try:
         return assess(_around_the_answer(attempt))
     except Exception:  # noqa: BLE001 - Then it is the answer that cannot be read.
-        return assess(replace(attempt, response="", envelope=Envelope("", (), (0, 0)), commitment=NONE))
+        return assess(replace(attempt, response="", document=Document("", (), (0, 0)), commitment=NONE))
 
 
 def _around_the_answer(attempt: Attempt) -> Attempt:
-    envelope, commitment = attempt.envelope, attempt.commitment
-    first, last = envelope.reply
+    document, commitment = attempt.document, attempt.commitment
+    first, last = document.reply
     spans = commitment.spans or ((last, last),)
     start, end = max(first, min(spans)[0] - _CONTEXT), min(last, max(spans)[1] + _CONTEXT)
 
     def moved(span: Span) -> Span:
         return max(span[0], start) - start, min(span[1], end) - start
 
-    field = envelope.answer_field and moved(envelope.answer_field)
+    field = document.answer_field and moved(document.answer_field)
     return replace(
         attempt,
         response=attempt.response[start:end],
-        envelope=Envelope(envelope.text[start:end], (), (0, end - start), answer_field=field),
+        document=Document(document.text[start:end], (), (0, end - start), answer_field=field),
         commitment=replace(commitment, spans=tuple(map(moved, commitment.spans))),
     )

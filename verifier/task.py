@@ -8,7 +8,7 @@ from typing import Any
 
 from ..grammar.answers.commitment import Commitment
 from ..grammar.answers.reading import Answer, read_answer
-from ..grammar.document.envelope import Envelope
+from ..grammar.document.document import Document
 from ..grammar.limits import LimitError
 from ..grammar.math.dialect import FREE_FORM, Dialect
 from .records import Lifting, Step
@@ -33,7 +33,7 @@ class InvalidRecordError(ValueError):
 @dataclass(frozen=True, slots=True)
 class Attempt:
     response: str
-    envelope: Envelope
+    document: Document
     commitment: Commitment
     question: str | None
     answer: Any
@@ -42,7 +42,7 @@ class Attempt:
     strict: bool
 
     def stated(self, dialect: Dialect = FREE_FORM) -> Answer | None:
-        return read_answer(self.envelope.text, self.commitment, dialect) if self.commitment.spans else None
+        return read_answer(self.document.text, self.commitment, dialect) if self.commitment.spans else None
 
     def limit_length(self, parts: int) -> None:
         """Refuse work that is far longer than a problem of so many digits, coordinates or operations calls for."""
@@ -52,11 +52,11 @@ class Attempt:
 
     def work(self) -> str:
         """The text to check, at the response's offsets. Thinking is left in if nothing but the answer follows it."""
-        if self.thinking or not self.envelope.thinking:
-            return self.envelope.text
-        reply = self.envelope.without_thinking()
+        if self.thinking or not self.document.thinking:
+            return self.document.text
+        reply = self.document.without_thinking()
         shows_work = "=" in reply or len(list(islice(_NUMBER.finditer(reply), 4))) == 4
-        return reply if shows_work else self.envelope.text
+        return reply if shows_work else self.document.text
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...grammar.answers.commitment import find_commitment
-from ...grammar.document.envelope import unwrap
+from ...grammar.document.document import read_document
 from ...grammar.math.nodes import Call
 from ...grammar.math.printer import write
 from ...verifier import Audit
@@ -41,16 +41,16 @@ class OwnFormula:
 def own_formula(audit: Audit) -> OwnFormula:
     """The same formula that the audit graded, whether right or wrong."""
     response = audit.response or ""
-    envelope = unwrap(response)
-    quoted = OwnFormula(response[slice(*envelope.reply)].strip()[-MAX_QUOTED:] or "(nothing)", None)
+    document = read_document(response)
+    quoted = OwnFormula(response[slice(*document.reply)].strip()[-MAX_QUOTED:] or "(nothing)", None)
     if audit.stated is None or was_refused(audit):
         return quoted
     options = audit.checker.get("options", {})
     checker, stated, _ = read_offer(
         Attempt(
             response,
-            envelope,
-            find_commitment(envelope),
+            document,
+            find_commitment(document),
             audit.question,
             audit.answer,
             audit.problem,

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..document.envelope import Envelope, Span
+from ..document.document import Document, Span
 from ..math.units import measure_of
 
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)\s*\{")
@@ -86,12 +86,12 @@ class Commitment:
 NONE, CUT_OFF = Commitment(), Commitment(kind="cut_off")
 
 
-def find_commitment(envelope: Envelope) -> Commitment:
-    text, (start, end) = envelope.text, envelope.reply
-    if envelope.unfinished_thinking:
+def find_commitment(document: Document) -> Commitment:
+    text, (start, end) = document.text, document.reply
+    if document.unfinished_thinking:
         return CUT_OFF
-    if envelope.answer_field:
-        return _within(text, *envelope.answer_field)
+    if document.answer_field:
+        return _within(text, *document.answer_field)
     for tagged in list(_TAGGED.finditer(text, start, end))[-1:] if "<" in text else ():
         closed = tagged[0].lower().endswith("</answer>")
         if not closed or not (_BOX.search(text, tagged.end()) or _TAKEN_BACK.match(text, tagged.end())):

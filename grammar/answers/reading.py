@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
-from ..document.envelope import narrowed
+from ..document.document import narrowed
 from ..english.words import NUMBERED_THINGS
 from ..limits import MAX_ANSWER_TOKENS
 from ..math.cursor import Run

@@ -2,7 +2,7 @@
 
 import re
 
-from ..document.envelope import Envelope
+from ..document.document import Document
 from .commitment import CUT_OFF, HEDGE, Commitment
 from .reading import plain
 
@@ -20,10 +20,10 @@ _LOOK_BACK = 4
 
 
 def read_yes_or_no(
-    envelope: Envelope, commitment: Commitment, affirms: re.Pattern[str], denies: re.Pattern[str]
+    document: Document, commitment: Commitment, affirms: re.Pattern[str], denies: re.Pattern[str]
 ) -> bool | None:
     """`affirms` and `denies` match a clause, in lower case, that says so in other words. A negation turns `affirms`."""
-    text = envelope.text
+    text = document.text
     if commitment is CUT_OFF or not commitment.spans:
         return None
 
@@ -47,7 +47,7 @@ def read_yes_or_no(
             raise ValueError(sentence)
         return words.pop() if words else claim
 
-    start, end = envelope.reply
+    start, end = document.reply
     sentences = [plain(each).lower() for each in _SENTENCE_END.split(text[max(start, end - 3000) : end])]
     sentences = [each for each in sentences if any(map(str.isalnum, each))]
     try:

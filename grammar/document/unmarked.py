@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from .envelope import Span
+from .document import Span
 
 _MARKUP = re.compile(
     r"(?P<labelled>\\xrightarrow(?:\[[^\]\n]{0,40}\])?\{(?P<label>(?:[^{}]|\{[^{}]{0,80}\}){0,120}+)\})"

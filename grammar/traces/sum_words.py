@@ -9,7 +9,7 @@ A kind is a lower-case word, which stands for its synonyms too, or one capital:
 import re
 from dataclasses import dataclass
 
-from ..document.envelope import Span
+from ..document.document import Span
 from ..document.fields import find_tables
 from ..tokens.numerals import SPELLED, read_number
 

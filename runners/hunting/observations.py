@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...grammar.answers.commitment import find_commitment
-from ...grammar.document.envelope import unwrap
+from ...grammar.document.document import read_document
 from ...grammar.rules.nodes import Rule, State
 from ...grammar.tokens.numerals import whole
 from ...verifier import Audit
@@ -58,8 +58,8 @@ def observation_of(rule: Rule, audit: Audit) -> Observation:
     if audit.measures.get("state_sequence"):
         states = true.states
     elif audit.task == "recursion" and audit.response:
-        envelope = unwrap(audit.response)
-        attempt = Attempt(audit.response, envelope, find_commitment(envelope), None, None, audit.problem, False, False)
+        document = read_document(audit.response)
+        attempt = Attempt(audit.response, document, find_commitment(document), None, None, audit.problem, False, False)
         # To quote the first call is not to show a trace.
         states = shown if (shown := shown_states(attempt)) not in ((), true.states[:1]) else None
     answer = audit.answer if audit.correct else audit.stated and audit.stated.rpartition("=")[2]

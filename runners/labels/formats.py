@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from ...grammar.document.envelope import unwrap
+from ...grammar.document.document import read_document
 from ...verifier import Audit
 from ...verifier.records import Status
 from ..display.terminal import as_text
@@ -68,7 +68,7 @@ def prompt_of(audit: Audit) -> str:
 def completion_of(audit: Audit) -> str:
     """Without any run-on into an invented next question, which no audit reads."""
     response = response_of(audit)
-    end = unwrap(response).reply[1]
+    end = read_document(response).reply[1]
     return text(response if end == len(response) else response[:end].rstrip())
 
 
@@ -94,7 +94,7 @@ def processbench_row(export: Export, audit: Audit) -> Row:
 
 
 def sft_row(export: Export, audit: Audit) -> Row:
-    prompt, reply = prompt_of(audit), unwrap(response_of(audit)).reply
+    prompt, reply = prompt_of(audit), read_document(response_of(audit)).reply
     if not is_trusted(audit, lenient=export.lenient):
         raise LeftOutError(why_untrusted(audit))
     export.counts["unaudited thinking"] += reply[0] > 0 and not is_thinking_audited(audit, reply)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ...grammar.answers.commitment import find_commitment
-from ...grammar.document.envelope import unwrap
+from ...grammar.document.document import read_document
 from ...grammar.document.programs import program_spans
 from ...verifier import Audit
 from ...verifier.records import Step
@@ -83,7 +83,7 @@ def _checked_standings(audit: Audit, parts: Sequence[Part], lenient: bool) -> li
 def _answer_start(audit: Audit) -> int:
     """Where the final answer is first given. Some responses open with it."""
     response = response_of(audit)
-    starts = [start for start, _ in find_commitment(unwrap(response)).spans]
+    starts = [start for start, _ in find_commitment(read_document(response)).spans]
     if stated := re.escape(str(audit.stated or "")[:100]):
         given = re.search(_GIVEN.replace("ANSWER", stated), response, re.IGNORECASE)
         starts += [given.start(1)] if given else []

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...grammar.document.envelope import Span, unwrap
+from ...grammar.document.document import Span, read_document
 from ...verifier import Audit
 from ...verifier.records import Step
 from .reasons import LeftOutError
@@ -25,7 +25,7 @@ class Part:
 def parts_of(audit: Audit, separator: str | None = None, steps: Sequence[str] | None = None) -> list[Part]:
     """By the `steps` given, or else the record's own, or else by splitting what was audited. Raises `LeftOutError`."""
     response = response_of(audit)
-    reply = unwrap(response).reply
+    reply = read_document(response).reply
     first, last = 0 if is_thinking_audited(audit, reply) else reply[0], reply[1]
     if steps := steps or own_steps(audit):
         # The thinking may well hold the reply's words too.

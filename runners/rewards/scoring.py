@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from ...grammar.document.envelope import unwrap
+from ...grammar.document.document import read_document
 from ...verifier import Audit, audit
 from ..audit.em_split import METRICS, em_split
 from .rows import columns_of, problem_of, response_of
@@ -119,4 +119,4 @@ def _fault(result: Audit) -> str | None:
 
 def _runs_on(response: str) -> bool:
     """Whether numbers stand after the end of the reply, where no step is read."""
-    return _DIGIT.search(response, unwrap(response).reply[1]) is not None
+    return _DIGIT.search(response, read_document(response).reply[1]) is not None

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...grammar.answers.commitment import find_commitment
 from ...grammar.answers.reading import Answer, plain, read_answer, read_gold
-from ...grammar.document.envelope import unwrap
+from ...grammar.document.document import read_document
 from ..task import InvalidRecordError
 from .values import same_value, squeezed
 
@@ -67,10 +67,10 @@ def given_gold(answer: Any) -> Answer | None:
     if not text:
         return None
     if "\\boxed" in text and "####" not in text:
-        envelope = unwrap(text)
-        commitment = find_commitment(envelope)
+        document = read_document(text)
+        commitment = find_commitment(document)
         if commitment.spans:
-            return read_answer(envelope.text, commitment)
+            return read_answer(document.text, commitment)
     gold = read_gold(text)
     if not gold.text:
         raise InvalidRecordError("bad_answer")

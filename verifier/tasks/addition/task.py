@@ -8,7 +8,7 @@ from typing import Any
 
 from ....grammar.answers.commitment import find_commitment
 from ....grammar.answers.reading import read_gold
-from ....grammar.document.envelope import Span, blanked
+from ....grammar.document.document import Span, blanked
 from ....grammar.document.fields import find_tables, with_keys
 from ....grammar.document.stacks import find_stacks
 from ....grammar.limits import MAX_CHARACTERS, LimitError
@@ -65,17 +65,17 @@ def assess(attempt: Attempt) -> Assessment:
 
 def _before_any_estimate(attempt: Attempt) -> Attempt:
     """A closing line that only estimates the sum, as a check, is not the answer; nor is one digit "of the answer"."""
-    envelope, commitment = attempt.envelope, attempt.commitment
-    if commitment.kind == "marked" and _OF_THE_ANSWER.search(envelope.text):
-        envelope = replace(envelope, text=_OF_THE_ANSWER.sub(lambda words: "x" * len(words[0]), envelope.text))
-        attempt = replace(attempt, commitment=(commitment := find_commitment(envelope)))
-    if commitment.kind != "sentence" or envelope.answer_field:
+    document, commitment = attempt.document, attempt.commitment
+    if commitment.kind == "marked" and _OF_THE_ANSWER.search(document.text):
+        document = replace(document, text=_OF_THE_ANSWER.sub(lambda words: "x" * len(words[0]), document.text))
+        attempt = replace(attempt, commitment=(commitment := find_commitment(document)))
+    if commitment.kind != "sentence" or document.answer_field:
         return attempt
     start, end = commitment.spans[0]
-    line = max(envelope.reply[0], envelope.text.rfind("\n", 0, start) + 1)
-    if not _ESTIMATE.search(envelope.text, line, min(end, line + 80)):
+    line = max(document.reply[0], document.text.rfind("\n", 0, start) + 1)
+    if not _ESTIMATE.search(document.text, line, min(end, line + 80)):
         return attempt
-    earlier = find_commitment(replace(envelope, reply=(envelope.reply[0], line)))
+    earlier = find_commitment(replace(document, reply=(document.reply[0], line)))
     return replace(attempt, commitment=earlier) if earlier.spans else attempt
 
 
@@ -93,7 +93,7 @@ def _checked(attempt: Attempt, addends: Addends) -> tuple[list[Step], tuple[str,
     code = [found.span() for found in _CODE.finditer(work)]
     stacks = [(stack, rows) for stack in find_stacks(blanked(work, code)) if (rows := operand_rows(stack, addends))]
     set_apart = sorted([*code, *((stack.start, stack.end) for stack, _ in stacks)])
-    text = with_keys(blanked(work, set_apart), attempt.response, attempt.envelope.reply[0])
+    text = with_keys(blanked(work, set_apart), attempt.response, attempt.document.reply[0])
     words = without_general_rules(cut_words(text))
     phrases = [phrase for phrase in find_phrases(words) if is_whole(phrase, words)]
 

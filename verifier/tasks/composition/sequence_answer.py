@@ -3,7 +3,7 @@
 import re
 
 from ....grammar.answers.commitment import find_commitment
-from ....grammar.document.envelope import Envelope
+from ....grammar.document.document import Document
 from ....grammar.document.unmarked import Unmarked
 from ....grammar.traces.sequence_cues import SequenceCues
 from ....grammar.traces.sequences import Written
@@ -25,16 +25,16 @@ def confirm_gold(attempt: Attempt, problem: SequenceProblem) -> None:
 
 def stated_answers(attempt: Attempt, whole_text: str, problem: SequenceProblem) -> list[str] | None:
     """The answer, or each of several that the response offers. Where none is marked, it is the last sequence."""
-    envelope, commitment = attempt.envelope, attempt.commitment
+    document, commitment = attempt.document, attempt.commitment
     if not commitment.spans:
         return None
     is_marked = commitment.kind != "sentence"
-    start, end = envelope.answer_field or envelope.reply
+    start, end = document.answer_field or document.reply
     if is_marked:
         start, end = commitment.spans[0][0], commitment.spans[-1][1]
     text = Unmarked(whole_text[start:end]).text
     if commitment.kind == "marked" and not problem.sequences_in(text):  # It stands in a block below.
-        text = Unmarked(whole_text[start : min(envelope.reply[1], end + 20 + 4 * len(problem.values[-1]))]).text
+        text = Unmarked(whole_text[start : min(document.reply[1], end + 20 + 4 * len(problem.values[-1]))]).text
     found = problem.sequences_in(text)
     if len(problem.values[-1]) > 1:
         found = [each for each in found if len(each.symbols) > 1] or found
@@ -45,7 +45,7 @@ def stated_answers(attempt: Attempt, whole_text: str, problem: SequenceProblem) 
     opening = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, chosen.start)), default=0)
     if _UNFINISHED.match(text, chosen.end) or _DENIAL.search(text, max(opening, chosen.start - 20), chosen.start):
         return None
-    if not is_marked and not find_commitment(Envelope(text, (), (opening, len(text)))).spans:
+    if not is_marked and not find_commitment(Document(text, (), (opening, len(text)))).spans:
         return None
     in_boxes = len(commitment.spans) > 1
     return [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ....grammar.document.envelope import blanked
+from ....grammar.document.document import blanked
 from ....grammar.document.fields import with_keys, with_lists_of_symbols
 from ....grammar.document.unmarked import Unmarked
 from ....grammar.limits import MAX_CHARACTERS, LimitError
@@ -30,12 +30,12 @@ _REACH = 600
 
 def assess(attempt: Attempt) -> Assessment:
     problem = read_problem(attempt.problem)
-    gold, start = problem.values[-1], attempt.envelope.reply[0]
+    gold, start = problem.values[-1], attempt.document.reply[0]
     confirm_gold(attempt, problem)
     if len(attempt.response) > MAX_CHARACTERS:
         raise LimitError("MAX_CHARACTERS", MAX_CHARACTERS)
     attempt.limit_length(len(problem.order) + sum(map(len, problem.values)) // 10)
-    text = with_lists_of_symbols(with_keys(attempt.envelope.text, attempt.response, start), attempt.response, start)
+    text = with_lists_of_symbols(with_keys(attempt.document.text, attempt.response, start), attempt.response, start)
     stated = stated_answers(attempt, text, problem)
     steps, done = _checked(Unmarked(_work(attempt, text, problem)), attempt, problem)
     missing = [level for level in range(1, len(problem.values)) if level not in done]
@@ -46,9 +46,9 @@ def assess(attempt: Attempt) -> Assessment:
 
 def _work(attempt: Attempt, text: str, problem: SequenceProblem) -> str:
     """As `Attempt.work`, but a reply shows its work by its sequences and not by its numbers."""
-    if attempt.thinking or not attempt.envelope.thinking:
+    if attempt.thinking or not attempt.document.thinking:
         return text
-    reply = blanked(text, list(attempt.envelope.thinking))
+    reply = blanked(text, list(attempt.document.thinking))
     shown = {each.symbols for each in problem.sequences_in(Unmarked(reply).text) if len(each.symbols) > 1}
     return reply if shown - {problem.values[0], problem.values[-1]} else text
 

@@ -24,7 +24,7 @@ def offered(checker: Checker, attempt: Attempt) -> list[Term]:
         terms = [_formula_of(part, checker) for part in answer.parts]
         if commitment.kind == "box" or all(unknowns_of(term.value) <= checker.variables for term in terms):
             return terms
-    chains = [chain for chain in checker.chains[-200:] if chain.statement.start >= attempt.envelope.reply[0]]
+    chains = [chain for chain in checker.chains[-200:] if chain.statement.start >= attempt.document.reply[0]]
     offers = [(chain, term) for chain in chains if _is_offer(chain, term := _formula_of(chain.statement, checker))]
     if not offers:
         return _in_a_program(checker, attempt) or _as_one_word(checker, attempt)
@@ -72,7 +72,7 @@ def _in_a_program(checker: Checker, attempt: Attempt) -> list[Term]:
 
 def _as_one_word(checker: Checker, attempt: Attempt) -> list[Term]:
     """A reply that is only `abc` was passed over as prose."""
-    span = attempt.envelope.reply
+    span = attempt.document.reply
     letters = set(checker.text[slice(*span)].strip())
     node = expression_in(checker.text, span, checker.dialect, math=True) if letters <= checker.variables else None
     return [checker.term(node)] if node else []

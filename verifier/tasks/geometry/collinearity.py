@@ -55,7 +55,7 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem("the first two points are the same, so they give no line")
     line = Line(*space.points)
     confirm_gold(attempt, yes_or_no(line.holds_all))
-    answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
+    answer = read_yes_or_no(attempt.document, attempt.commitment, _AFFIRMS, _DENIES)
     attempt.limit_length(space.size)
     checker = _Collinearity(attempt, space, line)
     checker.run()

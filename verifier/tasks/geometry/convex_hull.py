@@ -53,7 +53,7 @@ def assess(attempt: Attempt) -> Assessment:
     hull = Hull(space.points[0], space.points[1:])
     confirm_gold(attempt, yes_or_no(hull.contains_q))
     attempt.limit_length(space.size * (1 + len(vertices) // 10))
-    answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
+    answer = read_yes_or_no(attempt.document, attempt.commitment, _AFFIRMS, _DENIES)
     checker = _Hull(attempt, space, hull)
     checker.run()
     proof = checker.proof

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ....grammar.document.cells import Cell
-from ....grammar.document.envelope import blanked
+from ....grammar.document.document import blanked
 from ....grammar.document.keys import with_keys
 from ....grammar.document.programs import program_spans
 from ....grammar.math.nodes import Group, Listing, Matrix, Node, Product, core

@@ -60,7 +60,7 @@ def assess(attempt: Attempt) -> Assessment:
     checker = _Sphere(attempt, space)
     is_on = [each.total == 1 for each in checker.sums]
     confirm_gold(attempt, yes_or_no(all(is_on)))
-    answer = read_yes_or_no(attempt.envelope, attempt.commitment, _AFFIRMS, _DENIES)
+    answer = read_yes_or_no(attempt.document, attempt.commitment, _AFFIRMS, _DENIES)
     checker.run()
     with checker.as_far_as_possible():
         find_totals(checker, checker.sums, checker.labels)

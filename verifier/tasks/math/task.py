@@ -56,10 +56,10 @@ def _unproved(lifting: Lifting | None) -> str | None:
 
 def _derivation(attempt: Attempt) -> Derivation:
     """The thinking is the derivation when it is asked for, or when nothing but the answer follows it."""
-    envelope, question = attempt.envelope, attempt.question or ""
-    after = envelope.without_thinking() if envelope.thinking and not attempt.thinking else ""
+    document, question = attempt.document, attempt.question or ""
+    after = document.without_thinking() if document.thinking and not attempt.thinking else ""
     if _MAY_CALCULATE.search(after.removeprefix(";").lstrip()):
         reply = read(after, context=question)
         if any(each.relations and not all(map(is_atomic, each.sides)) for each in reply.statements):
             return reply
-    return read(envelope.text, context=question)
+    return read(document.text, context=question)

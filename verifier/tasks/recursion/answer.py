@@ -37,11 +37,11 @@ def graded(attempt: Attempt, gold: str, items: _Items) -> tuple[str | None, bool
     within = [item for item in items if item.end > start and item.start < end]
     if attempt.commitment.kind == "sentence" and within and isinstance(within[-1], Shown):
         return None, False
-    is_choice = _CHOICE.search(attempt.envelope.text, start, end) is not None
+    is_choice = _CHOICE.search(attempt.document.text, start, end) is not None
     if not is_choice and (returned := _returned(within, is_marked=attempt.commitment.kind != "sentence")) is not None:
         return returned, returned == gold
     if not gold.lstrip("-").isdecimal():
-        words = plain(attempt.envelope.text[start:end]).replace("'", " ").split()
+        words = plain(attempt.document.text[start:end]).replace("'", " ").split()
         said = " ".join(words[-max(len(gold.split()), 1) :])
         return said or None, said == gold and not {"or", "not"} & set(words)
     stated = attempt.stated(EXACT)
@@ -55,15 +55,15 @@ def graded(attempt: Attempt, gold: str, items: _Items) -> tuple[str | None, bool
 
 def _commitment(attempt: Attempt, items: _Items) -> Commitment:
     """In a trace `A:` opens a register and no answer, and "the sum is 712" outranks a remark after it."""
-    commitment, envelope = attempt.commitment, attempt.envelope
-    if commitment is not CUT_OFF and _REGISTER_A.search(envelope.text):
-        commitment = find_commitment(replace(envelope, text=_REGISTER_A.sub("A=", envelope.text)))
+    commitment, document = attempt.commitment, attempt.document
+    if commitment is not CUT_OFF and _REGISTER_A.search(document.text):
+        commitment = find_commitment(replace(document, text=_REGISTER_A.sub("A=", document.text)))
     if commitment.kind != "sentence":
         return commitment
     start, end = commitment.spans[0]
     last_state = next((item.end for item in reversed(items) if isinstance(item, Shown) and item.end <= start), 0)
-    for named in list(_NAMED.finditer(envelope.text, max(envelope.reply[0], last_state, start - _CLOSING), end))[-1:]:
-        if not _CONCLUDES.search(envelope.text, named.end(), end):
+    for named in list(_NAMED.finditer(document.text, max(document.reply[0], last_state, start - _CLOSING), end))[-1:]:
+        if not _CONCLUDES.search(document.text, named.end(), end):
             return Commitment((named.span(1),), "marked")
     return commitment
 

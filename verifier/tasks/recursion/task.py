@@ -69,8 +69,8 @@ def shown_states(attempt: Attempt) -> tuple[State, ...]:
 
 
 def _text(attempt: Attempt) -> str:
-    work, envelope = attempt.work(), attempt.envelope
-    return with_keys(work, attempt.response, () if work is envelope.text else envelope.thinking)
+    work, document = attempt.work(), attempt.document
+    return with_keys(work, attempt.response, () if work is document.text else document.thinking)
 
 
 def _problem(problem: Any) -> tuple[Rule, dict[str, int]]:

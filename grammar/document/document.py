@@ -33,7 +33,7 @@ _ANSWER_KEY = re.compile(r"(?:the|final|correct)?[ _]?(?:answer|result|ans)", re
 
 
 @dataclass(frozen=True, slots=True)
-class Envelope:
+class Document:
     text: str
     """The response with JSON and HTML decoded, and with markers and run-on blanked."""
     thinking: tuple[Span, ...]
@@ -62,14 +62,14 @@ def narrowed(text: str) -> str:
     return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
-def unwrap(response: str) -> Envelope:
+def read_document(response: str) -> Document:
     response = without_html(response)
     thinking, reply_start, unfinished = _thinking(response)
     end = _run_on(response, reply_start)
     text, answer_field = narrowed(response[:end]), None
     if '"' in text and (wrapper := _JSON_START.search(text[reply_start:])):
         text, answer_field = _decoded(text, reply_start + wrapper.start(1))
-    return Envelope(text, tuple(thinking), (reply_start, end), unfinished, answer_field)
+    return Document(text, tuple(thinking), (reply_start, end), unfinished, answer_field)
 
 
 def _thinking(response: str) -> tuple[list[Span], int, bool]:
