@@ -1,6 +1,7 @@
 """Decide each step of a derivation, grade its answer, and give the verdict."""
 
 from .auditing import audit
+from .grading.grade import Grade, grade
 from .records import Audit, Step
 
-__all__ = ["Audit", "Step", "audit"]
+__all__ = ["Audit", "Grade", "Step", "audit", "grade"]

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
-from ..grammar.answers.commitment import CUT_OFF, find_commitment
-from ..grammar.document.document import read_document
+from ..grammar.answers.reading import is_cut_off
+from ..grammar.document.run_on import has_run_on
+from .attempts import attempt_at, tolerance_of
 from .fallback import assessed
 from .formal.problems import as_mapping
-from .records import Audit, Step, Verdict, checker
+from .records import Audit, SetAside, Step, Verdict, checker
 from .task import Assessment, Attempt, InvalidRecordError
 
 TASKS = {
@@ -35,7 +37,6 @@ _FIELDS = {
 _WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
 _AMBIGUOUS = "unit_sphere or collinearity"
 _NO_MORE_WORDS = re.compile(r"[^\w\n]{0,8}")
-_CUT_OFF_REASONS = ("length", "max_tokens", "max_output_tokens", "model_length")
 
 
 def audit(
@@ -47,14 +48,16 @@ def audit(
     problem: Any = None,
     id: Any = None,
     model: str | None = None,
-    finish_reason: str | None = None,
+    finish_reason: Any = None,
     extra: Mapping[str, Any] | None = None,
     thinking: bool = False,
     strict: bool = False,
+    tolerance: Any = None,
 ) -> Audit:
     """Check every step of a response, and grade its answer against the gold `answer`.
 
     `thinking` audits the model's thinking too. `strict` allows no shorthand, retracted slip or untraced number.
+    `tolerance`, such as `0.001` or `"1%"`, lets a free-form answer differ from the gold by that share of it.
     The result is the same on every run and in any thread, and no content makes this raise.
 
     >>> result = audit("7 * 8 = 54, and 54 + 6 = 60. The answer is 60.", answer="60")
@@ -64,7 +67,7 @@ def audit(
     >>> result.response[step.start : step.end], step.expected, step.found
     ('7 * 8 = 54', '56', '54')
     """
-    task = task or _task_of(problem, question, response)
+    task, allowed = task or _task_of(problem, question, response), tolerance_of(tolerance)
     record = partial(
         Audit,
         id=id,
@@ -76,21 +79,17 @@ def audit(
         response=response,
         finish_reason=finish_reason,
         extra=extra or {},
-        checker=checker(thinking=thinking, strict=strict),
+        checker=checker(thinking=thinking, strict=strict, tolerance=str(allowed) if allowed else None),
     )
     try:
-        if not isinstance(response, str):
-            raise InvalidRecordError("no_response")
-        name = _name_of(task)
+        name = _name_of(task) if isinstance(response, str) else task
         asked = problem if name == "math" and question is None and isinstance(problem, str) else question
-        if not isinstance(asked, str | None):
-            raise InvalidRecordError("bad_question")
-        document = read_document(response)
-        # A response that ran on into another question had finished its own before the tokens ran out.
-        ran_out = str(finish_reason).lower() in _CUT_OFF_REASONS and document.reply[1] == len(response)
-        commitment = CUT_OFF if ran_out else find_commitment(document)
-        attempt = Attempt(response, document, commitment, asked, answer, problem, bool(thinking), bool(strict))
-        return _audited(record, attempt, assessed(_checker_of(name), attempt), ran_out=ran_out)
+        attempt = attempt_at(response, asked, answer, finish_reason, problem, bool(thinking), bool(strict), allowed)
+        assessment = assessed(_checker_of(name), attempt)
+        if attempt.document.thinking and not thinking and _shows_no_work(assessment):
+            attempt = replace(attempt, thinking=True)
+            assessment = assessed(_checker_of(name), attempt)
+        return _audited(record, attempt, assessment)
     except InvalidRecordError as error:
         return record(verdict="invalid", reason=error.reason, note=error.note)
 
@@ -116,10 +115,24 @@ def _name_of(task: Any) -> str:
     return name
 
 
-def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment, *, ran_out: bool) -> Audit:
+def _shows_no_work(reply: Assessment) -> bool:
+    """Where little but the answer follows the thinking, the thinking is the work."""
+    statuses = [step.status for step in reply.steps if step.status != "assumed"]
+    return len(statuses) < 2 and "refuted" not in statuses and bool(reply.unmet or not statuses)
+
+
+def _set_aside(attempt: Attempt) -> tuple[SetAside, ...]:
+    document, response = attempt.document, attempt.response
+    parts = [SetAside(0, document.echo, "prompt")] if document.echo else []
+    parts += [] if attempt.thinking else [SetAside(*span, "thinking") for span in document.thinking]
+    end = len(document.text)
+    return (*parts, SetAside(end, len(response), "run_on")) if has_run_on(response, end) else tuple(parts)
+
+
+def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment) -> Audit:
     verdict, reason = _verdict(assessment, strict=attempt.strict)
     if verdict == "wrong" and assessment.stated is None:
-        reason = "truncated" if attempt.commitment is CUT_OFF else "no_answer"
+        reason = "truncated" if attempt.ran_out or is_cut_off(attempt.document) else "no_answer"
     return record(
         answer=assessment.gold if attempt.answer is None else attempt.answer,
         verdict=verdict,
@@ -130,7 +143,8 @@ def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessm
         unmet=assessment.unmet,
         measures=assessment.measures,
         lifting=assessment.lifting,
-        steps=_without_cut_slips(assessment.steps, attempt.response) if ran_out else assessment.steps,
+        set_aside=_set_aside(attempt),
+        steps=_without_cut_slips(assessment.steps, attempt.response) if attempt.ran_out else assessment.steps,
     )
 
 

@@ -4,8 +4,9 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..grammar.answers.commitment import NONE
-from ..grammar.document.document import Document, Span
+from ..grammar.answers.mathematics import Mathematics
+from ..grammar.document.document import Document
+from ..grammar.document.spans import Span
 from ..grammar.limits import LimitError
 from .records import Audit, Step
 from .task import Assessment, Attempt, InvalidRecordError
@@ -41,14 +42,14 @@ def _graded(assess: Assess, attempt: Attempt) -> Assessment:
     try:
         return assess(_around_the_answer(attempt))
     except Exception:  # noqa: BLE001 - Then it is the answer that cannot be read.
-        return assess(replace(attempt, response="", document=Document("", (), (0, 0)), commitment=NONE))
+        return assess(replace(attempt, response="", document=Document("", (), (0, 0))))
 
 
 def _around_the_answer(attempt: Attempt) -> Attempt:
-    document, commitment = attempt.document, attempt.commitment
+    document, answer = attempt.document, attempt.stated(Mathematics())
     first, last = document.reply
-    spans = commitment.spans or ((last, last),)
-    start, end = max(first, min(spans)[0] - _CONTEXT), min(last, max(spans)[1] + _CONTEXT)
+    left, right = answer.span if answer and answer.marked else (last, last)
+    start, end = max(first, left - _CONTEXT), min(last, right + _CONTEXT)
 
     def moved(span: Span) -> Span:
         return max(span[0], start) - start, min(span[1], end) - start
@@ -58,5 +59,4 @@ def _around_the_answer(attempt: Attempt) -> Attempt:
         attempt,
         response=attempt.response[start:end],
         document=Document(document.text[start:end], (), (0, end - start), answer_field=field),
-        commitment=replace(commitment, spans=tuple(map(moved, commitment.spans))),
     )

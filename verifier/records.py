@@ -37,6 +37,16 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
+class SetAside:
+    """Text at `response[start:end]` in which no step was read."""
+
+    start: int
+    end: int
+    kind: str
+    """`prompt` (repeated), `thinking` or `run_on`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Letter:
     """What a letter of a lifted formula stands for."""
 
@@ -137,12 +147,14 @@ class Audit:
     measures: Mapping[str, bool] = field(default_factory=dict)
     """A task's own figures, beside the verdict."""
     lifting: Lifting | None = None
+    set_aside: tuple[SetAside, ...] = ()
     steps: tuple[Step, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as JSON data: one line of an audit file."""
         data = dict(zip(_AUDIT_FIELDS, _audit_values(self), strict=True))
         data["lifting"] = self.lifting and self.lifting.to_dict()
+        data["set_aside"] = [{"start": each.start, "end": each.end, "kind": each.kind} for each in self.set_aside]
         data["unmet"], data["steps"] = list(self.unmet), [step.to_dict() for step in self.steps]
         return data
 
@@ -154,7 +166,8 @@ class Audit:
         try:
             steps = tuple(Step(**{name: step[name] for name in _STEP_FIELDS if name in step}) for step in data["steps"])
             known = {name: data[name] for name in _AUDIT_FIELDS if name in data}
-            known.update(steps=steps, unmet=tuple(data["unmet"]))
+            aside = [SetAside(*_span((each["start"], each["end"])), each["kind"]) for each in data.get("set_aside", ())]
+            known.update(steps=steps, unmet=tuple(data["unmet"]), set_aside=tuple(aside))
             if known.get("lifting") is not None:
                 known["lifting"] = Lifting.from_dict(known["lifting"])
             audit = cls(**known)
@@ -174,9 +187,10 @@ class Audit:
         return audit
 
 
-def checker(*, thinking: bool, strict: bool) -> dict[str, Any]:
+def checker(*, thinking: bool, strict: bool, tolerance: str | None = None) -> dict[str, Any]:
     """The `checker` field: what is needed to repeat an audit."""
-    return {"version": VERSION, "options": {"thinking": thinking, "strict": strict}}
+    options = {"thinking": thinking, "strict": strict} | ({"tolerance": tolerance} if tolerance else {})
+    return {"version": VERSION, "options": options}
 
 
 _STEP_FIELDS = tuple(each.name for each in fields(Step))

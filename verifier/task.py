@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from ..grammar.answers.commitment import Commitment
-from ..grammar.answers.reading import Answer, read_answer
-from ..grammar.document.document import Document
+from ..grammar.answers.answer import Answer
+from ..grammar.answers.forms import Form
+from ..grammar.answers.reading import read_answer
+from ..grammar.document.document import Document, read_document
 from ..grammar.limits import LimitError
-from ..grammar.math.dialect import FREE_FORM, Dialect
-from .records import Lifting, Step
+from ..grammar.math.rationals import Fraction
+from .records import Audit, Lifting, Step
 
 MAX_WORDS = 6_000
 """Words, numbers and marks in the work on a formal problem, besides those that its size allows."""
@@ -19,7 +20,6 @@ MAX_WORDS = 6_000
 WORDS_FOR_EACH_PART = 150
 
 _WORD = re.compile(r"\w{1,500}+|[^ ]| {200}")
-_NUMBER = re.compile(r"(?<![\w{.,])[0-9][0-9,./]*+")
 
 
 class InvalidRecordError(ValueError):
@@ -34,15 +34,28 @@ class InvalidRecordError(ValueError):
 class Attempt:
     response: str
     document: Document
-    commitment: Commitment
-    question: str | None
-    answer: Any
-    problem: Any
-    thinking: bool
-    strict: bool
+    question: str | None = None
+    answer: Any = None
+    problem: Any = None
+    thinking: bool = False
+    """The thinking is part of the work."""
+    strict: bool = False
+    ran_out: bool = False
+    """The tokens ran out before the reply ended."""
+    tolerance: Fraction | None = None
 
-    def stated(self, dialect: Dialect = FREE_FORM) -> Answer | None:
-        return read_answer(self.document.text, self.commitment, dialect) if self.commitment.spans else None
+    @classmethod
+    def behind(cls, audit: Audit) -> "Attempt":
+        """What a stored audit was made from."""
+        response = audit.response or ""
+        document = read_document(response, audit.question if isinstance(audit.question, str) else "")
+        options = audit.checker.get("options", {})
+        has_steps = any(start <= step.start < end for start, end in document.thinking for step in audit.steps)
+        thinking, strict = bool(options.get("thinking")) or has_steps, bool(options.get("strict"))
+        return cls(response, document, audit.question, audit.answer, audit.problem, thinking, strict)
+
+    def stated(self, form: Form, question: str = "") -> Answer | None:
+        return None if self.ran_out else read_answer(self.document, form, question)
 
     def limit_length(self, parts: int) -> None:
         """Refuse work that is far longer than a problem of so many digits, coordinates or operations calls for."""
@@ -51,12 +64,8 @@ class Attempt:
             raise LimitError("MAX_WORDS", allowed)
 
     def work(self) -> str:
-        """The text to check, at the response's offsets. Thinking is left in if nothing but the answer follows it."""
-        if self.thinking or not self.document.thinking:
-            return self.document.text
-        reply = self.document.without_thinking()
-        shows_work = "=" in reply or len(list(islice(_NUMBER.finditer(reply), 4))) == 4
-        return reply if shows_work else self.document.text
+        """The text to check, at the response's offsets."""
+        return self.document.text if self.thinking else self.document.without_thinking()
 
 
 @dataclass(frozen=True, slots=True)

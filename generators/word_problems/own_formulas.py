@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...grammar.answers.commitment import find_commitment
-from ...grammar.document.document import read_document
 from ...grammar.math.nodes import Call
 from ...grammar.math.printer import write
 from ...verifier import Audit
@@ -40,24 +38,11 @@ class OwnFormula:
 
 def own_formula(audit: Audit) -> OwnFormula:
     """The same formula that the audit graded, whether right or wrong."""
-    response = audit.response or ""
-    document = read_document(response)
-    quoted = OwnFormula(response[slice(*document.reply)].strip()[-MAX_QUOTED:] or "(nothing)", None)
+    attempt = Attempt.behind(audit)
+    quoted = OwnFormula(attempt.response[slice(*attempt.document.reply)].strip()[-MAX_QUOTED:] or "(nothing)", None)
     if audit.stated is None or was_refused(audit):
         return quoted
-    options = audit.checker.get("options", {})
-    checker, stated, _ = read_offer(
-        Attempt(
-            response,
-            document,
-            find_commitment(document),
-            audit.question,
-            audit.answer,
-            audit.problem,
-            bool(options.get("thinking")),
-            bool(options.get("strict")),
-        )
-    )
+    checker, stated, _ = read_offer(attempt)
     if not stated or not all(isinstance(term.value, Scalar) for term in stated):
         return quoted
     term, value = stated[0], stated[0].value

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from .document import Span
+from .spans import Span
 from .tables import MARKDOWN_TABLE
 
 _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\{(?:[^{}]|\{[^{}]*\}){0,200}\}(.{0,50000}?)\\end\{\w+\}", re.DOTALL)

@@ -8,7 +8,7 @@ from ..limits import MAX_TOKENS, LimitError
 from ..math.nodes import Node, Number, Product, Statement, Sum, Unread
 from ..math.rationals import Fraction
 from ..tokens.numerals import read_number
-from .document import Span
+from .spans import Span
 
 _RULE = re.compile(r"[ \t\u200b]*+[+=]?[ \t]*(?:[-_─—–‾=━]{2,}+[ \t]*)++[\u200b\r]*+")
 _TWO_ROWS = re.compile(

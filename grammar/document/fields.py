@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .document import Span
+from .spans import Span
 
 _KEY = re.compile(r'"([^"\\\n]{1,60})"\s*+:[ \t]*+"?')
 _SYMBOLS = re.compile(r'\[\s*+(?:"[A-Z]"\s*+,?\s*+)++\]')

@@ -2,7 +2,7 @@
 
 import re
 
-from .document import Span
+from .spans import Span
 
 _FENCED = re.compile(r"^[ \t]*```(\w*)[ \t\r]*\n(.*?)(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
 _PROGRAM = re.compile(r"^[ \t]*(?:def \w+\(|import \w|from \w+ import|print\(|for \w.* in .*:|function \w*\()", re.M)

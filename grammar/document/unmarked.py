@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from .document import Span
+from .spans import Span
 
 _MARKUP = re.compile(
     r"(?P<labelled>\\xrightarrow(?:\[[^\]\n]{0,40}\])?\{(?P<label>(?:[^{}]|\{[^{}]{0,80}\}){0,120}+)\})"

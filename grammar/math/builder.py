@@ -37,7 +37,7 @@ _BRACKETS = {"\\langle": "⟨", "\\rangle": "⟩", "\\lfloor": "⌊", "\\rfloor"
 _BRACKETS |= {"\\lvert": "|", "\\rvert": "|", "\\vert": "|", "\\|": "|", "（": "(", "）": ")"}
 _ENCLOSING_FUNCTIONS = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
 _SYMBOL_UNITS = {"¢": "cents", "°C": "°C", "°F": "°F"}
-_FUNCTION_SPELLINGS = {"GCD": "gcd", "GCF": "gcd", "LCM": "lcm"}
+_FUNCTION_SPELLINGS = {"GCD": "gcd", "GCF": "gcd", "LCM": "lcm", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 _OF_NOTATION = frozenset({"sum", "prod", "clock", "measures", "component", "sparse", "union", "pi"})
 """The trees of Σ, 2:30 and the like have these names, but a response that writes one means something else."""
 
@@ -116,7 +116,10 @@ def _applied(function: _Function, arguments: list[Node]) -> Node:
     call = Call(*span, operands + ((function.base,) if function.base else ()), function.name)
     if exponent is None:
         return call
-    if isinstance(_unwrapped(exponent), Sum):
+    if isinstance(inverse := _unwrapped(exponent), Sum):
+        is_inverse = inverse.signs == ("-",) and inverse.operands == (_integer(1, inverse),)
+        if is_inverse and function.exponent and function.name in ("sin", "cos", "tan"):
+            return Call(*span, call.operands, f"arc{function.name}")
         return Call(*span, call.operands, f"inverse {function.name}")
     return Power(*span, (call, exponent))
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from ..document.cells import Cell, read_cells
 from ..document.columns import read_columns
-from ..document.document import Span, blanked
+from ..document.spans import Span, blanked
 from ..document.tables import read_tables
 from ..english.cues import mood_of
 from ..english.words import CHANGES

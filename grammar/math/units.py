@@ -65,6 +65,16 @@ _MEASURES = {
     for name in names.split()
 }
 _MEASURES["mph"] = Measure("length/time", _MEASURES["mile"].size / 3600)
+_FOREIGN_SCALES = {
+    word: 10**zeros
+    for zeros, words in {
+        3: "mil mille mila tausend duizend tysięcy тысяч тысячи тыс",
+        4: "万",
+        6: "millón millones milhão milhões milione milioni millionen mio miljoen milionów миллион миллиона миллионов млн",
+        8: "亿",
+    }.items()
+    for word in words.split()
+}
 _UNIT = re.compile(r"(?:(square|sq|cubic) )?([^\s/^]*)(?:\^([23]))?(?:[^/]*?(?:/ ?|\bper |\ban? |\beach )(\w+))?")
 
 
@@ -86,6 +96,19 @@ def measure_of(unit: str) -> Measure | None:
     if bottom:
         return Measure(f"{top.dimension if top else ''}/{bottom.dimension}", (top.size if top else 1) / bottom.size)
     return top
+
+
+def scale_of(unit: str) -> tuple[str, Fraction] | None:
+    """The word that a label such as "million dollars" opens with, and its size, if it scales the number."""
+    word = unit[:1] if unit[:1] in "万亿" else unit.partition(" ")[0].lower().rstrip(".")
+    if word in _FOREIGN_SCALES:
+        return word, Fraction(_FOREIGN_SCALES[word])
+    measure = _simple(word) if unit != "K" else None
+    return (word.removesuffix("s"), measure.size) if measure and measure.dimension == "count" else None
+
+
+def sizes_in(dimension: str) -> set[Fraction]:
+    return {measure.size for measure in _MEASURES.values() if measure.dimension == dimension}
 
 
 def is_measure(word: str) -> bool:

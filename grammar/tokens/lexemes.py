@@ -41,7 +41,7 @@ def _spoken() -> str:
 @cache
 def phrase_openings() -> frozenset[str]:
     """The first three letters, in lower case, of every word that may open a lexeme of several words."""
-    spellings = re.sub(r"\[.(.)\]", r"\1", f"{_spoken()}|{_HEADINGS}").lower()
+    spellings = re.sub(r"\[.(.)\]", r"\1", f"{_spoken()}|{_HEADINGS}|per").lower()
     return frozenset(re.findall(r"(?<![ a-z])[a-z]{1,3}", spellings))
 
 
@@ -59,8 +59,8 @@ def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         rf"{_ASKED}|\\not ?\\[gl]eq?\b|"
         r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|[A-Za-z]++(?=[\n}:,]| [=+\\])|"
         rf"(?=[A-Za-z']++ [a-z0-9])(?:(?:{_HEADINGS}) [0-9]{{1,3}}\b(?![.,][0-9])"
-        rf"|(?=\S+ (?:[a-z]+ )?(?:power|to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between)\b)"
-        rf"(?:{_spoken()})\b)"
+        rf"|(?=\S+ (?:[a-z]+ )?(?:power|to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between|cent)\b)"
+        rf"(?:{_spoken()}|per cent)\b)"
         rf"|[ap]\.m\b\.?|{letter}++(?:(?:['’]|(?<=[A-Z])&(?=[A-Z]s\b)|(?<=\w\w)[-_](?=\w\w)){letter}++)*+"
         rf"|\\sqrt\[|\\not ?=|{spellings['DEGREES']}|{spellings['SUPERSCRIPT']}|[₀-₉]+"
         r"|<<[^<>\n]{1,300}>>|</?[A-Za-z_|][A-Za-z_|]{1,30}(?: ?/)?>"

@@ -31,7 +31,7 @@ _LINE_START = re.compile(
 _PROSE_WORDS = re.compile(r"(?<![\\{\w])[A-Za-z]{3,} +[A-Za-z]{2,}|\. +[A-Z]")
 _WITHOUT_TEXT = re.compile(r"\\[a-z]+\s*\{[^{}]*\}")
 _NEXT_DOLLAR = re.compile(r"(?:\\.|[^$\\\n]|\n(?!\s*\n)){1,2000}+\$")
-_SHORT_FRACTION = re.compile(r" ?([0-9]) ?([0-9])?")
+_SHORT_FRACTION = re.compile(r" ?([0-9]|(?<= )[A-Za-z]) ?([0-9A-Za-z])?")
 _PHRASE = re.compile(r"(?=.*[ /&])(?:[^\W\d]|\\\$/)(?:[^=:<>≈+×]++|:[0-9])*+(?<![,.;])|\\\$(?=\Z)", re.DOTALL)
 _NOT_AT_EDGE_OF_PHRASE: Final = (
     CONNECTIVES | OPERATOR_WORDS - {"half", "twice", "off"} | {"of", "remainder", "when", "to", "by"}
@@ -54,14 +54,21 @@ _HANDLED: Final = _SYNTAX | {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL
 
 
 def lex(
-    text: str, start: int, end: int, *, math: bool = False, skim: bool = False, limit: int = MAX_TOKENS
+    text: str,
+    start: int,
+    end: int,
+    *,
+    math: bool = False,
+    skim: bool = False,
+    limit: int = MAX_TOKENS,
+    line_start: bool = True,
 ) -> list[Piece]:
     """The pieces of `text[start:end]`. With `math`, all of it is LaTeX; with `skim`, plain clauses are one piece.
 
     After `limit` lexemes, one OVERFLOW piece stands for the rest.
     """
     lexer = _Lexer(text, math, skim, limit)
-    reached = lexer.scan(start, end, line_start=not math)
+    reached = lexer.scan(start, end, line_start=line_start and not math)
     if lexer.allowance < 0:
         lexer.pieces.append(Piece("OVERFLOW", "", reached, end))
     return lexer.pieces
@@ -151,7 +158,8 @@ class _Lexer:
                 self._emit(kind, lexeme, start, end)
                 if short := _SHORT_FRACTION.match(text, end, self.end):  # \frac38
                     for group in filter(short.group, (1, 2)):
-                        end = self._emit("NUMBER", short[group], *short.span(group))
+                        kind = "NUMBER" if short[group].isdigit() else "NAME"
+                        end = self._emit(kind, short[group], *short.span(group))
             case "WRAPPER" if brace := _BRACE.match(text, end, self.end):
                 self.braces.append(True)
                 return brace.end()
@@ -381,6 +389,9 @@ class _Lexer:
         return self._emit(kind if kind == "LETTER" else "NAME", text.lstrip("\\"), start, end)
 
     def _word_in_math(self, word: str, start: int, end: int) -> int:
+        first, hyphen, _ = word.partition("-")
+        if hyphen and all(len(part) < 4 for part in word.split("-")):  # xy-yz
+            return self._word_in_math(first, end - len(word), end - len(word) + len(first))
         if word.isupper() and word.isascii():
             return self._name("NAME", word, start, end)  # the segment AB
         if word.lower() in MATH_WORDS or not word.isascii() or not word.isalpha():

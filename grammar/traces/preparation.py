@@ -2,7 +2,7 @@
 
 import re
 
-from ..document.document import Span
+from ..document.spans import Span
 
 _SCALAR = r'(?:-?[0-9]++|"[^"\s\\]*+")'
 _FIELD = re.compile(rf'"[^"\\\n]{{1,60}}"\s*+:(?:\s*+{_SCALAR})?|\[\s*+{_SCALAR}(?:\s*+,\s*+{_SCALAR})++\s*+\]')

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
-from ..document.document import Span, blanked
+from ..document.spans import Span, blanked
 from ..limits import LimitError
 from ..rules.nodes import Constant, Operation, RuleError, Variable
 from .lexer import lex

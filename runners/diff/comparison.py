@@ -10,7 +10,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ...verifier.grading.answers import given_gold
+from ...verifier.grading.gold import given_gold
 from ..audit.findings import outcome
 from ..audit.metrics import METRICS, VERIFIED, Metric, exact_percent
 from ..display.summary import counted, percent
@@ -144,7 +144,7 @@ def _gold_changed(pair: Pair) -> bool:
     if old.answer == new.answer or old.task != "math":
         return False
     before, after = given_gold(old.answer), given_gold(new.answer)
-    return (before and before.text) != (after and after.text)
+    return (before and before.answer.text) != (after and after.answer.text)
 
 
 def _named(samples: Samples, change: str = "") -> str:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...grammar.answers.commitment import find_commitment
-from ...grammar.document.document import read_document
 from ...grammar.rules.nodes import Rule, State
 from ...grammar.tokens.numerals import whole
 from ...verifier import Audit
@@ -58,10 +56,8 @@ def observation_of(rule: Rule, audit: Audit) -> Observation:
     if audit.measures.get("state_sequence"):
         states = true.states
     elif audit.task == "recursion" and audit.response:
-        document = read_document(audit.response)
-        attempt = Attempt(audit.response, document, find_commitment(document), None, None, audit.problem, False, False)
         # To quote the first call is not to show a trace.
-        states = shown if (shown := shown_states(attempt)) not in ((), true.states[:1]) else None
+        states = shown if (shown := shown_states(Attempt.behind(audit))) not in ((), true.states[:1]) else None
     answer = audit.answer if audit.correct else audit.stated and audit.stated.rpartition("=")[2]
     return Observation(audit.extra["size"], inputs, true, states, answer and _bare(answer), bool(audit.correct))
 

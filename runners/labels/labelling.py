@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from ...grammar.answers.commitment import find_commitment
-from ...grammar.document.document import read_document
+from ...grammar.answers.mathematics import Mathematics
 from ...grammar.document.programs import program_spans
 from ...verifier import Audit
 from ...verifier.records import Step
+from ...verifier.task import Attempt
 from .parts import Part, extra_of, has_option, own_steps, response_of
 from .reasons import LeftOutError
 
@@ -83,7 +83,8 @@ def _checked_standings(audit: Audit, parts: Sequence[Part], lenient: bool) -> li
 def _answer_start(audit: Audit) -> int:
     """Where the final answer is first given. Some responses open with it."""
     response = response_of(audit)
-    starts = [start for start, _ in find_commitment(read_document(response)).spans]
+    answer = Attempt.behind(audit).stated(Mathematics())
+    starts = [answer.span[0]] if answer else []
     if stated := re.escape(str(audit.stated or "")[:100]):
         given = re.search(_GIVEN.replace("ANSWER", stated), response, re.IGNORECASE)
         starts += [given.start(1)] if given else []

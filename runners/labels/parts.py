@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...grammar.document.document import Span, read_document
+from ...grammar.document.document import read_document
+from ...grammar.document.spans import Span
 from ...verifier import Audit
 from ...verifier.records import Step
 from .reasons import LeftOutError

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from ...grammar.document.document import Span
+from ...grammar.document.spans import Span
 
 _LINE = re.compile(r"\S[^\r\n]*")
 _OPENER = re.compile(r"(?<!\\)\\[\[(]|\$\$|```(?!json)|\\begin\{[A-Za-z*]{1,20}\}")

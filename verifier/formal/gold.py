@@ -1,7 +1,7 @@
 """Holds a record's own gold answer against the one that follows from its problem."""
 
-from ...grammar.answers.reading import read_gold
-from ..grading.answers import given_gold, same_answer
+from ..grading.answers import is_right
+from ..grading.gold import given_gold, read_gold
 from ..task import Attempt, InvalidRecordError
 
 
@@ -10,5 +10,5 @@ def confirm_gold(attempt: Attempt, gold: str) -> None:
     if attempt.answer == gold:
         return
     given = given_gold(attempt.answer)
-    if given is not None and not same_answer(given, read_gold(gold), ""):
-        raise InvalidRecordError("bad_answer", f"the problem's answer is {gold[:80]}, not {given.text[:80]}")
+    if given is not None and not is_right(given.answer, read_gold(gold)):
+        raise InvalidRecordError("bad_answer", f"the problem's answer is {gold[:80]}, not {given.answer.text[:80]}")

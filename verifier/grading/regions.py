@@ -1,41 +1,54 @@
 """Intervals, their unions and inequalities in one unknown, compared as sets of real numbers."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cmp_to_key
 from itertools import pairwise
 
-from ...grammar.answers.reading import Answer
+from ...grammar.answers.answer import Answer
 from ...grammar.math.nodes import Call, Listing, Name, Node, Statement, Sum, core, walk
 from ...grammar.math.rationals import Fraction
-from ..checker.values.algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, subtract, unknowns
-from ..checker.values.evaluation import Scope, evaluate, scalar
+from ..checker.values.algebra import (
+    ONE,
+    ZERO,
+    Scalar,
+    UndefinedError,
+    UnsupportedError,
+    add,
+    atoms,
+    degree,
+    divide,
+    multiply,
+    of_atom,
+    parts,
+    subtract,
+    unknowns,
+)
+from ..checker.values.evaluation import evaluate, scalar
+from ..checker.values.functions import substitute
 from ..checker.values.kernel import FLIPPED, HOLDS, decide, sign_of
+from .solutions import as_pair
+from .values import Values, infinite_sign
 
 _MAX_ENDS = 40
+_ASKS_FOR_REGION = re.compile(r"interval|\brange\b|\bdomain\b|inequalit|范围|区间|解集")
 
 
 @dataclass(frozen=True, slots=True)
 class _Region:
-    """A union of intersections of conditions `x relation number`."""
-
-    pieces: list[list[tuple[str, Scalar]]]
+    contains: Callable[[Scalar], bool]
+    ends: list[Scalar]
+    """Membership changes nowhere else."""
     name: str | None = None
 
 
-def same_region(stated: Answer, gold: Answer, scope: Scope) -> bool | None:
+def same_region(stated: Answer, gold: Answer, values: Values) -> bool | None:
     """None unless one of the two is plainly a region, and both can be read as one."""
-    if not (_is_plainly_region(stated) or _is_plainly_region(gold)):
+    asks = _ASKS_FOR_REGION.search(values.request.ask) is not None
+    if not (_is_plainly_region(stated, asks) or _is_plainly_region(gold, asks)):
         return None
-    try:
-        first, second = _region(stated, scope), _region(gold, scope)
-    except UnsupportedError:
-        return None
-    if first is None or second is None:
-        return None
-    if first.name and second.name and first.name != second.name:
-        return False
-    budget = scope.budget
+    reader, budget = _Regions(values), values.budget
 
     def order(a: Scalar, b: Scalar) -> int:
         sign = sign_of(subtract(a, b, budget), budget)
@@ -43,85 +56,154 @@ def same_region(stated: Answer, gold: Answer, scope: Scope) -> bool | None:
             raise UnsupportedError("ends that cannot be ordered")
         return sign
 
-    ends = [end for region in (first, second) for piece in region.pieces for _, end in piece] or [ZERO]
-    if len(ends) > _MAX_ENDS:
+    try:
+        first, second = reader.of_answer(stated), reader.of_answer(gold)
+        ends = [*first.ends, *second.ends] or [ZERO]
+        if len(ends) > _MAX_ENDS:
+            return None
+        ends.sort(key=cmp_to_key(order))
+    except (UndefinedError, UnsupportedError):
         return None
-    ends.sort(key=cmp_to_key(order))
-    # Membership changes only at an end, so the ends and one point between each two decide it.
+    if first.name and second.name and first.name != second.name:
+        return False
     points = [subtract(ends[0], ONE, budget), *ends, add(ends[-1], ONE, budget)]
     points += [divide(add(a, b, budget), Fraction(2), budget) for a, b in pairwise(ends)]
-
-    def holds(region: _Region) -> Callable[[Scalar], bool]:
-        return lambda x: any(all(decide(x, how, end, budget) is HOLDS for how, end in piece) for piece in region.pieces)
-
-    return list(map(holds(first), points)) == list(map(holds(second), points))
+    is_same = list(map(first.contains, points)) == list(map(second.contains, points))
+    return is_same or (None if values.tolerance or values.rounding else False)
 
 
-def _is_plainly_region(answer: Answer) -> bool:
+def _is_plainly_region(answer: Answer, is_asked: bool) -> bool:
     """`(1, 3)` alone may be a point."""
-    parts = [part for statement in answer.parts for side in statement.sides for part in walk(side)]
+    nodes = [node for statement in answer.parts for side in statement.sides for node in walk(side)]
+    pairs = [node.brackets for node in nodes if isinstance(node, Listing) and len(node.operands) == 2]
     return (
-        any(set(statement.relations) - set("=≈") for statement in answer.parts)
-        or any(
-            isinstance(part, Listing) and part.brackets in ("(]", "[)", "[]") and len(part.operands) == 2
-            for part in parts
-        )
-        or any(isinstance(part, Call) and part.function in ("union", "reals") for part in parts)
-        or (isinstance(parts[0], Listing) and any(map(_infinity, parts)))
+        any(set(statement.relations) - set("=≈≡") for statement in answer.parts)
+        or any(brackets in ("(]", "[)", "[]") or (is_asked and brackets == "()") for brackets in pairs)
+        or any(isinstance(node, Call) and node.function in ("union", "reals") for node in nodes)
+        or (bool(pairs) and any(map(infinite_sign, nodes)))
     )
 
 
-def _infinity(node: Node) -> bool:
-    node = node.operands[0] if isinstance(node, Sum) and len(node.operands) == 1 else node
-    return isinstance(node, Call) and node.function == "infinity"
+class _Regions:
+    """Each method raises `UnsupportedError` on what is no set of real numbers."""
+
+    def __init__(self, values: Values) -> None:
+        self.scope, self.budget = values.scope, values.budget
+
+    def of_answer(self, answer: Answer) -> _Region:
+        regions = [self._of_statement(part) for part in answer.parts]
+        if len({region.name for region in regions} - {None}) > 1:
+            raise UnsupportedError("several unknowns")
+        is_condition = [
+            region.name is not None and part.relations != ("=",)
+            for region, part in zip(regions, answer.parts, strict=True)
+        ]
+        if answer.alternatives or not all(is_condition):
+            return _combined(regions, any)
+        both = _combined(regions, all)
+        inner = [
+            divide(add(a, b, self.budget), Fraction(2), self.budget)
+            for a in both.ends[:_MAX_ENDS]
+            for b in both.ends[:_MAX_ENDS]
+        ]
+        outer = [add(end, step, self.budget) for end in both.ends for step in (ONE, -ONE)]
+        is_possible = not both.ends or any(map(both.contains, [*inner, *outer]))
+        return both if is_possible or " and " in answer.whole else _combined(regions, any)  # "x < 1, x > 3"
+
+    def _of_statement(self, statement: Statement) -> _Region:
+        sides, relations = statement.sides, statement.relations
+        if not relations or relations in (("∈",), ("=",)):
+            region = self._of_set(sides[-1])
+            is_member = (
+                relations
+                and isinstance(sides[0], Name)
+                and (relations == ("∈",) or len(region.ends) == 1 and not isinstance(core(sides[1]), Listing | Call))
+            )
+            if relations and not isinstance(sides[0], Name):
+                raise UnsupportedError("an equation")
+            return _Region(
+                region.contains, region.ends, sides[0].text if is_member and isinstance(sides[0], Name) else None
+            )
+        links = [
+            link
+            for link in zip(sides, relations, sides[1:], strict=False)
+            if not (infinite_sign(link[0]) or infinite_sign(link[2]))
+        ]
+        return _combined([self._of_condition(*link) for link in links], all)
+
+    def _of_condition(self, left: Node, relation: str, right: Node) -> _Region:
+        if isinstance(left, Call) and len(left.function) == 1:
+            left = Name(left.start, left.end, "y")  # The range of a function.
+        gap = subtract(self._number(left), self._number(right), self.budget)
+        if relation not in FLIPPED or len(unknowns(gap)) != 1:
+            raise UnsupportedError("no condition on one unknown")
+        (unknown,) = unknowns(gap)
+
+        def contains(point: Scalar) -> bool:
+            return decide(substitute(gap, {unknown: point}, self.budget), relation, ZERO, self.budget) is HOLDS
+
+        return _Region(contains, list(self._zeros(gap)), unknown)
+
+    def _zeros(self, gap: Scalar) -> Iterator[Scalar]:
+        """Of a formula that is linear in the unknown, or in the absolute value of a linear formula."""
+        absolute = [atom for atom in atoms(gap) if atom.function == "abs" and unknowns(atom.arguments[0])]
+        if not absolute:
+            yield self._root(gap)
+            return
+        top, bottom = parts(gap)
+        inner = absolute[0].arguments[0]
+        slope = top.get(((absolute[0], 1),), ZERO)
+        rest = subtract(gap, multiply(slope, of_atom(absolute[0]), self.budget), self.budget)
+        if unknowns(rest) or not slope or len(bottom) > 1:
+            raise UnsupportedError("no linear condition")
+        for sign in (slope, -slope):
+            yield self._root(add(inner, divide(rest, sign, self.budget), self.budget))
+
+    def _root(self, line: Scalar) -> Scalar:
+        (unknown,) = unknowns(line)
+        at_0, at_1 = (substitute(line, {unknown: point}, self.budget) for point in (ZERO, ONE))
+        is_hidden = any(unknowns(argument) for atom in atoms(line) for argument in atom.arguments)
+        if degree(line) != 1 or is_hidden or any(unknown == atom for term in parts(line)[1] for atom, _ in term):
+            raise UnsupportedError("no linear condition")
+        return divide(at_0, subtract(at_0, at_1, self.budget), self.budget)
+
+    def _number(self, node: Node) -> Scalar:
+        return scalar(evaluate(node, self.scope))
+
+    def _of_set(self, node: Node) -> _Region:
+        node = core(as_pair(node) if not isinstance(node, Sum | Name) and node is not core(node) else node)
+        if (isinstance(node, Call) and node.function == "reals") or (isinstance(node, Name) and node.text == "R"):
+            return _Region(lambda _: True, [])
+        if isinstance(node, Call) and node.function == "union":
+            return _combined([self._of_set(each) for each in node.operands], any)
+        if isinstance(node, Sum) and node.signs == ("+", "-") and isinstance(node.operands[1], Listing):
+            whole, removed = map(self._of_set, node.operands)
+            return _Region(lambda x: whole.contains(x) and not removed.contains(x), whole.ends + removed.ends)
+        if not isinstance(node, Listing):
+            return self._bounded([("=", node)])
+        if node.brackets == "{}":
+            return _combined([self._bounded([("=", member)]) for member in node.operands], any)
+        if len(node.operands) != 2 or infinite_sign(node.operands[0]) > 0 or infinite_sign(node.operands[1]) < 0:
+            raise UnsupportedError("no interval")
+        relations = ">" if node.brackets[0] == "(" else "≥", "<" if node.brackets[1] == ")" else "≤"
+        return self._bounded(
+            [pair for pair in zip(relations, node.operands, strict=True) if not infinite_sign(pair[1])]
+        )
+
+    def _bounded(self, conditions: list[tuple[str, Node]]) -> _Region:
+        bounds = [(relation, self._number(end)) for relation, end in conditions]
+        if any(unknowns(end) for _, end in bounds):
+            raise UnsupportedError("an end that is not a number")
+        if len(bounds) == 2 and decide(bounds[0][1], "<", bounds[1][1], self.budget) is not HOLDS:
+            raise UnsupportedError("a pair that is no interval")
+        return _Region(
+            lambda x: all(decide(x, how, end, self.budget) is HOLDS for how, end in bounds), [end for _, end in bounds]
+        )
 
 
-def _region(answer: Answer, scope: Scope) -> _Region | None:
-    regions = [region for part in answer.parts if (region := _of_statement(part, scope))]
+def _combined(regions: list[_Region], combine: Callable[[Iterator[bool]], bool]) -> _Region:
     names = {region.name for region in regions} - {None}
-    if len(regions) < len(answer.parts) or len(names) > 1:
-        return None
-    conjoined = not answer.alternatives and all(len(region.pieces) == 1 and region.name for region in regions)
-    pieces = [piece for region in regions for piece in region.pieces]
-    return _Region([[each for piece in pieces for each in piece]] if conjoined else pieces, next(iter(names), None))
-
-
-def _of_statement(statement: Statement, scope: Scope) -> _Region | None:
-    sides, relations = statement.sides, statement.relations
-    if not relations or (relations in (("∈",), ("=",)) and isinstance(core(sides[1]), Listing | Call)):
-        pieces = _of_set(core(sides[-1]), scope)
-        name = sides[0].text if relations == ("∈",) and isinstance(sides[0], Name) else None
-        return None if pieces is None else _Region(pieces, name)
-    conditions, names = [], set()
-    for relation, left, right in zip(relations, sides, sides[1:], strict=False):
-        if relation not in FLIPPED:
-            return None
-        if not isinstance(left, Name):
-            left, relation, right = right, FLIPPED[relation], left
-        if not isinstance(left, Name):
-            return None
-        names.add(left.text)
-        if not _infinity(right):
-            conditions.append((relation, scalar(evaluate(right, scope))))
-    bounded = len(names) == 1 and not any(unknowns(end) for _, end in conditions)
-    return _Region([conditions], names.pop()) if bounded else None
-
-
-def _of_set(node: Node, scope: Scope) -> list[list[tuple[str, Scalar]]] | None:
-    if isinstance(node, Call) and node.function == "reals":
-        return [[]]
-    if isinstance(node, Call) and node.function == "union":
-        parts = [_of_set(core(operand), scope) for operand in node.operands]
-        return None if None in parts else [piece for part in parts for piece in part or ()]
-    if isinstance(node, Listing) and node.brackets == "{}":
-        return [[("=", scalar(evaluate(member, scope)))] for member in node.operands]
-    if not isinstance(node, Listing) or len(node.operands) != 2:
-        return None
-    (low, high), (opening, closing) = node.operands, tuple(node.brackets)
-    if (_infinity(low) and getattr(low, "signs", None) != ("-",)) or (
-        _infinity(high) and getattr(high, "signs", None) == ("-",)
-    ):
-        return None
-    ends = ((">" if opening == "(" else "≥", low), ("<" if closing == ")" else "≤", high))
-    piece = [(relation, scalar(evaluate(end, scope))) for relation, end in ends if not _infinity(end)]
-    return None if any(unknowns(end) for _, end in piece) else [piece]
+    if len(names) > 1:
+        raise UnsupportedError("several unknowns")
+    ends = [end for region in regions for end in region.ends]
+    return _Region(lambda x: combine(region.contains(x) for region in regions), ends, next(iter(names), None))

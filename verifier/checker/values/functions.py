@@ -118,6 +118,13 @@ def _root(value: Fraction, degree: int, budget: Budget) -> Scalar:
     top, bottom = _whole_root(value.numerator, degree), _whole_root(value.denominator, degree)
     if top is not None and bottom is not None:
         return Fraction(top, bottom)
+    if 2 < degree <= 12 and (primes := _prime_powers(value)):
+        # One atom for each prime makes ∛(5/2) and ∛20 / 2 the same formula.
+        product: Scalar = ONE
+        for base, count in primes.items():
+            radical = whole_power(opaque("power", (base, Fraction(1, degree))), count % degree, budget)
+            product = multiply(product, multiply(base ** (count // degree), radical, budget), budget)
+        return product
     if degree > 2 or bits(value) > 2000:
         return opaque("power", (value, Fraction(1, degree)))
     # One atom for each small prime makes √12 and 2√3 the same formula.

@@ -20,18 +20,18 @@ _NAMES |= {name: name for name in ("sin", "cos", "tan", "cot", "sec", "csc", "lo
 _CONSTANTS = {"pi": "pi", "euler": "E", "imaginary": "I"}
 
 
-def simplifies_to_zero(value: Scalar, budget: Budget) -> bool:
-    """True only if sympy shows it, for all real values of the unknowns."""
+def simplifies_to_zero(value: Scalar, budget: Budget, *, positive: bool = False) -> bool:
+    """True only if sympy shows it, for all real values, or all positive ones, of the unknowns."""
     if (size := _size(value)) > MAX_SYMPY_SIZE:
         budget.declined = LimitError("MAX_SYMPY_SIZE", MAX_SYMPY_SIZE)
         return False
-    if (text := spell(value, exact=True)) not in budget.shown_zero:
+    if (text := spell(value, exact=True) + "+" * positive) not in budget.shown_zero:
         budget.call_solver(1 + size // 20)
-        budget.shown_zero[text] = _is_rewritten_to_zero(value)
+        budget.shown_zero[text] = _is_rewritten_to_zero(value, positive)
     return budget.shown_zero[text]
 
 
-def _is_rewritten_to_zero(value: Scalar) -> bool:
+def _is_rewritten_to_zero(value: Scalar, positive: bool) -> bool:
     import sympy
 
     def convert(value: Scalar) -> Any:
@@ -47,7 +47,7 @@ def _is_rewritten_to_zero(value: Scalar) -> bool:
             return getattr(sympy, _CONSTANTS[each.function])
         if each.function in _NAMES:
             return getattr(sympy, _NAMES[each.function])(*map(convert, each.arguments))
-        return sympy.Symbol(str(each), real=True)
+        return sympy.Symbol(str(each), real=True, positive=positive or None)
 
     try:
         # Fixed rewritings, not simplify(), whose search can take seconds on a short formula.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ....grammar.document.cells import Cell
-from ....grammar.document.document import Span
+from ....grammar.document.spans import Span
 from ....grammar.math.derivation import Derivation, expression_in
 from ....grammar.math.dialect import Dialect
 from ....grammar.math.nodes import Name, Node, Statement, rebuilt

@@ -3,13 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
-from ....grammar.answers.commitment import find_commitment
-from ....grammar.answers.reading import read_gold
-from ....grammar.document.document import Span, blanked
+from ....grammar.answers.mathematics import Mathematics
 from ....grammar.document.fields import find_tables, with_keys
+from ....grammar.document.spans import Span, blanked
 from ....grammar.document.stacks import find_stacks
 from ....grammar.limits import MAX_CHARACTERS, LimitError
 from ....grammar.math.dialect import EXACT
@@ -20,7 +18,8 @@ from ....grammar.traces.sum_words import Word, cut_words
 from ...formal.gold import confirm_gold
 from ...formal.long_numbers import digits_of
 from ...formal.problems import bad_problem, fields, whole_number
-from ...grading.answers import same_answer
+from ...grading.answers import is_right
+from ...grading.gold import read_gold
 from ...records import Step
 from ...search.loose_numbers import Strays
 from ...steps.findings import Judged
@@ -37,14 +36,7 @@ MAX_OPERAND_DIGITS = 100_000
 _CODE = re.compile(
     r"```(?:python|py|javascript|js|c|cpp|java|ruby|go|rust)[ \t]*\n(?:[^`]++|`(?!``))*+(?:```|\Z)", re.IGNORECASE
 )
-_ESTIMATE = re.compile(
-    r"\b(?:rough|quick|sanity)\w* check|\bas a check|\bestimat\w+\W{0,3}:|\bcheck\W{0,3}:", re.IGNORECASE
-)
 _RULE = re.compile(r"\\hline|^[-|: ]++$|\|", re.MULTILINE)
-_OF_THE_ANSWER = re.compile(
-    r"\b(?:digit|place|column|part)s? (?:of|in) (?:the|our) (?:final )?(?:answer|result)|^[Aa](?=:.*\n+[Bb]:)",
-    re.MULTILINE,
-)
 _BREAKS = ("S", "Z", "B", "W")
 _UNCHECKED = ("expression", "definition", "condition")
 
@@ -56,27 +48,11 @@ def assess(attempt: Attempt) -> Assessment:
     if len(attempt.response) > MAX_CHARACTERS:
         raise LimitError("MAX_CHARACTERS", MAX_CHARACTERS)
     attempt.limit_length(addends.width)
-    stated = _before_any_estimate(attempt).stated(EXACT)
-    correct = stated is not None and (stated.text == addends.sum or same_answer(stated, read_gold(addends.sum), ""))
+    stated = attempt.stated(Mathematics(dialect=EXACT))
+    correct = stated is not None and (stated.text == addends.sum or is_right(stated, read_gold(addends.sum)))
     steps, unmet = _checked(attempt, addends)
     steps.sort(key=lambda each: each.start)
     return Assessment(correct, stated.text if stated else None, tuple(steps), unmet, gold=addends.sum)
-
-
-def _before_any_estimate(attempt: Attempt) -> Attempt:
-    """A closing line that only estimates the sum, as a check, is not the answer; nor is one digit "of the answer"."""
-    document, commitment = attempt.document, attempt.commitment
-    if commitment.kind == "marked" and _OF_THE_ANSWER.search(document.text):
-        document = replace(document, text=_OF_THE_ANSWER.sub(lambda words: "x" * len(words[0]), document.text))
-        attempt = replace(attempt, commitment=(commitment := find_commitment(document)))
-    if commitment.kind != "sentence" or document.answer_field:
-        return attempt
-    start, end = commitment.spans[0]
-    line = max(document.reply[0], document.text.rfind("\n", 0, start) + 1)
-    if not _ESTIMATE.search(document.text, line, min(end, line + 80)):
-        return attempt
-    earlier = find_commitment(replace(document, reply=(document.reply[0], line)))
-    return replace(attempt, commitment=earlier) if earlier.spans else attempt
 
 
 def _operand(value: Any, name: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ....grammar.document.document import blanked
 from ....grammar.document.fields import with_keys, with_lists_of_symbols
+from ....grammar.document.spans import blanked
 from ....grammar.document.unmarked import Unmarked
 from ....grammar.limits import MAX_CHARACTERS, LimitError
 from ....grammar.traces.sequence_cues import SequenceCues, Shown, says_unchanged
@@ -15,7 +15,7 @@ from ...formal.sequence_problem import SequenceProblem, is_sequence_problem, rea
 from ...records import Step
 from ...steps.exact.checking import Checker
 from ...task import Assessment, Attempt
-from .sequence_answer import confirm_gold, stated_answers
+from .sequence_form import Sequences, confirm_gold
 from .sequence_ledger import Ledger
 from .sequence_parts import Operation, parts_explained
 from .sequence_trace import Trace
@@ -35,22 +35,13 @@ def assess(attempt: Attempt) -> Assessment:
     if len(attempt.response) > MAX_CHARACTERS:
         raise LimitError("MAX_CHARACTERS", MAX_CHARACTERS)
     attempt.limit_length(len(problem.order) + sum(map(len, problem.values)) // 10)
-    text = with_lists_of_symbols(with_keys(attempt.document.text, attempt.response, start), attempt.response, start)
-    stated = stated_answers(attempt, text, problem)
-    steps, done = _checked(Unmarked(_work(attempt, text, problem)), attempt, problem)
+    text = with_lists_of_symbols(with_keys(attempt.work(), attempt.response, start), attempt.response, start)
+    stated = attempt.stated(Sequences(problem))
+    steps, done = _checked(Unmarked(text), attempt, problem)
     missing = [level for level in range(1, len(problem.values)) if level not in done]
     unmet = tuple(f"the result of operation {level} ({problem.order[level - 1]})" for level in missing[:_MAX_UNMET])
-    written = None if stated is None else " or ".join(map(spaced, stated))
-    return Assessment(stated == [gold], written, tuple(steps), unmet, gold=spaced(gold))
-
-
-def _work(attempt: Attempt, text: str, problem: SequenceProblem) -> str:
-    """As `Attempt.work`, but a reply shows its work by its sequences and not by its numbers."""
-    if attempt.thinking or not attempt.document.thinking:
-        return text
-    reply = blanked(text, list(attempt.document.thinking))
-    shown = {each.symbols for each in problem.sequences_in(Unmarked(reply).text) if len(each.symbols) > 1}
-    return reply if shown - {problem.values[0], problem.values[-1]} else text
+    written = stated.text if stated and stated.mentions and not stated.text.endswith("...") else None
+    return Assessment(written == spaced(gold), written, tuple(steps), unmet, gold=spaced(gold))
 
 
 def _checked(unmarked: Unmarked, attempt: Attempt, problem: SequenceProblem) -> tuple[list[Step], set[int]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ....grammar.answers.reading import Answer
+from ....grammar.answers.mathematics import Mathematics
 from ....grammar.document.cells import Cell
 from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import Dialect
@@ -72,7 +72,9 @@ def assess(attempt: Attempt) -> Assessment:
     checker.run()
     refute_miscopies(checker, problem.order, results, checker.is_trial)
     stages = Stages(checker, problem.order, [results, *checker.general_results()])
-    stated = checker.stated(attempt)
+    # A closing sentence that tries a number in the formula leaves the formula as the answer.
+    is_wanted = (lambda statement: not is_closed(statement.sides[-1])) if unknowns(problem.start) else None
+    stated = attempt.stated(Mathematics(dialect=checker.dialect, is_wanted=is_wanted))
     values = [checker.stated_value(part) for part in stated.parts] if stated else []
     return concluded(
         checker,
@@ -207,18 +209,6 @@ class _Composition(IdentityChecker):
             if len(listed) == len(results) > 2 and len(wrong) == 1:
                 return undecided("no_source", "it is nearly the list of the results")
         return None
-
-    def stated(self, attempt: Attempt) -> Answer | None:
-        """A closing sentence that tries a number in the formula leaves the formula as the answer."""
-        answer = attempt.stated(self.dialect)
-        is_a_formula = answer and answer.parts and not all(map(is_closed, answer.parts[-1].sides))
-        if answer is None or answer.marked or is_a_formula or not unknowns(self.problem.start):
-            return answer
-        formulas = (
-            chain for chain in reversed(self.chains) if unknowns_of(chain.terms[-1].value) and chain.terms[0].has(Call)
-        )
-        last = next((chain.statement for chain in formulas if chain.statement.relations), None)
-        return Answer(self.text[last.sides[-1].start : last.end], (last,)) if last else answer
 
     def stated_value(self, part: Statement) -> Value | None:
         """Saying the question again answers nothing."""

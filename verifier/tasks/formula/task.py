@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ....grammar.answers.mathematics import Mathematics
 from ....grammar.document.cells import Cell
 from ....grammar.math.dialect import Dialect
 from ....grammar.math.nodes import (
@@ -40,7 +41,6 @@ from ...steps.findings import Finding, Judged, Link, Side, assumed, proved, unde
 from ...steps.substitution import paired_names
 from ...task import Assessment, Attempt
 from ..geometry.points import readable
-from .offered_formula import offered
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -71,7 +71,9 @@ def read_offer(attempt: Attempt) -> tuple["_Formula", list[Term], tuple[Scalar, 
     attempt.limit_length(len(variables))
     checker = _Formula(readable(attempt), attempt, dialect, variables=variables)
     checker.run()
-    return checker, offered(checker, attempt), (reference, getattr(product, "operands", (product,))[-1])
+    stated = attempt.stated(Mathematics(dialect=dialect, look_back=12, is_wanted=checker.is_formula))
+    offered = [checker.formula_of(part) for part in stated.parts if set(part.relations) <= {"="}] if stated else []
+    return checker, offered, (reference, getattr(product, "operands", (product,))[-1])
 
 
 def without_units(node: Node) -> Node:
@@ -100,6 +102,18 @@ def _outline(node: Node) -> str:
 
 
 class _Formula(IdentityChecker):
+    def is_formula(self, statement: Statement) -> bool:
+        term = self.formula_of(statement)
+        return (
+            set(statement.relations) <= {"="} and bool(unknowns_of(term.value) & self.variables) and not term.lone_name
+        )
+
+    def formula_of(self, statement: Statement) -> Term:
+        """The last side, unless that only names the formula or tries numbers in it."""
+        terms = [self.term(side) for side in statement.sides[-5:]]
+        formulas = [term for term in terms if unknowns_of(term.value) and not term.lone_name]
+        return formulas[-1] if formulas and (terms[-1].lone_name or not terms[-1].names) else terms[-1]
+
     def translated(self, node: Node) -> Node:
         """In `c(a, b, c) = ...` the first letter names a function, whatever else it names."""
         if isinstance(node, Product) and [type(each) for each in node.operands] == [Name, Listing]:

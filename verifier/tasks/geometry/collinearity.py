@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import permutations
 
-from ....grammar.answers.yes_no import read_yes_or_no
+from ....grammar.answers.yes_no import Claim, YesNo
 from ....grammar.math.nodes import Either, Listing, Statement, core, is_value
 from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import ZERO
@@ -36,10 +36,8 @@ from .proportions import Proportions
 from .vectors import yes_or_no
 
 _OF_ALL = re.compile(r"\b(?:each|every|all)\b(?! (?:the )?(?:other|remaining))", re.IGNORECASE)
-_AFFIRMS = re.compile(
-    r"\b(?:are|is|be|them)\b.{0,20}col+inear|\blies? on (?:one|a|the)\b.{0,20}line|^\W*(?:not )?col+inear\W*$"
-)
-_DENIES = re.compile(r"non-?col+inear")
+_HOLDS = re.compile(r"col+inear\b|\bon (?:one|a|the)\b.{0,20}line")
+_ANSWER = YesNo(Claim(_HOLDS, re.compile(r"non-?col+inear")))
 _GIVES = re.compile(r"[\w-]*\W*(?:(?:gives|yields|forces|requires|needs|would need|calls for|we get|we have)\W*)?")
 _NEW_SENTENCE = re.compile(r"\n|[.;]\s")
 _SO = re.compile(r"[^\w\n.]*(?:so|giving|hence|thus|which gives)[^\w\n.]*")
@@ -55,7 +53,7 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem("the first two points are the same, so they give no line")
     line = Line(*space.points)
     confirm_gold(attempt, yes_or_no(line.holds_all))
-    answer = read_yes_or_no(attempt.document, attempt.commitment, _AFFIRMS, _DENIES)
+    answer = attempt.stated(_ANSWER)
     attempt.limit_length(space.size)
     checker = _Collinearity(attempt, space, line)
     checker.run()

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ....grammar.answers.yes_no import read_yes_or_no
+from ....grammar.answers.yes_no import Claim, YesNo
 from ....grammar.document.cells import Cell
 from ....grammar.math.nodes import Listing, Matrix, Name, Node, Product, Statement, core
 from ....grammar.math.rationals import Fraction
@@ -34,10 +34,11 @@ from .vectors import VectorChecker, yes_or_no
 from .weights import PROMPTED, Naming, find_weights
 
 _HULL = r"(?:convex|hull|triangle|tetrahedron|simplex|polytope)"
-_AFFIRMS = re.compile(
+_HOLDS = re.compile(
     rf"(?:\b(?:in|inside|within|belongs? to|member of)\b|∈|\\in\b).{{0,20}}(?:{_HULL}|conv\b)|\binside\W*$"
 )
-_DENIES = re.compile(rf"\boutside\b(?:.{{0,20}}{_HULL}|\W*$)|(?:∉|notin).{{0,20}}conv")
+_FAILS = re.compile(rf"\boutside\b(?:.{{0,20}}{_HULL}|\W*$)|(?:∉|notin).{{0,20}}conv")
+_ANSWER = YesNo(Claim(_HOLDS, _FAILS))
 _WEIGHT_TITLE = re.compile(r"\W*(?:weights?|coefficients?|values?|result|λ|lambda)(?:\W*_?[iᵢ])?\W*", re.IGNORECASE)
 _POINT_LABEL = re.compile(r"\b(?:V_?\{?([0-9₀-₉]{1,5})\}?|q)[ $*\\)]*:[ $*\\(]*\Z")
 _ROW_NAME = re.compile(r"[RrE]_[0-9]+'?")
@@ -53,7 +54,7 @@ def assess(attempt: Attempt) -> Assessment:
     hull = Hull(space.points[0], space.points[1:])
     confirm_gold(attempt, yes_or_no(hull.contains_q))
     attempt.limit_length(space.size * (1 + len(vertices) // 10))
-    answer = read_yes_or_no(attempt.document, attempt.commitment, _AFFIRMS, _DENIES)
+    answer = attempt.stated(_ANSWER)
     checker = _Hull(attempt, space, hull)
     checker.run()
     proof = checker.proof

@@ -2,7 +2,7 @@
 
 import re
 
-from ....grammar.document.document import blanked
+from ....grammar.document.spans import blanked
 from ...formal.hulls import Hull
 from .points import SUBSCRIPTS
 

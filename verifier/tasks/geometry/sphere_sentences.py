@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from ....grammar.document.document import blanked
+from ....grammar.document.spans import blanked
 from ....grammar.math.nodes import Name
 from ...steps.exact.checking import Checker
 from ...steps.findings import Finding, assumed, proved, show

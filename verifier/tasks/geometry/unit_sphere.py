@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ....grammar.answers.yes_no import read_yes_or_no
+from ....grammar.answers.yes_no import Claim, YesNo
 from ....grammar.document.cells import Cell
 from ....grammar.math.nodes import Call, Name, Node, Power, Product, Statement, Sum, core, walk
 from ....grammar.math.rationals import Fraction
@@ -44,13 +44,9 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _HEADS = re.compile(r"(?:[ }*$]|\\[()])*+[:|│](?:[ *$]|\\[(\[])*+")
-_ON = r"\b(?:lies?|lying|is|are|fall)\b.{0,25}\bon (?:it|the (?:unit|sphere|circle))|satisf|pass"
-_AFFIRMS = re.compile(
-    rf"\b(?:all|every|each|both)\b.*(?:{_ON})|\b(?:points|they)\b.*(?:{_ON})|^\W*the point\b.*(?:{_ON})"
-)
-_DENIES = re.compile(
-    r"(?:not|n't)\b.{0,20}(?:\bon (?:it|the (?:unit|sphere|circle))|satisfy)|\boff the (?:unit )?(?:sph|cir)"
-)
+_HOLDS = re.compile(r"\bon (?:it|the (?:unit|sphere|circle))|\bsatisf|\bpass|\bbelongs? to")
+_FAILS = re.compile(r"\b(?:off|inside|outside)(?: of)? (?:it|the (?:unit )?(?:sph|cir))")
+_ANSWER = YesNo(Claim(_HOLDS, _FAILS, of_each=True))
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -60,7 +56,7 @@ def assess(attempt: Attempt) -> Assessment:
     checker = _Sphere(attempt, space)
     is_on = [each.total == 1 for each in checker.sums]
     confirm_gold(attempt, yes_or_no(all(is_on)))
-    answer = read_yes_or_no(attempt.document, attempt.commitment, _AFFIRMS, _DENIES)
+    answer = attempt.stated(_ANSWER)
     checker.run()
     with checker.as_far_as_possible():
         find_totals(checker, checker.sums, checker.labels)

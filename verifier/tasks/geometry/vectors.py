@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from ....grammar.answers.answer import Answer
 from ....grammar.math.dialect import Dialect
 from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Power, core, is_value
 from ....grammar.math.printer import write
@@ -131,10 +132,11 @@ class VectorChecker(Checker):
         """Take in that the response has given one entry of a vector."""
 
     def assessment(
-        self, answer: bool | None, gold: bool, unmet: Callable[[], Iterable[str]], strays: Callable[[], list[Judged]]
+        self, answer: Answer | None, gold: bool, unmet: Callable[[], Iterable[str]], strays: Callable[[], list[Judged]]
     ) -> Assessment:
-        stated = None if answer is None else yes_or_no(answer)
-        return concluded(self, stated, correct=answer == gold, gold=yes_or_no(gold), unmet=unmet, strays=strays)
+        said = {each.text for each in answer.mentions} if answer else set()
+        stated, right = said.pop() if said in ({"yes"}, {"no"}) else None, yes_or_no(gold)
+        return concluded(self, stated, correct=stated == right, gold=right, unmet=unmet, strays=strays)
 
 
 def yes_or_no(answer: bool) -> str:

@@ -7,7 +7,7 @@ through those by a fixed recipe. Here the answer's formula must be made of the q
 import re
 from contextlib import suppress
 
-from ....grammar.answers.reading import Answer
+from ....grammar.answers.answer import Answer
 from ....grammar.limits import LimitError
 from ....grammar.math.nodes import Call, Node, Power, Product
 from ....grammar.math.rationals import Fraction

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
-from ....grammar.answers.reading import Answer
+from ....grammar.answers.answer import Answer
 from ....grammar.limits import LimitError
 from ....grammar.math.nodes import Group, Listing, Node, Percent, Previous, Quotient, Remainder, Statement, core
 from ....grammar.math.rationals import Fraction

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
-from ....grammar.document.document import Span
+from ....grammar.document.spans import Span
 from ....grammar.traces.nodes import Trace
 from ...records import Step
 from ...steps.exact.checking import Checker

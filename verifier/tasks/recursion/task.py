@@ -36,15 +36,14 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem(f"the rule: {error}") from error
     confirm_gold(attempt, gold)
     text = _text(attempt)
+    stated, correct = graded(attempt, gold)
     try:
         execution = run(rule, inputs)
     except RuleError as error:  # A built-in rule has an answer even where its states are too long to hold.
-        stated, correct = graded(attempt, gold, ())
         refusal = Step(0, len(text), "undecided", "limit", note=str(error))
         return Assessment(correct, stated, (refusal,), (), gold=gold, measures={"state_sequence": False})
     attempt.limit_length(len(execution.calls))
     trace = read_trace(text, vocabulary_of(rule, execution.calls[0].state))
-    stated, correct = graded(attempt, gold, trace.items)
     try:
         steps, states = _check(text, trace, rule, execution, inputs)
         unmet, is_exact = states.unmet(), states.is_exact()
@@ -70,7 +69,7 @@ def shown_states(attempt: Attempt) -> tuple[State, ...]:
 
 def _text(attempt: Attempt) -> str:
     work, document = attempt.work(), attempt.document
-    return with_keys(work, attempt.response, () if work is document.text else document.thinking)
+    return with_keys(work, attempt.response, () if attempt.thinking else document.thinking)
 
 
 def _problem(problem: Any) -> tuple[Rule, dict[str, int]]:

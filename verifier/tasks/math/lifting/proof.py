@@ -5,7 +5,7 @@ from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
-from .....grammar.answers.reading import Answer
+from .....grammar.answers.answer import Answer
 from .....grammar.limits import LimitError
 from .....grammar.math.nodes import Percent
 from .....grammar.math.rationals import Fraction
