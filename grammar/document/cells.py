@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..math.table_arithmetic import MARKDOWN_TABLE
 from .spans import Span
-from .tables import MARKDOWN_TABLE
 
 _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\{(?:[^{}]|\{[^{}]*\}){0,200}\}(.{0,50000}?)\\end\{\w+\}", re.DOTALL)
 _ARRAY_BREAK = re.compile(r"\\\\|&")

@@ -9,7 +9,6 @@ from typing import Final
 from ..document.cells import Cell, read_cells
 from ..document.columns import read_columns
 from ..document.spans import Span, blanked
-from ..document.tables import read_tables
 from ..english.cues import mood_of
 from ..english.words import CHANGES
 from ..limits import MAX_CHARACTERS, MAX_STATEMENTS, MAX_TOKENS, LimitError
@@ -39,6 +38,7 @@ from .parser import parse
 from .roles import Usage, assign_roles
 from .runs import split_runs
 from .symbols import settle_symbols
+from .table_arithmetic import read_tables
 
 _NO_LINKS: Final[frozenset[int]] = frozenset()
 _START: Final = attrgetter("start")

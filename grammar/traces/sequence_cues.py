@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from ..document.fields import find_tables
+from ..document.tables import find_tables
 from .sequences import Written
 
 Role = Literal["input", "output", "unknown"]

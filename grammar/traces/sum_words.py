@@ -9,8 +9,8 @@ A kind is a lower-case word, which stands for its synonyms too, or one capital:
 import re
 from dataclasses import dataclass
 
-from ..document.fields import find_tables
 from ..document.spans import Span
+from ..document.tables import find_tables
 from ..tokens.numerals import SPELLED, read_number
 
 _GROUPS = (

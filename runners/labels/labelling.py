@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ...grammar.answers.mathematics import Mathematics
-from ...grammar.document.programs import program_spans
+from ...grammar.document.code import program_spans
 from ...verifier import Audit
 from ...verifier.records import Step
 from ...verifier.task import Attempt

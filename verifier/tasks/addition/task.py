@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....grammar.answers.mathematics import Mathematics
-from ....grammar.document.fields import find_tables, with_keys
 from ....grammar.document.spans import Span, blanked
 from ....grammar.document.stacks import find_stacks
+from ....grammar.document.tables import find_tables, with_keys
 from ....grammar.limits import MAX_CHARACTERS, LimitError
 from ....grammar.math.dialect import EXACT
 from ....grammar.math.nodes import Previous

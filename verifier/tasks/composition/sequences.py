@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ....grammar.document.fields import with_keys, with_lists_of_symbols
 from ....grammar.document.spans import blanked
+from ....grammar.document.tables import with_keys, with_lists_of_symbols
 from ....grammar.document.unmarked import Unmarked
 from ....grammar.limits import MAX_CHARACTERS, LimitError
 from ....grammar.traces.sequence_cues import SequenceCues, Shown, says_unchanged

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ....grammar.document.cells import Cell
+from ....grammar.document.code import program_spans
 from ....grammar.document.keys import with_keys
-from ....grammar.document.programs import program_spans
 from ....grammar.document.spans import blanked
 from ....grammar.math.nodes import Group, Listing, Matrix, Node, Product, core
 from ....grammar.math.rationals import Fraction
