@@ -10,6 +10,7 @@ from ..grammar.answers.answer import Answer
 from ..grammar.answers.forms import Form
 from ..grammar.answers.reading import read_answer
 from ..grammar.document.document import Document, read_document
+from ..grammar.document.keys import with_keys
 from ..grammar.limits import LimitError
 from ..grammar.math.rationals import Fraction
 from .records import Audit, Lifting, Step
@@ -62,6 +63,10 @@ class Attempt:
         text, allowed = self.work(), MAX_WORDS + WORDS_FOR_EACH_PART * parts
         if len(text) > allowed and next(islice(_WORD.finditer(text), allowed, None), None):
             raise LimitError("MAX_WORDS", allowed)
+
+    def work_with_keys(self) -> str:
+        """The work, with the keys of a JSON reply before their values."""
+        return with_keys(self.work(), self.response, self.document.wrapper)
 
     def work(self) -> str:
         """The text to check, at the response's offsets."""

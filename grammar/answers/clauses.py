@@ -79,7 +79,10 @@ class Picker:
         wordy = [gap for gap in gaps if not (JOINT.fullmatch(gap) or FILLERS.fullmatch(gap))]
         is_whole = not any(CHANGES_MEANING.search(gap.removeprefix("and ")) for gap in wordy if not COPULA.search(gap))
         is_whole &= "otherwise" not in self.text[start:end]
-        if len(found) > 1 and wordy and is_whole and not self.form.several:  # It is a sentence.
+        is_sentence = all(
+            SUBORDINATES.search(gap) or CIRCUMSTANCE.search(gap) or COPULA.search(gap) for gap in gaps[1:-1]
+        )
+        if len(found) > 1 and is_sentence and is_whole and not self.form.several:  # It is a sentence.
             return self._among(found, start, end, announced=True)
         pick = self.with_rival(self._pick(found), end)
         pick.is_whole = is_whole

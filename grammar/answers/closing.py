@@ -9,7 +9,7 @@ from .answer import Answer
 from .clauses import Pick, Picker
 from .forms import RESULT, WEAK
 from .phrases import ADMITS, CHECKS, CONCLUDES, CONFIRMS, OFFERS_HELP, PLANS, REJECTS, SUPPOSES, UNDECIDED
-from .prominence import is_given
+from .prominence import NUMERAL, is_given
 from .sentences import plain, sentence_end, sentences_in
 from .stance import ASSERTED
 
@@ -101,7 +101,8 @@ def _may_remark_on(picker: Picker, earlier: Pick, later: Pick) -> bool:
     own, result = earlier.mentions[-1], later.mentions[-1]
     if result.weight != RESULT:
         return own.weight != RESULT or is_given(result, picker.request)
-    return own.weight != RESULT and result.is_calculation() and is_given(result, picker.request)
+    is_explained = earlier.is_bold and not set(NUMERAL.findall(own.text)) & set(NUMERAL.findall(result.text))
+    return own.weight != RESULT and result.is_calculation() and (is_explained or is_given(result, picker.request))
 
 
 def _opening(picker: Picker, start: int) -> Answer | None:

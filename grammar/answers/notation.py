@@ -10,6 +10,7 @@ _SEPARATOR: Final = "，"
 _DOLLARS = re.compile(r"(?<!\\)\$")
 _QUOTED = re.compile(r"""(?<![\w)])(["'])([-0-9.]+)\1""")
 _BOLD = re.compile(r"(?<![0-9A-Za-z)])\*\*((?:[^*\n]|\*(?!\*))+)\*\*")
+_MINUS = re.compile(r"(?:^|(?<=^ )|(?<=\bis )|(?<=[*:] )|(?<=\*))minus (?=[$0-9])")
 _PER_CENT = re.compile(r"\\text\{ ?(?:per ?cent|pct|percentage)\}|(?<=[0-9] )percentage(?! [a-z])")
 _QUALIFIER = re.compile(r"\\text\{[ ,(]*(?:for|where|with) [^{}]*\}")
 _NO_VARIABLES = re.compile(r"\b(?:i\.e|e\.g)\.|(?<![\w$\\])(?:R|US|AU|CA|HK|NT)(?=\\?\$ ?[0-9])")
@@ -48,6 +49,7 @@ def respelled(text: str, context: str, *, latex: bool, several: bool) -> str:
     text = _NO_VARIABLES.sub(_blank, _ORDINAL.sub(_blank, text))
     text = _BOLD.sub(r"  \1  ", text) if "**" in text else text
     text = text.replace("|", ";") if text.lstrip().startswith("| ") else text  # A row of a table.
+    text = _MINUS.sub(lambda word: "-".ljust(len(word[0])), text)
     text = _PER_CENT.sub(lambda words: "%".ljust(len(words[0])), text)
     text = _QUALIFIER.sub(_break, text) if latex else text
     if "{" in text:
@@ -64,7 +66,7 @@ def respelled(text: str, context: str, *, latex: bool, several: bool) -> str:
         text = _BRACKETED.sub(lambda brackets: _with_separators(brackets[0], is_foreign), text)
     if is_foreign:
         text = text if latex else _FOREIGN_JOINT.sub(_break, text)
-        if not several or re.search(r"[0-9],[0-9]+(?:;|, | ?[^\W\d])", text):
+        if not (several and latex) or re.search(r"[0-9],[0-9]+(?:;|, | ?[^\W\d])", text):
             text = _DECIMAL_COMMA.sub(_with_point, text)
     return text
 

@@ -120,7 +120,7 @@ RESTRICTS: Final = re.compile(r"\b(?:otherwise|else|except|but|not|odd|even|only
 REMARK: Final = re.compile(rf" ?[(（](?!(?:{OR}|and|not)\b)[^()]*[)）]\W*")
 CHANGES_MEANING: Final = re.compile(
     r"\b(?:or|and|but|except|otherwise|not|than|if|when|multiples?|odd|even|primes?|all|any|every|times|plus|minus"
-    r"|divisible|factors?|powers?|cases)\b"
+    r"|divisible|factors?|powers?)\b"
 )
 DESCRIBES: Final = re.compile(r"(?:\w+ly |indeed |also )?(?:correct|right|consistent|the same|valid|unique|an?|in)\b")
 RISES: Final = re.compile(r"profit|gain|increase|\brise|change|\bnet\b")

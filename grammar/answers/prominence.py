@@ -10,7 +10,7 @@ from .phrases import AMOUNT_OF, CIRCUMSTANCE, CONCLUDES, COPULA, JOINT, OVERRULE
 from .request import Request
 
 CLAUSE_END: Final = re.compile(r"[,;:，；：—]|\bbut\b")
-_NUMERAL = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+NUMERAL: Final = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _ANY_BREAK = re.compile(r"[,;:，；：—()|]|\b(?:but|and|so|while|which|since|because)\b")
 
 # What a value is in its clause.
@@ -46,9 +46,9 @@ class Prominence:
 def prominence_of(found: list[Mention], gaps: list[str], request: Request) -> list[Prominence]:
     """`gaps` are the words before, between and after the values."""
     rated: list[Prominence] = []
-    main, depth, rank = True, 0, 0
+    main, depth, rank, role = True, 0, 0, 0
     last_uses = {
-        numeral: at for at, each in enumerate(found) for numeral in _NUMERAL.findall(each.text.rpartition("=")[0])
+        numeral: at for at, each in enumerate(found) for numeral in NUMERAL.findall(each.text.rpartition("=")[0])
     }
     for at, each in enumerate(found):
         lead = gaps[at]
@@ -59,10 +59,10 @@ def prominence_of(found: list[Mention], gaps: list[str], request: Request) -> li
         main = (main or opens_clause or concludes) and not SUBORDINATES.search(CONCLUDES.split(clause)[-1])
         depth = max(0, depth + lead.count("(") + lead.count("（") - lead.count(")") - lead.count("）"))
         is_aside = depth > 0 and at > 0
-        score = _role(each, lead, gaps[at + 1] if at + 1 < len(found) else "")
-        score += _relevance(each, score, _clause_around(found, gaps, at), request)
+        earlier_role, role = role, _role(each, lead, gaps[at + 1] if at + 1 < len(found) else "")
+        score = role + _relevance(each, role, _clause_around(found, gaps, at), request)
         score += _SUBORDINATE * (not main) + _IN_BRACKETS * is_aside
-        if at and rated[-1].is_main and rated[-1].score >= _PLAIN and _is_afterthought(lead, each):
+        if at and rated[-1].is_main and earlier_role >= _PLAIN and _is_afterthought(lead, each):
             score += _AFTERTHOUGHT
         if main and not is_aside and each.weight == RESULT and not is_given(each, request):
             for earlier in range(max(0, at - 8), at):
@@ -72,7 +72,7 @@ def prominence_of(found: list[Mention], gaps: list[str], request: Request) -> li
 
 
 def _last_numeral(mention: Mention) -> str:
-    return str(["", *_NUMERAL.findall(mention.text)][-1])
+    return str(["", *NUMERAL.findall(mention.text)][-1])
 
 
 def _is_afterthought(lead: str, mention: Mention) -> bool:
@@ -111,7 +111,7 @@ def _relevance(mention: Mention, role: int, clause: str, request: Request) -> in
     """An answer is of the kind asked for, repeats the words that asked, and is seldom a number that was given."""
     if not request.question:
         return 0
-    score = _ASKED_FOR * is_asked_for(mention, request)
+    score = (_ASKED_FOR if role != _CIRCUMSTANCE else _ASKED_FOR // 2) * is_asked_for(mention, request)
     score += _EACH_WORD_ASKED * min(request.words_asked_in(clause), 3) * (mention.weight != WEAK)
     if mention.is_calculation() or not is_given(mention, request):
         return score

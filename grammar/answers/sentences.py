@@ -18,7 +18,7 @@ _DISPLAYED = re.compile(r"\s{1,20}(?:\\[\[(]|\$|(?:\*\*)?-?[0-9][^\n]{0,20}\s*\Z
 _LIST_NUMBER = re.compile(r"\n[ *#]*(?:Step )?[0-9]{1,2}\Z")
 _MARKUP = re.compile(
     r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|boxed|fbox|mbox|left|right|q?quad|displaystyle)(?![a-z])"
-    r"|\\[()\[\],;:! ]|[{}$*`_\"“”~]"
+    r"|\\(?:begin|end)\{(?:cases|aligned|align\*?|gathered)\}|\\[()\[\],;:! ]|[{}$*`_\"“”~]"
 )
 
 

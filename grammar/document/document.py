@@ -24,6 +24,8 @@ class Document:
     """The value of a JSON wrapper's answer."""
     echo: int = 0
     """How many characters at the start repeat the prompt."""
+    wrapper: Span = (0, 0)
+    """A JSON object that holds the reply."""
 
     def without_thinking(self) -> str:
         return blanked(self.text, self.thinking)
@@ -47,5 +49,5 @@ def read_document(response: str, prompt: str = "") -> Document:
     spans = tuple([span for span in thinking.spans if text[span[0] : span[1]].strip("; \n")])
     if spans and not thinking.is_unfinished and not text[start:].strip("; \n"):
         start, end = spans[-2][1] if len(spans) > 1 else echo, spans[-1][0]
-    decoded, answer_field = without_json(narrowed(text[:end]), start)
-    return Document(decoded + text[end:], spans, (start, end), thinking.is_unfinished, answer_field, echo)
+    decoded, wrapper, answer_field = without_json(narrowed(text[:end]), start)
+    return Document(decoded + text[end:], spans, (start, end), thinking.is_unfinished, answer_field, echo, wrapper)

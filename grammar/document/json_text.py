@@ -17,13 +17,13 @@ _ESCAPE = re.compile(r'\\\\\\\\|\\u[0-9a-fA-F]{4}|\\(?!times|text|frac|boxed|neq
 _ANSWER_KEY = re.compile(r"(?:the|final|correct)?[ _]?(?:answer|result|ans)", re.IGNORECASE)
 
 
-def without_json(text: str, start: int) -> tuple[str, Span | None]:
-    """The text with the first JSON object after `start` decoded, and the span of the object's answer."""
+def without_json(text: str, start: int) -> tuple[str, Span, Span | None]:
+    """The text with the first JSON object after `start` decoded, the object's span, and that of its answer."""
     wrapper = _JSON_START.search(text[start:]) if '"' in text else None
-    return _decoded(text, start + wrapper.start(1)) if wrapper else (text, None)
+    return _decoded(text, start + wrapper.start(1)) if wrapper else (text, (0, 0), None)
 
 
-def _decoded(text: str, start: int) -> tuple[str, Span | None]:
+def _decoded(text: str, start: int) -> tuple[str, Span, Span | None]:
     """Keep the values of a JSON object, each on lines of its own. The object may be cut off or sloppy."""
     parts, position, depth = [text[:start]], start, 0
     answer, answer_depth, key, list_start = None, 0, "", None
@@ -46,8 +46,8 @@ def _decoded(text: str, start: int) -> tuple[str, Span | None]:
             if is_answer and (group == "bare" or part["closed"]):
                 answer, answer_depth = (first, first if part[0] == "null" else last), depth
         if depth == 0:
-            return "".join([*parts, ";".ljust(part.end() - position), text[part.end() :]]), answer
-    return "".join(parts).ljust(len(text)), answer
+            return "".join([*parts, ";".ljust(part.end() - position), text[part.end() :]]), (start, part.end()), answer
+    return "".join(parts).ljust(len(text)), (start, len(text)), answer
 
 
 def _unescaped(escape: re.Match[str]) -> str:

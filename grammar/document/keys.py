@@ -3,27 +3,30 @@
 import re
 
 from .cells import Cell
+from .spans import Span
 
-_ITEM = r'\s*+(?:"[-−+0-9./ ]{1,200}"|-?[0-9][0-9.]*+)\s*+'
+_ITEM = r'\s*+(?:"(?:[-−+0-9./ ]{0,200}|[A-Z])"|-?[0-9][0-9.]*+)\s*+'
 _LIST = rf"\[{_ITEM}(?:,{_ITEM})++\]"
 _SPARSE = rf'\{{(?:\s*+"[0-9]++"\s*+:{_ITEM},?)++\}}'
 _PAIR = re.compile(r'"([^"\\\n]{1,60})"\s*+:\s*+(?:"((?:[^"\\]|\\.)*+)"|([-\w.]++))')
 _FLAT_OBJECT = re.compile(rf"\{{(?:\s*+{_PAIR.pattern}\s*+,?){{2,40}}+\}}")
-_MEMBER = re.compile(rf'"(?P<key>[^"\\\n]{{1,60}})"\s*:\s*(?P<list>{_LIST}|{_SPARSE})?')
+_MEMBER = re.compile(rf'"(?P<key>[^"\\\n]{{1,60}})"\s*:\s*(?P<list>{_LIST}|{_SPARSE}|"")?|(?P<row>{_LIST})')
 
 
-def with_keys(text: str, response: str) -> str:
+def with_keys(text: str, response: str, wrapper: Span) -> str:
     """`text` is the response with its JSON decoded. `"B_minus_A": ["1/2", 3]` comes back as `B minus A: [1/2, 3]`."""
     parts, position = [], 0
-    for member in _MEMBER.finditer(response, 0, len(text)) if '":' in response else ():
-        start, end = member.span("key")
-        # Keys were blanked by decoding, but so was thinking, where not even the values are left.
-        if text[start:end].strip(" ;\n") or not text[start : member.end() + 200].strip(" ;\n"):
-            continue
-        key = re.sub(r"(?<=\w\w)_(?=[A-Za-z])|_(?=[A-Za-z]{2})", " ", member["key"].replace("_minus_", "   -   "))
-        value = re.sub(r'["\s]', " ", member["list"]) if member["list"] else None
-        stop = min(member.end() + (not value and response.startswith('"', member.end())), len(text))
-        parts += [text[position : start - 1], f"\n{key}:".ljust(stop - start + 1 - len(value or "")), value or ""]
+    for member in _MEMBER.finditer(response, *wrapper):
+        start, end = member.span()
+        if text[start] == response[start]:
+            continue  # It stands inside a string.
+        listed = member["list"] or member["row"] or ""
+        value = re.sub(r'\s|"(?<!"")(?!")', " ", listed)
+        key = re.sub(
+            r"(?<=\w\w)_(?=[A-Za-z])|_(?=[A-Za-z]{2})", " ", (member["key"] or "").replace("_minus_", "   -   ")
+        )
+        stop = min(end + (not value and response.startswith('"', end)), len(text))
+        parts += [text[position:start], (f";{key}:" if key else "").ljust(stop - start - len(value)), value]
         position = stop
     return "".join([*parts, text[position:]])
 

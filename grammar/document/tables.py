@@ -1,73 +1,86 @@
-"""Finds the labels that a layout gives its values: the keys of a JSON wrapper, and the headers of a table."""
+"""Finds the Markdown and LaTeX tables of a text."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from .spans import Span
 
-_KEY = re.compile(r'"([^"\\\n]{1,60})"\s*+:[ \t]*+"?')
-_SYMBOLS = re.compile(r'\[\s*+(?:"[A-Z]"\s*+,?\s*+)++\]')
 _MARKDOWN = re.compile(r"^(?=[^\n|]*+\|)[^\n]*+(?:\n(?=[^\n|]*+\|)[^\n]*+)++", re.MULTILINE)
 _ARRAY = re.compile(
     r"\\begin\{(?:array|tabular)\}\{(?:[^{}]|\{[^{}]*+\}){0,200}+\}((?:[^\\]++|\\(?!end\{|begin\{).)*+)\\end", re.DOTALL
 )
-_MARKDOWN_ROW, _MARKDOWN_CELL = re.compile(r"[^\n]+"), re.compile(r"[^|]+")
-_ARRAY_ROW, _ARRAY_CELL = re.compile(r"(?:[^\\]++|\\[^\\])++|\\\\"), re.compile(r"&|[^&]+")
+_LINE = re.compile(r"[^\n]+")
+_ARRAY_ROW = re.compile(r"(?:[^\\]++|\\[^\\])++|\\\\")
+_BAR = re.compile(r"(?<!\\)\|")
+_NORM = re.compile(r"\|\|[^|\s][^|\n]{0,40}\|\|")
 _NO_CONTENT = re.compile(r"(?:[-|:+=\s\u200b]|\\hline|\\\\)*+")
-_TITLE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]")
+_HLINE = re.compile(r"\\hline")
+_TITLE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]|\\(?!h?phantom|quad|times|text|tiny|small|hline)[A-Za-z]|[α-ω]")
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     rows: tuple[tuple[Span, ...], ...]
     """The cells of each row. The first row is the header."""
+    rules: tuple[Span, ...]
+    """Its ruled lines."""
     start: int
     end: int
-
-
-def with_keys(work: str, response: str, start: int) -> str:
-    """The work with each JSON key after `start` put back in its place, as `;key: value`."""
-    parts, position = [], 0
-    for key in _KEY.finditer(response, start, len(work)) if '"' in response else ():
-        if not work[key.start() : key.end()].strip("; \n"):
-            parts += [work[position : key.start()], f";{key[1]}:".ljust(len(key[0]))]
-            position = key.end()
-    return "".join([*parts, work[position:]])
-
-
-def with_lists_of_symbols(work: str, response: str, start: int) -> str:
-    """The work with each JSON list of single letters put back, so that it reads as one sequence."""
-    parts, position = [], 0
-    for listed in _SYMBOLS.finditer(response, start, len(work)):
-        parts += [work[position : listed.start()], listed[0]]
-        position = listed.end()
-    return "".join([*parts, work[position:]])
+    latex: bool
+    titles: int
+    """How many cells of the header have words."""
 
 
 def find_tables(text: str) -> list[Table]:
-    """In order, the Markdown tables and LaTeX arrays whose first row has words."""
-    found = [(_markdown_rows(text, *table.span()), table.span()) for table in _MARKDOWN.finditer(text)]
-    found += [(_array_rows(text, *array.span(1)), array.span(1)) for array in _ARRAY.finditer(text)]
-    tables = [Table(tuple(rows), *span) for rows, span in found]
-    titled = [
-        table
-        for table in tables
-        if len(table.rows) > 1 and sum(bool(_TITLE.search(text, *cell)) for cell in table.rows[0]) > 1
-    ]
-    return sorted(titled, key=lambda table: table.start)
+    """In order. Lines with bars count even where no rule stands under the first."""
+    tables = [table for block in _MARKDOWN.finditer(text) for table in _markdown(text, block)] if "|" in text else []
+    tables += [_array(text, *array.span(1)) for array in _ARRAY.finditer(text)] if "\\end" in text else []
+    return sorted((table for table in tables if len(table.rows) > 1), key=lambda table: table.start)
 
 
-def _markdown_rows(text: str, start: int, end: int) -> Iterator[tuple[Span, ...]]:
-    for row in _MARKDOWN_ROW.finditer(text, start, end):
-        if not _NO_CONTENT.fullmatch(row[0]):
-            first = row.end() - len(row[0].lstrip())
-            last = row.start() + len(row[0].rstrip("\u200b\r\t "))
-            yield tuple(cell.span() for cell in _MARKDOWN_CELL.finditer(text, first, last))
+def _table(text: str, rows: list[tuple[Span, ...]], rules: list[Span], span: Span, *, latex: bool) -> Table:
+    titles = sum(bool(_TITLE.search(text, *cell)) for cell in rows[0]) if rows else 0
+    return Table(tuple(rows), tuple(rules), *span, latex, titles)
 
 
-def _array_rows(text: str, start: int, end: int) -> Iterator[tuple[Span, ...]]:
+def _markdown(text: str, block: re.Match[str]) -> list[Table]:
+    """The header is the line above the first rule, since a line of prose with bars may precede it."""
+    lines = list(_LINE.finditer(text, *block.span()))
+    is_rule = [_NO_CONTENT.fullmatch(line[0]) is not None and "-" in line[0] for line in lines]
+    first = max(0, is_rule.index(True) - 1) if True in is_rule else 0
+    rows = [_cells(line) for line in lines[first:] if not _NO_CONTENT.fullmatch(line[0])]
+    rules = [line.span() for line, ruled in zip(lines, is_rule, strict=True) if ruled]
+    return [_table(text, rows, rules, (lines[first].start(), block.end()), latex=False)]
+
+
+def _cells(line: re.Match[str]) -> tuple[Span, ...]:
+    without_norms = _NORM.sub(lambda norm: "‖" * len(norm[0]), line[0])
+    bars = [-1, *(bar.start() for bar in _BAR.finditer(without_norms)), len(line[0])]
+    spans = [(first + 1, last) for first, last in pairwise(bars)]
+    first, last = (not line[0][slice(*spans[at])].strip("\u200b\r\t ") for at in (0, -1))
+    return tuple((line.start() + start, line.start() + end) for start, end in spans[first : len(spans) - last])
+
+
+def _array(text: str, start: int, end: int) -> Table:
+    rows = []
     for row in _ARRAY_ROW.finditer(text, start, end):
         if not _NO_CONTENT.fullmatch(row[0]):
-            bars = [cell.start() for cell in _ARRAY_CELL.finditer(text, *row.span()) if cell[0] == "&"]
-            yield tuple(zip([row.start(), *(bar + 1 for bar in bars)], [*bars, row.end()], strict=True))
+            bars = [row.start() + at for at, character in enumerate(row[0]) if character == "&"]
+            rows.append(tuple(zip([row.start(), *(bar + 1 for bar in bars)], [*bars, row.end()], strict=True)))
+    return _table(text, rows, [rule.span() for rule in _HLINE.finditer(text, start, end)], (start, end), latex=True)
+
+
+def titled_tables(text: str) -> list[Table]:
+    return [table for table in find_tables(text) if table.titles > 1]
+
+
+def with_cells_apart(text: str, tables: list[Table]) -> str:
+    """The text with a break between any two cells and without the rules, so that each cell reads alone."""
+    characters = list(text) if tables else []
+    for table in tables:
+        for edge in (edge for row in table.rows for start, end in row for edge in (start - 1, end)):
+            if text[edge : edge + 1] in ("|", "&"):
+                characters[edge] = "│"
+        for start, end in table.rules:
+            characters[start:end] = " " * (end - start)
+    return "".join(characters) or text

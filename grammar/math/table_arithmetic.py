@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
+from ..document.tables import find_tables, with_cells_apart
 from ..limits import LimitError
 from ..tokens.numerals import read_number
 from .nodes import Node, Number, Product, Statement, Sum, Unread
 from .rationals import Fraction
 
-MARKDOWN_TABLE = re.compile(
-    r"^[^|\n]*+\|.*+\n[ \t\u200b]*+(?=[^|\n]*+\|)[|: ]*+-[-|: \r\u200b]*+(?:\n[^|\n]*+\|.*+)++", re.MULTILINE
-)
-_HAS_TABLE = re.compile(r"-:? ?\||\| ?:?-")
 _VALUE = re.compile(
     r"(?:.*=)?[\s*$\\(€£]*+(?P<minus>[-−]?)[$\\]*(?P<digits>[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?)"
     r"[\s*$\\)\u200b]*+(?:[A-Za-z][A-Za-z ]*+)?[\s*\u200b]*+"
@@ -39,24 +36,16 @@ _Row = list[_Cell]
 def read_tables(text: str) -> tuple[str, list[Statement]]:
     """The text with the tables' bars turned into breaks, so that each cell reads alone, and what the tables imply."""
     statements: list[Statement] = []
-
-    def read(table: re.Match[str]) -> str:
-        header, _, *rows = (_cells(text, *line.span()) for line in re.compile(".+").finditer(text, *table.span()))
+    tables = [table for table in find_tables(text) if table.rules and not table.latex] if "|" in text else []
+    for table in tables:
+        header, *rows = ([_cell(text, *span) for span in row] for row in table.rows)
         rows = [row for row in rows if len(row) == len(header)]
         if len(header) <= _MAX_COLUMNS:
             body = [row for row in rows if not _TOTAL.fullmatch(row[0].text)]
             statements.extend(_totals(header, rows))
             for column in range(1, len(header)):
                 statements.extend(_computed_column(header[column].text, body, column))
-        return table[0].replace("|", "│")
-
-    return (MARKDOWN_TABLE.sub(read, text) if "|" in text and _HAS_TABLE.search(text) else text), statements
-
-
-def _cells(text: str, start: int, end: int) -> _Row:
-    cells = list(re.compile(r"(?:^|(?<=\|))[^|\n]*", re.MULTILINE).finditer(text, start, end))
-    cells = cells[not cells[0][0].strip() : len(cells) - (not cells[-1][0].strip("\u200b\r\t "))] if cells else []
-    return [_cell(text, *cell.span()) for cell in cells]
+    return with_cells_apart(text, tables), statements
 
 
 def _cell(text: str, start: int, end: int) -> _Cell:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
+from ..document.code import code_lines
 from ..document.spans import Span, blanked
 from ..limits import LimitError
 from ..rules.nodes import Constant, Operation, RuleError, Variable
@@ -12,7 +13,6 @@ from .lists import Lists
 from .moods import Context, step_named_in, verdict_in
 from .nodes import RESULT, Claim, Shown, Side, Token, Trace, Unread, Vocabulary
 from .parser import parse_side
-from .preparation import code_lines
 from .runs import runs_and_prose
 from .tables import untabled
 from .wording import OPERATORS

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from ..document.tables import find_tables
+from ..document.tables import titled_tables
 from .sequences import Written
 
 Role = Literal["input", "output", "unknown"]
@@ -108,7 +108,7 @@ class SequenceCues:
         self._agent = re.compile(rf"[)\]]* (?:under|via|by|using|after) (?:applying )?{name}")
         cells = [
             (cell, text[slice(*title)])
-            for table in find_tables(text)
+            for table in titled_tables(text)
             for row in table.rows[1:]
             for cell, title in zip(row, table.rows[0], strict=False)
         ]

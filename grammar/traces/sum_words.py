@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 
 from ..document.spans import Span
-from ..document.tables import find_tables
+from ..document.tables import titled_tables
 from ..tokens.numerals import SPELLED, read_number
 
 _GROUPS = (
@@ -136,7 +136,7 @@ def cut_words(text: str) -> list[Word]:
     """A table's cell is read as if its header stood before it, and a JSON key as the header that means the same."""
     words: list[Word] = []
     position = 0
-    for table in find_tables(text):
+    for table in titled_tables(text):
         if table.start >= position:
             _cut_keyed(text, (position, table.start), words)
             labels = [_label(text[slice(*cell)]) for cell in table.rows[0]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ...grammar.answers.mathematics import Mathematics
-from ...grammar.document.code import program_spans
+from ...grammar.document.code import code_lines
 from ...verifier import Audit
 from ...verifier.records import Step
 from ...verifier.task import Attempt
@@ -63,7 +63,7 @@ def _checked_standings(audit: Audit, parts: Sequence[Part], lenient: bool) -> li
     end = length if flaw is None else flaw.end if is_false(flaw, audit) else flaw.start
     answered = _answer_start(audit) if audit.correct is False else length
     if not lenient and not is_whole:
-        programs = (start for start, _ in program_spans(response_of(audit)))  # No audit reads them.
+        programs = (start for start, _ in code_lines(response_of(audit)))  # No audit reads them.
         end = min(end, _matched_length(audit, end), *programs)
     # Prose is not checked, so it is right only if it leads up to a right calculation.
     last = max((claim.end for claim in audit.steps if claim.status != "assumed" and claim.end <= end), default=0)

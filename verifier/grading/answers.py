@@ -17,7 +17,7 @@ from .structure import same_structure
 from .values import Values
 
 _LAYOUT = re.compile(
-    r"\\(?:left|right|displaystyle|q?quad|[,;:! ()\[\]])|\\(?:text|mathrm|textbf)(?=\{)|(?<=\\)[dt](?=frac)|[\s$]|\.\Z"
+    r"\\(?:left|right|displaystyle|q?quad|[,;:! ()\[\]])|\\(?:text|mathrm|textbf)(?=\{)|(?<=\\)[dt](?=frac)|(?<![0-9,])\s|\s(?![0-9])|\$|\.\Z"
 )
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 _SYNONYMS = dict.fromkeys(("dne", "doesn't exist", "it does not exist"), "does not exist") | {

@@ -49,7 +49,10 @@ def repeats_question(stated: Answer, gold: Answer, request: Request) -> bool:
     shapes -= {shape for each in gold.parts for shape in (_chain(each), _shape(each.sides[-1]))}
     if not shapes:
         return False
-    for given in read(request.question).statements:
+    question = read(request.question)
+    if is_fraction and not shapes.isdisjoint(map(_shape, question.mentions(0, len(request.question)))):
+        return True
+    for given in question.statements:
         is_open = all(isinstance(side, Unread) for side in given.sides[1:])
         if (_shape(given.sides[0]) if is_open else _chain(given)) in shapes:
             return True

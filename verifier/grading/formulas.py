@@ -1,12 +1,14 @@
 """Compares two answers that have variables."""
 
 import re
+from contextlib import suppress
 
 from ...grammar.answers.request import Request
 from ...grammar.math.nodes import Call, Group, Name, Node, Power, Product, Sum, core, rebuilt, walk
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Formula, Scalar, UndefinedError, atoms, subtract, unknowns
 from ..checker.values.budget import Budget
+from ..checker.values.enclosure import enclose
 from ..checker.values.entailment import identical
 from ..checker.values.functions import substitute
 from ..checker.values.identities import simplifies_to_zero
@@ -85,11 +87,11 @@ def same_formula(first: Scalar, second: Scalar, request: Request, budget: Budget
 
 def _less_its_constant(gap: Scalar, budget: Budget) -> Scalar:
     variables = unknowns(gap)
-    for point in (0, 1, 2) if len(variables) == 1 else ():
-        try:
-            return subtract(gap, substitute(gap, dict.fromkeys(variables, Fraction(point)), budget), budget)
-        except UndefinedError:
-            continue
+    for point in (0, 1, 2, 10) if len(variables) < 2 else ():
+        with suppress(UndefinedError):
+            constant = substitute(gap, dict.fromkeys(variables, Fraction(point)), budget)
+            if enclose(constant):
+                return subtract(gap, constant, budget)
     return gap
 
 

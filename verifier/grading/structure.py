@@ -50,21 +50,22 @@ class _Comparison:
 
     def renamings(self, stated: Answer, gold: Answer) -> list[Sequence[Statement]]:
         """The stated parts, also with their own letters for a function's argument or a free parameter as the gold's."""
-        ours, theirs = _letters(stated.parts), _letters(gold.parts)
+        arguments = _arguments(stated), _arguments(gold)
+        by_place = dict(zip(*arguments, strict=True)) if len(arguments[0]) == len(arguments[1]) else {}
+        parts = [_renamed(part, by_place) for part in stated.parts] if by_place else stated.parts
+        ours, theirs = _letters(parts), _letters(gold.parts)
         own, missing = sorted(ours - theirs), sorted(theirs - ours)
         if not 0 < len(own) == len(missing) <= _MOST_PARAMETERS:
-            return [stated.parts]
+            return [parts]
         if not (
             all(self._is_bound(name, stated) for name in own) and all(self._is_bound(name, gold) for name in missing)
         ):
-            return [stated.parts]
+            return [parts]
         tables = [dict(zip(own, order, strict=True)) for order in permutations(missing)]
-        return [stated.parts, *([_renamed(part, table) for part in stated.parts] for table in tables)]
+        return [parts, *([_renamed(part, table) for part in parts] for table in tables)]
 
     def _is_bound(self, name: str, answer: Answer) -> bool:
         heads = [core(part.sides[0]) for part in answer.parts if part.relations]
-        if any(isinstance(head, Call) and Name(0, 0, name) in head.operands for head in heads):
-            return True
         if any(head == Name(0, 0, name) for head in heads) or _is_in(name, self.request.question):
             return False
         is_periodic = name in "kmn" and re.search(r"\\pi|π|180|360", answer.text) is not None
@@ -219,6 +220,13 @@ class _Comparison:
         zero = literal(stated.sides[-1])
         question = self.request.words
         return _ASKS_FOR_EQUATION.search(question) is not None if question else zero is not None and not zero.value
+
+
+def _arguments(answer: Answer) -> list[str]:
+    """The x and y of `f(x, y) = ...`."""
+    head = core(answer.parts[0].sides[0])
+    operands = head.operands if isinstance(head, Call) and name_of(answer.parts[0]) else ()
+    return [each.text for each in operands if isinstance(each, Name)]
 
 
 def _brackets(parts: Sequence[Statement]) -> str:

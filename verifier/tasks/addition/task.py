@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....grammar.answers.mathematics import Mathematics
+from ....grammar.document.code import code_lines
 from ....grammar.document.spans import Span, blanked
 from ....grammar.document.stacks import find_stacks
-from ....grammar.document.tables import find_tables, with_keys
+from ....grammar.document.tables import titled_tables
 from ....grammar.limits import MAX_CHARACTERS, LimitError
 from ....grammar.math.dialect import EXACT
 from ....grammar.math.nodes import Previous
@@ -33,9 +34,6 @@ from .sum_remarks import Remarks
 
 MAX_OPERAND_DIGITS = 100_000
 
-_CODE = re.compile(
-    r"```(?:python|py|javascript|js|c|cpp|java|ruby|go|rust)[ \t]*\n(?:[^`]++|`(?!``))*+(?:```|\Z)", re.IGNORECASE
-)
 _RULE = re.compile(r"\\hline|^[-|: ]++$|\|", re.MULTILINE)
 _BREAKS = ("S", "Z", "B", "W")
 _UNCHECKED = ("expression", "definition", "condition")
@@ -66,10 +64,10 @@ def _operand(value: Any, name: str) -> str:
 def _checked(attempt: Attempt, addends: Addends) -> tuple[list[Step], tuple[str, ...]]:
     """Stacks, columns and worded sums are read first. Ordinary arithmetic gets the rest, and no number is left over."""
     work = attempt.work()
-    code = [found.span() for found in _CODE.finditer(work)]
+    code = code_lines(work)
     stacks = [(stack, rows) for stack in find_stacks(blanked(work, code)) if (rows := operand_rows(stack, addends))]
     set_apart = sorted([*code, *((stack.start, stack.end) for stack, _ in stacks)])
-    text = with_keys(blanked(work, set_apart), attempt.response, attempt.document.reply[0])
+    text = blanked(attempt.work_with_keys(), set_apart)
     words = without_general_rules(cut_words(text))
     phrases = [phrase for phrase in find_phrases(words) if is_whole(phrase, words)]
 
@@ -144,7 +142,7 @@ def _read_spans(words: list[Word], taken: list[Phrase], read: set[int]) -> Itera
 
 def _table_spans(text: str) -> Iterator[Span]:
     """The headers and rules, without which ordinary arithmetic sees only cells."""
-    for table in find_tables(text):
+    for table in titled_tables(text):
         yield table.start, max(end for _, end in (*table.rows[0], (0, table.start)))
         yield from (rule.span() for rule in _RULE.finditer(text, table.start, table.end))
 

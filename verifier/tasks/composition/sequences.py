@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ....grammar.document.spans import blanked
-from ....grammar.document.tables import with_keys, with_lists_of_symbols
 from ....grammar.document.unmarked import Unmarked
 from ....grammar.limits import MAX_CHARACTERS, LimitError
 from ....grammar.traces.sequence_cues import SequenceCues, Shown, says_unchanged
@@ -30,14 +29,13 @@ _REACH = 600
 
 def assess(attempt: Attempt) -> Assessment:
     problem = read_problem(attempt.problem)
-    gold, start = problem.values[-1], attempt.document.reply[0]
+    gold = problem.values[-1]
     confirm_gold(attempt, problem)
     if len(attempt.response) > MAX_CHARACTERS:
         raise LimitError("MAX_CHARACTERS", MAX_CHARACTERS)
     attempt.limit_length(len(problem.order) + sum(map(len, problem.values)) // 10)
-    text = with_lists_of_symbols(with_keys(attempt.work(), attempt.response, start), attempt.response, start)
     stated = attempt.stated(Sequences(problem))
-    steps, done = _checked(Unmarked(text), attempt, problem)
+    steps, done = _checked(Unmarked(attempt.work_with_keys()), attempt, problem)
     missing = [level for level in range(1, len(problem.values)) if level not in done]
     unmet = tuple(f"the result of operation {level} ({problem.order[level - 1]})" for level in missing[:_MAX_UNMET])
     written = stated.text if stated and stated.mentions and not stated.text.endswith("...") else None

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ....grammar.document.cells import Cell
-from ....grammar.document.code import program_spans
-from ....grammar.document.keys import with_keys
+from ....grammar.document.code import code_lines
 from ....grammar.document.spans import blanked
 from ....grammar.math.nodes import Group, Listing, Matrix, Node, Product, core
 from ....grammar.math.rationals import Fraction
@@ -72,8 +71,8 @@ def read_points(given: Any, dimension: Any, what: str) -> Points:
 
 def readable(attempt: Attempt) -> str:
     """The work, with the keys of a JSON reply put back and any program left out."""
-    text = with_keys(attempt.work(), attempt.response)
-    return blanked(text, program_spans(text))
+    text = attempt.work_with_keys()
+    return blanked(text, code_lines(text))
 
 
 def is_written_out(node: Node) -> bool:

@@ -31,7 +31,8 @@ def graded(attempt: Attempt, gold: str) -> tuple[str | None, bool]:
 
 def _is_a_result(statement: Statement) -> bool:
     """A state is none, nor is a count of calls."""
-    return isinstance(statement.sides[-1], Number) and not isinstance(statement.sides[0], Listing)
+    last = statement.sides[-1]
+    return isinstance(last, Number) and not last.text.isalpha() and not isinstance(statement.sides[0], Listing)
 
 
 class _Text(Form):

@@ -8,7 +8,6 @@ from ....grammar.english.cues import Cues
 from ....grammar.limits import LimitError
 from ....grammar.rules.nodes import Rule, RuleError, State
 from ....grammar.traces.nodes import Claim, Shown, Trace, Unread
-from ....grammar.traces.preparation import with_keys
 from ....grammar.traces.reading import read_trace
 from ...formal.execution import MAX_RULE_WORK, Execution, Machine
 from ...formal.gold import confirm_gold
@@ -35,7 +34,7 @@ def assess(attempt: Attempt) -> Assessment:
     except RuleError as error:
         raise bad_problem(f"the rule: {error}") from error
     confirm_gold(attempt, gold)
-    text = _text(attempt)
+    text = attempt.work_with_keys()
     stated, correct = graded(attempt, gold)
     try:
         execution = run(rule, inputs)
@@ -57,7 +56,7 @@ def assess(attempt: Attempt) -> Assessment:
 def shown_states(attempt: Attempt) -> tuple[State, ...]:
     """The states that a response stands by, true or false, in order and each once. Empty past the bounds."""
     rule, inputs = _problem(attempt.problem)
-    text = _text(attempt)
+    text = attempt.work_with_keys()
     try:
         execution = run(rule, inputs)
         attempt.limit_length(len(execution.calls))
@@ -65,11 +64,6 @@ def shown_states(attempt: Attempt) -> tuple[State, ...]:
         return _check(text, trace, rule, execution, inputs)[1].sequence()
     except (RuleError, LimitError):
         return ()
-
-
-def _text(attempt: Attempt) -> str:
-    work, document = attempt.work(), attempt.document
-    return with_keys(work, attempt.response, () if attempt.thinking else document.thinking)
 
 
 def _problem(problem: Any) -> tuple[Rule, dict[str, int]]:
