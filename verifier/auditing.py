@@ -7,11 +7,11 @@ from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
-from ..grammar.answers.reading import is_cut_off
 from ..grammar.document.run_on import has_run_on
 from .attempts import attempt_at, tolerance_of
 from .fallback import assessed
 from .formal.problems import as_mapping
+from .grading.outcome import why_wrong
 from .records import Audit, SetAside, Step, Verdict, checker
 from .task import Assessment, Attempt, InvalidRecordError
 
@@ -131,8 +131,7 @@ def _set_aside(attempt: Attempt) -> tuple[SetAside, ...]:
 
 def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment) -> Audit:
     verdict, reason = _verdict(assessment, strict=attempt.strict)
-    if verdict == "wrong" and assessment.stated is None:
-        reason = "truncated" if attempt.ran_out or is_cut_off(attempt.document) else "no_answer"
+    reason = why_wrong(attempt, assessment) if verdict == "wrong" else reason
     return record(
         answer=assessment.gold if attempt.answer is None else attempt.answer,
         verdict=verdict,

@@ -21,7 +21,7 @@ def assessed(assess: Assess, attempt: Attempt) -> Assessment:
     """Past a limit, or on a fault in the checker, the whole of the work is one undecided step."""
     try:
         return assess(attempt)
-    except InvalidRecordError:
+    except (InvalidRecordError, MemoryError):
         raise
     except LimitError as limit:
         rule, note = "limit", str(limit)
@@ -41,6 +41,8 @@ def was_refused(audit: Audit) -> bool:
 def _graded(assess: Assess, attempt: Attempt) -> Assessment:
     try:
         return assess(_around_the_answer(attempt))
+    except MemoryError:
+        raise
     except Exception:  # noqa: BLE001 - Then it is the answer that cannot be read.
         return assess(replace(attempt, response="", document=Document("", (), (0, 0))))
 

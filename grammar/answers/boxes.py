@@ -67,7 +67,7 @@ def boxed_answer(picker: Picker, boxes: list[Span]) -> tuple[Answer, str]:
         if not is_list and len(group) == 1:
             if FINAL.search(gap[-120:]) or (picker.form.several and "," in last.text and not BRANCHES.search(gap[:40])):
                 break
-            if not picker.form.several and _is_interim(picker, earlier, last, gap):
+            if not picker.form.several and _is_interim(picker, earlier, last):
                 continue
         alternatives |= BRANCHES.search(f"{gap[:40]} {gap[-40:]}") is not None or not (is_list or picker.form.several)
         group.insert(0, (box, earlier))
@@ -87,8 +87,9 @@ def is_same_text(one: Answer, other: Answer) -> bool:
     return first == second
 
 
-def _is_interim(picker: Picker, earlier: Answer, last: Answer, gap: str) -> bool:
+def _is_interim(picker: Picker, earlier: Answer, last: Answer) -> bool:
     """Whether a box holds a result on the way: it is of another name, or later work uses it."""
+    gap = picker.words(max(earlier.span[1], last.span[0] - CLOSING), last.span[0])
     names = [_name(picker, each) for each in (earlier, last)]
     is_used = re.search(rf"(?<![\d.]){re.escape(words_of(earlier.text))}(?!\.?\d)", gap) is not None
     return (is_used and not BRANCHES.search(gap[:40])) or (bool(names[0]) and names[0] != names[1])

@@ -174,7 +174,7 @@ class Picker:
     def _parts(self, found: list[Mention], best: int, scores: list[int], is_main: list[bool]) -> list[Mention]:
         joined = self._joined(found, best)
         if self.form.several and len(joined) == 1 and "," not in joined[0].text:  # "It is 8 long and 5 wide."
-            least = min(scores[best], 6) - 4
+            least = max(min(scores[best], 6) - 4, scores[best] - BOLD + 1)
             parts = [each for at, each in enumerate(found) if is_main[at] and each.weight and scores[at] >= least]
             joined = parts if found[best] in parts else joined
         if len(joined) == 1 or OFFERS_CHOICE.search(self.words(joined[0].end, joined[-1].start)):

@@ -48,8 +48,7 @@ def _candidates(picker: Picker, sentences: list[Span]) -> list[tuple[int, int, P
     form = picker.form
     first = max(0, len(sentences) - 3 * form.look_back)
     worded = {at: picker.words(*sentences[at]) for at in range(first, len(sentences))}
-    # What stands under a heading such as "Check:" is a check too.
-    headings = [at for at, words in worded.items() if at and CHECKS.match(words) and words.count(" ") < 6]
+    checks = _under_check(worded)
     candidates: list[tuple[int, int, Pick]] = []
     later: list[Pick] = []
     looked = 0
@@ -64,9 +63,7 @@ def _candidates(picker: Picker, sentences: list[Span]) -> list[tuple[int, int, P
         if later and takes_back:
             break
         concludes = CONCLUDES.search(words[:30]) is not None
-        is_aside = (
-            not concludes and at > 0 and _is_aside(picker, sentences[at], words, bool(headings and at > headings[-1]))
-        )
+        is_aside = not concludes and at > 0 and _is_aside(picker, sentences[at], words, at in checks)
         looked += not is_aside
         if pick := picker.in_sentence(*sentences[at]):
             last = pick.mentions[-1]
@@ -85,6 +82,18 @@ def _candidates(picker: Picker, sentences: list[Span]) -> list[tuple[int, int, P
     return candidates
 
 
+def _under_check(worded: dict[int, str]) -> set[int]:
+    """What stands under a heading such as "Check:" is a check too, up to a conclusion or the next heading."""
+    checks, is_checking = set(), False
+    for at, words in worded.items():
+        if at and CHECKS.match(words) and words.count(" ") < 6:
+            is_checking = True
+        elif words.startswith("#") or CONCLUDES.search(words[:30]):
+            is_checking = False
+        checks |= {at} if is_checking else set()
+    return checks
+
+
 def _is_aside(picker: Picker, sentence: Span, words: str, is_under_check: bool) -> bool:
     return is_under_check or bool(
         CHECKS.match(words) or SUPPOSES.search(words) or _IN_BRACKETS.match(picker.text, *sentence)
@@ -99,6 +108,8 @@ def _answers_own_question(picker: Picker, worded: dict[int, str], at: int) -> bo
 def _may_remark_on(picker: Picker, earlier: Pick, later: Pick) -> bool:
     """Whether a later value may be only a remark or a check. Work that goes on has left the earlier value behind."""
     own, result = earlier.mentions[-1], later.mentions[-1]
+    if own.statement is None:
+        return True
     if result.weight != RESULT:
         return own.weight != RESULT or is_given(result, picker.request)
     is_explained = earlier.is_bold and not set(NUMERAL.findall(own.text)) & set(NUMERAL.findall(result.text))
@@ -115,7 +126,7 @@ def _opening(picker: Picker, start: int) -> Answer | None:
 
 
 def with_items(picker: Picker, pick: Pick, lines: list[Span]) -> Pick:
-    """An answer of several parts may have a line for each. `lines` lead away from the pick's own, in either direction."""
+    """An answer of several parts may have a line for each. `lines` lead away from the pick's own."""
     text = picker.text
     for start, end in lines[1:]:
         is_item = text[max(0, start - 1) : start] in "\n" and end - start < 100 and _ITEM.match(text, start, end)

@@ -15,6 +15,9 @@ _SKIPPED = re.compile(r"(?:[\s:_#>\u200b]|\*\*(?=\s*\n|:)|\*\*(?= )|```\w*)*+")
 _PLACEHOLDER = re.compile(
     r"[\s\u200b]*(?:\\text\{)?(?:(?:your |final )*answer(?: here)?|\.\.\.|\\[lc]?dots|\?)?\}?\s*", re.I
 )
+_ANSWER_FIRST = re.compile(
+    r"[\s;]*+([^\n]{1,40})\n[\s*#]*(?i:explanation|reason(?:ing)?|why|working|here's (?:how|why))\W{0,2}:"
+)
 _MOST_ANNOUNCEMENTS: Final = 8
 
 
@@ -69,4 +72,6 @@ def announcements_in(text: str, start: int, end: int) -> list[Announcement]:
             lead = text[max(start, marker.start() - 8) : marker.end()].lower()
             is_label = re.search(r"(?<!final )answer\W*$", lead) is not None
             found.append(Announcement(marker.start(), (first, sentence_end(text, first, end)), is_label))
+    if opening := _ANSWER_FIRST.match(text, start, end):
+        found.append(Announcement(start, opening.span(1), False))
     return sorted(found)

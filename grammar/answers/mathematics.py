@@ -35,7 +35,7 @@ class Mathematics(Form):
         look_back: int = 6,
         is_wanted: Callable[[Statement], bool] | None = None,
     ) -> None:
-        """`is_wanted` says which statements look like the task's answer. The others count only where they are marked."""
+        """`is_wanted` says which statements look like the task's answer. The others count only if marked."""
         super().__init__(parts=parts, look_back=look_back)
         self.question, self.dialect, self.is_wanted = question, dialect, is_wanted
 

@@ -8,12 +8,12 @@ from .phrases import has_decimal_comma
 _SEPARATOR: Final = "，"
 """A comma that never groups thousands."""
 _DOLLARS = re.compile(r"(?<!\\)\$")
-_QUOTED = re.compile(r"""(?<![\w)])(["'])([-0-9.]+)\1""")
+_QUOTED = re.compile(r"""(?<![\w)])(["'])([-0-9./]+)\1""")
 _BOLD = re.compile(r"(?<![0-9A-Za-z)])\*\*((?:[^*\n]|\*(?!\*))+)\*\*")
 _MINUS = re.compile(r"(?:^|(?<=^ )|(?<=\bis )|(?<=[*:] )|(?<=\*))minus (?=[$0-9])")
 _PER_CENT = re.compile(r"\\text\{ ?(?:per ?cent|pct|percentage)\}|(?<=[0-9] )percentage(?! [a-z])")
 _QUALIFIER = re.compile(r"\\text\{[ ,(]*(?:for|where|with) [^{}]*\}")
-_NO_VARIABLES = re.compile(r"\b(?:i\.e|e\.g)\.|(?<![\w$\\])(?:R|US|AU|CA|HK|NT)(?=\\?\$ ?[0-9])")
+_NO_VALUES = re.compile(r"<<[^<>\n]{1,300}>>|\b(?:i\.e|e\.g)\.|(?<![\w$\\])(?:R|US|AU|CA|HK|NT)(?=\\?\$ ?[0-9])")
 _ORDINAL = re.compile(
     r"(?<=[0-9])(?:\^?\{?(?:\\(?:text|mathrm))?\{(?:st|nd|rd|th)\}\}?|\^\{?(?:st|nd|rd|th)\}?|st|nd|rd|th)(?![a-z])"
 )
@@ -23,6 +23,9 @@ _SET_BUILDER = re.compile(
 )
 _WITHOUT = re.compile(r"\\setminus|\\backslash|∖|\\(?= \\?\{)")
 _BRACKETED = re.compile(r"(?:(?<!\\)[(\[]|\\\{)[^()\[\]]{3,200}?(?:[)\]]|\\\})")
+_UNGROUPED = re.compile(
+    r"(?<![0-9.,])(?![0-9]{1,3}(?:(?:,[0-9]{2})+,[0-9]{3}|(?:,[0-9]{3})+)(?![0-9]|,[0-9]))[0-9]+(?:,[0-9]+){2,}"
+)
 _OUTWARD = re.compile(r"(?<![\w)\]}\\])([\[\]])([^\[\];,]{1,40}[;,][^\[\];]{1,40})(?<!\\)([\[\]])")
 _PART_LABEL = re.compile(r"(?<![\w)])\((?:[a-d]|i{1,3}|[1-4])\)(?= |\\|\})")
 _FIRST_LABEL = re.compile(r"(?:[\s*$]|\\text(?:bf)?\{)*\((?:a|i|1)\)")
@@ -30,7 +33,7 @@ _DECIMAL_COMMA = re.compile(
     r"(?<![0-9,.])[0-9]{1,3}(?:\.[0-9]{3})+(?:,[0-9]+)?(?![0-9])|(?<![0-9],)(?<![0-9])[0-9]+(?:,|\{,\})[0-9]+(?![0-9]|,[0-9])"
 )
 _LATEX_COMMA = re.compile(r"[0-9]\{,\}(?![0-9]{3}(?![0-9]))[0-9]+")
-_FOREIGN_JOINT = re.compile(r"(?<=[\w,] )(?:[aeiouwyz]|ou|oder|und|et|en|lub|или|и)(?= [\w$])")
+_FOREIGN_JOINT = re.compile(r"(?<=[\w,] )(?:[aeiouwyz]|ou|oder|oppure|und|et|en|lub|или|и)(?= [\w$])")
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -46,7 +49,7 @@ def respelled(text: str, context: str, *, latex: bool, several: bool) -> str:
     if latex and len(_DOLLARS.findall(text)) % 2 == 0:
         text = _DOLLARS.sub(" ", text)
     text = _QUOTED.sub(r" \2 ", text) if '"' in text or "'" in text else text
-    text = _NO_VARIABLES.sub(_blank, _ORDINAL.sub(_blank, text))
+    text = _NO_VALUES.sub(_blank, _ORDINAL.sub(_blank, text))
     text = _BOLD.sub(r"  \1  ", text) if "**" in text else text
     text = text.replace("|", ";") if text.lstrip().startswith("| ") else text  # A row of a table.
     text = _MINUS.sub(lambda word: "-".ljust(len(word[0])), text)
@@ -63,6 +66,7 @@ def respelled(text: str, context: str, *, latex: bool, several: bool) -> str:
         text = re.sub(r"\\(?:left|right)(?=[\[\]])|\\,(?= ?;)|(?<=;)\\,", _blank, text)
         text = _OUTWARD.sub(_inward, text) if ";" in text or is_foreign else text
     if "," in text or ";" in text:
+        text = _UNGROUPED.sub(lambda digits: digits[0].replace(",", _SEPARATOR), text)
         text = _BRACKETED.sub(lambda brackets: _with_separators(brackets[0], is_foreign), text)
     if is_foreign:
         text = text if latex else _FOREIGN_JOINT.sub(_break, text)

@@ -23,7 +23,7 @@ ANSWER_WORDS: Final = ("answer", "correct ", "right ", "final ")
 """An English announcement holds one of these."""
 FOREIGN_ANSWER_WORDS: Final = ("resp", "rispost", "antwo", "ergebnis")
 NOT_ANNOUNCED: Final = re.compile(
-    r"\b(?:if|whether|what|of|in|whose|suppose|wrong|incorrect|common|tempting|naive|previous|earlier|each|every|per|an?)"
+    r"\b(?:if|whether|what|of|in|whose|suppose|wrong|incorrect|common|tempting|naive|previous|earlier|each|every|per|an?|\w+'s)"
     r"(?: (?:the|our|my|an?|this))?(?: final| correct)?$"
 )
 """Before a marker: "the last digit of the answer is 3"."""
@@ -40,13 +40,15 @@ FILLERS: Final = re.compile(
 """All that may stand between a marker and the value that it announces."""
 
 CONCLUDES: Final = re.compile(
-    r"\b(?:so(?! that| far| on)|thus|therefore|hence|(?:which|that) means|resulting in|in (?:total|all|conclusion)|altogether|finally|logo|donc|ainsi|also(?=,)"
+    r"\b(?:so(?! that| far| on)|thus|therefore|hence|(?:which|that) means|resulting in|in (?:total|all"
+    r"|conclusion)|altogether|finally|logo|donc|ainsi|also(?=,)"
     r"|daher|somit|por (?:lo )?tanto|entonces|portanto|quindi|dus|zatem|więc|итак|значит|следовательно)\b"
     r"|所以|因此|综上|故|∴"
 )
 SUBORDINATES: Final = re.compile(
     r"\b(?:when|whenever|if|since|because|where|after|before|given|while|whereas|although|though|unless|assuming|using"
-    r"|(?:^|(?<=, ))as(?! many| much| an? )|so that|compared|rather than|instead of|out of|attained|achieved|occurring"
+    r"|(?:^|(?<=, ))as(?! many| much| an? )|^with|so that|compared|rather than|instead of|out of|attained"
+    r"|achieved|occurring"
     r"|lorsque|quand|car|parce|wenn|weil|cuando|porque|quando|perché|когда|если)\b|当|因为|如果|此时"
 )
 RESTATES: Final = re.compile(r"\W*(?:which is|which equals|that is|equivalently|soit|即)")
@@ -67,7 +69,8 @@ AMOUNT_OF: Final = re.compile(
 _SOFT: Final = rf"(?:(?:be|been|equal|to|exactly|just|only|also|really|actually|an?|the|{_ROUGHLY}) ?)"
 _NOT: Final = r"(?:\bnot|n't|\bnever|\bcannot|\bpas|\bnicht|\bno es|\bnão é|\bnon è|\bniet|\bnie|\bне)"
 DENIED: Final = re.compile(
-    rf"(?:{_NOT}(?: (?P<verb>(?!(?:is|are|was|were|equals|only|but)\b)[^\W\d]+))? ?{_SOFT}*|≠|\\neq?|不是|不为|不等于|并非"
+    rf"(?:{_NOT}(?: (?P<verb>(?!(?:is|are|was|were|equals|only|but)\b)[^\W\d]+))? ?{_SOFT}*|≠|\\neq?|不是|不为|不等于"
+    r"|并非"
     r"|\b(?:anything but|other than|except|instead of|rather than))[ (\[]*$"
     r"|\b(?:not true|false|not the case|don't think|do not think|doubt)(?: that)?(?: [^\W\d]+){1,5}\W*$"
 )
@@ -81,10 +84,12 @@ DENIED_AFTER: Final = re.compile(
 _AT_LEAST: Final = r"at least|no (?:less|fewer) than|au moins|mindestens|al menos|pelo menos|almeno|не менее|至少\w?"
 _AT_MOST: Final = r"at most|up to|no more than|au plus|höchstens|como máximo|no máximo|не более|[至最]多\w?"
 BOUNDED: Final = re.compile(
-    rf"(?:(?P<least>{_AT_LEAST})|(?<!add )(?<!adds )(?<!sums )(?<!sum )(?<!ing )(?<!ed )(?<!rounds )(?<!round )(?P<most>{_AT_MOST})"
+    rf"(?:(?P<least>{_AT_LEAST})"
+    rf"|(?<!add )(?<!adds )(?<!sums )(?<!sum )(?<!ing )(?<!ed )(?<!rounds )(?<!round )(?P<most>{_AT_MOST})"
     r"|\b(?:more|less|greater|fewer|larger|smaller|higher|lower|bigger|longer|shorter) than(?: or equal to)?"
     r"|(?:\b(?:is|are|be|was|just|well|slightly|little|bit|has|have|costs?)|^|:) ?(?:over|under|above|below)|\bexceeds?"
-    r"|\bbetween|\bsomewhere \w+|(?:plus|moins|más|menos|mais) de|(?:mehr|weniger) als|(?:più|meno) di|(?:meer|minder) dan|(?:więcej|mniej) niż|больше|меньше"
+    r"|\bbetween|\bsomewhere \w+|(?:plus|moins|más|menos|mais) de|(?:mehr|weniger) als|(?:più|meno) di|(?:meer"
+    r"|minder) dan|(?:więcej|mniej) niż|больше|меньше"
     r"|大于|小于|超过|少于|多于|不到|[<>≤≥]|\\[lg]eq?)[ (\[]*$"
 )
 BOUNDED_AFTER: Final = re.compile(
@@ -100,8 +105,10 @@ HEDGED: Final = re.compile(
     rf"|peut-être|vielleicht|quizás?|возможно)(?: either)? ?{_SOFT}*[ (\[]*$"
 )
 UNDECIDED: Final = re.compile(
-    r"\b(?:i|we)(?:'m| am|'re| are)? (?:really |still |just )?(?:(?:cannot|can't|can not|unable to|(?:haven't|have not) been able to) "
-    r"(?:tell|decide|determine|say|choose|be (?:sure|certain))|not (?:\w+ )?(?:sure|certain)|unsure|(?:don't|do not) know)"
+    r"\b(?:i|we)(?:'m| am|'re| are)? (?:really |still |just )?(?:(?:cannot|can't|can not|unable to|(?:haven't"
+    r"|have not) been able to) "
+    r"(?:tell|decide|determine|say|choose|be (?:sure|certain))|not (?:\w+ )?(?:sure|certain)|unsure|(?:don't"
+    r"|do not) know)"
     r"|(?:^|[,;.(] ?|but )not sure|(?:just|only) a guess|不确定"
 )
 
@@ -142,25 +149,30 @@ OVERRULES: Final = re.compile(
 
 ADMITS: Final = re.compile(
     r"\b(?:i(?:'ve| have)? (?:made (?:an?|some) (?:\w+ )?(?:mistake|error|slip)|mis(?:read|counted|calculated|copied)"
-    r"|forgot|overlooked|was wrong)|my (?:mistake|bad|error)|oops|scratch that|correction ?:|let me (?:correct|fix|redo))"
+    r"|forgot|overlooked|was wrong)|my (?:mistake|bad|error)|oops|scratch that|correction ?:|let me (?:correct"
+    r"|fix|redo))"
     r"|不对|算错|更正"
 )
 """The writer owns up to an error."""
 REJECTS: Final = re.compile(
     r"[\W_]*(?:(?:but|wait|hmm+|actually|sorry|oh|however|hold on|ah)\W+){0,3}(?:no(?:[,.!—]|$)|scratch that"
-    r"|(?:that|this|which|it)?(?: ?is|'s| was) (?:wrong|incorrect|not (?:right|correct|it\b)|an? (?:slip|mistake|error))"
+    r"|(?:that|this|which|it)?(?: ?is|'s| was) (?:wrong|incorrect|not (?:right|correct|it\b)|an? (?:slip|mistake"
+    r"|error))"
     r"|(?:that|this|it) (?:can't|cannot) be (?:right|correct))"
 )
 """Directly after an answer, it takes that answer back."""
 PAUSES: Final = re.compile(
-    r"(?:^|[.!?—,] ?)(?:but |oh,? |hmm+,? )?(?:wait\b|actually\b|hold on|on (?:second thought|reflection)|sorry\b|attendez|moment[,!])|等等"
+    r"(?:^|[.!?—,] ?)(?:but |oh,? |hmm+,? )?(?:the (?:true|actual|real|corrected) \w+ is|looking again|wait\b"
+    r"|actually\b|hold on|on (?:second thought|reflection)|sorry\b|attendez|moment[,!])|等等"
 )
 CONFIRMS: Final = re.compile(
-    r"\b(?:yes|yep|(?:is|are|'s|looks|seems) (?:right|correct|fine|consistent)|checks? out|matche?s?|verif\w*|confirm\w*|same"
+    r"\b(?:yes|yep|(?:is|are|'s|looks|seems) (?:right|correct|fine|consistent)|checks? out|matche?s?|verif\w*"
+    r"|confirm\w*|same"
     r"|as (?:expected|before|required)|still|holds|works|agrees)\b|[✓✔✅]|checkmark"
 )
 CHECKS: Final = re.compile(
-    r"[\W_]*(?:\d\W+)?(?:step \d+\W+)?(?:(?:(?:as )?(?:an? )?(?:rough|quick|sanity|spot|final)[ -]|as a )?check(?:ing|s)?\b"
+    r"[\W_]*(?:\d\W+)?(?:step \d+\W+)?(?:(?:(?:as )?(?:an? )?(?:rough|quick|sanity|spot|final)[ -]"
+    r"|as a )?check(?:ing|s)?\b"
     r"|verif|vérif|(?:to|let's|let us|let me|we can|you can|just to) (?:\w+ly )?(?:double[- ])?(?:check|verify|confirm)"
     r"|double-check|indeed|note\b|n\.b\.|p\.s\.|estimate|for (?:reference|comparison|context)|by the way|fun fact|tip\b"
     r"|for (?:instance|example)|e\.g\.|a common (?:mistake|error)|the fact that|the converse|that (?:took|would)"
@@ -172,14 +184,16 @@ OFFERS_HELP: Final = re.compile(
     r"|if you(?: have| need| want|'d like| would like| like| meant?))"
 )
 SUPPOSES: Final = re.compile(
-    r"\b(?:if|had|otherwise|without)\b.*(?:\bwould\b|'d\b)|(?:\bwould\b|'d\b).*\bif\b|^if you\b"
+    r"\b(?:if|had|otherwise|without)\b.*(?:\bwould\b|'d\b)|(?:\bwould\b|'d\b).*\bif\b|^if you\b|\bwould(?:n't| not)\b"
 )
 PLANS: Final = re.compile(
-    r"\W*to (?:find|get|calculate|solve)\b[^,=]*, (?:just |you |we )*(?:add|subtract|multiply|divide)\b(?:(?!get|giv|result|\bis\b)[^=])*$"
+    r"\W*to (?:find|get|calculate|solve)\b[^,=]*, (?:just |you |we )*(?:add|subtract|multiply|divide)\b(?:(?!get"
+    r"|giv|result|\bis\b)[^=])*$"
 )
 BRANCHES: Final = re.compile(r"\b(?:or|otherwise|alternatively|unless|if|maybe|perhaps)\b|或")
 STOPS_SHORT: Final = re.compile(
-    r"(?:(?<![-*])[-+/=×÷^(,]|(?<=[0-9] )\*|\\(?!infty|pi|square|blacksquare|checkmark)[a-z]+|\b(?:the|(?<![-+*/×÷·−])(?<![-+*/×÷·−] )an?"
+    r"(?:(?<![-*])[-+/=×÷^(,]|(?<=[0-9] )\*|\\(?!infty|pi|square|blacksquare|checkmark)[a-z]+|\b(?:the"
+    r"|(?<![-+*/×÷·−])(?<![-+*/×÷·−] )an?"
     r"|of|to|and|is|so|we|by|with|that|but|then))\s*\Z"
 )
 
@@ -187,8 +201,8 @@ _ENGLISH: Final = frozenset("the is are of and to how what so has we in for answ
 _EUROPEAN: Final = frozenset(
     """le la les est de des du un une donc combien il elle réponse et der die das ist sind und ein eine wie viel viele
     also antwort el los las es son por cuánto cuántos cuántas una respuesta del que é os um uma quanto quantos resposta
-    portanto è di quindi risposta sono quanti het een van dus antwoord hoeveel jest ile się odpowiedź wynosi coûte kostet
-    cuesta custa costa ergebnis beträgt oder nicht sich tem na para se con per ont sont au zijn""".split()  # noqa: SIM905
+    portanto è di quindi risposta sono quanti het een van dus antwoord hoeveel jest ile się odpowiedź wynosi coûte
+    kostet cuesta custa costa ergebnis beträgt oder nicht sich tem na para se con per ont sont au zijn""".split()  # noqa: SIM905
 )
 
 

@@ -127,7 +127,8 @@ def is_given(mention: Mention, request: Request) -> bool:
     number = literal(statement.sides[-1]) if not statement.relations or mention.is_calculation() else None
     if number is not None:
         return request.gives(number.text)
-    return len(mention.text) > 3 and _squeezed(mention.text) in _squeezed(request.question)
+    written = mention.text.removesuffix(mention.unit)
+    return len(written.strip()) > 3 and _squeezed(written) in _squeezed(request.question)
 
 
 def _squeezed(text: str) -> str:

@@ -11,14 +11,15 @@ from .clauses import Picker
 from .closing import CLOSING, closing_answer, with_items
 from .forms import Form
 from .marks import Announcement, announcements_in, boxes_in, is_filled, last_tagged
-from .phrases import ADMITS, CONFIRMS, DESCRIBES, OFFERS_HELP, OVERRULES, PAUSES, REJECTS, STOPS_SHORT
+from .phrases import ADMITS, CONCLUDES, CONFIRMS, DESCRIBES, OFFERS_HELP, OVERRULES, PAUSES, REJECTS, STOPS_SHORT
 from .prominence import is_given
 from .request import request_of
 from .sentences import REACH, plain, sentence_end, sentences_in
 from .stance import ASSERTED, DENIAL, HEDGE
 
 _PROSE = re.compile(
-    r"(?<![\\a-z])[A-Za-z]{2}[^\n]{0,300}+\n\s*+\S|\n *+[A-Z][a-z]|(?<!\.)(?<![ap]\.m)[.!?。] +[A-Z]|\A[A-Z][a-z]+ [a-z]+ "
+    r"(?<![\\a-z])[A-Za-z]{2}[^\n]{0,300}+\n\s*+\S|\n *+[A-Z][a-z]|(?<!\.)(?<![ap]\.m)[.!?。] +[A-Z]"
+    r"|\A[A-Z][a-z]+ [a-z]+ "
 )
 
 
@@ -86,6 +87,10 @@ def _in_reply(picker: Picker) -> Answer | None:
     announcements = announcements_in(text, filled[-1][1] if filled else start, end)
     for announcement in announcements:
         answer, said = _displaced(picker, answer, said, announcement)
+    if answer is not None and answer.alternatives and not picker.form.several and len(filled) > 1:
+        summary = closing_answer(picker, sentence_end(text, answer.span[1], end))
+        if summary and summary.mentions and CONCLUDES.search(summary.whole[:30].lower()):
+            return summary  # The boxes held its parts.
     if answer is not None:
         return _unless_corrected(picker, answer, answer.span[1], said)
     if _stops_short(text, start, end) or (boxes and boxes[-1][1] > end - 10):
@@ -110,11 +115,12 @@ def _displaced(
     """Only a new value displaces a marked answer: not "the answer is an integer", nor a rounded form of it."""
     text, (start, end) = picker.text, announcement.span
     pick = picker.in_sentence(start, end, announced=True)
-    if pick is None:
+    if pick is None or (not pick.is_direct and DESCRIBES.match(picker.words(start, end))):
         return answer, said
     is_bare = pick.is_direct and all(each.name() or "=" not in each.text for each in pick.mentions)
     is_premise = is_given(pick.mentions[0], picker.request) and bool(pick.mentions[0].unit)
-    if ((announcement.is_label and not is_bare) or is_premise) and text.find("=", end, picker.end) >= 0:
+    is_heading = announcement.is_label or "\n" in text[announcement.start : start]
+    if ((is_heading and not is_bare) or is_premise) and text.find("=", end, picker.end) >= 0:
         return answer, said  # It heads the solution, or says what a right answer scores.
     if picker.form.several:
         pick = with_items(picker, pick, sentences_in(text, start, min(picker.end, end + 2000)))
@@ -125,8 +131,7 @@ def _displaced(
         return (new, DENIAL) if pick.stance == DENIAL and is_same_text(new, answer) else (answer, said)
     if picker.is_rough(pick):
         return replace(answer, restatements=new.mentions), said
-    describes = not pick.is_direct and (DESCRIBES.match(picker.words(start, end)) or not pick.mentions[0].weight)
-    return (answer, said) if describes else (new, ASSERTED)
+    return (new, ASSERTED) if pick.is_direct or pick.mentions[0].weight else (answer, said)
 
 
 def _unless_corrected(picker: Picker, answer: Answer, position: int, said: str) -> Answer | None:

@@ -10,7 +10,8 @@ from .sentences import words_of
 
 _LONGEST: Final = 3000
 _ASKS = re.compile(
-    r"(?:^|, )(?:how|what|which|find|determine|calculate|compute|give|express|write|convert|evaluate|solve|list|combien|wie"
+    r"(?:^|, )(?:how|what|which|find|determine|calculate|compute|give|express|write|convert|evaluate|solve|list"
+    r"|combien|wie"
     r"|cu[áa]nt|quant|quel|сколько)|多少|几|求"
 )
 _COUNTED = re.compile(r"\bhow many ((?:[a-z'-]+ ?){1,4})")
@@ -24,7 +25,8 @@ _IN_UNIT = re.compile(
     r"\bin (?:terms of )?((?:square |cubic )?[a-z]+(?:(?: per |/)[a-z]+)?)(?=[ ]?[.?,)]|$| (?:of|is|does|did|will)\b)"
 )
 _UNKNOWN = re.compile(
-    r"\b(?:find|for|what|determine|compute|calculate)(?: is)?(?: the)?(?: values?(?: of)?)? ([a-z])(?= ?[.?,]|$| (?:if|when|is|does|such|given)\b)"
+    r"\b(?:find|for|what|determine|compute|calculate)(?: is)?(?: the)?(?: values?(?: of)?)? ([a-z])(?= ?[.?,]|$"
+    r"| (?:if|when|is|does|such|given)\b)"
 )
 _NUMERAL = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 

@@ -21,7 +21,7 @@ _CLOSES = (
     rf"|{_HEADER}final{_MESSAGE}|(?:assistant to=user)(?:<\|message\|>)?|to=user<\|message\|>|assistantfinal"
 )
 _MARKER = re.compile(rf"(?P<opens>{_OPENS})|{_CLOSES}")
-_SIGNS: Final = ("<", "THINK]", "◁", "assistant")
+_OPENINGS: Final = ("<", "[THINK", "[/THINK", "◁", "assistant", "to=")
 _PLAIN_OPENING = re.compile(r"\s?(?:assistant)?(?:analysis(?=[A-Z0-9\\($])|to=self)")
 _OPEN_AT_END = re.compile(rf"(?:{_OPENS})\s*\Z")
 # A prompt that asks for "your reasoning in <think>" has opened nothing.
@@ -42,13 +42,28 @@ def opens_thinking(prompt: str) -> bool:
     return marker is not None and not _IN_A_SENTENCE.search(prompt, max(0, marker.start() - 12), marker.start())
 
 
+def _markers(response: str, start: int) -> list[re.Match[str]]:
+    """Looking for their first characters is many times faster than searching with the pattern."""
+    starts = []
+    for opening in _OPENINGS:
+        at = response.find(opening, start)
+        while at >= 0:
+            starts.append(at)
+            at = response.find(opening, at + 1)
+    found: list[re.Match[str]] = []
+    for at in sorted(starts):
+        if (not found or at >= found[-1].end()) and (marker := _MARKER.match(response, at)):
+            found.append(marker)
+    return found
+
+
 def find_thinking(response: str, start: int, prompt: str) -> Thinking:
     plain = _PLAIN_OPENING.match(response, start)
     opened = start if plain or opens_thinking(prompt) else -1
     spans: list[Span] = []
     markers = [plain.span()] if plain else []
     position = start
-    for marker in _MARKER.finditer(response, start) if any(sign in response for sign in _SIGNS) else ():
+    for marker in _markers(response, start):
         if marker["opens"] is None:
             if opened >= 0 or not spans:  # The template may have opened it, out of sight.
                 spans.append((max(opened, start), marker.end()))

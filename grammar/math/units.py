@@ -70,7 +70,8 @@ _FOREIGN_SCALES = {
     for zeros, words in {
         3: "mil mille mila tausend duizend tysięcy тысяч тысячи тыс",
         4: "万",
-        6: "millón millones milhão milhões milione milioni millionen mio miljoen milionów миллион миллиона миллионов млн",
+        6: "millón millones milhão milhões milione milioni millionen mio miljoen milionów "
+        "миллион миллиона миллионов млн",
         8: "亿",
     }.items()
     for word in words.split()

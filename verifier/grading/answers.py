@@ -17,7 +17,8 @@ from .structure import same_structure
 from .values import Values
 
 _LAYOUT = re.compile(
-    r"\\(?:left|right|displaystyle|q?quad|[,;:! ()\[\]])|\\(?:text|mathrm|textbf)(?=\{)|(?<=\\)[dt](?=frac)|(?<![0-9,])\s|\s(?![0-9])|\$|\.\Z"
+    r"\\(?:left|right|displaystyle|q?quad|[,;:! ()\[\]])|\\(?:text|mathrm"
+    r"|textbf)(?=\{)|(?<=\\)[dt](?=frac)|(?<![0-9,])\s|\s(?![0-9])|\$|\.\Z"
 )
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 _SYNONYMS = dict.fromkeys(("dne", "doesn't exist", "it does not exist"), "does not exist") | {
@@ -37,11 +38,7 @@ def is_right(
     def same(ours: Answer, theirs: Answer) -> bool:
         return _same(ours, theirs, Values(request, tolerance=tolerance, rounding=rounding))
 
-    if (
-        gold.spellings
-        and all(same(stated, each) for each in gold.spellings[:1])
-        and all(same(each, gold.spellings[0]) for each in gold.spellings[1:])
-    ):
+    if gold.spellings and all(same(each, gold.spellings[0]) for each in (stated, *gold.spellings[1:])):
         return True
     if isinstance(gold.form, YesNo):
         return {each.text for each in stated.mentions} == {gold.answer.text}
@@ -55,36 +52,27 @@ def _same(stated: Answer, gold: Answer, values: Values) -> bool:
     question = values.request.question
     if _LAYOUT.sub("", stated.whole) == _LAYOUT.sub("", gold.whole) != "":
         return True
-    if (
-        not gold.parts
-        and _folded(gold.text) in (_folded(stated.text), _folded(stated.whole))
-        and not re.search(r"\\", gold.text)
-    ):
+    if not gold.parts and "\\" not in gold.text and _folded(gold.text) in (_folded(stated.text), _folded(stated.whole)):
         return True
     if stated.marked and not stated.parts:
         stated = as_mathematics(stated.whole, question)
     gold = gold if gold.parts else as_mathematics(gold.whole, question)
-    if len(stated.parts) < 2 and len(gold.parts) < 2:
-        is_plain = not any(part.relations for part in gold.parts)
-        for text in ((stated.whole, stated.text) if stated.marked else (stated.text,)) if is_plain else ():
-            if (same := same_numeral(text, gold.whole, values.request)) is not None:
-                return same
+    is_numeral = len(stated.parts) < 2 and len(gold.parts) < 2 and not any(part.relations for part in gold.parts)
+    for text in dict.fromkeys((stated.whole if stated.marked else stated.text, stated.text)) if is_numeral else ():
+        if (same := same_numeral(text, gold.whole, values.request)) is not None:
+            return same
     if not (stated.parts and gold.parts):
         return False
     try:
-        others = [
-            each
-            for each in stated.restatements
-            if each.statement and values.restates(each.statement.sides[-1], stated.parts[-1].sides[-1])
-        ]
-        return any(
-            same_structure(each, gold, values)
-            for each in (stated, *(replace(stated, mentions=(other,)) for other in others))
-        )
+        forms = [stated]
+        for other in stated.restatements:
+            if other.statement and values.restates(other.statement.sides[-1], stated.parts[-1].sides[-1], roughly=True):
+                forms.append(replace(stated, mentions=(other,)))
+        return any(same_structure(each, gold, values) for each in forms)
     except (UndefinedError, UnsupportedError, LimitError):
         return False
 
 
 def _folded(text: str) -> str:
-    words = _ARTICLE.sub("", " ".join(plain(text).casefold().replace("-", " ").split()).strip(".!"))
+    words = _ARTICLE.sub("", re.sub(r"(?<=\w\w)-(?=\w\w)", " ", plain(text).casefold()).strip(".!"))
     return _SYNONYMS.get(words, words)

@@ -90,7 +90,7 @@ def _less_its_constant(gap: Scalar, budget: Budget) -> Scalar:
     for point in (0, 1, 2, 10) if len(variables) < 2 else ():
         with suppress(UndefinedError):
             constant = substitute(gap, dict.fromkeys(variables, Fraction(point)), budget)
-            if enclose(constant):
+            if constant and enclose(constant):
                 return subtract(gap, constant, budget)
     return gap
 

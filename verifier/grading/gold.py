@@ -60,6 +60,9 @@ def given_gold(answer: Any, question: str = "") -> Gold | None:
 def read_gold(text: str, question: str = "") -> Gold:
     """A bare value, LaTeX, a sentence, or a worked solution that marks its answer."""
     text = narrowed(text).strip()
+    form = Mathematics(question)
+    if text.isdecimal() and (mentions := form.mentions(text, 0, len(text), latex=True)):
+        return Gold(Answer(text, tuple(mentions), (0, len(text)), text), form)
     answer = as_mathematics(text, question)
     words = plain(text if answer.mentions else answer.text)
     if is_yes_or_no(words):
@@ -67,35 +70,31 @@ def read_gold(text: str, question: str = "") -> Gold:
     letter = _CHOICE.fullmatch(words) or _CHOICE.fullmatch(plain(answer.whole))
     if letter or (_CHOICES.fullmatch(words) and (not question or _OPTIONS.search(question))):
         return Gold(read_field(letter[1].upper() if letter else words, Choice(), question, latex=True), Choice())
-    nodes = [node for part in answer.parts for side in part.sides for node in walk(side)]
-    is_word = all(isinstance(node, Name) or getattr(node, "operands", None) for node in nodes) and re.fullmatch(
-        r"[^\W\d]{3,}(?: [^\W\d]+)*", words
-    )
-    if not answer.mentions or (
-        is_word and re.search("[aeiou]|[^ -~]", words) and words != "".join(sorted(set(words.lower())))
-    ):
+    if not answer.mentions or _is_in_words(answer, words):
         return Gold(
-            Answer(words, whole=answer.whole), Words() if not re.search(r"[0-9\\]", words) else Mathematics(question)
+            Answer(words, whole=answer.whole), Mathematics(question) if re.search(r"[0-9\\]", words) else Words()
         )
     last = core(answer.parts[-1].sides[-1])
-    count = (
-        len(last.operands)
-        if len(answer.parts) == 1 and isinstance(last, Listing) and last.brackets in ("()", "{}")
-        else len(answer.parts)
-    )
+    is_listed = len(answer.parts) == 1 and isinstance(last, Listing) and last.brackets in ("()", "{}")
+    count = len(last.operands) if is_listed and isinstance(last, Listing) else len(answer.parts)
     return Gold(answer, Mathematics(question, parts=max(count, 1)))
+
+
+def _is_in_words(answer: Answer, words: str) -> bool:
+    """`odd` and `Maria` are, but not `abc`, `six` or `no solution`."""
+    if not re.fullmatch(r"[^\W\d]{3,}(?: [^\W\d]+)*", words) or words == "".join(sorted(set(words.lower()))):
+        return False
+    nodes = [node for part in answer.parts for side in part.sides for node in walk(side)]
+    is_letters = all(isinstance(node, Name) or getattr(node, "operands", None) for node in nodes)
+    return is_letters and re.search("[aeiou]|[^ -~]", words) is not None
 
 
 _remembered = lru_cache(maxsize=2048)(read_gold)
 
 
 def as_mathematics(text: str, question: str) -> Answer:
-    return read_field(
-        text,
-        Mathematics(question, parts=2 if ", " in text else 1),
-        question,
-        latex="\\" in text or not _PROSE.search(text),
-    )
+    form = Mathematics(question, parts=2 if ", " in text else 1)
+    return read_field(text, form, question, latex="\\" in text or not _PROSE.search(text))
 
 
 def _text_of(answer: Any) -> str:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...grammar.answers.reading import is_cut_off
 from ..attempts import attempt_at, tolerance_of
-from ..task import InvalidRecordError
+from ..fallback import assessed
+from ..task import Assessment, Attempt, InvalidRecordError
 from .gold import given_gold
-from .outcome import graded
+from .outcome import graded, why_wrong
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +38,14 @@ def grade(
     allowed = tolerance_of(tolerance)
     try:
         attempt = attempt_at(response, question, answer, finish_reason, tolerance=allowed)
-        stated, correct, misses_by_rounding = graded(attempt, given_gold(answer, question or ""))
+        result = assessed(_assess, attempt)
     except InvalidRecordError as error:
         return Grade(None, None, error.reason)
-    if correct is not False:
-        return Grade(correct, stated.text if stated else None, None if correct else "no_gold")
-    if stated:
-        return Grade(False, stated.text, "wrong_answer", misses_by_rounding)
-    return Grade(False, None, "truncated" if attempt.ran_out or is_cut_off(attempt.document) else "no_answer")
+    if result.correct is not False:
+        return Grade(result.correct, result.stated, None if result.correct else "no_gold")
+    return Grade(False, result.stated, why_wrong(attempt, result), bool(result.measures))
+
+
+def _assess(attempt: Attempt) -> Assessment:
+    stated, correct, measures = graded(attempt, given_gold(attempt.answer, attempt.question or ""))
+    return Assessment(correct, stated.text if stated else None, (), (), measures=measures)

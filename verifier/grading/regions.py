@@ -117,7 +117,7 @@ class _Regions:
             is_member = (
                 relations
                 and isinstance(sides[0], Name)
-                and (relations == ("∈",) or len(region.ends) == 1 and not isinstance(core(sides[1]), Listing | Call))
+                and (relations == ("∈",) or (len(region.ends) == 1 and not isinstance(core(sides[1]), Listing | Call)))
             )
             if relations and not isinstance(sides[0], Name):
                 raise UnsupportedError("an equation")

@@ -35,7 +35,18 @@ Solution = list[Statement]
 _MOST_SIGNS = 4
 
 
-def solutions_of(parts: Sequence[Statement], *, free_signs: bool = False) -> list[Solution]:
+def readings_of(parts: Sequence[Statement]) -> list[list[Solution]]:
+    """The usual reading first. `(100,200)` may be a pair, and `(±1, ±2)` two points or four."""
+    readings = [_solutions(parts, free_signs=False)]
+    regrouped = [each.changed(sides=(*each.sides[:-1], as_pair(each.sides[-1]))) for each in parts]
+    if any(new.sides[-1] is not old.sides[-1] for new, old in zip(regrouped, parts, strict=True)):
+        readings.append(_solutions(regrouped, free_signs=False))
+    if any(_signs_in(each) > 1 for each in parts):
+        readings.append(_solutions(parts, free_signs=True))
+    return readings
+
+
+def _solutions(parts: Sequence[Statement], *, free_signs: bool) -> list[Solution]:
     """With `free_signs`, each ± is chosen by itself, and otherwise all are chosen together."""
     if len(parts) == 1 and isinstance(members := core(parts[0].sides[-1]), Listing) and members.brackets == "{}":
         parts = [Statement((each,)) for each in members.operands]
@@ -91,11 +102,6 @@ def _label(node: Node) -> str | None:
     return None
 
 
-def regrouped(statement: Statement) -> Statement:
-    """`(100,200)` as a pair, where a pair is wanted."""
-    return statement.changed(sides=(*statement.sides[:-1], as_pair(statement.sides[-1])))
-
-
 def as_pair(node: Node) -> Node:
     inner = node.operands[0] if isinstance(node, Group) else node
     sign = inner.signs if isinstance(inner, Sum) and len(inner.operands) == 1 else None
@@ -107,9 +113,12 @@ def as_pair(node: Node) -> Node:
     return Listing(node.start, node.end, entries, "()" if isinstance(node, Group) else "{}")
 
 
+def _signs_in(statement: Statement) -> int:
+    return sum(sign in "±∓" for part in walk(statement.sides[-1]) if isinstance(part, Sum) for sign in part.signs)
+
+
 def _with_each_sign(statement: Statement, free: bool) -> list[Statement]:
-    last = statement.sides[-1]
-    signs = sum(sign in "±∓" for part in walk(last) if isinstance(part, Sum) for sign in part.signs)
+    last, signs = statement.sides[-1], _signs_in(statement)
     if not signs:
         return [statement]
     choices = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import TypeVar
 
 from ...grammar.answers.answer import Answer
@@ -24,13 +24,14 @@ from ..checker.values.algebra import Scalar, numerator, proportional, subtract, 
 from ..checker.values.evaluation import Scope, evaluate
 from ..checker.values.kernel import FLIPPED, HOLDS, congruent
 from .regions import same_region
-from .solutions import Solution, name_of, regrouped, solutions_of
+from .solutions import Solution, name_of, readings_of
 from .values import Values
 
 T = TypeVar("T")
 _ORDERED = re.compile(
-    r"\b(?:respectively|(?:in|into) (?!any\b)(?:\w+ ){0,2}order(?! to| of op)|order (?:the|these|them|from)|arrange|sort|rank"
-    r"|ascending|descending|(?:least|smallest|greatest|largest) to|(?:next|first) \w+ (?:terms|numbers))\b"
+    r"\b(?:respectively|(?:in|into) (?!any\b)(?:\w+ ){0,2}order(?! to| of op)|order (?:the|these|them|from)"
+    r"|arrange|sort|rank|ascending|descending|(?:least|smallest|greatest|largest) to"
+    r"|(?:next|first) \w+ (?:terms|numbers))\b"
 )
 _ASKS_FOR_EQUATION = re.compile(r"(?:the|an) equations? (?:of|for)|\bline\b|asymptote|directrix|axis|方程")
 _MOST_PARAMETERS = 3
@@ -72,39 +73,23 @@ class _Comparison:
         return is_periodic or (bool(self.request.question) and name.partition("_")[0] in "abckmnABCK")
 
     def same(self, parts: Sequence[Statement], stated: Answer, gold: Answer) -> bool:
-        theirs = list(gold.parts)
+        theirs = gold.parts
         if len(parts) == len(theirs) == 1 and self._same_statement(parts[0], theirs[0]):
             return True
-        if len(theirs) == 1 and len(parts) > 1 and not isinstance(core(theirs[0].sides[-1]), Listing):
+        if len(theirs) == 1 < len(parts) and not _brackets(theirs):
+            if isinstance(core(theirs[0].sides[-1]), Ratio) and " to " in stated.whole:
+                ratio = Ratio(0, 0, tuple(each.sides[-1] for each in parts))
+                return self._same_statement(Statement((ratio,)), theirs[0])
             if self._is_one_answer(parts, theirs[0]):
                 return True
-            if isinstance(core(theirs[0].sides[-1]), Ratio) and " to " in stated.whole:
-                return self._same_statement(
-                    Statement((Ratio(0, 0, tuple(each.sides[-1] for each in parts)),)), theirs[0]
-                )
-        is_ordered = bool(_ORDERED.search(self.request.ask) or "respectively" in stated.whole)
-        is_ordered |= len({each.unit for each in stated.mentions}) == len(parts) > 1
-        brackets = {_brackets(each) for each in (parts, theirs)}
-        if (
-            brackets >= {"{}", "()"}
-            and len(parts) == len(theirs) == 1
-            and not any(
-                isinstance(core(each), Listing)
-                for side in (parts[0], theirs[0])
-                for each in getattr(core(side.sides[-1]), "operands", ())
-            )
-        ):
-            return False
-        for ours, others in (
-            (parts, theirs),
-            (list(map(regrouped, parts)), theirs),
-            (parts, list(map(regrouped, theirs))),
-        ):
-            for free in (False, True):
-                first, second = solutions_of(ours, free_signs=free), solutions_of(others, free_signs=free)
-                if self._same_solutions(first, second, is_ordered and "{}" not in brackets):
-                    return True
-        return False
+        brackets = {_brackets(parts), _brackets(theirs)}
+        if brackets == {"{}", "()"} and "(" not in (stated if _brackets(parts) == "{}" else gold).text:
+            return False  # A set of numbers is no point.
+        has_labels = len({each.unit for each in stated.mentions}) == len(parts) > 1
+        is_ordered = has_labels or "respectively" in stated.whole or _ORDERED.search(self.request.ask) is not None
+        is_ordered &= "{}" not in brackets
+        pairs = product(readings_of(parts), readings_of(theirs))
+        return any(self._same_solutions(*pair, is_ordered) for pair in pairs)
 
     def _is_one_answer(self, parts: Sequence[Statement], gold: Statement) -> bool:
         """Several values answer one gold if one is named as it is, or if all are forms of one value."""
@@ -171,7 +156,7 @@ class _Comparison:
         )
 
     def _names_differ(self, stated: Statement, gold: Statement) -> bool:
-        """`y = 2` does not answer `x = 2`. `A = 12` answers `S = 12`, unless the question gives both letters a meaning."""
+        """`y = 2` does not answer `x = 2`. `A = 12` answers `S = 12`, unless the question uses both letters."""
         heads = [core(each.sides[0]) for each in (stated, gold) if each.relations]
         letters = {head.text.partition("_")[0] for head in heads if isinstance(head, Name) and not head.worded}
         question = self.request.question
@@ -180,7 +165,7 @@ class _Comparison:
         )
 
     def _is_equation(self, statement: Statement, gold: Statement | None) -> bool:
-        """`5x - 2y = 0` is an equation. `x = 3`, `2 + 1 = 3`, and `x + y = 7` where that sum is asked for, give values."""
+        """`5x - 2y = 0` is an equation. `x = 3`, `2 + 1 = 3`, and `x + y = 7` if that sum is asked for, are values."""
         if len(statement.relations) != 1 or name_of(statement):
             return False
         if not _letters([Statement(statement.sides[:1])]):

@@ -58,20 +58,20 @@ class Values:
         last = statement.sides[-1]
         if not statement.relations or isinstance(core(exact := statement.sides[-2]), Name):
             return [last]
-        if self.restates(last, exact):
+        if self.restates(last, exact, roughly=True):
             is_calculation = statement.relations[-1] == "=" and not is_value(exact) and self.same(last, exact)
             return [last] if is_calculation else [last, exact]
         is_hedge = statement.relations[-1] == "≈" and literal(exact) and literal(last) and _units(exact) == _units(last)
         return [] if is_hedge else [last]
 
-    def restates(self, one: Node, other: Node) -> bool:
-        """Whether two values are one, but for rounding, a percent sign or a change of unit."""
+    def restates(self, one: Node, other: Node, *, roughly: bool = False) -> bool:
+        """Whether two values are one, but for a unit or for rounding: to decimals or, `roughly`, to any place."""
         if any(isinstance(part, Name) and part.text not in "ei" for node in (one, other) for part in walk(node)):
             return False
         try:
             for first, second in ((one, other), (other, one)):
                 if any(
-                    self._is_rounded(first, *pair, whole=True) or self._equal(*pair)
+                    self._is_rounded(first, *pair, whole=roughly) or self._equal(*pair)
                     for pair in self._readings(first, second)
                 ):
                     return True

@@ -21,7 +21,7 @@ def assess(attempt: Attempt) -> Assessment:
     asked = "" if formula and attempt.question is attempt.problem else attempt.question or ""
     gold = given_gold(attempt.answer if implied is None else implied, asked)
     question = Question(without_examples(asked))
-    stated, correct, misses_by_rounding = graded(attempt, gold)
+    stated, correct, measures = graded(attempt, gold)
     derivation = read(attempt.work(), context=attempt.question or "")
     context = check_steps(
         derivation, question, stated.span if stated and stated.marked else (0, 0), strict=attempt.strict
@@ -39,7 +39,7 @@ def assess(attempt: Attempt) -> Assessment:
         unmet=unmet,
         unproved=_unproved(lifting),
         gold=implied,
-        measures={"misses_by_rounding": True} if misses_by_rounding else {},
+        measures=dict(measures),
         lifting=lifting,
     )
 
