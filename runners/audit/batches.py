@@ -1,21 +1,19 @@
 """The unit of work. Every way of running audits the same batches, so all write the same bytes."""
 
-import gzip
 import io
 import pickle
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from heapq import merge
-from typing import BinaryIO, Literal, NamedTuple, TypeAlias
+from typing import BinaryIO, NamedTuple, TypeAlias
 
 from ..display.reporting import Reporter
 from ..files import exact_json
-from ..files.writing import COMPRESSION
+from ..files.compression import packed
 from .findings import Finding, finding_of
 from .jobs import Job, Options, read_jobs, why_invalid
 
-Encoding: TypeAlias = Literal["none", "plain", "gzip"]
 _Message: TypeAlias = tuple[int, Callable[[], None]]
 
 _MOST_RECORDS = 64
@@ -29,7 +27,8 @@ class Work(NamedTuple):
 
     records: int
     pickles: bytes
-    encoding: Encoding
+    compression: str | None
+    """The output's ending, such as .gz; empty for plain text, and None where there is no output."""
 
 
 class Outcome(NamedTuple):
@@ -68,15 +67,16 @@ def audit_batch(work: Work) -> Outcome:
         for place, (job, audit) in enumerate(zip(jobs, audits, strict=True))
         if isinstance(job, Job) and audit.verdict == "invalid"
     ]
-    records = [] if work.encoding == "none" else [audit.to_dict() for audit in audits]
+    records = [] if work.compression is None else [audit.to_dict() for audit in audits]
     data = b"".join(map(exact_json.line_of, records))
-    if data and work.encoding == "gzip":
-        # Gzip members that follow one another are one gzip file.
-        data = gzip.compress(data, COMPRESSION, mtime=0)
+    if data and work.compression:
+        data = packed(data, work.compression)
     return Outcome(data, list(findings.items()), faults)
 
 
-def read_batches(paths: Sequence[str], options: Options, reporter: Reporter, encoding: Encoding) -> Iterator[Batch]:
+def read_batches(
+    paths: Sequence[str], options: Options, reporter: Reporter, compression: str | None
+) -> Iterator[Batch]:
     """Where a batch ends depends on the input alone. The last may hold nothing but messages."""
     held = _HeldMessages(reporter)
     pickles, records, earlier, start = io.BytesIO(), 0, 0, ""
@@ -88,10 +88,10 @@ def read_batches(paths: Sequence[str], options: Options, reporter: Reporter, enc
         start = start or (f"{job.file}:{job.line}" if isinstance(job, Job) else "")
         held.place = records = records + 1
         if records == _MOST_RECORDS or records * _GROWTH > earlier or pickles.tell() >= _MOST_BYTES:
-            yield Batch(Work(records, pickles.getvalue(), encoding), start, held.take())
+            yield Batch(Work(records, pickles.getvalue(), compression), start, held.take())
             pickles, records, earlier, start = io.BytesIO(), 0, earlier + records, ""
     if records or held.messages:
-        yield Batch(Work(records, pickles.getvalue(), encoding), start, held.take())
+        yield Batch(Work(records, pickles.getvalue(), compression), start, held.take())
 
 
 class _HeldMessages(Reporter):

@@ -12,8 +12,9 @@ from .. import extras
 from ..display.reporting import Reporter
 from ..display.summary import Summary, counted
 from ..errors import UsageError
-from ..files.writing import checked_output, is_compressed, is_replaceable, open_output
-from .batches import Batch, Encoding, Outcome, read_batches
+from ..files.extensions import compression_of
+from ..files.writing import claimed, failures_named, is_file, open_output
+from .batches import Batch, Outcome, read_batches
 from .cores import Cores, usable_cores
 from .jobs import Options
 from .ordering import Workers, in_order
@@ -26,16 +27,19 @@ def audit_all(
     inputs: Mapping[str, os.stat_result],
     output: str | None,
     *,
+    force: bool,
     jobs: int | None,
     cluster: str | None,
 ) -> tuple[Summary, Reporter]:
     """`inputs` holds the status of every file that is read. If this raises, an earlier output is as it was."""
     summary, progress, write = Summary(), None, None
-    encoding: Encoding = "none" if output is None else "plain"
+    compression = None if output is None else ""
     with ExitStack() as stack:
-        if output is not None and is_replaceable(output, stack.enter_context(checked_output(output, inputs))):
+        if output is not None and is_file(output):
+            stack.enter_context(claimed(output, inputs, force=force))
+            stack.enter_context(failures_named(output))
             progress = stack.enter_context(open_progress(output, inputs, _settings(options, inputs)))
-            encoding = "gzip" if is_compressed(output) else "plain"
+            compression = compression_of(output)
         elif output is not None:
             write = stack.enter_context(open_output(output, inputs))
         reporter = stack.enter_context(Reporter(progress=True))
@@ -46,7 +50,7 @@ def audit_all(
             for finding, times in outcome.findings:
                 summary.count(finding, times)
 
-        batches = read_batches(paths, options, reporter, encoding)
+        batches = read_batches(paths, options, reporter, compression)
         if progress:
             batches = _after_recalled(batches, progress, take, lambda message: reporter.note(str(output), message))
         for batch, outcome in in_order(batches, workers):

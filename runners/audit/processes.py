@@ -19,7 +19,7 @@ from .batches import Batch, Outcome, Work
 MAX_DEATHS = 3
 """Workers that one batch may cost before the audit stops."""
 
-_NOTHING = Batch(Work(0, b"", "none"), "", [])
+_NOTHING = Batch(Work(0, b"", None), "", [])
 
 
 class Processes:

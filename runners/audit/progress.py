@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO
 
 from ..display.terminal import visible
-from ..files.writing import hidden_beside, keep_mode, locked, refuse_inputs, replace_whole
+from ..files.writing import hidden_beside, keep_mode, refuse_inputs, replace_whole
 from .batches import Batch, Outcome
 from .findings import Finding
 
@@ -87,32 +87,31 @@ def _seal(batch: Batch, data: bytes, entry: bytes) -> bytes:
 
 @contextmanager
 def open_progress(path: str, inputs: Mapping[str, os.stat_result], settings: Mapping[str, Any]) -> Iterator[Progress]:
-    """`path` takes the audits if the block ends without an exception. Otherwise they are kept for the next call."""
+    """`path`, which is `claimed`, takes the audits unless the block raises. Then they are kept for the next call."""
     target = os.path.realpath(path)
     names = partial, entries = hidden_beside(target, "partial"), hidden_beside(target, "progress")
     for name in filter(os.path.exists, names):
         refuse_inputs(name, os.stat(name), inputs)
-    with locked(path):
-        progress = None
-        try:
-            with ExitStack() as stack:
-                audits, lines = (stack.enter_context(open(name, "r+b", opener=_created)) for name in names)
-                for name in names:
-                    keep_mode(name, target)
-                progress = Progress(audits, lines, settings)
-                try:
-                    yield progress
-                except BaseException:
-                    with suppress(OSError):
-                        progress.save()
-                    raise
-                audits.truncate(progress.length)
-                replace_whole(audits, target)
-            os.unlink(entries)
-        except BaseException:
-            with suppress(OSError):
-                _set_aside(partial, entries, progress)
-            raise
+    progress = None
+    try:
+        with ExitStack() as stack:
+            audits, lines = (stack.enter_context(open(name, "r+b", opener=_created)) for name in names)
+            for name in names:
+                keep_mode(name, target)
+            progress = Progress(audits, lines, settings)
+            try:
+                yield progress
+            except BaseException:
+                with suppress(OSError):
+                    progress.save()
+                raise
+            audits.truncate(progress.length)
+            replace_whole(audits, target)
+        os.unlink(entries)
+    except BaseException:
+        with suppress(OSError):
+            _set_aside(partial, entries, progress)
+        raise
 
 
 def _created(name: str, flags: int) -> int:

@@ -20,7 +20,8 @@ def _serve() -> None:
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
     # The parent audits by itself until a worker answers, so the parser is built before that.
     audit("1 + 1 = 2", answer="2")
-    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb") as replies:
+    # The parent explains a worker's death.
+    with suppress(BrokenPipeError, MemoryError), open(sys.stdout.fileno(), "wb") as replies:
         while True:
             pickle.dump(audit_batch(inbox.get()), replies)
             replies.flush()

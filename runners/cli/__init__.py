@@ -23,7 +23,7 @@ from . import (
     run_command,
     train_command,
 )
-from .arguments import positive
+from .arguments import add_output, positive
 from .input_arguments import add_reading_arguments, reading_options
 
 _COMMANDS = (
@@ -58,10 +58,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("quus: interrupted", file=sys.stderr)
         return _INTERRUPTED
+    except MemoryError:
+        pass  # Until this clause ends, its traceback holds all that filled the memory.
     except OSError as error:
         # Otherwise the interpreter tries the failed write again as it exits, and complains.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED if isinstance(error, BrokenPipeError) else _fail(str(error))
+    return _fail("out of memory; split the input, or use a machine with more")
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -80,6 +83,7 @@ def _run(arguments: argparse.Namespace) -> int:
             paths,
             options,
             arguments.output,
+            force=arguments.force,
             fail_under=arguments.fail_under,
             metric=arguments.metric,
             jobs=arguments.jobs,
@@ -141,11 +145,9 @@ def _parser() -> argparse.ArgumentParser:
         description="Check every step and final answer of each response, and print EM with its split.",
         epilog="Example: quus audit responses.jsonl -o audits.jsonl",
     )
-    audit.add_argument(
-        "-o",
-        "--output",
-        metavar="OUT",
-        help="write the audits here as JSON Lines; .gz compresses, - is standard output. "
+    add_output(
+        audit,
+        "write the audits here as JSON Lines; .gz, .bz2, .xz and .zst compress, - is standard output. "
         "If the audit is interrupted, the same command goes on where it stopped",
     )
     audit.add_argument(

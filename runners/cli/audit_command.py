@@ -14,7 +14,8 @@ from ..audit.thresholds import check_threshold
 from ..display.summary import Summary, counted
 from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
-from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
+from ..files.extensions import check_audit_extension
+from ..files.reading import STANDARD_STREAM, checked_inputs
 
 
 def run_audit(
@@ -22,6 +23,7 @@ def run_audit(
     options: Options,
     output: str | None,
     *,
+    force: bool,
     fail_under: Fraction | None,
     metric: Metric | None,
     jobs: int | None,
@@ -30,11 +32,10 @@ def run_audit(
     if metric and fail_under is None:
         raise UsageError("--metric chooses what --fail-under measures; add a threshold, as in --fail-under 80%")
     inputs = checked_inputs([*paths, *options.problems])
-    if output and format_suffix(output) in TABLE_SUFFIXES and output not in inputs:
-        raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
-    to_stdout = output in (STANDARD_STREAM, "/dev/stdout")
-    destination = STANDARD_STREAM if to_stdout else output
-    summary, reporter = audit_all(paths, options, inputs, destination, jobs=jobs, cluster=cluster)
+    if output and output not in inputs:
+        check_audit_extension(output)
+    to_stdout = output == STANDARD_STREAM
+    summary, reporter = audit_all(paths, options, inputs, output, force=force, jobs=jobs, cluster=cluster)
 
     console = PlainConsole(stderr=to_stdout)
     summary.print(console)

@@ -3,11 +3,12 @@
 import argparse
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from .arguments import Commands
+from .arguments import Commands, add_output
 
 if TYPE_CHECKING:
     from ...verifier import Audit
@@ -43,7 +44,7 @@ def add_command(commands: Commands) -> None:
     add, formats = parser.add_argument, (*_STEPWISE, *_WHOLE, *_TABLES)
     add("files", nargs="*", metavar="AUDITS", help="audits, or responses to audit on the way; - is standard input")
     add("--as", dest="format", required=True, type=str.lower, choices=formats, metavar="FORMAT", help="see below")
-    add("-o", "--output", default="-", metavar="FILE", help="write here, not to standard output; .gz compresses")
+    add_output(parser, "write here, not to standard output; .gz compresses", metavar="FILE", default="-")
     add_separator(parser)
     add("--lenient", action="store_true", help="take true steps as right without a reference; more labels, more wrong")
     add("--chat", action="store_true", help="sft, preference: write messages, for a model's chat template")
@@ -68,18 +69,26 @@ def run_export(arguments: argparse.Namespace) -> int:
     from ..audit.jobs import Options, audit_files
     from ..display.reporting import Reporter
     from ..files.reading import STANDARD_STREAM, checked_inputs
-    from ..files.writing import open_output
+    from ..files.writing import Write, is_file, open_output
     from ..labels.formats import Export
     from ..labels.writers import write_csv, write_json_lines, write_parquet
 
     if not arguments.files and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError(f"name a file, as in: quus export audits.jsonl --as {arguments.format} -o FILE")
     paths = arguments.files or [STANDARD_STREAM]
-    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
+    output = arguments.output
     _check_options(arguments)
-    writer = {"csv": write_csv, "parquet": write_parquet, "jsonl": write_json_lines}[_container(arguments, output)]
+    writers: dict[str, Callable[[Iterable[Row], Write], None]] = {
+        "csv": partial(write_csv, is_shown=not is_file(output)),
+        "parquet": write_parquet,
+        "jsonl": write_json_lines,
+    }
+    writer = writers[_container(arguments, output)]
     export = Export(arguments.step_separator, arguments.lenient, arguments.chat)
-    with open_output(output, checked_inputs(paths)) as write, Reporter(progress=True) as reporter:
+    with (
+        open_output(output, checked_inputs(paths), force=arguments.force) as write,
+        Reporter(progress=True) as reporter,
+    ):
         audits = audit_files(paths, Options({}), reporter, keep_stored=True)
         writer(_rows(export, arguments.format, audits), write)
         if not export.counts["responses"]:
@@ -98,17 +107,18 @@ def _check_options(arguments: argparse.Namespace) -> None:
 
 def _container(arguments: argparse.Namespace, output: str) -> str:
     from ..extras import require
-    from ..files.reading import STANDARD_STREAM, format_suffix
+    from ..files.extensions import JSON_LINES, check_extension, compression_of, format_suffix
+    from ..files.reading import STANDARD_STREAM
 
     suffix = format_suffix(output).removeprefix(".")
     container = arguments.format if arguments.format in _TABLES else "parquet" if suffix == "parquet" else "jsonl"
-    fitting = ("jsonl", "json", "ndjson") if container == "jsonl" else (container,)
-    if suffix in ("jsonl", "json", "ndjson", "tsv", *_TABLES) and suffix not in fitting:
-        raise UsageError(f"{output} would be misnamed; for --as {arguments.format}, end it in .{container}")
+    written = {"jsonl": "JSON Lines", "csv": "CSV", "parquet": "Parquet"}[container]
+    fitting = JSON_LINES if container == "jsonl" else (f".{container}",)
+    check_extension(output, f"--as {arguments.format} is written as {written}", *fitting)
     if container == "parquet":
         require("parquet", "Parquet")
-        if output.lower().endswith(".gz"):
-            raise UsageError("Parquet is compressed already, and its readers do not take .gz; leave that off")
+        if packed := compression_of(output):
+            raise UsageError(f"Parquet is compressed already, and its readers do not take {packed}; leave that off")
         if output == STANDARD_STREAM and sys.stdout.isatty():
             raise UsageError("Parquet is not text; name a file with -o audits.parquet")
     return str(container)

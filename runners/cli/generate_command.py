@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import UsageError
 from . import generate_evaluations
-from .arguments import Commands
+from .arguments import Commands, add_output
 from .task_arguments import TASK_OPTIONS, TASK_TABLE, add_task_options, refusal, task_name, task_options
 
 _SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
@@ -50,7 +50,7 @@ def add_command(commands: Commands) -> None:
     add("--worked", action="store_true", help="add a reference derivation as `response`")
     add("--planted", action="store_true", help="write each derivation twice: clean, and with a planted error")
     add("--notation", type=str.lower, help="of derivations: plain (the default), unicode, latex, table or json")
-    add("-o", "--output", default="-", metavar="FILE", help="write here, not to standard output; .gz compresses")
+    add_output(parser, "write here, not to standard output; .gz compresses", metavar="FILE", default="-")
 
     add_task_options(parser)
 
@@ -84,12 +84,12 @@ def _sizes(text: str) -> list[range]:
 
 def run_generate(arguments: argparse.Namespace) -> int:
     from ...generators.core.drafts import RequestError
-    from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, checked_inputs, format_suffix
+    from ..files.extensions import JSON_LINES, check_extension
+    from ..files.reading import STANDARD_STREAM, checked_inputs
     from ..files.writing import open_output
 
-    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
-    if format_suffix(output) in TABLE_SUFFIXES:
-        raise UsageError(f"problems are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
+    output = arguments.output
+    check_extension(output, "problems are written as JSON Lines", *JSON_LINES)
     if arguments.count is not None and arguments.count < 1:
         raise UsageError(f"--count must be 1 or more, not {arguments.count}")
     if arguments.notation and not (arguments.worked or arguments.planted):
@@ -100,7 +100,7 @@ def run_generate(arguments: argparse.Namespace) -> int:
     inputs |= rule_file
     written = 0
     try:
-        with open_output(output, inputs) as write:
+        with open_output(output, inputs, force=arguments.force) as write:
             records, is_complete = _records(arguments, options)
             for record in records:
                 write(json.dumps(record).encode("ascii") + b"\n")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from .arguments import Commands, positive
+from .arguments import Commands, add_output, positive
 from .model_arguments import add_model_arguments
 from .task_arguments import TASK_TABLE, add_task_options, task_name
 
@@ -33,7 +33,7 @@ def add_command(commands: Commands) -> None:
     add("--max-size", type=positive, metavar="N", help="default: 1,000")
     add("--confidence", type=float, default=0.95, metavar="P", help="of the bound (default: 0.95)")
     add("--require-size", type=positive, metavar="N", help="exit 1 unless the largest size passed is N or more")
-    add("-o", "--output", metavar="OUT", help="write every audit here as JSON Lines; .gz compresses")
+    add_output(parser, "write every audit here as JSON Lines; .gz compresses")
     add_task_options(parser)
     add_model_arguments(parser)
 

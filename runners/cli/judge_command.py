@@ -4,7 +4,7 @@ import argparse
 import re
 from decimal import Decimal
 
-from .arguments import Commands, positive
+from .arguments import Commands, add_output, positive
 from .export_command import add_separator
 
 _EPILOG = """\
@@ -38,7 +38,7 @@ def add_command(commands: Commands) -> None:
     scale("--ratings", action="store_true", help="the labels are -1, 0 and 1, and only -1 rejects a step")
     add_separator(parser)
     add("--limit", type=positive, default=20, metavar="N", help="print at most N conflicts (default: 20)")
-    add("-o", "--output", metavar="FILE", help="write the figures and every conflict as JSON; - is standard output")
+    add_output(parser, "write the figures and every conflict as JSON; - is standard output", metavar="FILE")
 
 
 def _number(text: str) -> Decimal:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from .arguments import Commands, field_choice
+from .arguments import Commands, add_output, field_choice
 
 
 def add_command(commands: Commands) -> None:
@@ -15,11 +15,9 @@ def add_command(commands: Commands) -> None:
     )
     add = parser.add_argument
     add("files", nargs="+", metavar="AUDITS", help="in any format that quus audit reads; - is standard input")
-    add(
-        "-o",
-        "--output",
-        metavar="OUT",
-        help="by its ending: .html for the page, .md or .tex for every table, .csv for the table of EM, .pdf for every "
+    add_output(
+        parser,
+        "by its ending: .html for the page, .md or .tex for every table, .csv for the table of EM, .pdf for every "
         "figure, .svg for the first (default: the tables, on standard output)",
     )
     add(
@@ -40,4 +38,4 @@ def _run(arguments: argparse.Namespace) -> int:
     from ..report.outputs import run_report
 
     options = Options(dict(arguments.field), thinking=arguments.thinking, strict=arguments.strict)
-    return run_report(arguments.files, options, arguments.output, arguments.folder)
+    return run_report(arguments.files, options, arguments.output, arguments.folder, force=arguments.force)

@@ -37,6 +37,7 @@ def add_command(commands: Commands) -> None:
     add = parser.add_argument
     add("problems", metavar="SUITE|FILE", help="a suite's name, a .toml suite, or a file of problems")
     add("-o", "--output", metavar="OUT", help="the audits, as JSON Lines")
+    add("--force", action="store_true", help="replace OUT if this command cannot go on with it")
     add("--limit", type=positive, metavar="N", help="only N problems; of a suite, one of each size and style in turn")
     help = f"responses to each problem; with several, the default temperature is {SAMPLING_TEMPERATURE}"
     add("--samples", type=positive, default=1, metavar="K", help=help)

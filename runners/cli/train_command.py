@@ -40,6 +40,7 @@ def add_command(commands: Commands) -> None:
     add(
         "-o", "--output", required=True, metavar="DIR", help="the folder for the checkpoint, the audits and the results"
     )
+    add("--force", action="store_true", help="replace a training in DIR that had other settings")
     help = "a causal transformers model's hub name or folder (default: small, a transformer trained from scratch)"
     add("--backbone", default="small", metavar="NAME", help=help)
     add("--seed", type=whole, default=0, metavar="S", help="default: 0")

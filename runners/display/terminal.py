@@ -1,5 +1,6 @@
 """Put untrusted text on a terminal as text."""
 
+import re
 import unicodedata
 from typing import Any
 
@@ -8,6 +9,8 @@ from rich.console import Console
 from ..files import exact_json
 
 _TAB = "    "
+# Controls but the tab and the line ends, and the marks that reorder text.
+_ACTIVE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 
 
 class PlainConsole(Console):
@@ -35,6 +38,16 @@ def visible(text: str) -> str:
     \x1b[2J\u202e½
     """
     return text if text.isprintable() else "".join(map(_visible_character, text))
+
+
+def inactive(text: str) -> str:
+    r"""`text` with its lines and tabs, and what would act on a terminal spelled out as JSON spells it.
+
+    >>> print(inactive("\x1b[2J\n½"))
+    \u001b[2J
+    ½
+    """
+    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _visible_character(character: str) -> str:

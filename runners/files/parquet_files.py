@@ -29,6 +29,8 @@ def read_parquet(file: IO[bytes]) -> Iterator[Row]:
             for values in zip(*map(_values, batch.columns), strict=True):
                 number += 1
                 yield Row(number, dict(zip(names, values, strict=True)))
+    except MemoryError:
+        raise  # Arrow's is an ArrowException too.
     except (pyarrow.ArrowException, UnicodeDecodeError) as error:
         raise InputError(f"damaged or cut short ({error})") from error
 

@@ -1,30 +1,26 @@
 """Open an input, tell its format, and stream its rows."""
 
-import gzip
 import io
 import os
 import re
 import stat
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from pathlib import PurePath
 
 from ..errors import InputError, UsageError
+from .compression import unpacked
 from .eval_files import read_archive
+from .extensions import JSON, TABLES, format_suffix
 from .json_files import is_document, read_document, read_lines
 from .parquet_files import read_parquet
 from .rows import BadRow, Row
 from .table_files import read_table
 
 STANDARD_STREAM = "-"
-TABLE_SUFFIXES = (".csv", ".tsv")
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TELLING_LINES = 5
 # Inside a quoted CSV cell, the quote would be doubled.
 _JSON_RECORD = re.compile(r'\{"[^"]')
-_GZIP_MAGIC = b"\x1f\x8b"
 _PARQUET_MAGIC = b"PAR1"
 ARCHIVE_MAGIC = b"PK\x03\x04"
 # A JSON array may be one line of any length, so lines are read in pieces.
@@ -33,15 +29,6 @@ _PIECE_LENGTH = 1 << 20
 
 def input_name(path: str) -> str:
     return "<stdin>" if path == STANDARD_STREAM else path
-
-
-def format_suffix(path: str) -> str:
-    """The extension that names the format.
-
-    >>> format_suffix("Run.CSV.gz")
-    '.csv'
-    """
-    return PurePath(path.lower().removesuffix(".gz")).suffix
 
 
 def checked_inputs(paths: Sequence[str]) -> dict[str, os.stat_result]:
@@ -59,7 +46,11 @@ def checked_inputs(paths: Sequence[str]) -> dict[str, os.stat_result]:
 
 def open_input(path: str) -> io.BufferedReader:
     try:
-        return open(0, "rb", closefd=False) if path == STANDARD_STREAM else open(path, "rb")
+        if path == STANDARD_STREAM:
+            return open(0, "rb", closefd=False)
+        # With no name, the content tells the compression: a download is often unpacked and still ends in .gz.
+        with open(path, "rb") as named:
+            return open(os.dup(named.fileno()), "rb")
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from error
 
@@ -71,7 +62,7 @@ def read_rows(file: io.BufferedReader, path: str, is_field: Callable[[str], bool
         for row in _decode(file, path, is_field):
             line = row.line
             yield row
-    except (OSError, EOFError, zlib.error, InputError, UsageError) as error:
+    except (OSError, InputError, UsageError) as error:
         # A missing extra costs only the files that need it.
         cause = str(error) if isinstance(error, InputError | UsageError) else f"damaged or cut short ({error})"
         if not line:
@@ -82,14 +73,14 @@ def read_rows(file: io.BufferedReader, path: str, is_field: Callable[[str], bool
 
 
 def _decode(file: io.BufferedReader, path: str, is_field: Callable[[str], bool]) -> Iterator[Row | BadRow]:
-    unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
-    magic = unpacked.peek(4)[:4]
+    content = unpacked(file)
+    magic = content.peek(4)[:4]
     if magic in (_PARQUET_MAGIC, ARCHIVE_MAGIC):
         # Both formats keep their index at the end, so a stream has to be read whole.
-        whole = file if unpacked is file and file.seekable() else io.BytesIO(unpacked.read())
+        whole = file if content is file and file.seekable() else io.BytesIO(content.read())
         yield from read_parquet(whole) if magic == _PARQUET_MAGIC else read_archive(whole)
         return
-    with io.TextIOWrapper(unpacked, encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
+    with io.TextIOWrapper(content, encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
         yield from _parse(iter(partial(text.readline, _PIECE_LENGTH), ""), format_suffix(path), is_field)
 
 
@@ -111,7 +102,7 @@ def _parse(pieces: Iterator[str], suffix: str, is_field: Callable[[str], bool]) 
         )
     looks_like_json = filled[0].lstrip().startswith(("{", "[")) or any(map(_JSON_RECORD.match, filled))
     whole = chain(top, pieces)
-    if suffix in TABLE_SUFFIXES or not (suffix in _JSON_SUFFIXES or looks_like_json):
+    if suffix in TABLES or not (suffix in JSON or looks_like_json):
         yield from read_table(whole, is_field)
     elif is_document(filled):
         yield from read_document(whole)

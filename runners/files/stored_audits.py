@@ -20,6 +20,12 @@ def is_audit(record: Mapping[str, Any]) -> bool:
     )
 
 
+def is_from_run(record: Mapping[str, Any]) -> bool:
+    """Whether quus itself asked a model for this audit's response. Another tool's log may have a `run` too."""
+    extra = record["extra"] if is_audit(record) else {}
+    return isinstance(extra.get("run"), dict) and {"sample", "max_tokens"} <= extra.keys()
+
+
 def chosen_from_audit(record: Mapping[str, Any], chosen: Mapping[str, str]) -> dict[str, Any]:
     """The values that `--field` names in an audit, whose original fields are now in `extra`."""
     found = {}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from .rows import MAX_RECORD_LENGTH, BadRow, Row, checked_row, whole_lines
+from .spreadsheet import as_typed
 
 HEADER_SEARCH_LINES = 20
 _SEPARATORS = ",\t;|"
@@ -49,7 +50,7 @@ def read_table(pieces: Iterator[str], is_field: Callable[[str], bool]) -> Iterat
             yield BadRow(line, raw, f"the header has {named} cells and this row has {len(cells)}; {advice}")
         else:
             columns = zip(names, header, cells, strict=False)
-            yield checked_row(line, raw, {name: cell for name, title, cell in columns if title or cell})
+            yield checked_row(line, raw, {name: as_typed(cell) for name, title, cell in columns if title or cell})
 
 
 def _find_header(lines: list[str], is_field: Callable[[str], bool]) -> tuple[int, str]:

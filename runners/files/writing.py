@@ -1,62 +1,81 @@
-"""Write an output file whole or not at all, and never over an input."""
+"""The one writer: under a lock, whole or not at all, and never over an input or what cannot be made again."""
 
 import errno
-import gzip
 import os
 import stat
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import BinaryIO
+from contextlib import ExitStack, contextmanager, suppress
+from typing import BinaryIO, TypeAlias
 
 from ..errors import UsageError
+from .compression import packing
+from .extensions import compression_of
+from .protection import CHECKPOINT, responses_only_in, training_of
 from .reading import STANDARD_STREAM, input_name
 
-COMPRESSION = 6
+Write: TypeAlias = Callable[[bytes], object]
+Inputs: TypeAlias = Mapping[str, os.stat_result]
+
+ANOTHER_OUTPUT = "name another file with -o, or add --force to replace this one"
 
 
 @contextmanager
-def open_output(path: str, inputs: Mapping[str, os.stat_result]) -> Iterator[Callable[[bytes], object]]:
+def open_output(path: str, inputs: Inputs, *, force: bool = False) -> Iterator[Write]:
     """A function that writes to `path`. A file takes the new content only if the block ends without an exception."""
-    with checked_output(path, inputs) as existing, _destination(path, existing) as file:
-        if is_compressed(path):
-            # With no name and no time in the header, equal audits make equal files.
-            with gzip.GzipFile(filename="", mode="wb", compresslevel=COMPRESSION, fileobj=file, mtime=0) as packed:
-                yield packed.write
-        else:
-            yield file.write
+    with claimed(path, inputs, force=force), rewritten(path) as write:
+        yield write
 
 
 @contextmanager
-def checked_output(path: str, inputs: Mapping[str, os.stat_result]) -> Iterator[os.stat_result | None]:
-    """The status of what is at `path`, if it may be written over. An `OSError` in the block is a failure to write."""
-    name = "standard output" if path == STANDARD_STREAM else path
+def claimed(path: str, inputs: Inputs, *, force: bool, goes_on: bool = False) -> Iterator[None]:
+    """Hold the right to write `path`, or raise `UsageError`. A run that `goes_on` checks its responses by itself."""
+    with ExitStack() as locks:
+        with failures_named(path):
+            if existing := _status(path):
+                refuse_inputs(_name(path), existing, inputs)
+            if is_file(path):
+                if existing and not os.access(path, os.W_OK):
+                    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+                locks.enter_context(locked(path))
+                if training := training_of(os.path.realpath(path)):
+                    locks.enter_context(locked(str(training / CHECKPOINT), called=path))
+                    if not force:
+                        raise UsageError(f"{path} belongs to a training; {ANOTHER_OUTPUT}")
+                if not (force or goes_on) and (lost := responses_only_in(path, inputs)):
+                    responses = f"{lost:,} response{'s' * (lost != 1)} of a run or a hunt"
+                    raise UsageError(f"{path} holds {responses}, which cannot be made again; {ANOTHER_OUTPUT}")
+        yield
+
+
+@contextmanager
+def rewritten(path: str) -> Iterator[Write]:
+    """The writing half of `open_output`, for a command that already holds the file."""
+    with failures_named(path), _destination(path) as file, packing(file, compression_of(path)) as packer:
+        yield packer.write
+
+
+@contextmanager
+def failures_named(path: str) -> Iterator[None]:
+    """An `OSError` in the block is a failure to write `path`."""
     try:
-        if existing := _status(path):
-            refuse_inputs(name, existing, inputs)
-            if is_replaceable(path, existing) and not os.access(path, os.W_OK):
-                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        yield existing
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise UsageError(f"cannot write {name}: {error.strerror}") from error
+        raise UsageError(f"cannot write {_name(path)}: {error.strerror}") from error
 
 
-def refuse_inputs(name: str, existing: os.stat_result, inputs: Mapping[str, os.stat_result]) -> None:
+def refuse_inputs(name: str, existing: os.stat_result, inputs: Inputs) -> None:
     for source, status in inputs.items():
         if stat.S_ISREG(existing.st_mode) and os.path.samestat(existing, status):
             raise UsageError(f"refusing to overwrite an input: {name} is the same file as {input_name(source)}")
 
 
-def is_compressed(path: str) -> bool:
-    return path.lower().endswith(".gz")
-
-
-def is_replaceable(path: str, existing: os.stat_result | None) -> bool:
+def is_file(path: str) -> bool:
     """A device or a named pipe must not be renamed over, and opening a folder fails with the right message."""
     is_named = path != STANDARD_STREAM and bool(os.path.basename(path))
-    return is_named and (existing is None or stat.S_ISREG(existing.st_mode))
+    return is_named and (os.path.isfile(path) or not os.path.exists(path))
 
 
 def hidden_beside(target: str, suffix: str) -> str:
@@ -65,7 +84,7 @@ def hidden_beside(target: str, suffix: str) -> str:
 
 
 @contextmanager
-def locked(path: str) -> Iterator[None]:
+def locked(path: str, *, called: str | None = None) -> Iterator[None]:
     """Keep other commands from the output at `path`. A lock ends with its process, however that ends."""
     from filelock import FileLock, Timeout
 
@@ -75,12 +94,13 @@ def locked(path: str) -> Iterator[None]:
     try:
         lock = FileLock(name).acquire(blocking=False)
     except Timeout:
-        raise UsageError(f"another run is writing to {path}") from None
+        raise UsageError(f"another run is writing to {called or path}") from None
     with lock:
         try:
             yield
         finally:
-            with suppress(FileNotFoundError):
+            # Windows cannot delete an open file. There, filelock deletes it on release.
+            with suppress(OSError):
                 os.unlink(name)
 
 
@@ -97,6 +117,10 @@ def replace_whole(file: BinaryIO, target: str) -> None:
     os.replace(file.name, target)
 
 
+def _name(path: str) -> str:
+    return "standard output" if path == STANDARD_STREAM else path
+
+
 def _status(path: str) -> os.stat_result | None:
     try:
         return os.fstat(sys.stdout.fileno()) if path == STANDARD_STREAM else os.stat(path)
@@ -104,14 +128,14 @@ def _status(path: str) -> os.stat_result | None:
         return None
 
 
-def _destination(path: str, existing: os.stat_result | None) -> AbstractContextManager[BinaryIO]:
-    if is_replaceable(path, existing):
-        return _replacement(os.path.realpath(path))
-    return open(sys.stdout.fileno(), "wb", closefd=False) if path == STANDARD_STREAM else open(path, "wb")
-
-
 @contextmanager
-def _replacement(target: str) -> Iterator[BinaryIO]:
+def _destination(path: str) -> Iterator[BinaryIO]:
+    if not is_file(path):
+        is_standard = path == STANDARD_STREAM
+        with open(sys.stdout.fileno() if is_standard else path, "wb", closefd=not is_standard) as stream:
+            yield stream
+        return
+    target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".quus-{os.urandom(6).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
 from ...generators import Instance
@@ -13,8 +13,9 @@ from ..cli.task_arguments import refusal, task_options
 from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
 from ..files import exact_json
-from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
-from ..files.writing import open_output
+from ..files.extensions import check_audit_extension
+from ..files.reading import STANDARD_STREAM
+from ..files.writing import Write, open_output
 from ..run.models import open_model
 from ..run.models.asking import Model, Request, audited
 from .search import Findings, search
@@ -25,21 +26,19 @@ _SETTINGS = ("style", "metric", "min_size", "max_size", "budget", "seed", "confi
 
 
 def run(arguments: argparse.Namespace) -> int:
-    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
-    if output and format_suffix(output) in TABLE_SUFFIXES:
-        raise UsageError(f"audits are written as JSON Lines, so {output} would be misnamed; end it in .jsonl")
+    if output := arguments.output:
+        check_audit_extension(output)
     options, rule_file = task_options(arguments)
     try:
         target = checked_target(arguments.task, options, **{name: getattr(arguments, name) for name in _SETTINGS})
         if (required := arguments.require_size) and required > target.max_size:
             raise UsageError(f"--require-size {required} is past --max-size, which is {target.max_size:,}")
-        model = open_model(arguments)
-        with nullcontext() if output is None else open_output(output, rule_file) as write:
-            findings = _Questioning(target, model, write).findings()
+        with nullcontext() if output is None else open_output(output, rule_file, force=arguments.force) as write:
+            findings = _Questioning(target, open_model(arguments), write).findings()
+        if isinstance(findings, BaseException):
+            raise findings
     except RequestError as error:
         raise refusal(error, rule_file) from error
-    if isinstance(findings, BaseException):
-        raise findings
 
     console = PlainConsole(stderr=output == STANDARD_STREAM)
     for line in account(findings, console.width):
@@ -57,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 class _Questioning:
     """Writes each audit as it comes, and shows progress on a terminal."""
 
-    def __init__(self, target: Target, model: Model, write: Callable[[bytes], object] | None) -> None:
+    def __init__(self, target: Target, model: Model, write: Write | None) -> None:
         self._target, self._model, self._write = target, model, write
         self._status, self._calls = PlainConsole(stderr=True).status("starting"), 0
 
@@ -66,7 +65,7 @@ class _Questioning:
         try:
             with self._status:
                 return search(self._target, self._ask)
-        except (UsageError, KeyboardInterrupt, SystemExit) as stop:
+        except BaseException as stop:
             if not self._calls:
                 raise
             return stop

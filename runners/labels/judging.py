@@ -14,6 +14,7 @@ from ..display.reporting import Reporter
 from ..display.terminal import PlainConsole, as_text, visible
 from ..errors import InputError, UsageError
 from ..files import exact_json
+from ..files.extensions import JSON, check_extension
 from ..files.fields import list_fields
 from ..files.reading import STANDARD_STREAM, checked_inputs, input_name
 from ..files.writing import open_output
@@ -32,8 +33,9 @@ def run_judge(arguments: argparse.Namespace) -> int:
     if arguments.audits == arguments.labels == STANDARD_STREAM:
         raise UsageError("only one of the two files can be standard input")
     inputs = checked_inputs([arguments.audits, *filter(None, [arguments.labels])])
-    output = STANDARD_STREAM if arguments.output == "/dev/stdout" else arguments.output
-    with open_output(output, inputs) if output else nullcontext() as write:
+    if (output := arguments.output) and output not in inputs:
+        check_extension(output, "the agreement is written as JSON", *JSON)
+    with open_output(output, inputs, force=arguments.force) if output else nullcontext() as write:
         with Reporter(progress=True) as reporter:
             agreement, left_out = _judged(arguments, reporter)
         if not agreement.responses["compared"]:

@@ -3,14 +3,14 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+from ..display.terminal import inactive
 from ..files.spreadsheet import inert
+from ..files.writing import Write
 from .formats import Row
-
-Write = Callable[[bytes], object]
 
 _ROWS_IN_A_GROUP = 2_000
 
@@ -34,21 +34,23 @@ def write_json_lines(rows: Iterable[Row], write: Write) -> None:
         write(json.dumps(row).encode("ascii") + b"\n")
 
 
-def write_csv(rows: Iterable[Row], write: Write) -> None:
+def write_csv(rows: Iterable[Row], write: Write, *, is_shown: bool) -> None:
+    """What goes to a stream `is_shown`: a pipe often ends on a terminal too."""
     with io.TextIOWrapper(io.BufferedWriter(_Sink(write)), encoding="utf-8", newline="") as file:
         # Otherwise a spreadsheet that expects `;` would start a new cell, and perhaps a formula, within a text.
         table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         for number, row in enumerate(rows):
             if not number:
                 table.writerow(row)
-            table.writerow(map(_cell, row.values()))
+            table.writerow(_cell(value, is_shown) for value in row.values())
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        return json.dumps(value, ensure_ascii=False)
+def _cell(value: Any, is_shown: bool) -> Any:
+    if not isinstance(value, str | list):
+        return value
     # Readers that are written in C end a cell at a NUL.
-    return inert(value.replace("\0", "\ufffd")) if isinstance(value, str) else value
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value.replace("\0", "\ufffd")
+    return inert(inactive(text) if is_shown else text)
 
 
 def write_parquet(rows: Iterable[Row], write: Write) -> None:

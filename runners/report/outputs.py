@@ -13,7 +13,8 @@ from ..display.reporting import Reporter
 from ..display.summary import counted
 from ..display.terminal import visible
 from ..errors import UsageError
-from ..files.reading import STANDARD_STREAM, checked_inputs, format_suffix, input_name
+from ..files.extensions import format_suffix
+from ..files.reading import STANDARD_STREAM, checked_inputs, input_name
 from ..files.writing import open_output
 from . import table_formats
 from .contents import contents_of
@@ -28,7 +29,7 @@ _PAGE = (".html", ".htm")
 _SUFFIXES = (*_PAGE, ".md", ".tex", ".csv", ".pdf", ".svg")
 
 
-def run_report(paths: Sequence[str], options: Options, output: str | None, folder: str | None) -> int:
+def run_report(paths: Sequence[str], options: Options, output: str | None, folder: str | None, *, force: bool) -> int:
     inputs = checked_inputs(paths)
     suffix = ".html" if output == STANDARD_STREAM else format_suffix(output or "")
     if output is None and folder is None:
@@ -42,7 +43,7 @@ def run_report(paths: Sequence[str], options: Options, output: str | None, folde
     gc.set_threshold(50_000, 20, 20)
     # Options that change an audit would otherwise be ignored without a word.
     keep_stored = not (options.fields or options.thinking or options.strict)
-    with nullcontext() if output is None else open_output(output, inputs) as write:
+    with nullcontext() if output is None else open_output(output, inputs, force=force) as write:
         with Reporter(progress=True) as reporter:
             audits = audit_files(paths, options, reporter, keep_stored=keep_stored)
             report = _Report(audits, paths, keep_responses=suffix in _PAGE, with_pdf=folder is not None)
@@ -53,7 +54,7 @@ def run_report(paths: Sequence[str], options: Options, output: str | None, folde
         print(visible(f"Wrote {output}: {report.description(suffix)}"))
     if folder is not None:
         for name, content in report.attachments.items():
-            with open_output(os.path.join(folder, name), inputs) as write:
+            with open_output(os.path.join(folder, name), inputs, force=force) as write:
                 write(content)
         wrote = visible(f"Wrote {len(report.attachments)} files in {folder}")
         print(wrote, file=sys.stderr if output == STANDARD_STREAM else sys.stdout)

@@ -2,27 +2,26 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from ...verifier import Audit
 from ..display.terminal import as_text
 from ..errors import UsageError
 from ..files import exact_json
-from ..files.reading import STANDARD_STREAM, TABLE_SUFFIXES, format_suffix
-from ..files.writing import locked, open_output
+from ..files.extensions import check_audit_extension, compression_of
+from ..files.writing import ANOTHER_OUTPUT as ANOTHER_OUTPUT
+from ..files.writing import claimed, failures_named, is_file, refuse_inputs, rewritten
 
 _LINE_START = b'{"id": '
-ANOTHER_OUTPUT = "name another file with -o, or delete this one to start again"
 
 
 class Journal:
     """Audits by id. Only their places in the file are kept in memory."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, inputs: Sequence[str], force: bool) -> None:
+        self.path, self._inputs, self._force = path, inputs, force
         self._offsets: dict[str, int] = {}
         self._is_tidy = True
 
@@ -40,11 +39,25 @@ class Journal:
     def ids(self) -> list[str]:
         return list(self._offsets)
 
+    @contextmanager
+    def starting_again_if_forced(self) -> Iterator[None]:
+        """A `UsageError` in the block says why the run cannot go on with the file, which --force then replaces.
+
+        It does so at the first response, so that a command that fails before that has lost nothing.
+        """
+        try:
+            yield
+        except UsageError:
+            if not self._force:
+                raise
+            refuse_inputs(self.path, os.stat(self.path), {name: os.stat(name) for name in self._inputs})
+            self._offsets, self._is_tidy = {}, False
+
     def load(self, settings: Mapping[str, Any]) -> None:
         """Find the responses that an earlier run left. Raises `UsageError` unless it had these settings."""
         if not os.path.exists(self.path):
             return
-        with open(self.path, "rb") as file:
+        with self.starting_again_if_forced(), open(self.path, "rb") as file:
             offset = 0
             for number, line in enumerate(file, 1):
                 stored = self._stored(line, number)
@@ -60,18 +73,15 @@ class Journal:
     def append(self, audit: Audit) -> None:
         if not self._is_tidy:
             self.arrange(self.ids())
-        try:
-            with open(self.path, "ab") as file:
-                offset = file.tell()
-                file.write(exact_json.line_of(audit.to_dict()))
-        except OSError as error:
-            raise UsageError(f"cannot write {self.path}: {error.strerror}") from error
+        with failures_named(self.path), open(self.path, "ab") as file:
+            offset = file.tell()
+            file.write(exact_json.line_of(audit.to_dict()))
         self._offsets[as_text(audit.id)] = offset
 
     def arrange(self, ids: Iterable[Any]) -> None:
         """Rewrite the file in this order, whole or not at all."""
         offsets, position = {}, 0
-        with open_output(self.path, {}) as write, open(self.path, "rb") as file:
+        with rewritten(self.path) as write, open(self.path, "rb") as file:
             for id in map(as_text, ids):
                 file.seek(self._offsets[id])
                 line = file.readline().strip() + b"\n"
@@ -113,17 +123,12 @@ def _parsed(line: bytes) -> Audit:
 
 
 @contextmanager
-def open_journal(path: str) -> Iterator[Journal]:
-    """Holds a lock, since two runs on one file would ask everything twice."""
-    target = Path(path)
-    if path == STANDARD_STREAM or path.lower().endswith(".gz") or (target.exists() and not target.is_file()):
+def open_journal(path: str, inputs: Iterable[str | None] = (), *, force: bool = False) -> Iterator[Journal]:
+    """`inputs` are the arguments that may name a file, which not even `force` replaces."""
+    if not is_file(path) or compression_of(path):
         raise UsageError(f"a run adds to its output as it goes, so -o takes a plain file, not {path}")
-    if format_suffix(path) in TABLE_SUFFIXES:
-        raise UsageError(f"audits are written as JSON Lines, so {path} would be misnamed; end it in .jsonl")
-    target = target.resolve()
-    if not target.parent.is_dir():
+    check_audit_extension(path)
+    if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
         raise UsageError(f"cannot write {path}: there is no such folder")
-    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
-        raise UsageError(f"cannot write {path}: Permission denied")
-    with locked(path):
-        yield Journal(path)
+    with claimed(path, {}, force=force, goes_on=True):
+        yield Journal(path, [name for name in inputs if name and os.path.isfile(name)], force)

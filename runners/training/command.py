@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output.strip() in ("", "-"):
         raise UsageError("-o takes a folder's name")
     require("models", "quus train")
-    with folder.held_for(settings):
+    with folder.held_for(settings, force=arguments.force):
         from ..run.models.asking import Decoding
         from ..run.models.devices import chosen_device
         from ..run.models.trained import TrainedModel

@@ -8,7 +8,6 @@ from typing import Any
 from ...verifier import Audit
 from ..display.terminal import PlainConsole
 from ..files import exact_json
-from ..files.writing import open_output
 from ..run.models.asking import Request, audited
 from ..run.models.trained import TrainedModel
 from .folder import Folder
@@ -27,7 +26,7 @@ def evaluate(folder: Folder, model: TrainedModel, count: int) -> dict[str, Any]:
         for length in range(1, settings.digits + TESTED_PAST + 1):
             status.update(f"testing at length {length} of {settings.digits + TESTED_PAST}")
             audits += _ask(model, _records(settings, length, count))
-    with open_output(str(folder.audits), {}) as write:
+    with folder.writing(folder.audits) as write:
         for audit in audits:
             write(exact_json.line_of(audit.to_dict()))
     by_range = _tallies(audits, lambda audit: range_of(audit.extra["size"] - settings.digits))

@@ -34,11 +34,11 @@ def train(folder: Folder, settings: Settings, device: torch.device) -> None:
         network = build(settings, folder).to(device).train()
         _check_context(network, settings)
         optimisers = optimisers_of(network, settings)
-        if folder.checkpoint.exists():
+        if folder.has_checkpoint:
             progress, _ = restore(folder, network, optimisers)
         else:
             progress = Progress()
-            folder.write(folder.manifest, {"settings": settings.model_dump(exclude_none=True)})
+            folder.begin(settings)
             network.backbone.describe(folder.backbone)
         if progress.step >= settings.steps:
             _say(f"{folder} has had its {settings.steps:,} steps.")

@@ -67,7 +67,7 @@ def _backbone(settings: Settings, folder: Folder) -> Backbone:
         return Small(settings.layers, settings.width, is_rotary=settings.interface != "abacus")
     from .pretrained import Pretrained  # transformers takes seconds to import.
 
-    if not folder.checkpoint.exists():
+    if not folder.has_checkpoint:
         return Pretrained(settings.backbone, with_weights=True)
     if not folder.backbone.is_dir():
         raise UsageError(f"{folder.backbone} is missing; it held the config and tokenizer of {settings.backbone}")

@@ -174,7 +174,7 @@ def test_reading_stays_close_behind_slow_workers(shell, monkeypatch, workers, pa
     monkeypatch.setattr(ordering, "MAX_READ_AHEAD", 1_000_000)
     shell.write("in.jsonl", json_lines(record(log="x" * padding)) * most * 6)
     stalled, written, ahead = StalledWorkers(workers), 0, []
-    for batch, _ in ordering.in_order(read_batches(["in.jsonl"], Options({}), Reporter(), "plain"), stalled):
+    for batch, _ in ordering.in_order(read_batches(["in.jsonl"], Options({}), Reporter(), ""), stalled):
         ahead.append(stalled.read - written)
         written += batch.work.records
     assert (written, max(ahead)) == (most * 6, most)

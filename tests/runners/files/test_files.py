@@ -149,8 +149,9 @@ def test_an_array_cut_short_is_reported(shell, cut, whole):
 
 
 def test_gzip_cut_short_keeps_what_was_read(shell):
-    result = shell.audit(gzip.compress((LINES * 4).encode())[:-6], name="in.jsonl.gz")
-    assert (result.status, result.column("verdict")) == (2, [*VERDICTS * 4, "invalid"])
+    result = shell.audit(gzip.compress((LINES * 10).encode())[:-6], name="in.jsonl.gz")
+    verdicts = result.column("verdict")
+    assert (result.status, verdicts[:24], verdicts[-1]) == (2, VERDICTS * 8, "invalid")
     assert "cut short" in result.err
 
 

@@ -226,6 +226,17 @@ def test_a_checkpoint_of_other_settings_is_refused(shell, out):
     assert "does not fit the settings" in train(shell).err
 
 
+def test_force_replaces_a_training_with_other_settings_and_nothing_else(shell, out):
+    shell.write("out/notes.txt", "mine")
+    before = contents()
+    assert "add --force" in train(shell, "plain").err
+    assert train(shell, "plain", "--backbone", "./absent", "--force").status == 2
+    assert contents() == before
+    assert train(shell, "plain", "--force").status == 0
+    assert (results()["settings"]["interface"], contents()["notes.txt"]) == ("plain", b"mine")
+    assert "has had its 6 steps" in train(shell, "plain", "--force").err
+
+
 def test_a_foreign_folder_a_file_and_a_folder_in_use_are_refused(shell, out):
     Path("mine").mkdir()
     shell.write("mine/results.json", "mine")
