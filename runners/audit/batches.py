@@ -29,6 +29,7 @@ class Work(NamedTuple):
     pickles: bytes
     compression: str | None
     """The output's ending, such as .gz; empty for plain text, and None where there is no output."""
+    by: tuple[str, ...] = ()
 
 
 class Outcome(NamedTuple):
@@ -61,7 +62,7 @@ def audit_batch(work: Work) -> Outcome:
     pickles = io.BytesIO(work.pickles)
     jobs = [pickle.load(pickles) for _ in range(work.records)]
     audits = [job.audit() if isinstance(job, Job) else job for job in jobs]
-    findings = Counter(map(finding_of, audits))
+    findings = Counter(finding_of(audit, work.by) for audit in audits)
     faults = [
         (place, job.file, why_invalid(audit), job.line)
         for place, (job, audit) in enumerate(zip(jobs, audits, strict=True))
@@ -75,7 +76,7 @@ def audit_batch(work: Work) -> Outcome:
 
 
 def read_batches(
-    paths: Sequence[str], options: Options, reporter: Reporter, compression: str | None
+    paths: Sequence[str], options: Options, reporter: Reporter, compression: str | None, by: tuple[str, ...] = ()
 ) -> Iterator[Batch]:
     """Where a batch ends depends on the input alone. The last may hold nothing but messages."""
     held = _HeldMessages(reporter)
@@ -88,10 +89,10 @@ def read_batches(
         start = start or (f"{job.file}:{job.line}" if isinstance(job, Job) else "")
         held.place = records = records + 1
         if records == _MOST_RECORDS or records * _GROWTH > earlier or pickles.tell() >= _MOST_BYTES:
-            yield Batch(Work(records, pickles.getvalue(), compression), start, held.take())
+            yield Batch(Work(records, pickles.getvalue(), compression, by), start, held.take())
             pickles, records, earlier, start = io.BytesIO(), 0, earlier + records, ""
     if records or held.messages:
-        yield Batch(Work(records, pickles.getvalue(), compression), start, held.take())
+        yield Batch(Work(records, pickles.getvalue(), compression, by), start, held.take())
 
 
 class _HeldMessages(Reporter):

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from ...verifier import Audit
 from ..display.terminal import as_text
-from ..files.logs.entries import LOG_TASK
 from ..files.logs.scores import compared_scores
+from .grouping import group_of
 
 MAX_ROWS = 1000
 """Models, pairs of model and task, and scores that are counted apart. Any more are counted together."""
@@ -17,6 +17,8 @@ OTHERS = "(others)"
 class Finding(NamedTuple):
     model: str
     group: str
+    kind: str
+    """What `group` is: a task, a data set, or the fields of `--by`."""
     invalid: bool
     outcome: str
     """For an invalid audit, its reason."""
@@ -31,14 +33,14 @@ def has_room(rows: Mapping[Any, Any], key: object) -> bool:
     return key in rows or len(rows) < MAX_ROWS
 
 
-def finding_of(audit: Audit) -> Finding:
+def finding_of(audit: Audit, by: Sequence[str] = ()) -> Finding:
     if audit.verdict == "invalid":
-        return Finding(model_name(audit), _group(audit), True, as_text(audit.reason))
+        return Finding(model_name(audit), *group_of(audit, by), True, as_text(audit.reason))
     # An audit read back from a file may hold anything.
     measures = audit.measures if isinstance(audit.measures, Mapping) else {}
     return Finding(
         model_name(audit),
-        _group(audit),
+        *group_of(audit, by),
         False,
         outcome(audit),
         audit.correct is not None,
@@ -61,14 +63,3 @@ def is_formal(audit: Audit) -> bool:
 
 def model_name(audit: Audit) -> str:
     return "(no model)" if audit.model is None else as_text(audit.model)
-
-
-def _group(audit: Audit) -> str:
-    extra = audit.extra if isinstance(audit.extra, Mapping) else {}
-    # The records of `quus generate abstraction` and `transfer` put several evaluations under one task.
-    if {"evaluation", "instance"} <= extra.keys():
-        return as_text(extra["evaluation"])
-    # A prompt that asks for the answer alone is not to be summed with one that asks for work.
-    if extra.get("family") in ("addition", "composition") and {"suite", "style"} <= extra.keys():
-        return f"{extra['family']}, {as_text(extra['style'])}"
-    return as_text(extra.get(LOG_TASK, audit.task) if audit.task == "math" else audit.task)

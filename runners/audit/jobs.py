@@ -1,9 +1,11 @@
 """From input files to audits: one for each record, in order."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
-from itertools import chain, count
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 from ...verifier import Audit, audit
@@ -11,11 +13,16 @@ from ...verifier.records import checker
 from ..display.reporting import Reporter
 from ..display.terminal import as_text
 from ..errors import InputError
-from ..files.fields import FieldMap, list_fields
-from ..files.logs.batches import Problems
-from ..files.logs.entries import AnyRow, Entry
-from ..files.logs.recognition import problem_files, recognised
-from ..files.reading import input_name, open_input, read_rows
+from ..files.cells import interpreted
+from ..files.datasets import INPUT_FILE, dataset_of, file_labels, is_other_task, with_task_settled
+from ..files.fields import FieldMap, is_missing, list_fields, look_up
+from ..files.logs import evalscope
+from ..files.logs.entries import AnyRow, Entry, sample_id, tidy_gold
+from ..files.logs.folders import data_files, expanded
+from ..files.logs.problems import Problems
+from ..files.logs.prompts import bare_question
+from ..files.logs.recognition import first_records, problem_files, recognised, review_files
+from ..files.reading import Reader, checked_inputs, input_name
 from ..files.rows import BadRow, Row
 from ..files.stored_audits import chosen_from_audit, is_audit, stored_arguments
 
@@ -32,6 +39,12 @@ class Options:
     strict: bool = False
     problems: Sequence[str] = ()
     """Files of problems to join to the responses by id. A batch's are also recognised among the inputs."""
+    encodings: Mapping[str, str] = field(default_factory=dict)
+    """By file, and under the empty name for all others."""
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(FieldMap(self.fields, print).weigh, self.encodings)
 
 
 class Job(NamedTuple):
@@ -44,14 +57,37 @@ class Job(NamedTuple):
     strict: bool
     failure: str | None
     """Why there is no response, if a log says."""
+    label: str | None
+    """The file's name as a data set's."""
 
     def audit(self) -> Audit:
         result = audit(**self.arguments, thinking=self.thinking, strict=self.strict)
         if result.verdict != "invalid":
-            return result
+            return _labelled(result, self.label)
         # The unusable value is stored as it came, whatever its type, so that nothing is lost.
         result = replace(result, **{name: value for name, value in self.arguments.items() if value is not None})
-        return replace(result, note=self.failure) if result.reason == "no_response" else result
+        return _labelled(replace(result, note=self.failure) if result.reason == "no_response" else result, self.label)
+
+
+def _labelled(result: Audit, label: str | None) -> Audit:
+    """A free-form problem is of its file's data set, unless it names another. A generated one has its family."""
+    if not label or result.task != "math" or dataset_of(result.extra) or "instance" in result.extra:
+        return result
+    return replace(result, extra={INPUT_FILE: label, **result.extra})
+
+
+def input_statuses(paths: Sequence[str], options: Options) -> dict[str, os.stat_result]:
+    """The status of every file that is read, for the writer. Raises `UsageError` where one is not there."""
+    named = checked_inputs([*paths, *options.problems])
+    files = [
+        *expanded(paths, options.reader, options.fields.get("response"), lambda *unused: None),
+        *_problems(options),
+    ]
+    return {path: named.get(path) or checked_inputs([path])[path] for path in files}
+
+
+def _problems(options: Options) -> list[str]:
+    return [each for path in options.problems for each in (data_files(path) if os.path.isdir(path) else [path])]
 
 
 def audit_files(
@@ -82,51 +118,91 @@ def read_jobs(
     wanted: Callable[[Any], bool] = lambda id: True,
 ) -> Iterator[Job | Audit]:
     """The reading half of `audit_files`. A record that leaves the checker nothing to do comes as its audit."""
-    is_field = FieldMap(options.fields, print).is_field
-    problems = Problems(reporter, options.fields.get("id"), requested=bool(options.problems))
-    joined = dict.fromkeys([*options.problems, *problem_files(paths, is_field)])
-    for path in joined:
-        with _rows_of(path, is_field, reporter) as rows:
+    reader = options.reader
+    paths = expanded(paths, reader, options.fields.get("response"), reporter.note)
+    named = _problems(options)
+    has_company = len(paths) + len(named) > 1 or any(map(evalscope.reviews_beside, paths))
+    firsts = first_records([*paths, *named], reader) if has_company else {}
+    reviews = review_files(firsts)
+    reviewed = set(map(os.path.realpath, reviews.values()))
+    problems = Problems(reporter, options.fields, requested=bool(named))
+    joined = dict.fromkeys([*named, *problem_files(firsts)])
+    for path in (path for path in joined if os.path.realpath(path) not in reviewed):
+        with _rows_of(path, options, reporter) as rows:
             problems.add(rows, input_name(path))
+    paths = [path for path in paths if path not in joined and os.path.realpath(path) not in reviewed]
+    labels = file_labels(list(filter(os.path.isfile, paths)))
     default_ids = (f"row-{number}" for number in count(1))
-    for path in (path for path in paths if path not in joined):
-        with _rows_of(path, is_field, reporter) as rows:
-            reader = _FileReader(input_name(path), options, reporter, keep_stored, wanted)
-            for row in reader.with_fields_checked(recognised(rows, path, problems, reporter)):
-                if job := reader.job(row, next(default_ids)):
-                    yield job
-                reporter.advance()
+    for path in paths:
+        golds = {}
+        if path in reviews:
+            with _rows_of(reviews[path], options, reporter) as rows:
+                golds = evalscope.by_index(rows)
+        with _rows_of(path, options, reporter) as rows:
+            file = _FileReader(path, labels.get(path), options, problems, reporter, keep_stored, wanted)
+            yield from file.jobs(rows, golds, default_ids)
     problems.report_unanswered()
 
 
 @contextmanager
-def _rows_of(path: str, is_field: Callable[[str], bool], reporter: Reporter) -> Iterator[Iterator[Row | BadRow]]:
+def _rows_of(path: str, options: Options, reporter: Reporter) -> Iterator[Iterator[Row | BadRow]]:
     """A file's rows. A fault of the whole file is reported, and ends the block."""
-
-    def rows() -> Generator[Row | BadRow, None, None]:
-        with open_input(path) as file:
-            reporter.start_file(input_name(path), file)
-            yield from read_rows(file, path, is_field)
-
+    name = input_name(path)
+    note = partial(reporter.note, name)
     try:
-        with closing(rows()) as opened:
-            yield opened
+        with closing(options.reader.rows(path, partial(reporter.start_file, name))) as rows:
+            yield interpreted(rows, FieldMap(options.fields, note), note)
     except InputError as error:
-        reporter.error(input_name(path), str(error))
+        reporter.error(name, str(error))
 
 
 class _FileReader:
     def __init__(
-        self, name: str, options: Options, reporter: Reporter, keep_stored: bool, wanted: Callable[[Any], bool]
+        self,
+        path: str,
+        label: str | None,
+        options: Options,
+        problems: Problems,
+        reporter: Reporter,
+        keep_stored: bool,
+        wanted: Callable[[Any], bool],
     ) -> None:
-        self._name = name
+        self._path, self._name, self._label = path, input_name(path), label
         self._options = options
+        self._problems = problems
         self._reporter = reporter
-        self._keep_stored = keep_stored
+        # The problems would otherwise be ignored without a word.
+        self._keep_stored = keep_stored and not options.problems
         self._wanted = wanted
-        self._field_map = FieldMap(options.fields, lambda message: reporter.note(name, message))
+        self._note = partial(reporter.note, self._name)
+        self._field_map = FieldMap(options.fields, self._note)
+        self._math_is_a_dataset = False
 
-    def with_fields_checked(self, rows: Iterator[AnyRow]) -> Iterator[AnyRow]:
+    def jobs(
+        self, rows: Iterator[Row | BadRow], reviews: Mapping[str, Mapping[str, Any]], default_ids: Iterator[str]
+    ) -> Iterator[Job | Audit]:
+        found = recognised(self._surveyed(rows), self._path, self._field_map, self._problems, reviews, self._reporter)
+        default_id = ""
+        for row in self._with_fields_checked(found):
+            # The samples of a record share its number.
+            default_id = default_id if isinstance(row, Entry) and row.sample and default_id else next(default_ids)
+            if job := self._job(row, default_id):
+                yield job
+            self._reporter.advance()
+
+    def _surveyed(self, rows: Iterator[Row | BadRow]) -> Iterator[Row | BadRow]:
+        """Beside a `task` of gsm8k, one of math is a data set too. A pipe is not waited for."""
+        name, top = self._options.fields.get("task", "task"), []
+        for row in islice(rows, FIELD_SEARCH_RECORDS if self._label else 0):
+            top.append(row)
+            if not isinstance(row, Row) or is_audit(row.data) or not isinstance(task := look_up(row.data, name), str):
+                break
+            if is_other_task(task, row.data.get("problem")):
+                self._math_is_a_dataset = True
+                break
+        return chain(top, rows)
+
+    def _with_fields_checked(self, rows: Iterator[AnyRow]) -> Iterator[AnyRow]:
         """Refuse a file with one message where each of its records would fail alike."""
         chosen = self._options.fields
         if "response" in chosen:
@@ -147,28 +223,46 @@ class _FileReader:
         fault = f"has no field {' or '.join(named)}" if named else "has no response; name it with --field response=NAME"
         raise InputError(f"{fault}. Its fields are: {list_fields(records)}")
 
-    def job(self, row: AnyRow, default_id: str) -> Job | Audit | None:
+    def _job(self, row: AnyRow, default_id: str) -> Job | Audit | None:
         if isinstance(row, BadRow):
             return self._unusable(row.line, default_id, row.error, {"raw": row.raw})
         failure = None
         try:
             if isinstance(row, Entry):
-                arguments, failure = row.arguments(self._field_map), row.failure
+                arguments, failure = self._tidied(row.arguments(self._field_map)), row.failure
             elif not is_audit(row.data):
-                arguments = self._field_map.arguments(row.data)
+                arguments = self._tidied(self._field_map.arguments(row.data))
             elif self._keep_stored or row.data.get("reason") == BAD_RECORD:
                 return self._stored(row)
             else:
-                arguments = stored_arguments(row.data, self._options.fields)
+                arguments = with_task_settled(stored_arguments(row.data, self._options.fields))
+                arguments["answer"] = tidy_gold(arguments["answer"])
                 failure = row.data.get("note") if row.data.get("reason") == "no_response" else None
         except InputError as error:
             raw = row.data if isinstance(row, Row) else row.original
             return self._unusable(row.line, default_id, str(error), {"raw": raw})
+        arguments = self._problems.completed(arguments, self._name)
         if arguments.get("id") is None:
             arguments["id"] = default_id
+        if isinstance(row, Entry) and row.sample is not None:
+            arguments["id"] = sample_id(as_text(arguments["id"]), row.sample)
         if not self._wanted(arguments["id"]):
             return None
-        return Job(self._name, row.line, arguments, self._options.thinking, self._options.strict, failure)
+        return Job(self._name, row.line, arguments, self._options.thinking, self._options.strict, failure, self._label)
+
+    def _tidied(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Without the traces of the program that stored the record."""
+        gold, prompt, response = map(arguments.get, ("answer", "question", "response"))
+        if is_missing(gold):
+            self._note(f'the gold "{as_text(gold).strip()}" is read as missing')
+        arguments["answer"] = tidy_gold(gold)
+        # A response that repeats its prompt is told from it by the prompt as it was sent.
+        is_echoed = (
+            isinstance(prompt, str) and isinstance(response, str) and response.lstrip().startswith(prompt.strip())
+        )
+        if isinstance(prompt, str) and not is_echoed and (question := bare_question(prompt)) != prompt:
+            arguments |= {"question": question, "extra": {"prompt": prompt} | arguments["extra"]}
+        return with_task_settled(arguments, math_is_a_dataset=self._math_is_a_dataset)
 
     def _found_in(self, row: Row | Entry) -> set[str]:
         if isinstance(row, Entry):
@@ -184,20 +278,23 @@ class _FileReader:
             raise InputError(str(error)) from error
         if not self._keep_stored:
             self._reporter.error(self._name, why_invalid(result), row.line)
-        return result if self._wanted(result.id) else None
+        return _labelled(result, self._label) if self._wanted(result.id) else None
 
     def _unusable(self, line: int, id: str, error: str, kept: dict[str, Any]) -> Audit | None:
         self._reporter.error(self._name, error, line)
         if not self._wanted(id):
             return None
-        return Audit(
+        # An audit may be shared, and a whole path says too much about the machine.
+        file = os.path.basename(self._name) if os.path.isabs(self._name) else self._name
+        result = Audit(
             id=id,
             response=None,
-            extra={"file": self._name, "line": line, "error": error, **kept},
+            extra={"file": file, "line": line, "error": error, **kept},
             checker=checker(thinking=self._options.thinking, strict=self._options.strict),
             verdict="invalid",
             reason=BAD_RECORD,
         )
+        return _labelled(result, self._label)
 
 
 def why_invalid(result: Audit) -> str:

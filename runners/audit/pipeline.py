@@ -28,6 +28,7 @@ def audit_all(
     output: str | None,
     *,
     force: bool,
+    by: tuple[str, ...],
     jobs: int | None,
     cluster: str | None,
 ) -> tuple[Summary, Reporter]:
@@ -38,7 +39,7 @@ def audit_all(
         if output is not None and is_file(output):
             stack.enter_context(claimed(output, inputs, force=force))
             stack.enter_context(failures_named(output))
-            progress = stack.enter_context(open_progress(output, inputs, _settings(options, inputs)))
+            progress = stack.enter_context(open_progress(output, inputs, _settings(options, inputs) | {"by": by}))
             compression = compression_of(output)
         elif output is not None:
             write = stack.enter_context(open_output(output, inputs))
@@ -50,7 +51,7 @@ def audit_all(
             for finding, times in outcome.findings:
                 summary.count(finding, times)
 
-        batches = read_batches(paths, options, reporter, compression)
+        batches = read_batches(paths, options, reporter, compression, by)
         if progress:
             batches = _after_recalled(batches, progress, take, lambda message: reporter.note(str(output), message))
         for batch, outcome in in_order(batches, workers):

@@ -45,7 +45,9 @@ def _rates(summary: Summary, metric: Metric, least: Fraction) -> Iterator[tuple[
             raise UsageError(f"{whose}--fail-under has nothing to measure: no record has a gold answer")
         if metric is VERIFIED and not tally.formal:
             raise UsageError(whose + NOT_VERIFIABLE)
-        met, graded = tally.successes(metric), tally.graded.total()
-        reached = Fraction(met, graded) >= least
-        rate = f"{metric.label} {percent(met, graded)} ({met:,} of {graded:,})"
-        yield reached, f"{whose}{rate} is {'at least' if reached else 'under'} {exact_percent(least)}"
+        met, graded, ungraded = tally.successes(metric), tally.graded.total(), tally.without_gold.total()
+        # A record with no gold answer may be wrong, so the rate has to hold even if every such one is.
+        reached = Fraction(met, graded + ungraded) >= least
+        rate = f"{metric.label} {percent(met, graded + ungraded)} ({met:,} of {graded + ungraded:,})"
+        counting = f", counting as wrong {counted(ungraded, 'record')} with no gold answer" * bool(ungraded)
+        yield reached, f"{whose}{rate} is {'at least' if reached else 'under'} {exact_percent(least)}{counting}"

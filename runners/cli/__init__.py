@@ -24,7 +24,7 @@ from . import (
     train_command,
 )
 from .arguments import add_output, positive
-from .input_arguments import add_reading_arguments, reading_options
+from .input_arguments import add_grouping, add_reading_arguments, reading_options
 
 _COMMANDS = (
     generate_command,
@@ -84,6 +84,7 @@ def _run(arguments: argparse.Namespace) -> int:
             options,
             arguments.output,
             force=arguments.force,
+            by=tuple(arguments.by),
             fail_under=arguments.fail_under,
             metric=arguments.metric,
             jobs=arguments.jobs,
@@ -154,6 +155,7 @@ def _parser() -> argparse.ArgumentParser:
         "--fail-under", type=share, metavar="RATE", help="exit 1 if any model's rate is under this, as in 80%% or 0.8"
     )
     add_metric_argument(audit)
+    add_grouping(audit)
     workers = audit.add_mutually_exclusive_group()
     workers.add_argument("-j", "--jobs", type=_jobs, metavar="N", help="audit in N processes (default: one a core)")
     workers.add_argument(
@@ -218,8 +220,8 @@ def _add_input_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="JSON Lines, JSON, CSV, TSV or Parquet, or a log of lm-evaluation-harness, Inspect or an OpenAI batch; "
-        "plain or .gz; - is standard input",
+        help="JSON Lines, JSON, CSV, TSV, xlsx or Parquet, another tool's log, or a folder of those; "
+        "plain or compressed; - is standard input",
     )
     add_reading_arguments(parser)
 

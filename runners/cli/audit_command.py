@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ..audit.findings import MAX_ROWS, OTHERS
-from ..audit.jobs import Options
+from ..audit.grouping import check_grouping
+from ..audit.jobs import Options, input_statuses
 from ..audit.metrics import EM, Metric
 from ..audit.pipeline import audit_all
 from ..audit.thresholds import check_threshold
@@ -15,7 +16,7 @@ from ..display.summary import Summary, counted
 from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
 from ..files.extensions import check_audit_extension
-from ..files.reading import STANDARD_STREAM, checked_inputs
+from ..files.reading import STANDARD_STREAM
 
 
 def run_audit(
@@ -24,6 +25,7 @@ def run_audit(
     output: str | None,
     *,
     force: bool,
+    by: tuple[str, ...],
     fail_under: Fraction | None,
     metric: Metric | None,
     jobs: int | None,
@@ -31,11 +33,11 @@ def run_audit(
 ) -> int:
     if metric and fail_under is None:
         raise UsageError("--metric chooses what --fail-under measures; add a threshold, as in --fail-under 80%")
-    inputs = checked_inputs([*paths, *options.problems])
+    inputs = input_statuses(paths, options)
     if output and output not in inputs:
         check_audit_extension(output)
     to_stdout = output == STANDARD_STREAM
-    summary, reporter = audit_all(paths, options, inputs, output, force=force, jobs=jobs, cluster=cluster)
+    summary, reporter = audit_all(paths, options, inputs, output, force=force, by=by, jobs=jobs, cluster=cluster)
 
     console = PlainConsole(stderr=to_stdout)
     summary.print(console)
@@ -49,6 +51,7 @@ def run_audit(
         source = []
     for line in _hints(summary, source):
         console.print(visible(line), soft_wrap=True)
+    check_grouping(by, {group for _, group in summary.groups})
     if fail_under is None:
         return 2 if reporter.failed else 0
     if OTHERS in summary.models:
@@ -61,7 +64,9 @@ def run_audit(
 def _flags(options: Options) -> list[str]:
     fields = [word for field, name in options.fields.items() for word in ("--field", f"{field}={name}")]
     problems = [word for path in options.problems for word in ("--problems", path)]
-    return fields + problems + ["--thinking"] * options.thinking + ["--strict"] * options.strict
+    named = (f"{path}={name}" if path else name for path, name in options.encodings.items())
+    encodings = [word for each in named for word in ("--encoding", each)]
+    return fields + problems + encodings + ["--thinking"] * options.thinking + ["--strict"] * options.strict
 
 
 def _hints(summary: Summary, source: list[str]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import UsageError
 from .arguments import Commands, add_output
+from .input_arguments import add_encoding
 
 if TYPE_CHECKING:
     from ...verifier import Audit
@@ -45,6 +46,7 @@ def add_command(commands: Commands) -> None:
     add("files", nargs="*", metavar="AUDITS", help="audits, or responses to audit on the way; - is standard input")
     add("--as", dest="format", required=True, type=str.lower, choices=formats, metavar="FORMAT", help="see below")
     add_output(parser, "write here, not to standard output; .gz compresses", metavar="FILE", default="-")
+    add_encoding(parser)
     add_separator(parser)
     add("--lenient", action="store_true", help="take true steps as right without a reference; more labels, more wrong")
     add("--chat", action="store_true", help="sft, preference: write messages, for a model's chat template")
@@ -66,9 +68,9 @@ def _separator(written: str) -> str:
 
 
 def run_export(arguments: argparse.Namespace) -> int:
-    from ..audit.jobs import Options, audit_files
+    from ..audit.jobs import Options, audit_files, input_statuses
     from ..display.reporting import Reporter
-    from ..files.reading import STANDARD_STREAM, checked_inputs
+    from ..files.reading import STANDARD_STREAM
     from ..files.writing import Write, is_file, open_output
     from ..labels.formats import Export
     from ..labels.writers import write_csv, write_json_lines, write_parquet
@@ -84,12 +86,13 @@ def run_export(arguments: argparse.Namespace) -> int:
         "jsonl": write_json_lines,
     }
     writer = writers[_container(arguments, output)]
+    options = Options({}, encodings=dict(arguments.encoding))
     export = Export(arguments.step_separator, arguments.lenient, arguments.chat)
     with (
-        open_output(output, checked_inputs(paths), force=arguments.force) as write,
+        open_output(output, input_statuses(paths, options), force=arguments.force) as write,
         Reporter(progress=True) as reporter,
     ):
-        audits = audit_files(paths, Options({}), reporter, keep_stored=True)
+        audits = audit_files(paths, options, reporter, keep_stored=True)
         writer(_rows(export, arguments.format, audits), write)
         if not export.counts["responses"]:
             # Leaving by an exception keeps an earlier output file.

@@ -13,6 +13,7 @@ from typing import Any
 from ..errors import UsageError
 from . import generate_evaluations
 from .arguments import Commands, add_output
+from .input_arguments import add_encoding
 from .task_arguments import TASK_OPTIONS, TASK_TABLE, add_task_options, refusal, task_name, task_options
 
 _SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
@@ -52,6 +53,7 @@ def add_command(commands: Commands) -> None:
     add("--notation", type=str.lower, help="of derivations: plain (the default), unicode, latex, table or json")
     add_output(parser, "write here, not to standard output; .gz compresses", metavar="FILE", default="-")
 
+    add_encoding(parser)
     add_task_options(parser)
 
     add = parser.add_argument_group("options of abstraction and transfer").add_argument
@@ -95,7 +97,13 @@ def run_generate(arguments: argparse.Namespace) -> int:
     if arguments.notation and not (arguments.worked or arguments.planted):
         raise UsageError("--notation is for the derivations of --worked or --planted; add one of those too")
     _check_options(arguments)
-    inputs = checked_inputs([*filter(None, [arguments.source]), *(arguments.replies or ())])
+    inputs = checked_inputs([arguments.source] if arguments.source else [])
+    if arguments.replies:
+        from ..audit.jobs import Options, input_statuses
+
+        inputs |= input_statuses(arguments.replies, Options({}, encodings=dict(arguments.encoding)))
+    elif arguments.encoding:
+        raise UsageError("--encoding is for the files of --replies")
     options, rule_file = task_options(arguments)
     inputs |= rule_file
     written = 0

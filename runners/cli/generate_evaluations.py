@@ -93,7 +93,7 @@ def _dependent_stages(
 
     if unused := [name for name in ("count", "pairs") if getattr(arguments, name)]:
         raise UsageError(f"--{unused[0]} does not go with --replies: there is one record for each reply")
-    replies = _abstractions(arguments.replies, arguments.seed, reporter)
+    replies = _abstractions(arguments.replies, dict(arguments.encoding), arguments.seed, reporter)
     styles = list(dict.fromkeys(arguments.style or STYLES[:1]))
     parts = [
         dependent_records(replies, condition, stages=[stage], style=style, seed=arguments.seed)
@@ -104,13 +104,13 @@ def _dependent_stages(
     return chain(*parts)
 
 
-def _abstractions(paths: Sequence[str], seed: int, reporter: "Reporter") -> list["Audit"]:
+def _abstractions(paths: Sequence[str], encodings: dict[str, str], seed: int, reporter: "Reporter") -> list["Audit"]:
     from ...generators.transfer import abstracted_pair
     from ..audit.jobs import Options, audit_files
     from ..files.reading import input_name
 
     replies, seeds = [], set()
-    for audit in audit_files(paths, Options({}), reporter, keep_stored=True):
+    for audit in audit_files(paths, Options({}, encodings=encodings), reporter, keep_stored=True):
         if abstracted_pair(audit):
             replies.append(audit)
         elif audit.extra.get("stage") == "direct" and "seed" in audit.extra:

@@ -1,6 +1,7 @@
 """The options that say how input is read and audited. Nothing slow is imported, to keep `--help` quick."""
 
 import argparse
+import os
 from typing import TYPE_CHECKING
 
 from ..files.fields import FIELDS
@@ -25,8 +26,10 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="a batch's requests, or problems with gold answers, to join to the responses by id (repeatable)",
+        help="a batch's requests, or problems with gold answers or worked solutions, to join to the responses "
+        "by id or by question (repeatable)",
     )
+    add_encoding(parser)
     parser.add_argument("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
     parser.add_argument(
         "--strict",
@@ -35,9 +38,52 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding",
+        action="append",
+        default=[],
+        type=_encoding,
+        metavar="[FILE=]NAME",
+        help="of the input, or of that file alone, as in cp1252 or utf-16 (default: utf-8; repeatable)",
+    )
+
+
+def _encoding(text: str) -> tuple[str, str]:
+    path, _, name = text.rpartition("=")
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name!r} is not an encoding, such as cp1252, utf-16 or gbk") from None
+    if path not in ("", "-") and not os.path.exists(path):
+        raise argparse.ArgumentTypeError(f"there is no file {path!r}")
+    return path and os.path.abspath(path), name
+
+
+def add_grouping(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        type=_field_name,
+        metavar="FIELD",
+        help="group by this field of the records, such as level or doc.subject, and not by data set (repeatable)",
+    )
+
+
+def _field_name(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the name is empty")
+    return text.strip()
+
+
 def reading_options(arguments: argparse.Namespace) -> "Options":
     from ..audit.jobs import Options
 
     return Options(
-        dict(arguments.field), thinking=arguments.thinking, strict=arguments.strict, problems=arguments.problems
+        dict(arguments.field),
+        thinking=arguments.thinking,
+        strict=arguments.strict,
+        problems=arguments.problems,
+        encodings=dict(arguments.encoding),
     )

@@ -2,7 +2,8 @@
 
 import argparse
 
-from .arguments import Commands, add_output, field_choice
+from .arguments import Commands, add_output
+from .input_arguments import add_grouping, add_reading_arguments, reading_options
 
 
 def add_command(commands: Commands) -> None:
@@ -10,7 +11,8 @@ def add_command(commands: Commands) -> None:
         "report",
         help="write one offline page of tables, figures and every response",
         description="Write one offline page: EM and its parts with 95% intervals, curves by size, the kinds of error, "
-        "and every response with its steps explained. Takes audits or responses.",
+        "and every response with its steps explained. Takes audits or responses. With --field, --problems, "
+        "--thinking or --strict, stored audits are made afresh.",
         epilog="Example: quus report audits.jsonl -o report.html --files paper/",
     )
     add = parser.add_argument
@@ -26,16 +28,15 @@ def add_command(commands: Commands) -> None:
         metavar="FOLDER",
         help="write each table here as Markdown, CSV and LaTeX, and each figure as SVG and PDF",
     )
-    add = parser.add_argument_group("as for quus audit; with any of these, stored audits are made afresh").add_argument
-    add("--field", action="append", default=[], type=field_choice, metavar="FIELD=NAME", help="read FIELD from NAME")
-    add("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
-    add("--strict", action="store_true", help="allow no shorthand, and count retracted slips as false")
+    add_grouping(parser)
+    add_reading_arguments(parser)
     parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from ..audit.jobs import Options
     from ..report.outputs import run_report
 
-    options = Options(dict(arguments.field), thinking=arguments.thinking, strict=arguments.strict)
-    return run_report(arguments.files, options, arguments.output, arguments.folder, force=arguments.force)
+    options = reading_options(arguments)
+    return run_report(
+        arguments.files, options, arguments.output, arguments.folder, by=arguments.by, force=arguments.force
+    )

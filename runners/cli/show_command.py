@@ -7,13 +7,12 @@ from typing import Any
 
 from rich.text import Text
 
-from ..audit.jobs import Options, audit_files
+from ..audit.jobs import Options, audit_files, input_statuses
 from ..display.listing import listing
 from ..display.reporting import Reporter
 from ..display.terminal import PlainConsole, as_text, visible
 from ..errors import UsageError
 from ..files.logs.scores import compared_scores
-from ..files.reading import checked_inputs
 
 
 def run_show(
@@ -27,7 +26,7 @@ def run_show(
     scores: Sequence[str],
     limit: int | None,
 ) -> int:
-    checked_inputs([*paths, *options.problems])
+    input_statuses(paths, options)
     console = PlainConsole()
     first_ids: list[str] = []
     unseen_ids = set(ids)

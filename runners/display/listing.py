@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ...verifier import Audit, Step
+from ..audit.grouping import group_of
 from ..audit.jobs import BAD_RECORD, why_invalid
 from ..files.logs.scores import compared_scores
 from .lifting_fields import lifting_fields
@@ -33,7 +34,9 @@ def listing(audit: Audit, width: int) -> Iterator[Text]:
     """The lines that show `audit` on a terminal `width` columns wide."""
     width = max(width, _NARROWEST)
     name = visible(_shortened(as_text(audit.id)))
-    about = ", ".join(visible(_shortened(as_text(each))) for each in (audit.model, audit.task) if each is not None)
+    about = ", ".join(
+        visible(_shortened(as_text(each))) for each in (audit.model, group_of(audit).name) if each is not None
+    )
     yield Text(f"== {name} ({about}) ".ljust(width, "="), "bold")
     yield from _field("question", audit.problem if audit.question is None else audit.question, width)
     if isinstance(audit.response, str):

@@ -15,12 +15,14 @@ class ScoreSummary:
     def __init__(self) -> None:
         self.disputed = 0
         """The responses on which any score disagrees."""
-        self._counts: defaultdict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+        self._counts: defaultdict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
 
-    def count(self, finding: Finding, times: int) -> None:
+    def count(self, finding: Finding, group: str, times: int) -> None:
         self.disputed += times * any(theirs != ours for _, theirs, ours in finding.scores)
         for name, theirs, ours in finding.scores:
-            self._counts[name if has_room(self._counts, name) else OTHERS][theirs, ours] += times
+            self._counts[(group, name) if has_room(self._counts, (group, name)) else ("", OTHERS)][theirs, ours] += (
+                times
+            )
 
     def print(self, console: Console) -> None:
         if not self._counts:
@@ -29,9 +31,12 @@ class ScoreSummary:
         table.add_column("score", overflow="fold")
         for heading in ("compared", "both\nright", "both\nwrong", "right only\nby the log", "right only\nby quus"):
             table.add_column(heading, justify="right", no_wrap=True)
-        for name, counts in self._counts.items():
+        is_grouped = len({group for group, _ in self._counts if group}) > 1
+        for (group, name), counts in self._counts.items():
             cells = (counts.total(), counts[True, True], counts[False, False], counts[True, False], counts[False, True])
-            table.add_row(Text(visible(name)), *(f"{cell:,}" for cell in cells))
+            table.add_row(
+                Text(visible(f"{group}: {name}" if is_grouped and group else name)), *(f"{cell:,}" for cell in cells)
+            )
         console.print()
         console.print("The log's own scores, beside quus's", style="bold")
         console.print(table)

@@ -1,4 +1,4 @@
-"""Count audits by model and task, and print EM with its split."""
+"""Count audits by model and by data set or task, and print EM with its split."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,6 +12,7 @@ from rich.text import Text
 
 from ...verifier import Audit
 from ..audit.findings import MAX_ROWS, OTHERS, Finding, finding_of, has_room
+from ..audit.grouping import TASK, Spellings
 from ..audit.metrics import EM, Metric
 from .score_summary import ScoreSummary
 from .terminal import visible
@@ -57,16 +58,20 @@ class Summary:
         self.models: defaultdict[str, Tally] = defaultdict(Tally)
         self.groups: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
         self.scores = ScoreSummary()
+        self._model_names, self._group_names = Spellings(), Spellings()
+        self._kinds: dict[str, str] = {}
 
     def add(self, audit: Audit) -> None:
         self.count(finding_of(audit), 1)
 
     def count(self, finding: Finding, times: int) -> None:
-        model = finding.model if has_room(self.models, finding.model) else OTHERS
-        is_apart = model not in self.models or has_room(self.groups, (model, finding.group))
-        group = finding.group if is_apart else OTHERS
-        for counts in (self.total, self.models[model], self.groups[model, group], self.scores):
+        model, group = self._model_names(finding.model), self._group_names(finding.group)
+        model = model if has_room(self.models, model) else OTHERS
+        group = group if model not in self.models or has_room(self.groups, (model, group)) else OTHERS
+        self._kinds.setdefault(group, finding.kind)
+        for counts in (self.total, self.models[model], self.groups[model, group]):
             counts.count(finding, times)
+        self.scores.count(finding, group, times)
 
     def print(self, console: Console) -> None:
         total = self.total
@@ -90,7 +95,7 @@ class Summary:
         if total.invalid:
             self._print_invalid(console)
         if any(OTHERS in key for key in self.groups):
-            console.print(f"{OTHERS}: the models and tasks after the first {MAX_ROWS:,}.", style="dim")
+            console.print(f"{OTHERS}: the models and groups after the first {MAX_ROWS:,}.", style="dim")
 
     def _headline(self) -> str:
         total = self.total
@@ -115,8 +120,10 @@ class Summary:
     ) -> None:
         groups = {key: tally for key, tally in sorted(self.groups.items()) if outcomes_of(tally)}
         tasks = {task for _, task in groups}
+        kinds = {self._kinds[task] for task in tasks}
+        kind = visible(min(kinds)) if len(kinds) == 1 else TASK
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        table.add_column("model" if len(tasks) == 1 else "model, task", overflow="fold", min_width=_SHORTEST_LABEL)
+        table.add_column("model" if len(tasks) == 1 else f"model, {kind}", overflow="fold", min_width=_SHORTEST_LABEL)
         for heading in filter(None, (size_heading, *columns)):
             table.add_column(heading.replace("_", "\n"), justify="right", no_wrap=True)
 
@@ -138,7 +145,7 @@ class Summary:
             table.add_row("total", *size(self.total), *cells(self.total, percent), style="bold")
         table.add_row("count", *size(self.total), *cells(self.total, lambda part, _: f"{part:,}"), style="dim")
         console.print()
-        console.print(visible(f"{title} (task: {min(tasks)})" if len(tasks) == 1 else title), style="bold")
+        console.print(visible(f"{title} ({kind}: {min(tasks)})" if len(tasks) == 1 else title), style="bold")
         console.print(table)
 
     def _labelled(self, groups: Mapping[tuple[str, str], Tally], *, by_task: bool) -> Iterator[tuple[str, Tally]]:

@@ -1,9 +1,10 @@
-"""gzip, bzip2, xz and Zstandard. With no threads, xopen starts no other program."""
+"""gzip, bzip2, xz, Zstandard and zip. With no threads, xopen starts no other program."""
 
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
+from zipfile import ZipFile
 
 from xopen import xopen
 
@@ -17,6 +18,14 @@ def unpacked(file: io.BufferedReader) -> io.BufferedReader:
     """The content of `file`, whether or not it is compressed. Reading it raises `OSError` on damage."""
     content = xopen(file, "rb", threads=0)
     return file if content is file else io.BufferedReader(_OneError(content))
+
+
+def unzipped(archive: ZipFile, name: str) -> io.BufferedReader:
+    """One file of an archive. Raises `OSError` on damage, a password or an unknown method."""
+    try:
+        return io.BufferedReader(_OneError(archive.open(name)))
+    except RuntimeError as error:
+        raise OSError(str(error)) from error
 
 
 class _OneError(io.RawIOBase):

@@ -16,18 +16,16 @@ _HEADERS = {"header.json", "_journal/start.json"}
 _SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})\.json", re.DOTALL)
 
 
-def read_archive(file: IO[bytes]) -> Iterator[Row | BadRow]:
+def is_inspect_log(archive: ZipFile) -> bool:
+    return not _HEADERS.isdisjoint(archive.namelist())
+
+
+def read_inspect_log(archive: ZipFile, file: IO[bytes]) -> Iterator[Row | BadRow]:
     """The rows, numbered by sample.
 
     Inspect reads the header, and in doing so teaches `zipfile` its compression. The samples are taken one by one:
     its own readers hold a whole log, alter lone surrogates, and lose every sample to one that is damaged.
     """
-    try:
-        archive = ZipFile(file)
-    except BadZipFile as error:
-        raise InputError(f"damaged or cut short ({error})") from error
-    if not _HEADERS & set(archive.namelist()):
-        raise InputError("is a zip archive but no Inspect log; unpack it, or save a spreadsheet as CSV")
     require("inspect", "reading an .eval log")
     from inspect_ai.log import read_eval_log
     from zstandard import ZstdError

@@ -43,7 +43,7 @@ def bare_name(path: str) -> str:
     'runs/gpt-4.1'
     """
     stem, suffix = os.path.splitext(path)
-    return bare_name(stem) if suffix.lower() in _FORMATS else path
+    return bare_name(stem) if suffix.lower() in (*_FORMATS, ".txt", ".log") else path
 
 
 def check_extension(path: str, written: str, *fitting: str) -> None:

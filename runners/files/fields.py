@@ -7,6 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from ..errors import InputError
+from .literals import decoded
+from .rows import KNOWN, MAIN
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ FIELDS = {
     "question": Aliases("prompt input query", "instruction", decisive=True),
     "answer": Aliases(
         "gold gold_answer target ground_truth ground_truth_answer gtruth_answer gt gt_answer reference "
-        "reference_answer correct_answer expected_answer",
+        "reference_answer correct_answer expected_answer gts",
         "label final_answer",
         decisive=True,
     ),
@@ -42,23 +44,74 @@ FIELDS = {
     "problem": Aliases(),
 }
 
+RESPONSE_LISTS = Aliases(
+    "responses completions outputs generations predictions model_outputs model_responses generated_texts "
+    "generated_solutions replies samples rollouts candidates attempts",
+    "solutions preds texts results code",
+)
+"""Names that hold several responses. They count only where the value could be such a list."""
+
 MISSING: Any = object()
 _NOT_IN_A_NAME = re.compile(r"#\d+$|[\s_-]")
 _MOST_FIELDS_LISTED = 40
+_MAIN_FIELDS = ("response", "question", "answer", "problem")
+_NESTED = ("messages", "conversations", "conversation", "chat", "steps")
+# As pandas, R, databases and spreadsheets write a missing value. Na is sodium.
+_MISSING_MARKS = {"NA", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NAN", "<NA>", "NULL", "\\N", "#N/A", "#NA"}
+_MISSING_MARKS |= {"#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
+_OF_A_MODEL = re.compile("response|output|generat|complet|predict|rollout")
+_NOT_RESPONSES = re.compile("step|choice|option|hint|example|shot|prompt|question")
+_NUMBERED = re.compile(r"(.*?)(?:[\s_.-]?\d{1,4}|[\s_-][abAB])")
 
 
 @lru_cache(maxsize=4096)
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     return _NOT_IN_A_NAME.sub("", name).casefold()
 
 
-_OWN, _USUAL, _DOUBTFUL = range(3)
-_RANKS = {
-    _plain(name): (field, rank, order)
+_OWN, _OWN_LIST, _USUAL, _LIST, _DOUBTFUL = range(5)
+_LISTS = {
+    plain(name): ("response", _OWN_LIST if name == "responses" else rank, order)
+    for rank, names in ((_LIST, RESPONSE_LISTS.usual), (_DOUBTFUL, RESPONSE_LISTS.doubtful))
+    for order, name in enumerate(names.split())
+}
+_RANKS = _LISTS | {
+    plain(name): (field, rank, order)
     for field, aliases in FIELDS.items()
     for rank, names in ((_OWN, field), (_USUAL, aliases.usual), (_DOUBTFUL, aliases.doubtful))
     for order, name in enumerate(names.split())
 }
+
+
+def field_of(name: str) -> str | None:
+    """The field that a name could mean."""
+    return _RANKS[plain(name)][0] if len(name) < 200 and plain(name) in _RANKS else None
+
+
+def is_missing(value: Any) -> bool:
+    """Whether this is how some program writes that there is no value."""
+    return value.strip() in _MISSING_MARKS if isinstance(value, str) else isinstance(value, float) and value != value
+
+
+def is_several(value: Any) -> bool:
+    """Whether this could be a list of responses, and not of token ids or scores."""
+    return isinstance(value, list) and all(isinstance(each, str | dict | list | None) for each in value)
+
+
+def numbered_responses(record: Mapping[str, Any]) -> tuple[str, ...]:
+    """The names of responses that have a column each.
+
+    >>> numbered_responses({"id": 1, "Response 1": "", "Response 2": "", "output_1": ""})
+    ('Response 1', 'Response 2')
+    """
+    return _numbered(tuple(record))
+
+
+@lru_cache(maxsize=1024)
+def _numbered(keys: tuple[str, ...]) -> tuple[str, ...]:
+    stems = {key: plain(found[1]) for key in keys if len(key) < 200 and (found := _NUMBERED.fullmatch(key))}
+    best = _candidates(tuple(stems.values()), "response", _LIST)[:1]
+    return tuple(key for key, stem in stems.items() if stem in best)
 
 
 def candidates(record: Mapping[str, Any], field: str, *, doubtful: bool = False) -> tuple[str, ...]:
@@ -67,13 +120,30 @@ def candidates(record: Mapping[str, Any], field: str, *, doubtful: bool = False)
     >>> candidates({"Prompt": "", "id": 1, "question": ""}, "question")
     ('question', 'Prompt')
     """
-    return _candidates(tuple(record), field, _DOUBTFUL if doubtful else _USUAL)
+    keys = _usable_keys(record) if field == "response" else tuple(record)
+    return _candidates(keys, field, _DOUBTFUL if doubtful else _LIST)
 
 
 @lru_cache(maxsize=1024)
 def _candidates(keys: tuple[str, ...], field: str, lowest: int) -> tuple[str, ...]:
-    ranked = sorted((_RANKS[_plain(key)], key) for key in keys if _plain(key) in _RANKS)
+    ranked = sorted((_RANKS[plain(key)], key) for key in keys if plain(key) in _RANKS)
     return tuple(key for (meant, rank, _), key in ranked if meant == field and rank <= lowest)
+
+
+def _usable_keys(record: Mapping[str, Any]) -> tuple[str, ...]:
+    """Without such as `samples: 8`. An empty list of generations still keeps `solution` from being the response."""
+    keys = tuple(record)
+    unusable = [
+        key
+        for key in _list_keys(keys)
+        if not (is_several(record[key]) or (record[key] in (None, "") and _LISTS[plain(key)][1] != _DOUBTFUL))
+    ]
+    return tuple(key for key in keys if key not in unusable) if unusable else keys
+
+
+@lru_cache(maxsize=1024)
+def _list_keys(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(key for key in keys if plain(key) in _LISTS)
 
 
 def look_up(record: Any, path: str) -> Any:
@@ -100,7 +170,7 @@ def _key(record: Mapping[str, Any], name: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _key_like(keys: tuple[str, ...], name: str) -> str | None:
-    return next((key for key in keys if _plain(key) == _plain(name)), None)
+    return next((key for key in keys if plain(key) == plain(name)), None)
 
 
 def list_fields(records: Iterable[Mapping[str, Any]]) -> str:
@@ -130,13 +200,26 @@ class FieldMap:
     def __init__(self, chosen: Mapping[str, str], announce: Callable[[str], None]) -> None:
         self.chosen = chosen
         self._announce = announce
-        self._taken = {_plain(name) for name in chosen.values() if name}
+        self._taken = {plain(name) for name in chosen.values() if name}
         # A name that lost once never stands in later: where `response` is missing, `solution` is still the reference.
         self._passed_over: set[str] = set()
         self._guess = lru_cache(maxsize=256)(self._guess_afresh)
 
-    def is_field(self, name: str) -> bool:
-        return len(name) < 200 and (_plain(name) in _RANKS or _plain(name) in self._taken)
+    def meaning(self, name: str) -> str | None:
+        """The field that this name would supply."""
+        chosen = (field for field, each in self.chosen.items() if each and plain(each) == plain(name))
+        guessed = field_of(name) or ("response" if numbered_responses({name: None}) else None)
+        return next(chosen, None if guessed in self.chosen else guessed)
+
+    def weigh(self, name: str) -> int:
+        if len(name) >= 200:
+            return 0
+        meaning = self.meaning(name) or field_of(name)
+        return MAIN if meaning in _MAIN_FIELDS or plain(name) in _NESTED else KNOWN if meaning else 0
+
+    def response_name(self, record: Mapping[str, Any]) -> str | None:
+        """Raises `InputError` where the record's names are ambiguous."""
+        return self._sources(record).get("response")
 
     def found_in(self, record: Mapping[str, Any]) -> set[str]:
         """The fields that this record supplies."""
@@ -148,7 +231,7 @@ class FieldMap:
         found = {field: look_up(record, name) for field, name in sources.items()}
         if found.get("response") == found.get("question") == "":
             raise InputError("neither a question nor a response; is this a row of totals or notes?")
-        guessed = "question" not in self.chosen and _plain(sources.get("question", "question")) != "question"
+        guessed = "question" not in self.chosen and plain(sources.get("question", "question")) != "question"
         if guessed and isinstance(found["question"], list | dict):
             # Token ids under `prompt` are not the question, and no fault in the record.
             del sources["question"], found["question"]
@@ -166,13 +249,17 @@ class FieldMap:
     def _sources(self, record: Mapping[str, Any]) -> dict[str, str]:
         problem_is_text = isinstance(look_up(record, self.chosen.get("problem", "problem")), str)
         chosen = {field: name for field, name in self.chosen.items() if name and look_up(record, name) is not MISSING}
-        return self._guess(tuple(record), problem_is_text) | chosen
+        guessed = self._guess(_usable_keys(record), problem_is_text)
+        if plain(name := guessed.get("response", "")) == "solution" and (rival := _rival_of_solution(record)):
+            choice = f"say which, as in --field response={rival}"
+            raise InputError(f'the response could be "{name}", which is often the reference, or "{rival}"; {choice}')
+        return guessed | chosen
 
     def _guess_afresh(self, keys: tuple[str, ...], problem_is_text: bool) -> dict[str, str]:
         ranked: dict[str, list[tuple[int, int, str]]] = {}
         for key in keys:
-            if _plain(key) in _RANKS and _plain(key) not in self._taken and key not in self._passed_over:
-                field, rank, order = _RANKS[_plain(key)]
+            if plain(key) in _RANKS and plain(key) not in self._taken and key not in self._passed_over:
+                field, rank, order = _RANKS[plain(key)]
                 outranked_by_problem = field == "question" and rank != _OWN and problem_is_text
                 if field not in self.chosen and not outranked_by_problem:
                     ranked.setdefault(field, []).append((rank, order, key))
@@ -191,6 +278,26 @@ class FieldMap:
         elif best_rank == _DOUBTFUL:
             self._announce(f'the {field} is read from "{best}"; --field {field}=NAME reads another field')
         return best
+
+
+def _rival_of_solution(record: Mapping[str, Any]) -> str | None:
+    """A field of an unknown name that looks like a model's work."""
+
+    def is_work(value: Any) -> bool:
+        return (
+            isinstance(value, str) and " " in value and ("=" in value or "boxed" in value or "answer" in value.lower())
+        )
+
+    for name, value in record.items():
+        if not field_of(name) and not _NOT_RESPONSES.search(plain(name)):
+            members = decoded(value)
+            if (
+                any(map(is_work, members))
+                if isinstance(members, list)
+                else _OF_A_MODEL.search(plain(name)) and is_work(value)
+            ):
+                return name
+    return None
 
 
 def with_thinking(reply: Any, thinking: Any) -> Any:

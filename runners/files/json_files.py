@@ -24,7 +24,7 @@ def is_document(lines: Iterable[str]) -> bool:
     if _INSPECT_LOG.match(first):
         return True
     if first.startswith("["):
-        return first == "[" or first[1:].lstrip().startswith("{") or not second
+        return first == "[" or first[1:].lstrip().startswith(("{", "[")) or not second
     return first.startswith("{") and not first.endswith("}") and second[:1] not in ("", "{")
 
 
@@ -47,15 +47,17 @@ def read_document(pieces: Iterator[str]) -> Iterator[Row | BadRow]:
     and cannot read very long integers.
     """
     buffer = _Buffer(pieces)
-    in_array = False
+    in_array, has_lists = False, None
     while character := buffer.skip_to_record():
         if character == ("]" if in_array else "["):
             in_array = not in_array
             buffer.take(buffer.position + 1)
+            has_lists = None
         elif _INSPECT_LOG.match(buffer.text, buffer.position):
             yield from _read_inspect_log(buffer)
         else:
-            yield _read_record(buffer)
+            has_lists = character == "[" if has_lists is None else has_lists
+            yield _read_record(buffer, takes_lists=has_lists)
     if in_array and not buffer.abandoned:
         yield BadRow(buffer.line, "", "the file ends before its closing ]; it may have been cut short")
 
@@ -88,7 +90,7 @@ def _read_inspect_log(buffer: "_Buffer") -> Iterator[Row | BadRow]:
         yield BadRow(buffer.line, "", "the log ends before its closing }; it may have been cut short")
 
 
-def _read_record(buffer: "_Buffer") -> Row | BadRow:
+def _read_record(buffer: "_Buffer", *, takes_lists: bool = False) -> Row | BadRow:
     line = buffer.line
     try:
         value, raw = _take_value(buffer)
@@ -97,6 +99,9 @@ def _read_record(buffer: "_Buffer") -> Row | BadRow:
         raw = buffer.take_damaged_record()
         rest = "; the rest of the file is kept as one invalid record" if buffer.abandoned else ""
         return BadRow(where, raw, f"not valid JSON: {_complaint(error)}{rest}")
+    if takes_lists and isinstance(value, list):
+        # Rows with no names, as in pandas's `values`. Their places name them.
+        value = {str(place): each for place, each in enumerate(value)}
     return checked_row(line, raw, value)
 
 

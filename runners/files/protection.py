@@ -12,7 +12,7 @@ from pathlib import Path
 from ..errors import InputError
 from . import exact_json
 from .compression import unpacked
-from .reading import STANDARD_STREAM, open_input, read_rows
+from .reading import STANDARD_STREAM, Reader, open_input
 from .rows import Row
 from .stored_audits import is_from_run
 
@@ -53,11 +53,10 @@ def _paid_responses(path: str) -> Iterator[bytes]:
     with suppress(InputError):
         if not _mentions_a_run(path):
             return
-        with open_input(path) as file:
-            for row in read_rows(file, "", lambda name: False):
-                if isinstance(row, Row) and is_from_run(row.data) and row.data.get("response") is not None:
-                    said = [row.data.get(name) for name in ("id", "model", "response")]
-                    yield hashlib.sha256(exact_json.dumps(said).encode()).digest()
+        for row in Reader(lambda name: 0).rows(path):
+            if isinstance(row, Row) and is_from_run(row.data) and row.data.get("response") is not None:
+                said = [row.data.get(name) for name in ("id", "model", "response")]
+                yield hashlib.sha256(exact_json.dumps(said).encode()).digest()
 
 
 def _mentions_a_run(path: str) -> bool:

@@ -20,6 +20,11 @@ def is_audit(record: Mapping[str, Any]) -> bool:
     )
 
 
+def is_exported(record: Mapping[str, Any]) -> bool:
+    """Whether this is a row of the table that `quus export` writes."""
+    return "claims" in record and "unlabelled" in record
+
+
 def is_from_run(record: Mapping[str, Any]) -> bool:
     """Whether quus itself asked a model for this audit's response. Another tool's log may have a `run` too."""
     extra = record["extra"] if is_audit(record) else {}

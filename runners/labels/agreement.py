@@ -1,12 +1,13 @@
 """Another evaluator's labels beside what quus decided, step by step."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from ...verifier import Audit
+from ..audit.grouping import Spellings, group_of
 from .labelling import Standing, is_false, labels_of, planted_step, standings
 from .opinions import Opinion
 from .parts import Part, own_steps, parts_of
@@ -21,15 +22,24 @@ class Agreement:
     """By what quus makes of a step, and whether the evaluator accepts it."""
     responses: Counter[str] = field(default_factory=Counter)
     conflicts: list[dict[str, Any]] = field(default_factory=list)
+    datasets: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    _spellings: Spellings = field(default_factory=Spellings)
 
     def add(self, other: "Agreement") -> None:
         self.steps += other.steps
         self.responses += other.responses
         self.conflicts += other.conflicts
+        for name, counts in other.datasets.items():
+            self.datasets[self._spellings(name)].update(counts)
 
-    def to_dict(self) -> dict[str, Any]:
+    def headline(self) -> dict[str, int]:
         agreed = self.steps["right", True] + self.steps["false", False]
         decided = agreed + self.steps["right", False] + self.steps["false", True]
+        firsts = {name: self.responses[name] for name in ("labelled", "same_first_error")}
+        return {"agreed": agreed, "decided": decided, **firsts}
+
+    def to_dict(self) -> dict[str, Any]:
+        agreed, decided = map(self.headline().__getitem__, ("agreed", "decided"))
         return {
             "agreement": agreed / decided if decided else None,
             "agreed": agreed,
@@ -39,6 +49,7 @@ class Agreement:
                 for standing in get_args(Standing)
             },
             "responses": {name: self.responses[name] for name in ("compared", "split", "labelled", "same_first_error")},
+            "datasets": {name: dict(counts) for name, counts in sorted(self.datasets.items())},
             "conflicts": self.conflicts,
         }
 
@@ -62,6 +73,7 @@ def compare(audit: Audit, opinion: Opinion, separator: str | None) -> Agreement:
         theirs = accepts[: accepts.index(False) + 1] if False in accepts else accepts
         if None not in theirs[: len(labels)]:
             result.responses.update(labelled=1, same_first_error=int(theirs == labels))
+    result.datasets[group_of(audit).name].update(result.headline())
     return result
 
 

@@ -14,6 +14,7 @@ from ...verifier import Audit
 from ...verifier.records import Status
 from ..display.terminal import as_text
 from ..files import exact_json
+from ..files.datasets import dataset_of
 from .labelling import is_correct, is_trusted, labels_of, why_untrusted
 from .parts import extra_of, is_thinking_audited, parts_of, response_of
 from .reasons import LeftOutError
@@ -124,6 +125,8 @@ def table_row(export: Export, audit: Audit) -> Row:
         "claims": exact_json.dumps([claim.to_dict() for claim in audit.steps]),
         **_texts(audit, "problem"),
         "extra": exact_json.dumps({name: value for name, value in extra_of(audit).items() if name != "steps"}),
+        "dataset": text(dataset) if (dataset := dataset_of(extra_of(audit))) else None,
+        **_texts(audit, "finish_reason"),
     }
 
 

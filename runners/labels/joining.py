@@ -8,9 +8,10 @@ from typing import Any
 from ...verifier import Audit
 from ..display.reporting import Reporter
 from ..errors import InputError, UsageError
-from ..files.fields import MISSING, candidates, list_fields, look_up
-from ..files.reading import input_name, open_input, read_rows
-from ..files.rows import BadRow
+from ..files.fields import MISSING, candidates, field_of, list_fields, look_up, plain
+from ..files.logs.entries import id_key
+from ..files.reading import Reader, input_name
+from ..files.rows import KNOWN, MAIN, BadRow
 from .formats import text
 from .opinions import LABEL_FIELDS, Opinion, OpinionReader
 from .parts import response_of
@@ -28,23 +29,26 @@ class LabelRow:
 class LabelFile:
     """Rows are found by id. One with no id is found by its question, or with neither by its place in the file."""
 
-    def __init__(self, path: str, reader: OpinionReader, reporter: Reporter) -> None:
+    def __init__(self, path: str, reader: OpinionReader, encodings: Mapping[str, str], reporter: Reporter) -> None:
         self._rows: defaultdict[tuple[str, str], list[LabelRow]] = defaultdict(list)
         name, first = input_name(path), None
-        known = {each.lower() for each in ("id", *LABEL_FIELDS, reader.name or "id")}
+        known = {plain(each) for each in (*LABEL_FIELDS, reader.name or "label")}
+
+        def weigh(title: str) -> int:
+            return MAIN if plain(title) in known else KNOWN if field_of(title) else 0
+
         try:
-            with open_input(path) as file:
-                for number, row in enumerate(read_rows(file, path, lambda title: title.lower() in known), 1):
-                    if isinstance(row, BadRow):
-                        reporter.error(name, row.error, row.line)
-                        continue
-                    first = first or row.data
-                    try:
-                        self._add(row.data, f"row-{number}", reader)
-                    except InputError as error:
-                        reporter.error(name, str(error), row.line)
-                    except UsageError as error:
-                        raise UsageError(f"{name}:{row.line}: {error}") from error
+            for number, row in enumerate(Reader(weigh, encodings).rows(path), 1):
+                if isinstance(row, BadRow):
+                    reporter.error(name, row.error, row.line)
+                    continue
+                first = first or row.data
+                try:
+                    self._add(row.data, f"row-{number}", reader)
+                except InputError as error:
+                    reporter.error(name, str(error), row.line)
+                except UsageError as error:
+                    raise UsageError(f"{name}:{row.line}: {error}") from error
         except InputError as error:
             raise UsageError(f"{name}: {error}") from error
         if not self._rows:
@@ -56,12 +60,12 @@ class LabelFile:
             raise UsageError("this has a row for each step; give a row for each response, with a list of labels")
         if opinion := reader.read(record):
             id, question = _first(record, "id"), _first(record, "question") or _first(record, "problem")
-            key = ("question", _squeezed(question)) if question and not id else ("id", id.strip() or default_id)
+            key = ("question", _squeezed(question)) if question and not id else ("id", id_key(id) or default_id)
             self._rows[key].append(LabelRow(opinion, _first(record, "model")))
 
     def row_for(self, audit: Audit) -> LabelRow:
         """Samples and models may share an id, or a question. Raises `LeftOutError`."""
-        by_id = self._rows.get(("id", text(audit.id).strip()))
+        by_id = self._rows.get(("id", id_key(text(audit.id))))
         rows = by_id or self._rows.get(("question", _squeezed(text(audit.question))), [])
         if len(rows) > 1:
             rows = [row for row in rows if row.model == text(audit.model)] or rows

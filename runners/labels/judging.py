@@ -9,7 +9,7 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-from ..audit.jobs import Options, audit_files
+from ..audit.jobs import Options, audit_files, input_statuses
 from ..display.reporting import Reporter
 from ..display.terminal import PlainConsole, as_text, visible
 from ..errors import InputError, UsageError
@@ -32,7 +32,8 @@ _MAX_CLAIMS, _MAX_TEXT = 3, 400
 def run_judge(arguments: argparse.Namespace) -> int:
     if arguments.audits == arguments.labels == STANDARD_STREAM:
         raise UsageError("only one of the two files can be standard input")
-    inputs = checked_inputs([arguments.audits, *filter(None, [arguments.labels])])
+    inputs = input_statuses([arguments.audits], Options({}, encodings=dict(arguments.encoding)))
+    inputs |= checked_inputs([arguments.labels] if arguments.labels else [])
     if (output := arguments.output) and output not in inputs:
         check_extension(output, "the agreement is written as JSON", *JSON)
     with open_output(output, inputs, force=arguments.force) if output else nullcontext() as write:
@@ -53,12 +54,13 @@ def run_judge(arguments: argparse.Namespace) -> int:
 
 def _judged(arguments: argparse.Namespace, reporter: Reporter) -> tuple[Agreement, Counter[str]]:
     reader = OpinionReader(arguments.label_field, arguments.threshold, arguments.ratings)
-    labels = LabelFile(arguments.labels, reader, reporter) if arguments.labels else None
+    encodings = dict(arguments.encoding)
+    labels = LabelFile(arguments.labels, reader, encodings, reporter) if arguments.labels else None
     name, total, left_out = input_name(arguments.audits), Agreement(), Counter[str]()
     # Labels without their steps cannot tell two responses with one id apart, and the second may come last.
     unsure: list[tuple[LabelRow, Agreement]] = []
     fields: Mapping[str, Any] = {}
-    for audit in audit_files([arguments.audits], Options({}), reporter, keep_stored=True):
+    for audit in audit_files([arguments.audits], Options({}, encodings=encodings), reporter, keep_stored=True):
         fields = fields or extra_of(audit)
         try:
             row = labels.row_for(audit) if labels else None
@@ -89,6 +91,9 @@ def _summary(report: Mapping[str, Any], limit: int) -> Iterator[str | Table]:
     responses, conflicts = report["responses"], report["conflicts"]
     yield f"Agreement on the steps that quus decided: {_share(report['agreed'], report['decided'])}"
     yield f"Same first error, or none in both: {_share(responses['same_first_error'], responses['labelled'])}"
+    for name, part in report["datasets"].items() if len(report["datasets"]) > 1 else ():
+        firsts = _share(part["same_first_error"], part["labelled"])
+        yield f"  {_short(name)}: steps {_share(part['agreed'], part['decided'])}, first error {firsts}"
     yield ""
     table = Table("quus", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column("judge accepts", justify="right")

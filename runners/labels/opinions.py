@@ -9,7 +9,7 @@ from typing import Any
 from ..display.terminal import as_text
 from ..errors import InputError, UsageError
 from ..files.fields import MISSING, look_up
-from ..files.logs.messages import decoded
+from ..files.literals import decoded
 from .parts import as_steps
 
 _RATINGS = ("ratings", "step_ratings")

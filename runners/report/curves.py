@@ -36,7 +36,7 @@ def _curves(name: str, kind: str, unit: str, results: Sequence[Result]) -> Itera
     rows = []
     for style, group in styles.items():
         setting = group[0].setting
-        task = setting.in_part(setting.family, setting.variant, style)
+        task = setting.in_part(setting.dataset, setting.family, setting.variant, style)
         for model, own in by_model(group).items():
             # With one model its styles share a panel; with several, each style has a row, and the models share that.
             by_style = has_one_model and len(styles) > 1

@@ -1,14 +1,15 @@
 """Where a record stands in an evaluation: its suite, its task, how it was asked, and how large it is."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ...generators.core.registry import GENERATORS
 from ...verifier import Audit
+from ..audit.grouping import group_of
 from ..display.terminal import as_text, visible
-from ..files.logs.entries import LOG_TASK
+from ..files.datasets import dataset_of, named_dataset
 
 _FAMILIES = (*GENERATORS, "abstraction", "transfer")
 _GEOMETRY = ("unit_sphere", "convex_hull", "collinearity")
@@ -34,6 +35,8 @@ class Setting:
     stage: str = ""
     condition: str = ""
     shots: str = ""
+    dataset: str = ""
+    """Of a free-form problem it is the family too. With `--by`, it is the value of those fields."""
 
     @property
     def prompt(self) -> str:
@@ -42,7 +45,7 @@ class Setting:
 
     @property
     def task(self) -> str:
-        return self.in_part(self.family, self.variant, self.prompt)
+        return self.in_part(self.dataset, self.family, self.variant, self.prompt)
 
     @property
     def pool(self) -> str:
@@ -52,19 +55,23 @@ class Setting:
     @property
     def problems(self) -> str:
         """What is left of `task` when the same problems are asked in other ways."""
-        return self.in_part(self.family, self.variant)
+        return self.in_part(self.dataset, self.family, self.variant)
 
     def in_part(self, *words: str) -> str:
         return joined(*words) + (f" ({self.part})" if self.part and self.part not in words else "")
 
 
-def setting_of(audit: Audit) -> Setting:
+def setting_of(audit: Audit, by: Sequence[str] = ()) -> Setting:
     """Another tool's log may have a `style` or a `part` that means something else, so each counts only in context."""
+    if by:
+        group = label(group_of(audit, by).name)
+        return Setting(group, dataset=group)
     labels = audit.extra if _is_labelled(audit) else {}
     text = {name: label(labels.get(name)) for name in ("variant", "style", "evaluation", "stage", "condition", "shots")}
     is_generated = audit.extra.get("family") in _FAMILIES
-    task = audit.extra.get(LOG_TASK, audit.task) if audit.task == "math" else audit.task
-    family = audit.extra["family"] if is_generated else label(task)
+    is_free = audit.task == "math" and not is_generated
+    text["dataset"] = label(dataset_of(audit.extra) if is_free else named_dataset(audit.extra))
+    family = audit.extra["family"] if is_generated else text["dataset"] * is_free or label(audit.task)
     if family in GENERATORS and GENERATORS[family].styles == (text["style"],):
         text["style"] = ""
     if suite := label(audit.extra.get("suite")):

@@ -8,13 +8,14 @@ from contextlib import nullcontext
 from functools import cached_property
 
 from ...verifier import Audit
-from ..audit.jobs import Options, audit_files
+from ..audit.grouping import check_grouping
+from ..audit.jobs import Options, audit_files, input_statuses
 from ..display.reporting import Reporter
 from ..display.summary import counted
 from ..display.terminal import visible
 from ..errors import UsageError
 from ..files.extensions import format_suffix
-from ..files.reading import STANDARD_STREAM, checked_inputs, input_name
+from ..files.reading import STANDARD_STREAM, input_name
 from ..files.writing import open_output
 from . import table_formats
 from .contents import contents_of
@@ -22,15 +23,17 @@ from .drawing import pdf_pages, rendered
 from .labels import label
 from .page import page
 from .responses import Responses
-from .results import Result, result_of, runs_told_apart
+from .results import Result, result_of, runs_told_apart, spelt_alike
 from .splits import em_table
 
 _PAGE = (".html", ".htm")
 _SUFFIXES = (*_PAGE, ".md", ".tex", ".csv", ".pdf", ".svg")
 
 
-def run_report(paths: Sequence[str], options: Options, output: str | None, folder: str | None, *, force: bool) -> int:
-    inputs = checked_inputs(paths)
+def run_report(
+    paths: Sequence[str], options: Options, output: str | None, folder: str | None, *, by: Sequence[str], force: bool
+) -> int:
+    inputs = input_statuses(paths, options)
     suffix = ".html" if output == STANDARD_STREAM else format_suffix(output or "")
     if output is None and folder is None:
         output, suffix = STANDARD_STREAM, ".md"
@@ -46,7 +49,7 @@ def run_report(paths: Sequence[str], options: Options, output: str | None, folde
     with nullcontext() if output is None else open_output(output, inputs, force=force) as write:
         with Reporter(progress=True) as reporter:
             audits = audit_files(paths, options, reporter, keep_stored=keep_stored)
-            report = _Report(audits, paths, keep_responses=suffix in _PAGE, with_pdf=folder is not None)
+            report = _Report(audits, paths, by, keep_responses=suffix in _PAGE, with_pdf=folder is not None)
         if write:
             for piece in report.pieces(suffix):
                 write(piece)
@@ -71,20 +74,23 @@ def _make_folder(folder: str) -> None:
 
 
 class _Report:
-    def __init__(self, audits: Iterable[Audit], paths: Sequence[str], *, keep_responses: bool, with_pdf: bool) -> None:
-        self._sources = [label(os.path.basename(input_name(path))) for path in paths]
+    def __init__(
+        self, audits: Iterable[Audit], paths: Sequence[str], by: Sequence[str], *, keep_responses: bool, with_pdf: bool
+    ) -> None:
+        self._sources = [label(os.path.basename(os.path.abspath(input_name(path)))) for path in paths]
         self._figure_suffixes = (".svg", ".pdf") if with_pdf else (".svg",)
         self._results: list[Result] = []
         self._responses = Responses()
         self._checkers: set[str] = set()
         for audit in audits:
-            self._results.append(result_of(audit))
+            self._results.append(result_of(audit, by))
             self._checkers.add(_checker(audit))
             if keep_responses:
                 self._responses.add(audit)
         if not self._results:
             raise UsageError("there is nothing to report on: no record was read")
-        self._results = runs_told_apart(self._results)
+        check_grouping(by, {result.setting.family for result in self._results})
+        self._results = runs_told_apart(spelt_alike(self._results))
         self.contents = contents_of(self._results)
 
     @cached_property

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ...verifier import Audit
 from ..audit.findings import is_formal, model_name
+from ..audit.grouping import Spellings
 from ..audit.identity import problem_key
 from .labels import Setting, label, reading_order, setting_of, size_of
 
@@ -45,16 +46,16 @@ class Result:
     lengths: Lengths | None
 
 
-def result_of(audit: Audit) -> Result:
-    setting, outcome = setting_of(audit), _outcome(audit)
+def result_of(audit: Audit, by: Sequence[str] = ()) -> Result:
+    own, outcome = setting_of(audit), _outcome(audit)
     measures = audit.measures if isinstance(audit.measures, Mapping) else {}  # A stored audit may hold anything.
     # A transfer prompt quotes the sample's own formula, so its text differs between samples of one problem.
-    instance = label(audit.extra.get("instance")) if setting.stage else ""
+    instance = label(audit.extra.get("instance")) if own.stage else ""
     run = audit.extra.get("run")
     return Result(
         model=label(model_name(audit)),
-        setting=setting,
-        size=size_of(audit),
+        setting=setting_of(audit, by) if by else own,
+        size=None if by else size_of(audit),
         problem=instance or problem_key(audit),
         standing="invalid" if outcome == "invalid" else "no gold answer" if audit.correct is None else "graded",
         outcome=outcome,
@@ -63,7 +64,7 @@ def result_of(audit: Audit) -> Result:
         measures={label(name): is_met is True for name, is_met in measures.items()},
         own_formula_right=audit.extra.get("own_correct") is True,
         run=tuple(label(run.get(name)) for name in _RUN_SETTINGS) if isinstance(run, Mapping) else (),
-        lengths=_lengths(audit),
+        lengths=None if by else _lengths(audit),
     )
 
 
@@ -73,6 +74,18 @@ def _lengths(audit: Audit) -> Lengths | None:
         return None
     values = [label(each) for each in (run.get("digits"), audit.extra.get("size"), audit.extra.get("answer_length"))]
     return Lengths(*map(int, values)) if all(each.isdecimal() and len(each) < 5 for each in values) else None
+
+
+def spelt_alike(results: Iterable[Result]) -> list[Result]:
+    """With one spelling for each model and data set."""
+    models, datasets, alike = Spellings(), Spellings(), []
+    for result in results:
+        setting, model, dataset = result.setting, models(result.model), datasets(result.setting.dataset)
+        if (model, dataset) != (result.model, setting.dataset):
+            family = dataset if setting.family == setting.dataset else setting.family
+            result = replace(result, model=model, setting=replace(setting, dataset=dataset, family=family))
+        alike.append(result)
+    return alike
 
 
 def runs_told_apart(results: Sequence[Result]) -> list[Result]:

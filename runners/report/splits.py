@@ -9,6 +9,7 @@ from .rates import Sample
 from .results import NO_FALSE_STEP, RIGHT, WRONG, Result, by_model, by_task, grouped
 
 _MOST_CAUSES_DRAWN = 10
+_MOST_PANELS = 24
 _SOUND = ("verified", "consistent")
 _UNVERIFIED = ("undecided", "incomplete", "false step")
 
@@ -83,14 +84,20 @@ def error_elements(results: Sequence[Result]) -> Iterator[Element]:
         return
     commonest = [cause for cause, _ in Counter(sorted(map(_cause, failed))).most_common(_MOST_CAUSES_DRAWN)]
     panels = {}
-    for model, own in by_model(results).items():
+    is_split = len({result.setting.dataset for result in results}) > 1
+    groups = grouped(results, lambda result: joined(result.model, result.setting.dataset * is_split))
+    largest = sorted(groups, key=lambda name: -len(groups[name]))[:_MOST_PANELS]
+    for name, own in (each for each in groups.items() if each[0] in largest):
         counts = Counter((_cause(result), result.outcome) for result in own if result.outcome not in _SOUND)
         sample = Sample(own)
-        panels[model] = {cause: _part(sample, counts, cause) for cause in commonest}
+        panels[name] = {cause: _part(sample, counts, cause) for cause in commonest}
     yield Stacks(
         "errors",
-        "The commonest causes of failure over all tasks, coloured by the response's outcome. A response counts once, "
-        "under the rule that refuted its first false step, or else under its first undecided step or unmet obligation.",
+        f"The commonest causes of failure{'' if is_split else ' over all tasks'}, coloured by the response's outcome. "
+        "A response counts once, under the rule that refuted its first false step, or else under its first undecided "
+        "step or unmet obligation."
+        + f" Only the {_MOST_PANELS} largest groups are drawn."
+        * (len(groups) > _MOST_PANELS),
         panels,
     )
     yield Table(

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 from ....verifier import audit
 from ....verifier.auditing import TASKS
 from ....verifier.formal.problems import as_mapping
-from ..fields import FIELDS, MISSING, FieldMap, look_up
+from ...display.terminal import as_text
+from ..fields import FIELDS, MISSING, FieldMap, is_missing, look_up
+from ..literals import listed_texts
 from ..rows import BadRow, Row
-
-LOG_TASK = "log_task"
-"""The field of `extra` that holds the log's own name for its task, such as gsm8k."""
 
 _SOLUTION_NAMES = ("answer", "solution", "reasoning", "rationale")
 _NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
@@ -34,7 +34,9 @@ class Entry:
     failure: str | None = None
     """Why there is no response."""
     repeat: int = 0
-    """Its place among the responses of one record."""
+    """Its place among the responses of one record, of which `--field response=` leaves one."""
+    sample: int | None = None
+    """What is still to be added to its id, where the record has several responses."""
 
     def record(self, chosen: Mapping[str, str]) -> dict[str, Any]:
         """The entry as a plain record, with the values that the `--field` options name."""
@@ -67,6 +69,11 @@ def without(record: Mapping[str, Any], *names: str) -> dict[str, Any]:
     return {name: value for name, value in record.items() if name not in names}
 
 
+def id_key(id: Any) -> str:
+    """An id as two files are joined on it. pandas writes 12 as 12.0 in a column that has a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", as_text(id).strip())
+
+
 def sample_id(id: Any, sample: Any) -> str:
     """The id of one of several responses to a problem."""
     return f"{id}#{sample}"
@@ -80,17 +87,34 @@ def whole_gold(target: Any, details: Mapping[str, Any]) -> Any:
     >>> whole_gold("8", {"answer": "3 + 4 = 7\n#### 7"})
     '8'
     """
-    bare = str(target).strip()
+    bare = str(target).strip().removeprefix("####").strip()
     if not _NUMBER.fullmatch(bare):
         return target
     solutions = [text for name, text in details.items() if name.lower() in _SOLUTION_NAMES and isinstance(text, str)]
     for text in solutions:
         work, _, result = text.rpartition("####")
-        if work.strip() and result.strip().replace(",", "") == bare.replace(",", ""):
+        if work.strip() and final_number(result) == final_number(bare):
             return text
     # A boxed solution is rarely plain arithmetic, and would displace the reference that a question itself can give.
     unmarked = (text for text in solutions if "=" in text and "####" not in text and "\\boxed" not in text)
     return next((f"{text.strip()}\n#### {bare}" for text in unmarked), target)
+
+
+def final_number(gold: Any) -> Decimal | None:
+    """The value of a gold that is a number, or a worked solution that ends in one."""
+    result = str(gold).rpartition("####")[2].strip()
+    return Decimal(result.replace(",", "")) if _NUMBER.fullmatch(result) else None
+
+
+def tidy_gold(gold: Any) -> Any:
+    """None for a mark of a missing value, and a list for one that was stored as text.
+
+    >>> tidy_gold("NaN"), tidy_gold("['18']"), tidy_gold("[1, 2]")
+    (None, ['18'], '[1, 2]')
+    """
+    if is_missing(gold) or gold == "":
+        return None
+    return (listed_texts(gold) or gold) if isinstance(gold, str) else gold
 
 
 def accepted_gold(alternatives: Sequence[Any], response: Any, question: Any) -> Any:

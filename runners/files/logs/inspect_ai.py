@@ -5,9 +5,9 @@ from typing import Any
 
 from ...display.reporting import Reporter
 from ...errors import InputError
+from ..datasets import LOG_TASK
 from ..rows import BadRow, Row
 from .entries import (
-    LOG_TASK,
     AnyRow,
     Entry,
     accepted_gold,
@@ -18,7 +18,7 @@ from .entries import (
     sample_id,
     whole_gold,
 )
-from .messages import question_of, replies, turns
+from .messages import failure_of, question_of, replies, turns
 
 _KEPT = ("epoch", "choices", "metadata", "limit", "model_usage", "total_time", "uuid", "invalidation")
 
@@ -50,6 +50,15 @@ def read_log(rows: Iterator[Row | BadRow], name: str, reporter: Reporter) -> Ite
         )
 
 
+def failure_of_output(output: Mapping[str, Any]) -> str | None:
+    """Why a model's output is no reply. Inspect puts some refused requests' errors there as text, with no usage."""
+    if failure := failure_of(output):
+        return failure
+    reply = next(iter(replies(output)), {})
+    is_refusal = reply.get("finish_reason") in ("model_length", "content_filter") and not output.get("usage")
+    return reply["response"] or reply["finish_reason"] if is_refusal else None
+
+
 def _epochs(run: Mapping[str, Any]) -> int:
     epochs = mapping(run.get("config")).get("epochs")
     return epochs if isinstance(epochs, int) else 1
@@ -59,6 +68,8 @@ def _entries(line: int, sample: Mapping[str, Any], run: Mapping[str, Any]) -> It
     output, metadata = mapping(sample.get("output")), mapping(sample.get("metadata"))
     # `completion` leaves out the reasoning, and so stands in only where a solver set nothing else.
     found = replies(output) or [{"response": output.get("completion") or None}]
+    if refusal := failure_of_output(output):
+        found = [{"response": None}]
     asked, target = sample.get("input"), sample.get("target")
     question = asked if isinstance(asked, str) else question_of(turns(asked))
     id = sample_id(sample.get("id"), sample.get("epoch")) if _epochs(run) > 1 else sample.get("id")
@@ -67,7 +78,7 @@ def _entries(line: int, sample: Mapping[str, Any], run: Mapping[str, Any]) -> It
         | {name: sample[name] for name in _KEPT if sample.get(name)}
         | {LOG_TASK: run["task"]}
     )
-    if error := mapping(sample.get("error")).get("message") or output.get("error"):
+    if error := mapping(sample.get("error")).get("message") or refusal:
         kept["error"] = error
     limit = mapping(sample.get("limit")).get("type")
     failure = f"the sample failed: {error}" if error else f"the sample hit its {limit} limit" if limit else None

@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 from ....verifier.formal.problems import as_mapping
 from ...errors import InputError
 from .. import exact_json
+from ..datasets import LOG_TASK
 from ..fields import candidates, look_up
 from ..rows import BadRow, Row
 from .entries import (
-    LOG_TASK,
     AnyRow,
     Entry,
     accepted_gold,
@@ -29,7 +29,7 @@ from .entries import (
 )
 from .messages import question_of, turns
 
-_FILE_NAME = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl?(?:\.gz)?")
+_FILE_NAME = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl?(?:\.\w+)?")
 _BARE = ("question", "problem")
 _PREAMBLES = ("body", "context", "passage")
 _SHORTEST_QUESTION = 15
@@ -50,6 +50,10 @@ def is_sample(record: Mapping[str, Any]) -> bool:
 
 def is_results(record: Mapping[str, Any]) -> bool:
     return isinstance(record.get("results"), dict) and "configs" in record and "n-shot" in record
+
+
+def lacks_responses(record: Mapping[str, Any]) -> bool:
+    return _is_likelihood(record) if is_sample(record) else is_results(record) and not record.get("samples")
 
 
 def read_samples(rows: Iterator[Row | BadRow], path: str) -> Iterator[AnyRow]:

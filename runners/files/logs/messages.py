@@ -1,11 +1,10 @@
 """Chat messages and API replies, in the forms that servers and data sets write them."""
 
 from collections.abc import Mapping
-from contextlib import suppress
-from json import JSONDecodeError
 from typing import Any, NamedTuple
 
-from .. import exact_json
+from ...display.terminal import as_text
+from ..literals import decoded
 from .entries import items, mapping
 
 _ROLES = {"human": "user", "gpt": "assistant", "chatgpt": "assistant", "model": "assistant", "bot": "assistant"}
@@ -13,20 +12,13 @@ _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal", "reasoning_
 _THINKING_PARTS = ("reasoning", "thinking")
 _THINKING_FIELDS = ("reasoning_content", "reasoning", "thinking", "thought")
 _LONGEST_FOLLOW_UP = 200
+_UNFINISHED = ("failed", "cancelled", "queued", "in_progress")
 
 
 class Turn(NamedTuple):
     role: str
     text: str
     thinking: str = ""
-
-
-def decoded(value: Any) -> Any:
-    """A list that a table's cell holds as JSON text. Anything else is returned as it is."""
-    if isinstance(value, str) and value.startswith("[") and value.rstrip().endswith("]"):
-        with suppress(JSONDecodeError):
-            return exact_json.loads(value)
-    return value
 
 
 def turns(value: Any) -> list[Turn]:
@@ -79,6 +71,16 @@ def replies(body: Any) -> list[dict[str, Any]]:
     else:
         return []
     return [_reply(*texts) | ({"finish_reason": ended} if ended else {}) for texts, ended in said]
+
+
+def failure_of(body: Any) -> str | None:
+    """Why an endpoint's reply is not the model's answer, whatever text it holds."""
+    body = mapping(body)
+    errors = (each.get("error") for each in (body, *map(mapping, items(body.get("choices")))))
+    if error := next(filter(None, errors), None):
+        return as_text(mapping(error).get("message") or error)
+    is_unfinished = body.get("object") == "response" and body.get("status") in _UNFINISHED
+    return f"its status is {body['status']}" if is_unfinished else None
 
 
 def _finish_reason(reply: Mapping[str, Any]) -> Any:

@@ -9,7 +9,9 @@ from ....verifier import Audit
 from .entries import mapping
 
 _OF_THE_ANSWER = re.compile(
-    r"(?:is_?|final_?answer_?|answer_?)?correct|exact_?match|em|acc|accuracy|score|math_verify", re.IGNORECASE
+    r"(?:is_?|final_?answer_?|answer_?)?correct|exact_?match|em|acc|accuracy|score|(?:correctness_)?math_verify"
+    r"|correctness|extractive_match|qem",
+    re.IGNORECASE,
 )
 # Inspect writes C, I and N for correct, incorrect and no answer. A table's cell is text.
 _WORDS = dict.fromkeys(("c", "correct", "true", "yes", "1", "1.0"), True) | dict.fromkeys(
@@ -27,6 +29,11 @@ class Score(NamedTuple):
     @property
     def disputed(self) -> bool:
         return self.theirs != self.ours
+
+
+def is_of_the_answer(name: str) -> bool:
+    """Whether a score of this name says if the final answer is right."""
+    return _OF_THE_ANSWER.fullmatch(name) is not None
 
 
 def compared_scores(audit: Audit) -> list[Score]:

@@ -198,7 +198,7 @@ def test_a_gate_does_not_judge_models_that_were_counted_together(shell, monkeypa
 
 def test_a_fault_for_each_record_does_not_grow_the_reporter(shell, monkeypatch):
     monkeypatch.setattr(reporting, "MAX_MESSAGES", 3)
-    result = shell.audit(json_lines(*(record(task=f"task {n}") for n in range(30))))
+    result = shell.audit(json_lines(*(record(task=f"addition {n}", problem={}) for n in range(30))))
     assert result.err.count("unknown task") == 3 + reporting.MAX_REPEATS
     assert "in.jsonl: 7 more like this: faults of other kinds" in result.err
 

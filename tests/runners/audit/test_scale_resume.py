@@ -144,5 +144,8 @@ def test_a_killed_audit_of_a_pipe_goes_on_and_held_its_output_until_then(shell):
     # This time the pipe ends sooner than the work that was kept.
     done = subprocess.run(command, input=line * 2, capture_output=True)
     assert b"going on after the 2 records" in done.stderr
-    assert Path("out.jsonl").read_text() == shell.audit(line * 2).out
+    assert (
+        Path("out.jsonl").read_text()
+        == subprocess.run([*QUUS, "audit", "-o", "-"], input=line * 2, capture_output=True).stdout.decode()
+    )
     assert sorted(os.listdir()) == ["in.jsonl", "out.jsonl"]

@@ -39,7 +39,8 @@ def test_every_verdict_can_be_selected(shell, verdict):
     [
         ("", "COMMAND"),
         ("audit in.jsonl absent.jsonl", "cannot read absent.jsonl: No such file"),
-        ("audit .", "is a folder"),
+        ("audit in.jsonl --encoding klingon", "is not an encoding"),
+        ("audit in.jsonl --encoding absent.csv=cp1252", "there is no file"),
         ("audit in.jsonl --stict", "unrecognized arguments: --stict"),
         ("audit in.jsonl --field output", "is not FIELD=NAME"),
         ("audit in.jsonl --field reply=output", "FIELD one of response"),

@@ -81,4 +81,4 @@ def test_the_suggested_command_shows_the_false_steps(shell, options):
     result = shell.run("audit", shell.write("in.jsonl", json_lines(*records)), "--field", "response=said", *options)
     *_, finding, command = result.out.splitlines()
     assert finding.startswith("1 right answer has a false step")
-    assert rows(shell.run(*shlex.split(command)[1:]).out, "==")[0].startswith("b (math)")
+    assert rows(shell.run(*shlex.split(command)[1:]).out, "==")[0].startswith("b (in)")

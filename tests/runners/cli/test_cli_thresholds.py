@@ -34,6 +34,14 @@ def test_what_is_no_share_is_refused(shell, typed):
     assert "such as 80% or 0.8" in gate(shell, RUN, typed).err
 
 
+def test_a_record_with_no_gold_counts_as_wrong(shell):
+    records = [record()] + [record(answer=None)] * 9
+    failed = gate(shell, records, "90%")
+    assert failed.status == 1
+    assert "FAIL: EM 10.0% (1 of 10) is under 90%, counting as wrong 9 records with no gold answer." in failed.out
+    assert gate(shell, records, "10%").status == 0
+
+
 def test_each_model_has_to_pass(shell):
     result = gate(shell, [record(model="a")] * 9 + [record(WRONG, model="b")], "50%")
     assert (result.status, "FAIL: b: EM 0.0%" in result.out, "PASS" in result.out) == (1, True, False)

@@ -64,7 +64,7 @@ FORMS = {
 @pytest.mark.parametrize("name", FORMS)
 @pytest.mark.parametrize("packed", [False, True])
 def test_every_form_gives_the_same_audits(shell, name, packed):
-    clean = shell.audit(LINES)
+    clean = shell.audit(LINES, name=name.partition(".")[0] + ".jsonl")
     content = FORMS[name].encode()
     result = shell.audit(gzip.compress(content), name=f"{name}.gz") if packed else shell.audit(content, name=name)
     assert clean.column("verdict") == VERDICTS
@@ -174,7 +174,7 @@ def test_a_bad_table_row_is_named(shell, row, cause):
 
 def test_unnamed_and_repeated_columns_are_kept(shell):
     result = shell.audit(f",response,note,note,\n0,{SOUND},a,b,\n", name="in.csv")
-    assert result.column("extra") == [{"column 1": "0", "note": "a", "note#2": "b"}]
+    assert result.column("extra") == [{"input_file": "in", "column 1": "0", "note": "a", "note#2": "b"}]
 
 
 @pytest.mark.parametrize(

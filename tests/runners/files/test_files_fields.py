@@ -6,7 +6,10 @@ import pytest
 from command_line import FLAWED, QUESTION, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
 from quus.runners.audit.jobs import FIELD_SEARCH_RECORDS
 from quus.runners.display.reporting import MAX_REPEATS
-from quus.runners.files.fields import FIELDS
+from quus.runners.files.datasets import DATASET_FIELDS
+from quus.runners.files.fields import FIELDS, RESPONSE_LISTS
+
+FILE = {"input_file": "in"}
 
 
 @pytest.mark.parametrize(
@@ -20,13 +23,13 @@ from quus.runners.files.fields import FIELDS
 )
 def test_common_names_are_known(shell, names):
     (audit,) = shell.audit(json_lines(dict(zip(names, (SOUND, QUESTION, "7"), strict=True)))).audits
-    assert (audit["response"], audit["question"], audit["answer"], audit["extra"]) == (SOUND, QUESTION, "7", {})
+    assert (audit["response"], audit["question"], audit["answer"], audit["extra"]) == (SOUND, QUESTION, "7", FILE)
 
 
 def test_a_logs_own_fields_are_kept_apart(shell):
     own = {"steps": ["a"], "correct": False, "verdict": "fine", "extra": {"k": None}, "format": "chat"}
     (audit,) = shell.audit(json_lines(record(**own))).audits
-    assert (audit["extra"], audit["correct"], audit["verdict"]) == (own, True, "consistent")
+    assert (audit["extra"], audit["correct"], audit["verdict"]) == (FILE | own, True, "consistent")
 
 
 @pytest.mark.parametrize(
@@ -58,7 +61,11 @@ def test_a_reference_solution_never_stands_in_for_a_missing_response(shell):
 def test_token_ids_under_prompt_are_not_the_question(shell):
     prompt = [101, 7592]
     result = shell.audit(json_lines({"prompt": prompt, "response": SOUND}))
-    assert (result.status, result.column("question"), result.column("extra")) == (0, [None], [{"prompt": prompt}])
+    assert (result.status, result.column("question"), result.column("extra")) == (
+        0,
+        [None],
+        [FILE | {"prompt": prompt}],
+    )
 
 
 def test_field_takes_paths_and_keeps_what_it_displaces(shell):
@@ -66,7 +73,7 @@ def test_field_takes_paths_and_keeps_what_it_displaces(shell):
     options = ("--field", "response=response.choices.0.text", "--field", "answer=doc.gold")
     (audit,) = shell.audit(json_lines(original), *options).audits
     assert (audit["response"], audit["correct"]) == (SOUND, True)
-    assert audit["extra"] == {"response": original["response"], "answer": "8"}
+    assert audit["extra"] == FILE | {"response": original["response"], "answer": "8"}
 
 
 def test_a_response_that_is_not_text_is_told_its_parts(shell):
@@ -79,7 +86,7 @@ def test_a_response_that_is_not_text_is_told_its_parts(shell):
 
 def test_an_empty_field_name_turns_a_field_off(shell):
     (audit,) = shell.audit(json_lines(record(task="gsm8k")), "--field", "task=").audits
-    assert (audit["task"], audit["extra"], audit["verdict"]) == ("math", {"task": "gsm8k"}, "consistent")
+    assert (audit["task"], audit["extra"], audit["verdict"]) == ("math", FILE | {"task": "gsm8k"}, "consistent")
 
 
 def test_a_field_that_is_not_there_gets_the_list_of_those_that_are(shell):
@@ -120,7 +127,7 @@ def test_separate_thinking_is_joined_and_can_be_audited(shell, name):
     original = {"question": QUESTION, "answer": "7", name: "3 + 5 = 9.", "message_content": SOUND}
     (audit,) = shell.audit(json_lines(original), "--thinking").audits
     assert audit["response"] == f"<think>\n3 + 5 = 9.\n</think>\n\n{SOUND}"
-    assert audit["extra"] == {name: "3 + 5 = 9.", "message_content": SOUND}
+    assert audit["extra"] == FILE | {name: "3 + 5 = 9.", "message_content": SOUND}
     refuted = [step for step in audit["steps"] if step["status"] == "refuted"]
     assert [audit["response"][int(step["start"]) : int(step["end"])] for step in refuted] == ["3 + 5 = 9"]
 
@@ -151,13 +158,13 @@ def test_auditing_again_replaces_the_verdict(shell):
     (audit,) = shell.audit(json_lines(record(FLAWED))).audits
     stale = {**record(FLAWED), "format": 1, "checker": {}, "extra": {}, "verdict": "verified", "steps": [], "mine": "x"}
     (again,) = shell.audit(json_lines(stale)).audits
-    assert again == audit | {"extra": {"mine": "x"}}
+    assert again == audit | {"extra": FILE | {"mine": "x"}}
 
 
 def test_field_reaches_the_extra_of_an_audit(shell):
     first = shell.audit(json_lines(record(revised="8")))
     (again,) = shell.audit(first.out, "--field", "answer=revised").audits
-    assert (again["correct"], again["extra"]) == (False, {"answer": "7", "revised": "8"})
+    assert (again["correct"], again["extra"]) == (False, FILE | {"answer": "7", "revised": "8"})
 
 
 def test_the_manual_lists_every_name():
@@ -165,4 +172,5 @@ def test_the_manual_lists_every_name():
     names = [
         name for field, aliases in FIELDS.items() for name in f"{field} {aliases.usual} {aliases.doubtful}".split()
     ]
+    names += [*RESPONSE_LISTS.usual.split(), *RESPONSE_LISTS.doubtful.split(), *DATASET_FIELDS]
     assert [name for name in names if f"`{name}`" not in manual] == []

@@ -22,7 +22,7 @@ def test_the_same_audits_as_from_json(shell):
     content = packed(pa.Table.from_pylist(records), row_group_size=4)
     expected = shell.audit(json_lines(*records))
     assert expected.column("correct") == [True, False] * 3
-    assert shell.audit(content, name="part-0").out == shell.audit(gzip.compress(content)).out == expected.out
+    assert shell.audit(content, name="in").out == shell.audit(gzip.compress(content)).out == expected.out
 
 
 def test_numbers_keep_the_digits_that_they_were_written_with(shell):
@@ -50,7 +50,7 @@ def test_awkward_types_become_json(shell):
     table = pa.table({"response": [SOUND.encode()]} | {name: column for name, (column, _) in columns.items()})
     result = shell.audit(packed(table))
     assert result.column("response") == [SOUND]
-    assert result.column("extra") == [{name: value for name, (_, value) in columns.items()}]
+    assert result.column("extra") == [{"input_file": "in"} | {name: value for name, (_, value) in columns.items()}]
     assert shell.audit(result.out).out == result.out
 
 

@@ -123,8 +123,8 @@ def archive(*names):
 
 
 def test_another_archive_is_told_what_to_do(shell):
-    result = shell.audit(archive("xl/workbook.xml"), name="run.xlsx")
-    assert (result.status, "save a spreadsheet as CSV" in result.err) == (2, True)
+    result = shell.audit(archive("mimetype", "content.xml"), name="run.ods")
+    assert (result.status, "save as xlsx" in result.err) == (2, True)
 
 
 @pytest.mark.parametrize(("content", "extra"), [(archive("header.json"), "inspect"), (b"PAR1", "parquet")])

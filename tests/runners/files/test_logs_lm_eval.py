@@ -113,7 +113,7 @@ def check_one_audit_for_each_response(shell, path):
         "exact_match,flexible-extract": {"value": 1, "answer": "9"},
     }
     assert "Question:" not in result.out
-    assert "(task: pens)" in result.err
+    assert "(data set: pens)" in result.err
     assert shell.audit(result.out).out == result.out
 
 

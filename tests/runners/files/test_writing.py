@@ -204,7 +204,7 @@ def test_a_csv_file_keeps_the_text_as_it_was(shell):
 
 
 def test_running_out_of_memory_is_one_line_and_loses_nothing(shell, monkeypatch):
-    def exhausted(audit):
+    def exhausted(audit, by):
         raise MemoryError
 
     monkeypatch.setattr(batches, "finding_of", exhausted)

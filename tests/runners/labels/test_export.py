@@ -110,7 +110,10 @@ def test_csv_has_every_audit_and_no_formula(shell):
     with open("out.csv", newline="", encoding="utf-8") as file:
         slipped, hostile, invalid = csv.DictReader(file)
     assert (slipped["response"], slipped["first_error"], slipped["labels"]) == (SLIPPED, "1", "[true, false]")
-    assert (json.loads(slipped["extra"]), json.loads(slipped["claims"])[1]["expected"]) == ({"size": 3}, "15")
+    assert (json.loads(slipped["extra"]), json.loads(slipped["claims"])[1]["expected"]) == (
+        {"input_file": "in", "size": 3},
+        "15",
+    )
     assert [hostile[name] for name in ("response", "id", "model", "answer")] == ["'=1+1", "'-1+1", "'@m", "-15"]
     assert (invalid["verdict"], invalid["unlabelled"]) == ("invalid", "invalid")
 

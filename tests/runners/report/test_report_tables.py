@@ -10,7 +10,7 @@ import pytest
 from command_line import FLAWED, QUESTION, SOUND, WRONG
 from markdown_it import MarkdownIt
 from quus.generators import generate, transfer
-from quus.runners.files.logs.entries import LOG_TASK
+from quus.runners.files.datasets import LOG_TASK
 from quus.runners.report import contents, table_formats
 from quus.runners.report.contents import contents_of
 from quus.runners.report.labels import size_of
