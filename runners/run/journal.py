@@ -4,12 +4,14 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from ...verifier import Audit
 from ..display.terminal import as_text
 from ..errors import UsageError
 from ..files import exact_json
+from ..files.datasets import INPUT_FILE, dataset_of
 from ..files.extensions import check_audit_extension, compression_of
 from ..files.writing import ANOTHER_OUTPUT as ANOTHER_OUTPUT
 from ..files.writing import claimed, failures_named, is_file, refuse_inputs, rewritten
@@ -24,6 +26,7 @@ class Journal:
         self.path, self._inputs, self._force = path, inputs, force
         self._offsets: dict[str, int] = {}
         self._is_tidy = True
+        self._is_unlabelled = False
 
     def __contains__(self, id: Any) -> bool:
         return as_text(id) in self._offsets
@@ -51,7 +54,7 @@ class Journal:
             if not self._force:
                 raise
             refuse_inputs(self.path, os.stat(self.path), {name: os.stat(name) for name in self._inputs})
-            self._offsets, self._is_tidy = {}, False
+            self._offsets, self._is_tidy, self._is_unlabelled = {}, False, False
 
     def load(self, settings: Mapping[str, Any]) -> None:
         """Find the responses that an earlier run left. Raises `UsageError` unless it had these settings."""
@@ -68,11 +71,15 @@ class Journal:
                     self._check_settings(stored.extra["run"], settings)
                     self._is_tidy &= line.endswith(b"\n") and stored.id not in self
                     self._offsets[as_text(stored.id)] = offset
+                    self._is_unlabelled |= stored.task == "math" and not dataset_of(stored.extra)
                 offset += len(line)
 
     def append(self, audit: Audit) -> None:
         if not self._is_tidy:
             self.arrange(self.ids())
+        if self._is_unlabelled:
+            # A run that began with no name for its data set would be counted as two.
+            audit = replace(audit, extra={name: value for name, value in audit.extra.items() if name != INPUT_FILE})
         with failures_named(self.path), open(self.path, "ab") as file:
             offset = file.tell()
             file.write(exact_json.line_of(audit.to_dict()))

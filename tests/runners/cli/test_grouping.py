@@ -94,6 +94,16 @@ def test_a_run_keeps_its_problems_data_set(shell):
     assert summary_rates(result.out) == report_rates(shell, "out.jsonl") == {"svamp": "100.0", "gsm8k": "0.0"}
 
 
+def test_a_run_that_began_with_no_data_set_stays_one(shell):
+    shell.write("svamp.jsonl", json_lines(record(None), record(None, answer=8)))
+    with scripted_server(lambda prompt: SOUND) as server:
+        command = ("run", "svamp.jsonl", "--model", "m", "--base-url", server.url, "-o", "out.jsonl")
+        shell.run(*command, "--limit", "1")
+        shell.write("out.jsonl", Path("out.jsonl").read_text().replace('"input_file": "svamp", ', ""))
+        shell.run(*command)
+    assert report_rates(shell, "out.jsonl") == {"out": "50.0"}
+
+
 def test_runs_in_files_of_different_names_are_still_paired(shell):
     assert "1 problem paired" in shell.run("diff", *two_sets(shell, None)).out
 
