@@ -12,7 +12,7 @@ from .table_files import distinct_names
 Record = dict[str, Any]
 
 # These hold lists of objects too, and are one record or a log with a reader of its own.
-_NO_WRAPPER = {"choices", "role", "custom_id", "eval", "n-shot", "resps", "model_response"}
+_NO_WRAPPER = {"choices", "role", "custom_id", "eval", "n-shot", "resps", "model_response", "checker"}
 _WRAPPERS = {"results", "data", "records", "rows", "items", "samples", "predictions", "outputs", "responses"}
 
 
@@ -102,7 +102,8 @@ def _wrapped(whole: Record, weigh: Weigh) -> list[Any] | None:
     """The wrapper's model and data set hold for its records. Where it has several lists, each is a data set."""
     lists = {}
     for name, value in whole.items():
-        inner = _records(value, weigh) if isinstance(value, dict) else value
+        is_nest = isinstance(value, dict) and (name.lower() in _WRAPPERS or weigh(name) != MAIN)
+        inner = _records(value, weigh) if is_nest else value
         if isinstance(inner, list) and _are_records(inner, weigh):
             lists[name] = inner
     # A record has fields of its own, and perhaps worked examples. A wrapper may have a `prompt` or an `output` too.
