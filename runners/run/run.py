@@ -55,7 +55,7 @@ class Job:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with open_journal(arguments.output) as journal:
+    with open_journal(arguments.output, [arguments.problems, arguments.source], force=arguments.force) as journal:
         with Reporter() as reporter:
             planned = _plan(arguments, reporter)
         if len(planned) * arguments.samples > MAX_PROBLEMS:
@@ -63,7 +63,8 @@ def run(arguments: argparse.Namespace) -> int:
         jobs = [Job(each, sample) for each in planned for sample in range(arguments.samples)]
         model = open_model(arguments)
         journal.load(model.settings)
-        _check_problems(journal, jobs)
+        with journal.starting_again_if_forced():
+            _check_problems(journal, jobs)
         earlier = f"; {journal.path} already has {len(journal):,}" if len(journal) else ""
         print(visible(f"Asking {model.name} for {counted(len(jobs), 'response')}{earlier}."), file=sys.stderr)
         with _saving(journal, len(jobs)) as save:
@@ -78,8 +79,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _plan(arguments: argparse.Namespace, reporter: Reporter) -> Sequence[Planned]:
     name = arguments.problems
     if name.lower() in BUILT_IN or name.lower().endswith(".toml"):
-        if arguments.field:
-            raise UsageError("--field is for a file of problems, not a suite")
+        if arguments.field or arguments.encoding:
+            raise UsageError(f"--{'field' if arguments.field else 'encoding'} is for a file of problems, not a suite")
         suite = load_suite(name)
         return suite.plan(source=arguments.source, parts=arguments.part, count=arguments.count, limit=arguments.limit)
     if name != STANDARD_STREAM and not os.path.exists(name):
@@ -87,7 +88,7 @@ def _plan(arguments: argparse.Namespace, reporter: Reporter) -> Sequence[Planned
     for option in ("count", "part", "source"):
         if getattr(arguments, option):
             raise UsageError(f"--{option} is for a suite, not a file of problems")
-    return read_problems(name, dict(arguments.field), arguments.limit, reporter)
+    return read_problems(name, dict(arguments.field), arguments.limit, reporter, dict(arguments.encoding))
 
 
 def _check_problems(journal: Journal, jobs: Sequence[Job]) -> None:

@@ -14,6 +14,7 @@ import pandas
 import pytest
 from command_line import FLAWED, QUESTION, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
 from quus.runners.files.compression import packed
+from servers import scripted_server
 
 RECORDS = [record(SOUND), record(FLAWED.replace(". ", ".\r\n") + " ×"), record(WRONG)]
 LINES = json_lines(*RECORDS).encode()
@@ -154,6 +155,13 @@ def test_an_encoding_may_be_one_files(shell):
 def test_every_command_takes_an_encoding(shell, command):
     shell.write("in.csv", FRAME.assign(label=-1).to_csv(index=False).encode("utf-16"))
     assert shell.run(*command.split(), "in.csv", "--encoding", "utf-16").status == 0
+
+
+def test_a_run_takes_an_encoding(shell):
+    shell.write("in.csv", FRAME.to_csv(index=False).encode("utf-16"))
+    with scripted_server(lambda prompt: SOUND) as server:
+        shell.run("run", "in.csv", "--encoding", "utf-16", "--model", "m", "--base-url", server.url, "-o", "out.jsonl")
+    assert server.prompts == [QUESTION] * 3
 
 
 @pytest.fixture

@@ -115,9 +115,20 @@ def test_not_even_force_writes_to_a_file_in_use(shell, quus, line):
     assert Path("live.jsonl").read_text() == ""
 
 
-def test_not_even_force_replaces_an_input(quus):
+def test_a_forced_run_goes_on_where_it_can_and_otherwise_starts_again(quus, paid):
+    line = "run problems.jsonl --base-url {url} -o paid.jsonl --model"
+    assert (quus(f"{line} m --force").status, len(quus.server.prompts)) == (0, 3)
+    assert "add --force" in quus(f"{line} other").err
+    assert quus(f"{line} other --force").status == 0
+    assert [audit["model"] for audit in parse_lines(Path("paid.jsonl").read_text())] == ["other"] * 3
+    assert quus(f"{line} other --limit 1 --force").status == 0
+    assert len(parse_lines(Path("paid.jsonl").read_text())) == 1
+
+
+@pytest.mark.parametrize("line", [COMMANDS["audit"], "run in.jsonl --model m --base-url {url}"])
+def test_not_even_force_replaces_an_input(quus, line):
     before = Path("in.jsonl").read_bytes()
-    assert "refusing to overwrite an input" in quus("audit in.jsonl -o in.jsonl --force").err
+    assert "refusing to overwrite an input" in quus(f"{line} -o in.jsonl --force").err
     assert Path("in.jsonl").read_bytes() == before
 
 

@@ -179,11 +179,15 @@ def test_worked_problems_and_audits_are_asked_afresh(shell, server):
 
 
 def test_unusable_problems_are_named_and_cost_no_request(shell, server):
-    bad = [{"answer": 3}, {"question": "Add 1 and 2.", "task": "poetry"}, {"question": "Add 1 and 2 \ud800"}]
+    bad = [
+        {"answer": 3},
+        {"question": "Add 1 and 2.", "task": "additon", "problem": {}},
+        {"question": "Add 1 and 2 \ud800"},
+    ]
     shell.write("in.jsonl", sums(1) + "{broken\n" + json_lines(*bad))
     result = shell.run(*arguments(server))
     assert (result.status, len(stored()), len(server.prompts)) == (2, 1, 1)
-    for fault in ("2: not valid JSON", "3: no question", '4: unknown task "poetry"', "5: the question has a lone"):
+    for fault in ("2: not valid JSON", "3: no question", '4: unknown task "additon"', "5: the question has a lone"):
         assert f"in.jsonl:{fault}" in result.err
 
 
