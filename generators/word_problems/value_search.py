@@ -27,7 +27,10 @@ Bounds = Mapping[Atom, tuple[int, int]]
 
 
 class Search:
-    """A context of its own for each search: contexts are not thread-safe, and remember what they were asked."""
+    """A context of its own for each search: contexts are not thread-safe, and remember what they were asked.
+
+    Make it and use it in a function under `signals_put_off`.
+    """
 
     def __init__(self, pair: Pair) -> None:
         self._pair = pair
@@ -42,7 +45,7 @@ class Search:
         free = _linear(self._pair, wishes)
         values = {letter: Fraction(wished[0]) for letter, wished in wishes.items() if letter not in free}
         self._solver = z3.SimpleSolver(ctx=self._context)
-        self._solver.set("rlimit", SOLVER_EFFORT)
+        self._solver.set(rlimit=SOLVER_EFFORT, ctrl_c=False)
         try:
             period = self._assert_pair(values)
         except UndefinedError:

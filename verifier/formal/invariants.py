@@ -16,6 +16,7 @@ import z3
 
 from ...grammar.rules.nodes import Assignment, Choice, Constant, Expression, Instruction, Recursion, Rule, Variable
 from ...grammar.tokens.numerals import whole
+from ..checker.values.signals import signals_put_off
 from .long_numbers import digits_of
 
 EFFORT = 2_000_000
@@ -73,6 +74,7 @@ class _Path(NamedTuple):
     waiting: tuple[Instruction, ...]
 
 
+@signals_put_off()
 def prove_addition(rule: Rule) -> Proof:
     """The registers must be two numbers, a carry and a string, in that order. Raises `OutOfReachError`.
 
@@ -99,7 +101,7 @@ class _Prover:
         question.add(*premises, z3.Not(claim))
         # z3's search follows the order of its terms' ids, which in a used context depends on garbage collection.
         solver = z3.Solver(ctx=z3.Context())
-        solver.set("rlimit", EFFORT)
+        solver.set(rlimit=EFFORT, ctrl_c=False)
         solver.set("arith.solver", _SIMPLEX)
         solver.from_string(question.sexpr())
         return bool(solver.check() == z3.unsat)

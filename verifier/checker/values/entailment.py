@@ -24,6 +24,7 @@ from .enclosure import cost_of_enclosing, enclose
 from .functions import substitute
 from .identities import simplifies_to_zero
 from .kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide
+from .signals import signals_put_off
 
 SOLVER_EFFORT = 30_000
 """z3's `rlimit` for one question. Unlike a time-out, it gives the same answer on every run."""
@@ -72,6 +73,7 @@ def _limit_passed(values: Sequence[Scalar], unknown_count: int) -> LimitError | 
     return None
 
 
+@signals_put_off()
 def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, integers: bool = False) -> Entailment:
     """Whether the claim holds wherever the premises do. Premises that contradict each other entail nothing."""
     conditions = [*premises, claim]
@@ -108,7 +110,7 @@ def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, 
 
     def solve(*assertions: Any) -> tuple[Any, Any]:
         solver = z3.Tactic("smt" if integers else "qfnra-nlsat", context).solver()
-        solver.set("rlimit", SOLVER_EFFORT)
+        solver.set(rlimit=SOLVER_EFFORT, ctrl_c=False)
         solver.add(*assertions)
         return solver.check(), solver
 
