@@ -39,6 +39,7 @@ def open_model(arguments: argparse.Namespace) -> Model:
         from .trained import TrainedModel
 
         return TrainedModel(str(folder), decoding, **given)
+    require("models", "a transformers model", also=("accelerate",))
     from .local import LocalModel
 
     return LocalModel(arguments.model, decoding, **given)

@@ -9,14 +9,30 @@ import torch
 from transformers import DynamicCache, TopPLogitsWarper
 from transformers.cache_utils import DynamicLayer
 
-from ...errors import UsageError
 from .asking import Decoding, Request
 from .batching import Prompt, Tokens
 
 PATIENCE = 64
 """Steps. Taking a response up again means computing its tokens again, which pays only for a long one."""
 
+TESTED_ARCHITECTURES = frozenset(
+    """
+    bloom cohere cohere2 deepseek_v3 gemma gemma2 gemma3 gemma3_text gemma4_text glm4 gpt2 gpt_neox gpt_oss gptj granite
+    lfm2 llama ministral3 mistral mixtral olmo olmo2 olmo3 opt phi phi3 qwen2 qwen2_moe qwen3 qwen3_5_moe_text
+    qwen3_5_text qwen3_moe smollm3
+    """.split()  # noqa: SIM905
+)
+TESTED_ROPE_TYPES = frozenset(("default", "dynamic", "linear", "llama3", "proportional", "yarn"))
+"""For each of these architectures and kinds of rotary position, a test shows that the loop equals `generate`."""
+
 _SPARE_POSITIONS = 64
+
+
+def is_tested(config: Any) -> bool:
+    rope = getattr(config.get_text_config(), "rope_parameters", None) or {}
+    # There is one set of parameters, or one for each kind of layer.
+    kinds = {each["rope_type"] for each in (rope, *rope.values()) if isinstance(each, dict) and "rope_type" in each}
+    return config.model_type in TESTED_ARCHITECTURES and kinds <= TESTED_ROPE_TYPES
 
 
 class _RoomyLayer(DynamicLayer):  # type: ignore[misc]
@@ -43,18 +59,22 @@ class _RoomyLayer(DynamicLayer):  # type: ignore[misc]
 
     def reorder_cache(self, rows: Any) -> None:
         if length := self.get_seq_length():
-            self._room = tuple(room.index_select(0, rows) for room in self._room)
+            self._room = tuple(room.index_select(0, rows.to(room.device)) for room in self._room)
             self.keys, self.values = (room[:, :, :length] for room in self._room)
 
 
 class Decoder:
     def __init__(
-        self, network: Any, end_tokens: set[int], decoding: Decoding, seed: Callable[[Request, int], int]
+        self,
+        network: Any,
+        device: torch.device,
+        end_tokens: set[int],
+        decoding: Decoding,
+        seed: Callable[[Request, int], int],
     ) -> None:
-        self._network, self._end_tokens, self._decoding, self._seed = network, end_tokens, decoding, seed
+        self._network, self._device, self._end_tokens = network, device, end_tokens
+        self._decoding, self._seed = decoding, seed
         self._parameters = inspect.signature(network.forward).parameters
-        if "cache" not in self._parameters:
-            raise UsageError(f"{type(network).__name__} takes no cache; serve it, and use --base-url")
         self.share(())
         # Padding stands between the prefix and the rest, where a sliding window or a recurrent state would count it.
         is_plain = all(isinstance(layer, _RoomyLayer) for layer in self._prefix_cache.layers)
@@ -112,7 +132,7 @@ class Decoder:
         return sampled(logits, self._decoding, [self._seed(each.request, len(each.written)) for each in batch])
 
     def _tensor(self, values: Sequence[Any]) -> Any:
-        return torch.tensor(values, device=self._network.device)
+        return torch.tensor(values, device=self._device)
 
 
 def sampled(logits: Any, decoding: Decoding, seeds: Sequence[int]) -> Any:

@@ -2,9 +2,9 @@
 
 import hashlib
 import sys
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,16 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import cached_file, logging
 
 from ...errors import UsageError
+from ...training.networks import enough_memory
 from .asking import Decoding, Model, Reply, Request
 from .batching import Prompt, batches, prefix_groups
-from .decoding import Decoder
+from .decoding import Decoder, is_tested
 from .devices import chosen_device
+from .generating import PlainDecoder
 
 _MODEL_FILES = ("*.safetensors", "pytorch_model*.bin", "*config.json", "tokenizer*", "*.jinja")
+
+_Decode = Callable[[Sequence[Prompt]], Iterator[tuple[Prompt, bool]]]
 
 
 class LocalModel(Model):
@@ -36,6 +40,7 @@ class LocalModel(Model):
         if not sys.stderr.isatty():
             logging.disable_progress_bar()
         self._device, self._batch_size = chosen_device(device), batch_size
+        self._device_map = "auto" if device is None else self._device
         is_folder = Path(name).is_dir()
         with _loading(name):
             # Pinned now, so that the weights are those of the revision that is recorded.
@@ -52,11 +57,14 @@ class LocalModel(Model):
 
     @cached_property
     def network(self) -> Any:
-        with _loading(self.name):
-            network = AutoModelForCausalLM.from_pretrained(
-                self.name, revision=self._commit, dtype=self._dtype, trust_remote_code=False
+        with _loading(self.name), enough_memory(f"{self.name} does not fit on {self._device} as {self._dtype}"):
+            return AutoModelForCausalLM.from_pretrained(
+                self.name,
+                revision=self._commit,
+                dtype=self._dtype,
+                device_map=self._device_map,
+                trust_remote_code=False,
             )
-            return network.to(self._device).eval()
 
     def complete(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         context = getattr(self._config.get_text_config(), "max_position_embeddings", None) or sys.maxsize
@@ -69,19 +77,29 @@ class LocalModel(Model):
                 prompts.append(Prompt(request, tokens, min(request.max_tokens, context - len(tokens))))
         if not prompts:
             return
-        decoder = Decoder(self.network, self.end_tokens(), self.decoding, self.seed)
+        parts = self.network, self._device, self.end_tokens(), self.decoding, self.seed
+        if is_tested(self.network.config):
+            yield from self._in_batches(Decoder(*parts), prompts)
+        else:
+            decoder = PlainDecoder(*parts)
+            for prompt in prompts:
+                yield from self._replies(decoder.decode, [prompt])
+
+    def _in_batches(self, decoder: Decoder, prompts: list[Prompt]) -> Iterator[tuple[Request, Reply]]:
         groups = list(prefix_groups(prompts)) if decoder.can_share else [((), prompts)]
         # A small model may loop until its budget ends. A step costs much the same for one such row as for several,
         # so those of all the batches are finished together.
         has_several_batches = len(groups) > 1 or len(prompts) > self._batch_size
         stragglers: list[Prompt] = []
         for prefix, group in groups:
-            decoder.share(prefix)
+            with enough_memory(f"a prompt of {len(prefix):,} tokens does not fit on {self._device}"):
+                decoder.share(prefix)
             for batch in batches(group, self._batch_size):
-                stragglers += yield from self._replies(decoder, batch, len(batch) // 8 if has_several_batches else 0)
+                may_leave = len(batch) // 8 if has_several_batches else 0
+                stragglers += yield from self._replies(partial(decoder.decode, may_leave=may_leave), batch)
         decoder.share(())
         for batch in batches(stragglers, self._batch_size):
-            yield from self._replies(decoder, batch, 0)
+            yield from self._replies(decoder.decode, batch)
 
     def encode(self, request: Request) -> tuple[int, ...]:
         messages = self.messages(request)
@@ -97,25 +115,27 @@ class LocalModel(Model):
         listed = self.network.generation_config.eos_token_id
         return {*(listed if isinstance(listed, list) else [listed]), self.tokenizer.eos_token_id} - {None}
 
-    def _replies(
-        self, decoder: Decoder, batch: list[Prompt], may_leave: int
-    ) -> Generator[tuple[Request, Reply], None, list[Prompt]]:
-        """Returns the prompts that it left unfinished."""
+    def _replies(self, decode: _Decode, batch: list[Prompt]) -> Generator[tuple[Request, Reply], None, list[Prompt]]:
+        """Returns the prompts that `decode` left unfinished."""
         left = list(batch)
-        with suppress(torch.OutOfMemoryError):
-            for prompt, has_ended in decoder.decode(batch, may_leave=may_leave):
-                left.remove(prompt)
-                # Special tokens stay, since some models mark their thinking with them.
-                text = self.tokenizer.decode(prompt.written, clean_up_tokenization_spaces=False)
-                yield prompt.request, Reply(text, "stop" if has_ended else "length", tokens=len(prompt.written))
+        try:
+            with enough_memory(f"the response does not fit on {self._device}"):
+                for prompt, has_ended in decode(batch):
+                    left.remove(prompt)
+                    # Special tokens stay, since some models mark their thinking with them.
+                    text = self.tokenizer.decode(prompt.written, clean_up_tokenization_spaces=False)
+                    yield prompt.request, Reply(text, "stop" if has_ended else "length", tokens=len(prompt.written))
             return left
+        except UsageError as error:
+            cause = str(error)
+        # Out here the error is gone, and with it the tensors that its traceback held.
         if len(batch) == 1:
-            yield batch[0].request, Reply(error=f"{self._device} ran out of memory")
+            yield batch[0].request, Reply(error=cause)
             return []
-        self._batch_size = len(batch) // 2
+        self._batch_size, unfinished = len(batch) // 2, []
         for smaller in batches(left, self._batch_size):
-            yield from self._replies(decoder, smaller, 0)
-        return []
+            unfinished += yield from self._replies(decode, smaller)
+        return unfinished
 
 
 @contextmanager
@@ -124,7 +144,7 @@ def _loading(name: str) -> Iterator[None]:
 
     try:
         yield
-    except (OSError, ValueError, ImportError, SafetensorError, torch.OutOfMemoryError) as error:
+    except (OSError, ValueError, ImportError, SafetensorError) as error:
         advice = "--model takes a causal model's hub name or folder; for a model on a server, add --base-url"
         raise UsageError(f"cannot load {name}: {_first_line(error)} ({advice})") from error
 

@@ -12,6 +12,7 @@ from quus.runners.run.models.batching import Prompt, batches, prefix_groups
 from quus.runners.run.models.local import LocalModel
 from test_run import stored, sums
 from tiny_models import ARCHITECTURES, save_model
+from transformers import GenerationConfig
 
 EXAMPLES = "".join(f"Q: {n} and {n}?\nA: {2 * n}\n" for n in range(12))
 PROMPTS = [*(f"{EXAMPLES}Q: {7**n} and 1?" for n in range(6)), "Hi", "And what is 20 + 3?", "Hi"]
@@ -34,11 +35,10 @@ def folder(tmp_path_factory):
     return save_model(tmp_path_factory.mktemp("llama"))
 
 
-@pytest.mark.parametrize("kind", ARCHITECTURES)
-def test_batches_and_shared_prefixes_write_what_generate_writes_alone(tmp_path, kind):
-    model = local(save_model(tmp_path, kind))
-    written = replies(model, requests())
-    for request in requests():
+def assert_writes_what_generate_writes_alone(model):
+    asked = requests(PROMPTS[2:8], max_tokens=20)
+    written = replies(model, asked)
+    for request in asked:
         prompt = torch.tensor([model.encode(request)])
         output = model.network.generate(
             prompt, attention_mask=torch.ones_like(prompt), do_sample=False, max_new_tokens=request.max_tokens
@@ -47,7 +47,62 @@ def test_batches_and_shared_prefixes_write_what_generate_writes_alone(tmp_path, 
         has_ended = tokens[-1] in model.end_tokens()
         expected = model.tokenizer.decode(tokens[: len(tokens) - has_ended]), "stop" if has_ended else "length"
         assert (written[request.id].text, written[request.id].finish_reason) == expected
-    assert len({reply.tokens for reply in written.values()}) > 2
+    # A model that repeats one token would hide any fault.
+    assert len({character for reply in written.values() for character in reply.text}) > 5
+
+
+@pytest.mark.parametrize("kind", sorted({*decoding.TESTED_ARCHITECTURES, *ARCHITECTURES}))
+def test_batches_and_shared_prefixes_write_what_generate_writes_alone(tmp_path, kind):
+    model = local(save_model(tmp_path, kind, seed=1))
+    assert decoding.is_tested(model.network.config) == (kind in decoding.TESTED_ARCHITECTURES)
+    assert_writes_what_generate_writes_alone(model)
+
+
+ROPES = {
+    "default": {},
+    "dynamic": {"factor": 4.0},
+    "linear": {"factor": 4.0},
+    "llama3": {"factor": 4.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0, "original_max_position_embeddings": 64},
+    "proportional": {"partial_rotary_factor": 0.5},
+    "yarn": {"factor": 4.0, "original_max_position_embeddings": 64},
+    "longrope": {"short_factor": [1.0] * 4, "long_factor": [4.0] * 4, "original_max_position_embeddings": 40},
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "rope"),
+    [*(("llama", rope) for rope in sorted({*decoding.TESTED_ROPE_TYPES, *ROPES})), ("phi3", "longrope")],
+)
+def test_so_does_each_kind_of_rotary_position(tmp_path, kind, rope):
+    settings = {"rope_parameters": {"rope_type": rope, "rope_theta": 100.0, **ROPES[rope]}}
+    if kind == "phi3":
+        settings["original_max_position_embeddings"] = 40
+    model = local(save_model(tmp_path, kind, max_position_embeddings=512, **settings))
+    assert decoding.is_tested(model.network.config) == (rope in decoding.TESTED_ROPE_TYPES)
+    assert_writes_what_generate_writes_alone(model)
+
+
+@pytest.mark.parametrize("settings", [{}, {"temperature": 1.5, "top_p": 0.9}])
+def test_generate_and_the_loop_agree_whatever_the_models_own_settings(tmp_path, monkeypatch, settings):
+    folder, asked = save_model(tmp_path), requests(["Hi", "Ho", "Hi", "Hello"], max_tokens=40)
+    own = {"do_sample": True, "top_k": 2, "repetition_penalty": 3.0, "num_beams": 2, "eos_token_id": [0, 20, 40]}
+    GenerationConfig(**own).save_pretrained(folder)
+    expected = replies(local(folder, **settings), asked)
+    monkeypatch.setattr(decoding, "TESTED_ARCHITECTURES", ())
+    assert replies(local(folder, **settings), asked) == expected
+    assert {reply.finish_reason for reply in expected.values()} == {"stop", "length"}
+
+
+@pytest.mark.parametrize("kind", ["llama", "gpt_neo"])
+@pytest.mark.parametrize("room", [40_000, 10])
+def test_a_model_too_large_for_one_device_is_spread_over_several(tmp_path, monkeypatch, kind, room):
+    """Memory and the disk stand in for two GPUs."""
+    folder, asked = save_model(tmp_path, kind), requests(max_tokens=12)
+    expected = replies(local(folder), asked)
+    monkeypatch.setattr("transformers.integrations.accelerate.get_max_memory", lambda given=None: {"cpu": room})
+    model = LocalModel(folder, Decoding())
+    assert "disk" in model.network.hf_device_map.values()
+    assert replies(model, asked) == expected
 
 
 def test_the_examples_are_computed_once_and_an_ended_row_no_further(folder):
@@ -81,18 +136,34 @@ def test_the_long_responses_of_several_batches_are_finished_together(folder, mon
     assert len(steps) < one_after_another - 20
 
 
-def test_a_batch_that_runs_out_of_memory_is_halved(folder):
+@pytest.mark.parametrize(
+    "error", [torch.OutOfMemoryError(), RuntimeError("DefaultCPUAllocator: can't allocate memory")]
+)
+def test_a_batch_that_runs_out_of_memory_is_halved(folder, error):
     model = local(folder, batch_size=8)
-    expected, steps = replies(model, requests()), []
+    expected, steps = replies(model, requests(max_tokens=30)), []
 
     def run_out(_, inputs):
         steps.append(inputs[0].shape)
         if len(inputs[0]) > 2 and len(steps) > 12:
-            raise torch.OutOfMemoryError
+            raise error
 
     model.network.register_forward_pre_hook(run_out)
-    written = list(model.complete(requests()))
+    written = list(model.complete(requests(max_tokens=30)))
     assert (len(written), {request.id: reply for request, reply in written}) == (len(PROMPTS), expected)
+
+
+@pytest.mark.parametrize("kind", ["mistral", "mamba"])
+def test_a_prompt_that_runs_out_of_memory_alone_is_a_failed_request(tmp_path, kind):
+    model = local(save_model(tmp_path, kind))
+
+    def run_out(_, inputs):
+        if inputs[0].shape[1] > 100:
+            raise torch.OutOfMemoryError
+
+    model.network.get_input_embeddings().register_forward_pre_hook(run_out)
+    long, short = (reply for _, reply in sorted(replies(model, requests(PROMPTS[5:7], 5)).items()))
+    assert (long.error, short.error) == ("out of memory; the response does not fit on cpu", None)
 
 
 def test_the_context_bounds_the_prompt_and_the_response(tmp_path):
@@ -112,7 +183,11 @@ def test_the_chat_template_gets_the_system_prompt_and_the_switch(folder, thinkin
 def test_new_weights_in_the_same_folder_are_another_revision(shell):
     shell.write("in.jsonl", sums(2))
     command = ["run", "in.jsonl", "--model", save_model(Path("tiny")), "--max-tokens", "4", "-o", "out.jsonl"]
-    assert (shell.run(*command).status, shell.run(*command, "--model", "./tiny/").status, len(stored())) == (0, 0, 2)
+    assert (shell.run(*command).status, shell.run(*command[:3], "./tiny/", *command[4:]).status, len(stored())) == (
+        0,
+        0,
+        2,
+    )
     save_model(Path("tiny"), seed=1)
     result = shell.run(*command)
     assert (result.status, 'revision was "sha256:' in result.err) == (2, True)
