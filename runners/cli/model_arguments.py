@@ -15,7 +15,7 @@ DEVICE_HELP = "such as cpu, cuda or cuda:1 (default: a GPU if there is one)"
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model").add_argument
     help = "a transformers model's hub name or folder, a folder that quus train wrote, or a name on the server"
-    add("--model", metavar="NAME", help=help)
+    add("--model", action=_OneModel, metavar="NAME", help=help)
     add("--base-url", metavar="URL", help="an OpenAI-compatible server, such as http://localhost:8000/v1")
     add("--max-tokens", type=positive, metavar="N", help="for each response (default: grows with the problem)")
     add("--temperature", type=_between(0, 100), metavar="T", help="default: 0, which is greedy")
@@ -31,12 +31,22 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--batch-size", type=positive, metavar="N", help="default: 32")
 
     add = parser.add_argument_group("a server").add_argument
-    add("--api-key-env", metavar="NAME", help="the environment variable with the key (default: OPENAI_API_KEY)")
+    help = "the environment variable with the key (default: OPENAI_API_KEY, for OpenAI, OPENAI_BASE_URL and localhost)"
+    add("--api-key-env", metavar="NAME", help=help)
     add("--concurrency", type=positive, metavar="N", help="requests at a time (default: 8)")
     add("--retries", type=whole, metavar="N", help="of each request (default: 5)")
     add("--timeout", type=positive, metavar="SECONDS", help="of each request (default: 1800)")
     add("--max-tokens-field", choices=("max_tokens", "max_completion_tokens"), help="default: max_tokens")
     add("--request", type=_json_object, metavar="JSON", help="more fields for each request; null leaves one out")
+
+
+class _OneModel(argparse.Action):
+    """argparse would keep the last, and drop the others in silence."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, name: Any, option: str | None = None) -> None:
+        if namespace.model not in (None, name):
+            raise argparse.ArgumentError(self, "takes one model; give each its own command, with its own -o")
+        namespace.model = name
 
 
 def whole(text: str) -> int:
@@ -57,7 +67,7 @@ def _between(low: int, high: int) -> Callable[[str], float]:
 def _json_object(text: str) -> dict[str, Any]:
     try:
         value = json.loads(text)
-    except json.JSONDecodeError:
+    except ValueError:
         value = None
     if not isinstance(value, dict):
         raise argparse.ArgumentTypeError('give a JSON object, such as \'{"reasoning_effort": "low"}\'')

@@ -26,7 +26,8 @@ def sums(count):
 
 
 def arguments(server, problems="in.jsonl", *options):
-    return ["run", problems, "--model", "m", "--base-url", server.url, "-o", "out.jsonl", *options]
+    model = [] if "--model" in options else ["--model", "m"]
+    return ["run", problems, *model, "--base-url", server.url, "-o", "out.jsonl", *options]
 
 
 def stored():
@@ -260,6 +261,7 @@ def test_a_printed_suite_can_be_edited_and_run(shell, server):
         (["in.jsonl", "--samples", "1000001"], "at most 1,000,000"),
         (["addition", "--count", "1000000"], "more than 1,000,000"),
         (["in.jsonl", "--temperature", "nan"], "is not from 0 to 100"),
+        (["in.jsonl", "--model", "a", "--model", "b"], "--model: takes one model"),
         (["in.jsonl", "--request", "[]"], "give a JSON object"),
     ],
 )
