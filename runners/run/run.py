@@ -156,7 +156,7 @@ def _sum_up(journal: Journal, wanted: int) -> bool:
     summary, failures, cut_off, served = Summary(), Counter[str](), 0, set()
     for id in journal.ids():
         summary.add(audit := journal[id])
-        cut_off += audit.finish_reason == "length"
+        cut_off += audit.reason == "truncated" and audit.finish_reason != "stop"
         served.add(audit.extra.get("served_by", {}).get("model"))
         if audit.response is None:
             failures[str(audit.note)] += 1

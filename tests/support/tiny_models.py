@@ -21,13 +21,14 @@ ARCHITECTURES = {
         ("llama", "cohere", "gemma", "glm4", "granite", "ministral3", "olmo", "olmo2", "phi", "phi3", "qwen3"), HEADS
     ),
     **dict.fromkeys(("cohere2", "gemma2", "gemma3_text", "olmo3"), WINDOW),
-    **dict.fromkeys(("gpt2", "bloom"), {"num_attention_heads": 4}),
+    "bloom": {"num_attention_heads": 4},
     "deepseek_v3": HEADS
     | LATENT
     | {"num_key_value_heads": 4, "first_k_dense_replace": 1, "moe_intermediate_size": 16}
     | {"n_routed_experts": 4, "num_experts_per_tok": 2, "n_group": 1, "topk_group": 1},
     "gemma3": WINDOW,
     "gemma4_text": WINDOW | {"global_head_dim": 8, "vocab_size_per_layer_input": 97, "hidden_size_per_layer_input": 4},
+    "gpt2": {"num_attention_heads": 4},
     "gpt_neox": {"num_attention_heads": 4, "intermediate_size": 32},
     "gpt_oss": WINDOW | LOCAL_EXPERTS,
     "gptj": {"num_attention_heads": 4, "rotary_dim": 4},

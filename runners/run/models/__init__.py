@@ -13,6 +13,9 @@ def open_model(arguments: argparse.Namespace) -> Model:
     """The model that the options of `add_model_arguments` name."""
     if not arguments.model:
         raise UsageError("name a model, as in --model HuggingFaceTB/SmolLM2-360M-Instruct")
+    if "://" in arguments.model and arguments.base_url is None:
+        # It is not repeated, since it may hold a key.
+        raise UsageError("--model takes a name; give a server's address as --base-url")
     is_served = arguments.base_url is not None
     given = {
         name: value for name in (*LOCAL_OPTIONS, *SERVER_OPTIONS) if (value := getattr(arguments, name)) is not None

@@ -14,6 +14,10 @@ PROBLEM_FIELDS = ("task", "question", "problem", "answer")
 ADDED_FIELDS = ("run", "sample", "max_tokens", "tokens", "served_by", "content", "reasoning")
 """What a run may add to an audit's `extra`."""
 
+INTERRUPTED = frozenset(("error", "abort", "aborted", "cancelled", "insufficient_system_resource"))
+FILTERED = frozenset(("content_filter",))
+"""The finish reasons by which a server says that it, and not the model, ended a reply."""
+
 
 @dataclass(frozen=True, slots=True)
 class Decoding:
@@ -72,6 +76,11 @@ class Model(ABC):
 def problem_fields(record: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords of `audit` that state the problem."""
     return {name: record.get(name) for name in PROBLEM_FIELDS}
+
+
+def has_failed(stored: Audit) -> bool:
+    """Whether the audit holds no answer of the model's, so that its problem is to be asked again."""
+    return stored.response is None or str(stored.finish_reason).lower() in INTERRUPTED | FILTERED
 
 
 def audited(record: Mapping[str, Any], model: Model, request: Request, reply: Reply) -> Audit:

@@ -52,6 +52,10 @@ class LocalModel(Model):
         name = str(Path(name)) if is_folder else name
         revision = self._commit or _digest(Path(name))
         super().__init__(name, decoding, backend="transformers", revision=revision, dtype=self._dtype)
+        if decoding.thinking == "off" and self.tokenizer.decode(self.encode(Request("", "", 0))).rstrip().endswith(
+            "<think>"
+        ):
+            raise UsageError(f"the chat template of {name} always starts the model thinking; leave out --thinking off")
         if decoding.thinking and "enable_thinking" not in str(self.tokenizer.chat_template):
             print(f"quus: note: the chat template of {name} has no switch for thinking", file=sys.stderr)
 

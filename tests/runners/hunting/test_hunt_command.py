@@ -76,6 +76,18 @@ def test_a_server_that_never_answers(shell):
     assert "out of memory" in said(result.out)
 
 
+@pytest.mark.parametrize("finish_reason", ["error", "abort", "insufficient_system_resource"])
+def test_a_reply_that_the_server_broke_off_is_asked_again(shell, finish_reason):
+    def script(prompt):
+        return up_to(9)(prompt) if server.prompts.count(prompt) > 1 else completion("The answer is 1", finish_reason)
+
+    with scripted_server(script) as server:
+        model = ("--model", "scripted", "--base-url", server.url, "-o", "hunt.jsonl")
+        result = shell.run("hunt", *DIRECT, "--budget", "20", "--max-size", "8", "--require-size", "8", *model)
+    assert (result.status, "Smallest failure: none" in result.out, "Inconclusive" in result.out) == (0, True, False)
+    assert {audit["correct"] for audit in saved("hunt.jsonl")} == {True}
+
+
 def test_a_hunt_that_is_stopped_keeps_its_responses(shell):
     def script(prompt):
         return (401, {"error": "expired"}) if numbers(prompt)[0] > 999 else up_to(9)(prompt)
@@ -105,6 +117,7 @@ def test_a_rule_s_file_is_read_and_not_overwritten(shell):
         (("adition",), "did you mean addition"),
         (("addition", "--kind", "numeric"), "that is for composition"),
         ((*DIRECT, "--metric", "verified"), "nothing can be verified"),
+        (("addition", "--model", "another"), "--model: takes one model"),
         (("addition", "--require-size", "9"), "past --max-size"),
         (("addition", "--confidence", "95"), "such as 0.95"),
         (("addition", "-o", "hunt.csv"), "end it in .jsonl"),

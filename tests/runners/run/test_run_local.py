@@ -6,6 +6,7 @@ import pytest
 import torch
 from command_line import shell_fixture  # noqa: F401
 from quus.runners import extras
+from quus.runners.errors import UsageError
 from quus.runners.run.models import decoding
 from quus.runners.run.models.asking import Decoding, Request
 from quus.runners.run.models.batching import Prompt, batches, prefix_groups
@@ -178,6 +179,11 @@ def test_the_context_bounds_the_prompt_and_the_response(tmp_path):
 def test_the_chat_template_gets_the_system_prompt_and_the_switch(folder, thinking, ending):
     model = local(folder, thinking=thinking, system="Add.")
     assert model.tokenizer.decode(model.encode(Request(0, "Hi", 1))) == f"system: Add.\nuser: Hi\n{ending}"
+
+
+def test_thinking_that_the_template_forces_is_not_recorded_as_off(tmp_path):
+    with pytest.raises(UsageError, match="always starts the model thinking"):
+        local(save_model(tmp_path, template="{{ messages[0].content }}<think>\n"), thinking="off")
 
 
 def test_new_weights_in_the_same_folder_are_another_revision(shell):

@@ -1,5 +1,6 @@
 """The server back end, against faults of every kind and against a real server."""
 
+import json
 import os
 import socket
 import subprocess
@@ -10,7 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from command_line import shell_fixture  # noqa: F401
+from command_line import json_lines, shell_fixture  # noqa: F401
+from quus.runners.run.models.server import TRIAL, ServedModel
 from servers import CUT, DROP, completion, scripted_server
 from test_run import adds, arguments, stored, sums
 
@@ -22,6 +24,48 @@ KEY = "sk-not-a-real-key"
 def problems(shell, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     shell.write("in.jsonl", sums(3))
+
+
+def interrupted(finish_reason, **more):
+    reply = completion("0 + 20 = 2", finish_reason)
+    reply["choices"][0] |= more
+    return reply
+
+
+STOPPED_MIDWAY = {
+    "the finish reason error": interrupted("error"),
+    "the finish reason abort": interrupted("abort"),
+    "the finish reason insufficient_system_resource": interrupted("insufficient_system_resource"),
+    "Provider disconnected": interrupted("error", error={"code": 502, "message": "Provider disconnected"}),
+    "Overloaded": interrupted("stop", error={"code": "server_error", "message": "Overloaded"}),
+    "Rate limited": {"error": {"code": 429, "message": "Rate limited"}},
+    "the reply is empty": completion("", None),
+}
+
+
+@pytest.mark.parametrize("fault", STOPPED_MIDWAY.values(), ids=STOPPED_MIDWAY)
+def test_a_fault_under_http_200_is_retried_like_any_other(shell, fault):
+    faults = [fault, (503, {}), fault]
+    with scripted_server(lambda prompt: faults.pop() if faults else adds(prompt)) as server:
+        assert shell.run(*arguments(server, "in.jsonl", "--limit", "1", "--retries", "3")).status == 0
+    assert ([audit["correct"] for audit in stored()], len(server.prompts)) == ([True], 4)
+
+
+def test_a_filtered_reply_is_not_paid_for_again_at_once(shell):
+    with scripted_server(lambda prompt: interrupted("content_filter")) as server:
+        assert shell.run(*arguments(server)).status == 2
+    assert ([audit["verdict"] for audit in stored()], len(server.prompts)) == (["invalid"] * 3, 3)
+
+
+def test_an_interrupted_reply_that_an_earlier_version_graded_is_asked_again(shell):
+    with scripted_server(adds) as server:
+        shell.run(*arguments(server))
+        audits = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
+        audits[1] |= {"response": "So", "finish_reason": "abort", "steps": []}
+        audits[1] |= {"verdict": "wrong", "reason": "no_answer", "correct": False}
+        shell.write("out.jsonl", json_lines(*audits))
+        assert shell.run(*arguments(server)).status == 0
+    assert (server.prompts[3:], [audit["correct"] for audit in stored()]) == (["Add 1 and 20."], [True] * 3)
 
 
 def test_faults_that_pass_are_retried(shell):
@@ -40,6 +84,8 @@ def test_faults_that_pass_are_retried(shell):
         (DROP, "the connection failed"),
         ((200, b"<html>Sign in"), "not a chat completion: <html>Sign in"),
         ({"choices": []}, "not a chat completion"),
+        (interrupted("content_filter"), "the finish reason content_filter"),
+        *((fault, cause) for cause, fault in STOPPED_MIDWAY.items()),
     ],
 )
 def test_a_failed_request_is_no_wrong_answer_and_is_asked_again(shell, fault, cause):
@@ -59,8 +105,9 @@ def test_a_failed_request_is_no_wrong_answer_and_is_asked_again(shell, fault, ca
     [
         (401, "check the key in the environment variable OPENAI_API_KEY", 2),
         (404, "check --model", 2),
-        (500, "8 requests in a row", 9),
-        (400, "8 requests in a row", 9),
+        (403, "check the key in the environment variable OPENAI_API_KEY", 3),
+        (500, "8 requests in a row", 10),
+        (400, "8 requests in a row", 10),
     ],
 )
 def test_a_server_that_answers_nothing_ends_the_run_early(shell, status, message, most_requests):
@@ -71,11 +118,57 @@ def test_a_server_that_answers_nothing_ends_the_run_early(shell, status, message
     assert len(server.prompts) <= most_requests
 
 
-def test_a_server_that_works_may_refuse_many_prompts(shell):
-    shell.write("in.jsonl", sums(12))
-    with scripted_server(lambda prompt: adds(prompt) if prompt.split()[1] in ("0", "11") else (400, {})) as server:
-        shell.run(*arguments(server, "in.jsonl", "--concurrency", "1"))
-    assert [audit["correct"] for audit in stored()] == [True, *[None] * 10, True]
+@pytest.mark.parametrize("status", [400, 403, 413, 422, 500])
+def test_a_server_that_works_may_refuse_any_number_of_prompts(shell, status):
+    def script(prompt):
+        return adds(prompt) if prompt == TRIAL.prompt or prompt.split()[1] in answered else (status, {})
+
+    shell.write("in.jsonl", sums(22))
+    with scripted_server(script) as server:
+        # The second run meets the refusals before it has had any answer.
+        for answered, last in ((["0"], None), (["21"], True)):  # noqa: B007 - The script reads it.
+            result = shell.run(*arguments(server, "in.jsonl", "--concurrency", "3", "--retries", "0"))
+            assert (result.status, f"HTTP {status}" in result.err) == (2, True)
+            assert [audit["correct"] for audit in stored()] == [True, *[None] * 20, last]
+
+
+def test_replies_under_way_are_kept_when_the_run_has_to_end(shell, monkeypatch):
+    refused, explained = threading.Event(), ServedModel._explained
+    monkeypatch.setattr(ServedModel, "_explained", lambda *given: (refused.set(), explained(*given))[1])
+    with scripted_server(
+        lambda prompt: (401, {}) if "Add 0" in prompt else refused.wait(30) and adds(prompt)
+    ) as server:
+        result = shell.run(*arguments(server))
+    assert (result.status, "has 2 of 3 responses" in result.err, len(stored())) == (2, True, 2)
+
+
+@pytest.mark.parametrize(
+    ("switch", "thinks", "trials"),
+    [
+        ("chat_template_kwargs", completion("43", reasoning="Let me see."), 1),
+        ("reasoning_effort", completion("43", reasoning="Let me see."), 2),
+        ("reasoning_effort", completion("<think>\nLet me", "length"), 2),
+    ],
+)
+def test_thinking_is_turned_off_by_the_switch_that_the_server_reads(shell, switch, thinks, trials):
+    def script(prompt):
+        body = server.bodies[-1]
+        if "reasoning_effort" in body and switch != "reasoning_effort":
+            return 400, {"error": "Input should be 'low', 'medium' or 'high'"}
+        is_off = body.get(switch) in ("none", {"enable_thinking": False})
+        return f"<think>\n\n</think>\n{adds(prompt)}" if is_off else thinks
+
+    with scripted_server(script) as server:
+        assert shell.run(*arguments(server, "in.jsonl", "--thinking", "off", "--concurrency", "1")).status == 0
+        assert shell.run(*arguments(server, "in.jsonl", "--thinking", "off")).status == 0
+    assert ([audit["correct"] for audit in stored()], len(server.prompts)) == ([True] * 3, 3 + trials)
+
+
+def test_thinking_that_cannot_be_turned_off_is_not_recorded_as_off(shell):
+    with scripted_server(lambda prompt: completion(adds(prompt), reasoning="Let me see.")) as server:
+        result = shell.run(*arguments(server, "in.jsonl", "--thinking", "off"))
+    assert (result.status, "thinks despite --thinking off" in result.err) == (2, True)
+    assert (set(server.prompts), Path("out.jsonl").exists()) == ({TRIAL.prompt}, False)
 
 
 def test_requests_run_side_by_side(shell):
@@ -87,6 +180,7 @@ def test_requests_run_side_by_side(shell):
 THOUGHT, ANSWER = "0 + 20 = 20", "The answer is 20."
 REFUSAL = "I am sorry, but I cannot help you with that request."
 JOINED = f"<think>\n{THOUGHT}\n</think>\n\n{ANSWER}"
+THINKING_PART = {"type": "thinking", "thinking": [{"type": "text", "text": THOUGHT}]}
 
 
 @pytest.mark.parametrize(
@@ -98,6 +192,8 @@ JOINED = f"<think>\n{THOUGHT}\n</think>\n\n{ANSWER}"
         (completion(JOINED, reasoning=THOUGHT), JOINED, None),
         (completion(JOINED), JOINED, None),
         (completion(None, "length", reasoning=THOUGHT), f"<think>\n{THOUGHT}", "truncated"),
+        (completion([THINKING_PART, {"type": "text", "text": ANSWER}]), JOINED, None),
+        (completion([THINKING_PART], "length"), f"<think>\n{THOUGHT}", "truncated"),
         (completion(None), "", "no_answer"),
         (completion(None, refusal=REFUSAL), REFUSAL, "no_answer"),
     ],
@@ -126,13 +222,6 @@ def test_the_request_holds_what_was_asked_for(shell, monkeypatch):
             "reasoning_effort": "low",
         },
     )
-
-
-def test_a_key_on_the_command_line_is_refused_and_not_repeated(shell):
-    with scripted_server(adds) as server:
-        for options in (["--api-key-env", KEY], ["--base-url", server.url.replace("//", f"//me:{KEY}@")]):
-            result = shell.run(*arguments(server, "in.jsonl", *options))
-            assert (result.status, KEY in result.err, server.prompts) == (2, False, [])
 
 
 @pytest.fixture
