@@ -1,6 +1,9 @@
 """From an Inspect sample to its audit, and from that to a score."""
 
+from dataclasses import replace
+
 from inspect_ai.log import EvalSample
+from inspect_ai.model import ModelOutput
 from inspect_ai.scorer import Score
 from inspect_ai.solver import TaskState
 
@@ -20,8 +23,9 @@ def audited(sample: TaskState | EvalSample, targets: list[str], *, thinking: boo
     question = asked if isinstance(asked, str) else question_of(turns([each.model_dump() for each in asked]))
     # With choices, several targets mean all of them; otherwise any one will do.
     gold = accepted_gold([targets] if sample.choices else targets, response, question)
-    return audit(
-        response,
+    failure = _failure(sample.output)
+    result = audit(
+        None if failure else response,
         question=question,
         answer=whole_gold(gold, sample.metadata) or None,
         **formal_fields(sample.metadata),
@@ -30,6 +34,16 @@ def audited(sample: TaskState | EvalSample, targets: list[str], *, thinking: boo
         thinking=thinking,
         strict=strict,
     )
+    return replace(result, note=f"the request failed: {failure}") if failure else result
+
+
+def _failure(output: ModelOutput) -> str | None:
+    """Why the output is no reply. Inspect puts a refused request's error there as text, with no usage."""
+    if not output.choices:
+        return output.error or (None if output.completion else "there is no output")
+    if output.stop_reason == "content_filter" or (output.stop_reason == "model_length" and output.usage is None):
+        return output.error or f"{output.stop_reason}: {output.completion}"
+    return output.error
 
 
 def score_of(result: Audit) -> Score:

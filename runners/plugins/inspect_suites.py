@@ -32,7 +32,7 @@ def dataset(
         if done.id not in waiting or done.error or done.epoch > 1:
             return []
         reply = audited(done, [str(done.target)], thinking=False, strict=False)
-        return [_sample(each.record(reply)) for each in waiting[str(done.id)]]
+        return [] if reply.verdict == "invalid" else [_sample(each.record(reply)) for each in waiting[str(done.id)]]
 
     if waiting:
         return SampleSource.from_samples(samples, sample_complete=follow_ups)

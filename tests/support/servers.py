@@ -17,7 +17,9 @@ def completion(content, finish_reason="stop", model="scripted", **message):
         "message": {"role": "assistant", "content": content, **message},
         "finish_reason": finish_reason,
     }
-    return {"model": model, "choices": [choice], "usage": {"completion_tokens": len(str(content or "").split())}}
+    written = len(str(content or "").split())
+    usage = {"prompt_tokens": 1, "completion_tokens": written, "total_tokens": written + 1}
+    return {"model": model, "choices": [choice], "usage": usage}
 
 
 def _prompt(body):

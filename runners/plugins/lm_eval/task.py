@@ -1,5 +1,6 @@
 """The class behind this folder's task files. YAML alone could give a task only one token budget."""
 
+import inspect
 import math
 from typing import Any
 
@@ -15,14 +16,13 @@ from ...run.models.asking import PROBLEM_FIELDS
 from ...run.models.budgets import token_budget
 from ...run.suites.parts import Dependent, Record
 from ..planning import plan
-
-_OWN_LIMITS = frozenset(("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens"))
-_BUDGET_STEP = 256
-"""The harness batches only requests whose settings are equal, so budgets are rounded up to a few values."""
+from .limits import STEP, set_limit
 
 
 class SuiteTask(ConfigurableTask):  # type: ignore[misc]
     """`dataset_name` is the suite. Its options come from the harness's `--metadata`."""
+
+    _model: Any = None
 
     def __init__(self, config: dict[str, Any]) -> None:
         defaults = {
@@ -58,12 +58,18 @@ class SuiteTask(ConfigurableTask):  # type: ignore[misc]
         """Problems differ in shape, which an Arrow column cannot, so each is stored as JSON text."""
         budget = token_budget(record, thinking=self.config.metadata.get("thinking") is True)
         problem = exact_json.dumps(record["problem"]) if "problem" in record else None
-        return record | {"problem": problem, "budget": math.ceil(budget / _BUDGET_STEP) * _BUDGET_STEP}
+        return record | {"problem": problem, "budget": math.ceil(budget / STEP) * STEP}
+
+    def build_all_requests(self, **options: Any) -> None:
+        # The harness tells a task nothing of the model, whose context bounds a limit. Its `evaluate` calls this.
+        self._model = inspect.stack(0)[1].frame.f_locals.get("lm")
+        super().build_all_requests(**options)
 
     def construct_requests(self, doc: Record, ctx: str, **kwargs: Any) -> Instance:
         request = super().construct_requests(doc, ctx, **kwargs)
-        if _OWN_LIMITS.isdisjoint(settings := request.arguments[1]):
-            settings["max_gen_toks"] = doc["budget"]
+        # The harness copies `--model_args` into the metadata.
+        has_stated_length = "max_length" in self.config.metadata
+        set_limit(request.arguments[1], doc["budget"], ctx, self._model, has_stated_length=has_stated_length)
         return request
 
 

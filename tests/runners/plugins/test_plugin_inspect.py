@@ -1,5 +1,6 @@
 """The tasks and the scorer, run by Inspect itself on scripted models."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -29,6 +30,7 @@ from manual import examples
 from quus.generators import transfer
 from quus.runners import main
 from quus.runners.run.suites import BUILT_IN
+from servers import completion, scripted_server
 from suite_replies import SMALL_SUITE, reply_to
 from word_problem_files import asdiv_file, many_asdiv_problems
 
@@ -95,6 +97,37 @@ def test_flawed_work_counts_in_em_and_not_in_verified_em(small_suite, capfd):
 
     assert main(["audit", log.location, "-o", "audits.jsonl"]) == 0
     assert "EM 100.0% (4 of 4)" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (400, {"error": {"code": "context_length_exceeded", "message": "The most is 4096."}}),
+        (400, {"error": {"code": "content_filter", "message": "The prompt was filtered."}}),
+        (400, {"error": {"message": "The input length is 5000."}}),
+        completion("So the answer is 1", "content_filter"),
+    ],
+)
+def test_a_refused_request_is_in_no_metric(small_suite, refusal):
+    with scripted_server(lambda prompt: refusal if re.search(r"\d{30}", prompt) else reply_to(prompt)) as server:
+        model = get_model("openai-api/local/m", base_url=server.url, api_key="none", memoize=False)
+        (log,) = eval("quus/suite", model=model, task_args=small_suite)
+    assert log.status == "success", log.error.message
+    assert {name for name, value in metrics(log).items() if value} == {"em", "verified_em"}
+    assert metrics(log)["em"] == 1
+    refused = [each.scores["audit"] for each in read_eval_log(log.location).samples if each.metadata["size"] == 30]
+    assert ["the request failed" in each.explanation for each in refused] == [True] * 2
+
+
+def test_a_reply_that_filled_the_context_is_truncated(small_suite):
+    log = run("quus/suite", lambda prompt: output("First we add", "model_length"), task_args=small_suite, limit=1)
+    assert metrics(log)["truncated"] == 1
+
+
+def test_a_refused_abstraction_starts_no_transfer():
+    refusal = output("The prompt was filtered.", "content_filter")
+    log = run("quus/transfer", lambda prompt: refusal, task_args={"part": "own", "count": 1})
+    assert {each.metadata["stage"] for each in log.samples} == {"abstraction", "direct"}
 
 
 def test_the_user_s_token_limit_wins(small_suite):

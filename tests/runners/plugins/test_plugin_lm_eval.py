@@ -5,11 +5,15 @@ import runpy
 import pytest
 from lm_eval import simple_evaluate
 from lm_eval.models.dummy import DummyLM
+from lm_eval.models.huggingface import HFLM
+from lm_eval.models.openai_completions import LocalCompletionsAPI
 from lm_eval.tasks import TaskManager
 from manual import examples, run_script
 from quus.runners.plugins.lm_eval import INCLUDE_PATH
 from quus.runners.run.suites import BUILT_IN, load_suite
+from servers import scripted_server
 from suite_replies import SMALL_SUITE, reply_to
+from tiny_models import save_model
 from word_problem_files import asdiv_file, many_asdiv_problems
 
 
@@ -51,6 +55,39 @@ def test_the_user_s_token_limit_wins(name):
     model = Scripted(reply_to)
     run("quus_suite", model, {"suite": "mine.toml"}, gen_kwargs={name: 50}, limit=1)
     assert model.settings == [{"until": [], "temperature": 0, name: 50}]
+
+
+def questions():
+    return sorted(each["question"] for each in load_suite("mine.toml").plan())
+
+
+def served(server, **arguments):
+    return LocalCompletionsAPI(server.url, "huggingface", model=save_model("tiny"), **arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings", "limits"),
+    [({}, {}, {1280, 3072}), ({}, {"max_gen_toks": 4000}, {4000}), ({"max_length": 2000}, {}, {1280, 1792})],
+)
+def test_a_server_gets_each_prompt_whole(arguments, settings, limits):
+    with scripted_server(lambda prompt: {"choices": [{"index": 0, "text": "1"}]}) as server:
+        model = served(server, **arguments)
+        run("quus_suite", model, {"suite": "mine.toml", **arguments}, gen_kwargs=settings)
+    assert sorted(model.tokenizer.decode(tokens) for (tokens,) in server.prompts) == questions()
+    assert {body["max_tokens"] for body in server.bodies} == limits
+
+
+def test_a_prompt_that_would_be_cut_is_refused():
+    with scripted_server(reply_to) as server, pytest.raises(ValueError, match="add max_length=N to --model_args"):
+        run("quus_suite", served(server, max_length=300), {"suite": "mine.toml"})
+    assert server.prompts == []
+
+
+def test_a_local_model_gets_each_prompt_whole_and_what_its_context_leaves():
+    model, lengths = HFLM(save_model("tiny", max_position_embeddings=150), device="cpu"), []
+    model.model.get_input_embeddings().register_forward_pre_hook(lambda _, inputs: lengths.append(inputs[0].shape[1]))
+    run("quus_suite", model, {"suite": "mine.toml"})
+    assert sorted(length for length in lengths if length > 1) == sorted(map(len, questions()))
 
 
 @pytest.mark.parametrize("name", sorted(set(BUILT_IN) - {"transfer"}))
