@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import sub
+from statistics import mean
 from typing import TypeVar
 
 from rich import box
@@ -15,7 +17,7 @@ from ..audit.findings import outcome
 from ..audit.metrics import METRICS, VERIFIED, Metric, exact_percent
 from ..display.summary import counted, percent
 from ..display.terminal import as_text, visible
-from .pairing import Pair, Pairing, Samples
+from .pairing import Pair, Pairing, Samples, problems_of
 from .statistics import POWER, balanced_changes, detectable_drop, p_of_drop
 
 # Below this, the rounding of the convolution is no longer small beside the value.
@@ -34,20 +36,21 @@ class Gate:
 
 
 class _Measured:
-    """One metric on every pair. Each problem has the same weight, however many samples it has."""
+    """One metric on every problem. Each has the same weight, however many prompts and samples it has."""
 
-    def __init__(self, pairs: Sequence[Pair], metric: Metric) -> None:
-        counts = [pair.counts(metric) for pair in pairs]
-        # Few pairs of counts are distinct, and exact arithmetic is slow.
+    def __init__(self, problems: Sequence[Sequence[Pair]], metric: Metric) -> None:
+        counts = [tuple(pair.counts(metric) for pair in prompts) for prompts in problems]
+        # Few problems have distinct counts, and exact arithmetic is slow.
         distinct = Counter(counts)
+        rates = {each: [mean(Fraction(*both[side]) for both in each) for side in (0, 1)] for each in distinct}
         self.old, self.new = (
-            Fraction(sum(Fraction(*both[side]) * times for both, times in distinct.items()), len(pairs))
+            Fraction(sum(rates[each][side] * times for each, times in distinct.items()), len(problems))
             for side in (0, 1)
         )
-        change = {(old, new): float(Fraction(*new) - Fraction(*old)) for old, new in distinct}
-        moves = sorted(zip(map(change.__getitem__, counts), pairs, strict=True), key=lambda move: -abs(move[0]))
-        self.worse = [pair for size, pair in moves if size < 0]
-        self.better = [pair for size, pair in moves if size > 0]
+        change = {each: float(new - old) for each, (old, new) in rates.items()}
+        moves = sorted(zip(map(change.__getitem__, counts), problems, strict=True), key=lambda move: -abs(move[0]))
+        self.worse = [prompts for size, prompts in moves if size < 0]
+        self.better = [prompts for size, prompts in moves if size > 0]
         self.changes = balanced_changes(counts)
         self.p = p_of_drop(self.changes)
 
@@ -55,7 +58,8 @@ class _Measured:
 class Comparison:
     def __init__(self, pairing: Pairing, gate: Gate, console: Console, *, limit: int, formal: bool) -> None:
         self.pairing, self.gate, self.console, self.limit, self.formal = pairing, gate, console, limit, formal
-        self._measured = {metric: _Measured(pairing.pairs, metric) for metric in METRICS.values()}
+        self._problems = problems_of(pairing.pairs)
+        self._measured = {metric: _Measured(self._problems, metric) for metric in METRICS.values()}
 
     def show(self) -> list[str]:
         """Print the comparison, and return the reasons for which it fails the gate."""
@@ -65,7 +69,7 @@ class Comparison:
         self._print_list("Worse", measured.worse, self._move, always=True)
         self._print_list("Better", measured.better, self._move, always=True)
         self._print_list("Missing from the new run", self.pairing.missing, _named)
-        self._print_list("Samples missing", self.pairing.short_of_samples(), self._move)
+        self._print_list("Samples missing", [[pair] for pair in self.pairing.short_of_samples()], self._move)
         self._print_list("Only in the new run, and not compared", self.pairing.added, _named)
 
         p, old, new = measured.p, measured.old, measured.new
@@ -88,8 +92,9 @@ class Comparison:
     def _print_rates(self) -> None:
         pairs = self.pairing.pairs
         old, new = sum(len(pair.old) for pair in pairs), sum(len(pair.new) for pair in pairs)
+        prompts = "" if len(pairs) == len(self._problems) else f", in {len(pairs):,} prompts"
         samples = "" if old == new == len(pairs) else f" ({old:,} old samples, {new:,} new)"
-        self._say(f"{counted(len(pairs), 'problem')} paired{samples}", "bold")
+        self._say(f"{counted(len(self._problems), 'problem')} paired{prompts}{samples}", "bold")
         table = Table("metric", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for heading in ("old", "new", "change", "worse", "better"):
             table.add_column(heading, justify="right")
@@ -114,13 +119,16 @@ class Comparison:
         if len(problems) > self.limit:
             self._say(f"  and {len(problems) - self.limit:,} more; --limit {len(problems)} lists all")
 
-    def _move(self, pair: Pair) -> str:
-        if len(pair.old) == len(pair.new) == 1:
-            old, new = outcome(pair.old[0]), outcome(pair.new[0])
+    def _move(self, prompts: Sequence[Pair]) -> str:
+        metric = self.gate.metric
+        whole = Pair([each for pair in prompts for each in pair.old], [each for pair in prompts for each in pair.new])
+        if len(whole.old) == len(whole.new) == 1:
+            old, new = outcome(whole.old[0]), outcome(whole.new[0])
         else:
-            old, new = (f"{each.successes} of {each.samples}" for each in pair.counts(self.gate.metric))
+            old, new = (f"{each.successes} of {each.samples}" for each in whole.counts(metric))
         # The id is the new run's, of a sample that shows the fault, so that `quus show NEW --id` finds it.
-        shown = sorted(pair.new, key=lambda each: outcome(each) in self.gate.metric.outcomes)
+        moved = max(prompts, key=lambda pair: abs(sub(*(Fraction(*each) for each in pair.counts(metric)))))
+        shown = sorted(moved.new, key=lambda each: outcome(each) in metric.outcomes)
         return _named(shown, f"{old} -> {new}")
 
     def _notes(self, *, significant: bool) -> Iterator[str]:

@@ -41,6 +41,8 @@ def run_diff(
     def say(text: str, style: str = "") -> None:
         console.print(visible(text), style=style, soft_wrap=True)
 
+    if len(set(models)) > 1:
+        say(f"Old: only {models[0]}, of {old.name}. New: only {models[1]}, of {new.name}.")
     for note in level([old, new], options):
         say(note)
     matched, drops = _matched_models(old, new), []

@@ -2,14 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from ...verifier import Audit
+from ...verifier.formal.problems import as_mapping
 from ..audit.findings import outcome
 from ..audit.identity import problem_id, problem_key, statement_key
 from ..audit.metrics import Metric
+from ..display.terminal import as_text
 from ..errors import UsageError
 from .statistics import Counts
 
@@ -18,6 +22,8 @@ _ROW_NUMBER = re.compile(r"row-\d+")
 
 
 class Pair(NamedTuple):
+    """The two runs' responses to one prompt."""
+
     old: Samples
     new: Samples
 
@@ -57,6 +63,33 @@ def paired(old: Sequence[Audit], new: Sequence[Audit], *, by_id: bool) -> Pairin
             pairs[key] = Pair(left.pop(key), after.pop(reworded[statement]))
     without_gold = sum(each.correct is None for run in (old, new) for each in run)
     return Pairing([pairs[key] for key in before if key in pairs], list(left.values()), [*after.values()], without_gold)
+
+
+def problems_of(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """The prompts that ask one problem, in several styles or wordings. They are not independent evidence."""
+    golds = defaultdict(set)
+    for each in (each for pair in pairs for each in pair.old):
+        golds[problem_id(each)].add(as_text(each.answer))
+    # An id that comes with several answers names no one problem.
+    ids = {id for id, answers in golds.items() if len(answers) == 1 and not _ROW_NUMBER.fullmatch(id)}
+    linked, first_with = DisjointSet(range(len(pairs))), dict[tuple[str, str], int]()
+    for index, pair in enumerate(pairs):
+        for name in _names(pair, ids):
+            linked.merge(first_with.setdefault(name, index), index)
+    problems = defaultdict(list)
+    for index, pair in enumerate(pairs):
+        problems[linked[index]].append(pair)
+    return list(problems.values())
+
+
+def _names(pair: Pair, ids: set[str]) -> Iterator[tuple[str, str]]:
+    if as_mapping(pair.old[0].problem) and (statement := statement_key(pair.old[0])):
+        yield "statement", statement
+    yield from (("id", id) for id in map(problem_id, pair.old) if id in ids)
+    for each in (*pair.old, *pair.new):
+        # Another tool's `instance` may mean anything.
+        if {"family", "instance"} <= each.extra.keys():
+            yield "instance", as_text(each.extra["instance"])
 
 
 def _grouped(audits: Iterable[Audit], by_id: bool) -> dict[str, Samples]:

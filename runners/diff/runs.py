@@ -55,7 +55,7 @@ def read_run(path: str, options: Options, model: str | None) -> Run:
 
 def _slim(result: Audit, run: Run) -> Audit:
     run.formal |= is_formal(result)
-    extra = {name: value for name, value in mapping(result.extra).items() if name == "instance"}
+    extra = {name: value for name, value in mapping(result.extra).items() if name in ("family", "instance")}
     return replace(result, steps=(), lifting=None, extra=extra)
 
 

@@ -20,21 +20,22 @@ class Counts(NamedTuple):
     samples: int
 
 
-def balanced_changes(problems: Iterable[tuple[Counts, Counts]]) -> list[Fraction]:
-    """Each problem's change in its rate, from its counts in the old run and the new.
+def balanced_changes(problems: Iterable[Iterable[tuple[Counts, Counts]]]) -> list[Fraction]:
+    """Each problem's change in its rate: the mean over its prompts, from their counts in the old run and the new.
 
     The test needs a fall to be as likely as a rise when nothing has changed. That fails with unequal samples: a model
     that is right 9 times in 10 usually scores 1 of 1 and then less than 10 of 10. So the larger side is drawn down to
     the smaller. The seed comes from all the counts, so that the same runs give the same result in any order, while no
     benchmark is stuck with one lucky draw.
     """
-    ordered = sorted(problems)
-    source = random.Random(str([(*old, *new) for old, new in ordered]))
-    changes = []
-    for old, new in ordered:
+    ordered = sorted(map(sorted, problems))
+    source = random.Random(str([(*old, *new) for prompts in ordered for old, new in prompts]))
+
+    def change(old: Counts, new: Counts) -> Fraction:
         size = min(old.samples, new.samples)
-        changes.append(Fraction(_drawn(new, size, source) - _drawn(old, size, source), size))
-    return changes
+        return Fraction(_drawn(new, size, source) - _drawn(old, size, source), size)
+
+    return [Fraction(sum(change(old, new) for old, new in prompts), len(prompts)) for prompts in ordered]
 
 
 def _drawn(counts: Counts, size: int, source: random.Random) -> int:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from command_line import json_lines, shell_fixture  # noqa: F401
+from quus.runners.run.suites import load_suite
 
 REPLIES = {
     "+": "{a} + 4 = {sum}. The answer is {sum}.",
@@ -87,6 +88,52 @@ def test_samples_of_one_problem_count_as_one(diff):
     assert "No drop is detectable" in result.out
 
 
+@pytest.mark.parametrize("options", [[], ["--by", "id"]])
+@pytest.mark.parametrize(("suite", "parts"), [("addition", []), ("composition", ["numerical"])])
+def test_the_styles_of_a_generated_problem_count_as_one(diff, suite, parts, options):
+    records = load_suite(suite).plan(parts=parts, count=1)
+    chosen = sorted({each["instance"] for each in records})[:3]
+    records = [each for each in records if each["instance"] in chosen]
+    old = [each | {"response": f"The answer is {each['answer']}."} for each in records]
+    result = diff(old, [each | {"response": "The answer is -1."} for each in records], *options)
+    assert (result.status, "p = 0.125" in result.out, "3 of 3 -> 0 of 3" in result.out) == (0, True, True)
+    assert "3 problems paired, in 9 prompts" in result.out
+
+
+def in_two_wordings(records):
+    return [each | {"question": start + each["question"]} for each in records for start in ("", "Think. ")]
+
+
+@pytest.mark.parametrize(
+    ("named", "problems"),
+    [
+        (lambda index: {"id": f"p{index}"}, 3),
+        (lambda index: {"problem": {"a": str(11 + index), "b": "4"}, "answer": None}, 3),
+        (lambda index: {"id": "train"}, 6),
+        (lambda index: {"task": "Math"}, 6),
+        (lambda index: {"instance": "gpu-1"}, 6),
+    ],
+)
+def test_wordings_count_as_one_only_where_something_names_their_problem(diff, named, problems):
+    old, new = (
+        in_two_wordings(each | named(index) for index, each in enumerate(run_of(outcomes)))
+        for outcomes in ("+ + +", "- - -")
+    )
+    result = diff(old, new)
+    assert (f"{problems} problems paired" in result.out, result.status) == (True, int(problems == 6))
+
+
+def test_a_problem_weighs_the_same_in_any_number_of_styles_and_names_the_one_that_fell(diff):
+    def run(outcomes):
+        *styles, other = run_of(outcomes)
+        labels = {"family": "mine", "instance": "one"}
+        return [*(each | labels | {"id": f"style-{index}"} for index, each in enumerate(styles)), other]
+
+    result = diff(run("- + + + +"), run("- + - + +"))
+    assert "87.5%   75.0%" in result.out
+    assert "style-2  3 of 4 -> 2 of 4" in result.out
+
+
 def test_unequal_samples_give_one_result_in_any_order(diff):
     new = run_of("+++- +--- ++-- ---- +-+- --++")
     first = diff("+ " * 6, new).out
@@ -142,6 +189,13 @@ def test_one_model_cannot_hide_another(diff, shell):
     assert shell.run("diff", "old.jsonl", "old.jsonl", "--model", "a", "--model", "b").status == 1
     assert "--model OLD_NAME" in diff(old, run_of("+", model="c")).err
     assert "it has a, b" in diff(old, new, "--model", "c").err
+
+
+def test_no_model_that_is_named_is_dropped_in_silence(diff):
+    both = run_of("+ +", model="a") + run_of("+ +", model="b")
+    assert "Old: only a, of old.jsonl. New: only b, of new.jsonl." in diff(both, both, "--model=a", "--model=b").out
+    refused = diff(both, both, "--model=a", "--model=b", "--model=c")
+    assert (refused.status, "give --model once for both files, or twice" in refused.err) == (2, True)
 
 
 def test_a_formal_problem_pairs_across_prompts_and_formats(diff):

@@ -37,7 +37,7 @@ def test_unequal_samples_raise_no_more_false_alarms(rate, old, new, copies):
         draws = [source.random()] * size if copies else [source.random() for _ in range(size)]
         return Counts(sum(each < rate for each in draws), size)
 
-    trials = [balanced_changes((sampled(old), sampled(new)) for _ in range(30)) for _ in range(150)]
+    trials = [balanced_changes([(sampled(old), sampled(new))] for _ in range(30)) for _ in range(150)]
     assert sum(p_of_drop(changes) <= 0.05 for changes in trials) / len(trials) <= 0.08
 
 
