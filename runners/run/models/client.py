@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import openai
 
+from ...errors import UsageError
 from ..credentials import redacted
 from .asking import Reply
 from .completions import Failure, read_completion
@@ -19,19 +20,22 @@ _CAUSE = "quus_cause"
 class Client:
     def __init__(self, endpoint: Endpoint, secrets: Sequence[str], *, retries: int, timeout: int) -> None:
         self._endpoint, self._secrets, self._timeout = endpoint, [*endpoint.secrets, *secrets], timeout
-        http = openai.DefaultAsyncHttpxClient(
-            event_hooks={"request": [self._before_sending], "response": [self._on_response]},
-            # A proxy is another host, and would read the key.
-            mounts={f"all://{urlsplit(endpoint.url).netloc}": None} if endpoint.is_loopback else None,
-        )
-        # Given no key, the client takes the environment's. A server that needs none takes any.
-        self._client = openai.AsyncOpenAI(
-            base_url=endpoint.url,
-            api_key=endpoint.key or "none",
-            max_retries=retries,
-            timeout=timeout,
-            http_client=http,
-        )
+        try:
+            http = openai.DefaultAsyncHttpxClient(
+                event_hooks={"request": [self._before_sending], "response": [self._on_response]},
+                # A proxy is another host, and would read the key.
+                mounts={f"all://{urlsplit(endpoint.url).netloc}": None} if endpoint.is_loopback else None,
+            )
+            # Given no key, the client takes the environment's. A server that needs none takes any.
+            self._client = openai.AsyncOpenAI(
+                base_url=endpoint.url,
+                api_key=endpoint.key or "none",
+                max_retries=retries,
+                timeout=timeout,
+                http_client=http,
+            )
+        except Exception as error:  # A bad host, proxy or certificate file: their errors have no class in common.
+            raise UsageError(f"cannot connect to {endpoint}: {self._quoted(str(error))}") from error
 
     async def ask(self, model: str, body: Mapping[str, Any]) -> Reply | Failure:
         outcome: Reply | Failure
@@ -47,13 +51,16 @@ class Client:
             outcome = Failure(HTTPStatus.GATEWAY_TIMEOUT, f"no reply within {self._timeout:,} seconds")
         except openai.APIError as error:
             outcome = Failure(HTTPStatus.BAD_GATEWAY, f"the connection failed: {error.__cause__ or error}")
-        if isinstance(outcome, Reply):
-            return outcome
-        # Some servers echo the request in their errors, and errors are stored.
-        return outcome._replace(cause=redacted(outcome.cause[: 4 * _LONGEST_ERROR], self._secrets)[:_LONGEST_ERROR])
+        except ValueError as error:
+            outcome = Failure(HTTPStatus.BAD_REQUEST, f"it cannot be sent: {error}")
+        return outcome if isinstance(outcome, Reply) else outcome._replace(cause=self._quoted(outcome.cause))
 
     async def close(self) -> None:
         await self._client.close()
+
+    def _quoted(self, error: str) -> str:
+        """Some servers echo the request in their errors, and errors are stored."""
+        return redacted(error[: 4 * _LONGEST_ERROR], self._secrets)[:_LONGEST_ERROR]
 
     async def _before_sending(self, request: Any) -> None:
         for name in [name for name in request.headers if not self._endpoint.takes_header(name)]:
@@ -63,7 +70,7 @@ class Client:
 
     async def _on_response(self, response: Any) -> None:
         if response.has_redirect_location:
-            target = str(response.url.join(response.headers["Location"]))
+            target = urljoin(str(response.url), response.headers["Location"])
             if not self._endpoint.is_same_server(target):
                 # To follow it would send the body and the headers there, with any secret that they hold.
                 del response.headers["Location"]

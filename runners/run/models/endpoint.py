@@ -39,7 +39,7 @@ def shown(url: str) -> str:
 
 class Endpoint:
     def __init__(self, url: str, key_variable: str | None) -> None:
-        if (origin := _origin(url)) is None:
+        if (origin := _origin(url := url.strip())) is None:
             raise UsageError("--base-url needs a whole address, such as http://localhost:8000/v1")
         parts = urlsplit(url)
         if "@" in parts.netloc or "?" in url or "#" in url:

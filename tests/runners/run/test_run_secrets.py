@@ -118,7 +118,7 @@ def test_a_secret_reaches_its_server_and_nothing_else(shell, monkeypatch, comman
     with scripted_server(echo) as server:
         url = server.url.replace("/v1", f"/{quote(KEY, safe='')}/v1") if place == "path" else server.url
         result = ask(shell, url, *options, command=command)
-    if place == "header" and "X-Acme" not in server.received[0][1]:
+    if place == "header" and "x-acme" not in map(str.lower, server.received[0][1]):
         pytest.skip("this version of the client reads no headers from the environment")
     assert KEY[8:16] in str([server.received[0], server.bodies[0]])
     assert "[key]" in result.err + Path("out.jsonl").read_text()
@@ -144,6 +144,22 @@ def test_a_key_in_the_wrong_option_is_not_repeated(shell):
     assert ([result.status for result in results], server.prompts) == ([2] * 3, [])
     for result in results:
         assert_no_trace(result)
+
+
+@pytest.mark.parametrize(
+    ("environment", "fields", "message"),
+    [
+        ({"ALL_PROXY": f"ftp://me:{KEY[4:]}@127.0.0.1"}, "{}", "cannot connect to"),
+        ({}, '{"top_k": NaN}', "cannot be sent"),
+    ],
+)
+def test_a_request_that_cannot_be_made_gets_a_message(shell, monkeypatch, environment, fields, message):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    with scripted_server(adds) as server:
+        result = ask(shell, server.url, "--request", fields)
+    assert (result.status, message in result.err, server.prompts) == (2, True, [])
+    assert_no_trace(result)
 
 
 def test_going_on_does_not_depend_on_the_key(shell):
