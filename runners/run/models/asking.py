@@ -1,6 +1,7 @@
 """What both back ends take and give."""
 
 import hashlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -14,8 +15,8 @@ PROBLEM_FIELDS = ("task", "question", "problem", "answer")
 ADDED_FIELDS = ("run", "sample", "max_tokens", "tokens", "served_by", "content", "reasoning")
 """What a run may add to an audit's `extra`."""
 
-INTERRUPTED = frozenset(("error", "abort", "aborted", "cancelled", "insufficient_system_resource"))
-FILTERED = frozenset(("content_filter",))
+INTERRUPTED = re.compile(r"abort|cancel|error|fail|time_?out|insufficient_system", re.IGNORECASE)
+FILTERED = re.compile(r"filter|safety|recitation|blocklist|prohibited|spii|guardrail|refusal|sensitive", re.IGNORECASE)
 """The finish reasons by which a server says that it, and not the model, ended a reply."""
 
 
@@ -80,7 +81,7 @@ def problem_fields(record: Mapping[str, Any]) -> dict[str, Any]:
 
 def has_failed(stored: Audit) -> bool:
     """Whether the audit holds no answer of the model's, so that its problem is to be asked again."""
-    return stored.response is None or str(stored.finish_reason).lower() in INTERRUPTED | FILTERED
+    return stored.response is None or any(each.search(str(stored.finish_reason)) for each in (INTERRUPTED, FILTERED))
 
 
 def audited(record: Mapping[str, Any], model: Model, request: Request, reply: Reply) -> Audit:

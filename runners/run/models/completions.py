@@ -49,8 +49,8 @@ def read_completion(body: str) -> Reply | Failure:
         code = mapping(error).get("code")
         status = code if isinstance(code, int) and 400 <= code < 600 else HTTPStatus.BAD_GATEWAY
         return Failure(status, f"the server reported an error: {as_text(error)}")
-    if (ending := str(choice.finish_reason).lower()) in INTERRUPTED | FILTERED:
-        status = HTTPStatus.BAD_REQUEST if ending in FILTERED else HTTPStatus.BAD_GATEWAY
+    if (is_filtered := FILTERED.search(str(choice.finish_reason))) or INTERRUPTED.search(str(choice.finish_reason)):
+        status = HTTPStatus.BAD_REQUEST if is_filtered else HTTPStatus.BAD_GATEWAY
         return Failure(status, f"the server stopped the reply, with the finish reason {choice.finish_reason}")
     if choice.message is None:
         return unusable

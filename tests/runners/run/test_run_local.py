@@ -95,11 +95,11 @@ def test_generate_and_the_loop_agree_whatever_the_models_own_settings(tmp_path, 
 
 
 @pytest.mark.parametrize("kind", ["llama", "gpt_neo"])
-@pytest.mark.parametrize("room", [40_000, 10])
-def test_a_model_too_large_for_one_device_is_spread_over_several(tmp_path, monkeypatch, kind, room):
+def test_a_model_too_large_for_one_device_is_spread_over_several(tmp_path, monkeypatch, kind):
     """Memory and the disk stand in for two GPUs."""
-    folder, asked = save_model(tmp_path, kind), requests(max_tokens=12)
-    expected = replies(local(folder), asked)
+    folder, asked = save_model(tmp_path, kind, max_position_embeddings=256), requests(max_tokens=12)
+    expected = replies(whole := local(folder), asked)
+    room = whole.network.num_parameters() * 4 * 9 // 10
     monkeypatch.setattr("transformers.integrations.accelerate.get_max_memory", lambda given=None: {"cpu": room})
     model = LocalModel(folder, Decoding())
     assert "disk" in model.network.hf_device_map.values()

@@ -36,6 +36,7 @@ STOPPED_MIDWAY = {
     "the finish reason error": interrupted("error"),
     "the finish reason abort": interrupted("abort"),
     "the finish reason insufficient_system_resource": interrupted("insufficient_system_resource"),
+    "the finish reason network_error": interrupted("network_error"),
     "Provider disconnected": interrupted("error", error={"code": 502, "message": "Provider disconnected"}),
     "Overloaded": interrupted("stop", error={"code": "server_error", "message": "Overloaded"}),
     "Rate limited": {"error": {"code": 429, "message": "Rate limited"}},
@@ -51,8 +52,9 @@ def test_a_fault_under_http_200_is_retried_like_any_other(shell, fault):
     assert ([audit["correct"] for audit in stored()], len(server.prompts)) == ([True], 4)
 
 
-def test_a_filtered_reply_is_not_paid_for_again_at_once(shell):
-    with scripted_server(lambda prompt: interrupted("content_filter")) as server:
+@pytest.mark.parametrize("finish_reason", ["content_filter", "SAFETY"])
+def test_a_filtered_reply_is_not_paid_for_again_at_once(shell, finish_reason):
+    with scripted_server(lambda prompt: interrupted(finish_reason)) as server:
         assert shell.run(*arguments(server)).status == 2
     assert ([audit["verdict"] for audit in stored()], len(server.prompts)) == (["invalid"] * 3, 3)
 
