@@ -7,6 +7,7 @@ from itertools import combinations
 from ...grammar.math.rationals import Fraction
 from ...verifier.checker.values.algebra import UndefinedError
 from ...verifier.checker.values.atom import Atom
+from ...verifier.checker.values.signals import signals_put_off
 from ..core.choices import KeyedChoices
 from ..core.drafts import RequestError
 from .pairing import Pair, Values, value_at
@@ -23,6 +24,7 @@ _DRAWS_TO_AVOID_COINCIDENCE = 40
 
 
 @lru_cache(maxsize=1024)
+@signals_put_off()
 def baseline(pair: Pair, seed: int) -> Values:
     choices = KeyedChoices("transfer", VERSION, seed, pair.name, index=0)
     bounds = {letter: (each.low, each.high) for letter, each in pair.quantities.items()}
@@ -48,6 +50,7 @@ def _has_coincidence(pair: Pair, values: Values) -> bool:
     return value_at(pair.reference, values) in (pair.answer, *values.values())
 
 
+@signals_put_off()
 def scaled(pair: Pair, seed: int, digits: Sequence[int]) -> Values:
     """The baseline times one factor, so that the largest value has one of these numbers of digits."""
     choices = KeyedChoices("transfer", VERSION, seed, pair.name, *digits, index=0)

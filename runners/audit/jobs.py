@@ -25,6 +25,7 @@ from ..files.logs.recognition import first_records, problem_files, recognised, r
 from ..files.reading import Reader, checked_inputs, input_name
 from ..files.rows import BadRow, Row
 from ..files.stored_audits import chosen_from_audit, is_audit, stored_arguments
+from ..run.credentials import remove_stored_secrets
 
 FIELD_SEARCH_RECORDS = 200
 """A field that none of a file's first records has is taken to be absent from the file."""
@@ -226,6 +227,8 @@ class _FileReader:
     def _job(self, row: AnyRow, default_id: str) -> Job | Audit | None:
         if isinstance(row, BadRow):
             return self._unusable(row.line, default_id, row.error, {"raw": row.raw})
+        if isinstance(row, Row) and is_audit(row.data):
+            remove_stored_secrets(row.data)
         failure = None
         try:
             if isinstance(row, Entry):

@@ -15,6 +15,8 @@ from ..files.datasets import INPUT_FILE, dataset_of
 from ..files.extensions import check_audit_extension, compression_of
 from ..files.writing import ANOTHER_OUTPUT as ANOTHER_OUTPUT
 from ..files.writing import claimed, failures_named, is_file, refuse_inputs, rewritten
+from .credentials import remove_stored_secrets
+from .models.asking import has_failed
 
 _LINE_START = b'{"id": '
 
@@ -64,7 +66,7 @@ class Journal:
             offset = 0
             for number, line in enumerate(file, 1):
                 stored = self._stored(line, number)
-                if stored is None or stored.response is None:
+                if stored is None or has_failed(stored):
                     # A line that a kill tore, or a failed request. Either is asked again.
                     self._is_tidy = False
                 else:
@@ -92,7 +94,7 @@ class Journal:
             for id in map(as_text, ids):
                 file.seek(self._offsets[id])
                 line = file.readline().strip() + b"\n"
-                write(line)
+                write(line := _without_secrets(line))
                 offsets[id], position = position, position + len(line)
         self._offsets, self._is_tidy = offsets, True
 
@@ -126,7 +128,13 @@ def _parsed(line: bytes) -> Audit:
     data = exact_json.loads(line.decode("utf-8-sig"))
     if not isinstance(data, dict):
         raise ValueError("not a record")
+    remove_stored_secrets(data)
     return Audit.from_dict(data)
+
+
+def _without_secrets(line: bytes) -> bytes:
+    data = exact_json.loads(line.decode("utf-8-sig")) if b'"request": {' in line else {}
+    return exact_json.line_of(data) if remove_stored_secrets(data) else line
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Train to the last step, from the first or from a checkpoint."""
 
-import signal
 import sys
 import time
 from collections import deque
@@ -12,6 +11,7 @@ from typing import Any
 import torch
 from rich import progress as bars
 
+from ...verifier.checker.values.signals import signals_put_off
 from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
 from .checkpoints import Progress, restore, save
@@ -54,7 +54,8 @@ def _take_steps(
 ) -> None:
     saved, due = progress.step, time.monotonic() + SAVE_SECONDS
     try:
-        with _signals_put_off() as signals, _display(progress, settings.steps) as show:
+        # Half a step cannot be saved.
+        with signals_put_off() as signals, _display(progress, settings.steps) as show:
             while progress.step < settings.steps and not signals:
                 began, cpu_began = time.monotonic(), time.process_time()
                 loss = take_step(network, optimisers, settings, progress.step)
@@ -80,29 +81,6 @@ def _check_context(network: Interface, settings: Settings) -> None:
     if network.room(prompt, budget) < budget:
         room = f"{settings.backbone} takes {network.backbone.context:,}; lower --digits"
         raise UsageError(f"a test sum of {longest.length} digits may need {prompt + budget:,} tokens, and {room}")
-
-
-@contextmanager
-def _signals_put_off() -> Iterator[list[int]]:
-    """Ctrl-C or `kill` waits for the end of the block, since half a step cannot be saved. A second one does not."""
-    numbers = (getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name))
-    handlers = {number: handler for number in numbers if callable(handler := signal.getsignal(number))}
-    received: list[int] = []
-
-    def receive(number: int, frame: Any) -> None:
-        if received:
-            handlers[number](number, frame)
-        received.append(number)
-
-    for number in handlers:
-        signal.signal(number, receive)
-    try:
-        yield received
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-    if received:
-        signal.raise_signal(received[0])
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ...grammar.math.rationals import Fraction
 from ...grammar.tokens.numerals import whole
 from ..checker.values.algebra import spell
+from ..checker.values.signals import signals_put_off
 from .linear import Row
 
 HULL_SOLVER_EFFORT = 2_000_000
@@ -36,6 +37,7 @@ def find_certificate(total: Row, rows: list[Row]) -> Certificate:
     return _by_pivoting([total, *rows])
 
 
+@signals_put_off()
 def _solved(count: int, zero: list[Row], not_negative: list[Row] | None) -> list[Fraction] | None:
     """Values that z3 finds. With no rows to keep from being negative, the unknowns themselves are."""
     import z3
@@ -48,7 +50,7 @@ def _solved(count: int, zero: list[Row], not_negative: list[Row] | None) -> list
         return z3.Sum([*terms, z3.RealVal(spell(row[-1]), context)])
 
     solver = z3.SolverFor("QF_LRA", ctx=context)
-    solver.set("rlimit", HULL_SOLVER_EFFORT)
+    solver.set(rlimit=HULL_SOLVER_EFFORT, ctrl_c=False)
     solver.add(*(total(row) == 0 for row in zero))
     solver.add(*(each >= 0 for each in (unknowns if not_negative is None else map(total, not_negative))))
     if solver.check() != z3.sat:
