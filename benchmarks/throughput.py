@@ -24,10 +24,14 @@ def main() -> None:
         bare, output = Path(folder, "bare.jsonl"), Path(folder, "out.jsonl")
         with bare.open("w", encoding="ascii") as file:
             for record in records:
-                print(json.dumps(record | {"answer": str(record["answer"]).rpartition("####")[2].strip()}), file=file)
+                print(
+                    json.dumps(record | {"answer": str(record.get("answer", "")).rpartition("####")[2].strip()}),
+                    file=file,
+                )
         quus = [sys.executable, "-m", "quus.runners", "audit", "--jobs", "1", "-o", output]
         commands = {
             "Math-Verify": [sys.executable, Path(__file__).with_name("final_answers.py"), bare, output],
+            "quus.verifier.grade": [sys.executable, Path(__file__).with_name("grades.py"), arguments.corpus, output],
             "quus": [*quus, arguments.corpus],
             "quus, given only the gold value": [*quus, bare],
         }

@@ -13,10 +13,9 @@ _SHARE = re.compile(
     r"((?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})(?:[eE]-?[0-9]{1,2})?)(?:/([1-9][0-9]{0,99})| ?(%))?"
 )
 _TOKEN_LIMIT = re.compile(r"length|max_?(?:new_|output_|completion_)?tokens?|token_limit|context_window|^limit$")
-_INTERRUPTED = re.compile(
-    r"abort|cancel|error|fail|time_?out|insufficient_system|filter|safety|recitation|blocklist|prohibited|spii"
-    r"|guardrail|refusal|sensitive"
-)
+INTERRUPTED = re.compile(r"abort|cancel|error|fail|time_?out|insufficient_system", re.IGNORECASE)
+FILTERED = re.compile(r"filter|safety|recitation|blocklist|prohibited|spii|guardrail|refusal|sensitive", re.IGNORECASE)
+"""The finish reasons by which a server says that it, and not the model, ended a reply."""
 
 
 def attempt_at(
@@ -68,6 +67,6 @@ def ran_out_of_tokens(finish_reason: Any) -> bool:
     word = str(named)[:200].strip().lower()
     if _TOKEN_LIMIT.search(word):
         return True
-    if _INTERRUPTED.search(word):
+    if INTERRUPTED.search(word) or FILTERED.search(word):
         raise InvalidRecordError("interrupted", f"the server did not finish the response: {word[:60]}")
     return False

@@ -7,12 +7,11 @@ from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
-from ..grammar.document.run_on import has_run_on
 from .attempts import attempt_at, tolerance_of
 from .fallback import assessed
 from .formal.problems import as_mapping
 from .grading.outcome import why_wrong
-from .records import Audit, SetAside, Step, Verdict, checker
+from .records import Audit, Step, Verdict, checker
 from .task import Assessment, Attempt, InvalidRecordError
 
 TASKS = {
@@ -121,14 +120,6 @@ def _shows_no_work(reply: Assessment) -> bool:
     return len(statuses) < 2 and "refuted" not in statuses and bool(reply.unmet or not statuses)
 
 
-def _set_aside(attempt: Attempt) -> tuple[SetAside, ...]:
-    document, response = attempt.document, attempt.response
-    parts = [SetAside(0, document.echo, "prompt")] if document.echo else []
-    parts += [] if attempt.thinking else [SetAside(*span, "thinking") for span in document.thinking]
-    end = len(document.text)
-    return (*parts, SetAside(end, len(response), "run_on")) if has_run_on(response, end) else tuple(parts)
-
-
 def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment) -> Audit:
     verdict, reason = _verdict(assessment, strict=attempt.strict)
     reason = why_wrong(attempt, assessment) if verdict == "wrong" else reason
@@ -142,7 +133,7 @@ def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessm
         unmet=assessment.unmet,
         measures=assessment.measures,
         lifting=assessment.lifting,
-        set_aside=_set_aside(attempt),
+        set_aside=attempt.set_aside(),
         steps=_without_cut_slips(assessment.steps, attempt.response) if attempt.ran_out else assessment.steps,
     )
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, Literal, get_args
 
 FORMAT = 1
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 Status = Literal["proved", "refuted", "retracted", "assumed", "undecided"]
 Verdict = Literal["verified", "consistent", "unverified", "wrong", "invalid"]
@@ -166,7 +166,9 @@ class Audit:
         try:
             steps = tuple(Step(**{name: step[name] for name in _STEP_FIELDS if name in step}) for step in data["steps"])
             known = {name: data[name] for name in _AUDIT_FIELDS if name in data}
-            aside = [SetAside(*_span((each["start"], each["end"])), each["kind"]) for each in data.get("set_aside", ())]
+            aside = [
+                SetAside(*_span((each["start"], each["end"])), str(each["kind"])) for each in data.get("set_aside", ())
+            ]
             known.update(steps=steps, unmet=tuple(data["unmet"]), set_aside=tuple(aside))
             if known.get("lifting") is not None:
                 known["lifting"] = Lifting.from_dict(known["lifting"])

@@ -11,9 +11,10 @@ from ..grammar.answers.forms import Form
 from ..grammar.answers.reading import read_answer
 from ..grammar.document.document import Document, read_document
 from ..grammar.document.keys import with_keys
+from ..grammar.document.run_on import has_run_on
 from ..grammar.limits import LimitError
 from ..grammar.math.rationals import Fraction
-from .records import Audit, Lifting, Step
+from .records import Audit, Lifting, SetAside, Step
 
 MAX_WORDS = 6_000
 """Words, numbers and marks in the work on a formal problem, besides those that its size allows."""
@@ -63,6 +64,12 @@ class Attempt:
         text, allowed = self.work(), MAX_WORDS + WORDS_FOR_EACH_PART * parts
         if len(text) > allowed and next(islice(_WORD.finditer(text), allowed, None), None):
             raise LimitError("MAX_WORDS", allowed)
+
+    def set_aside(self) -> tuple[SetAside, ...]:
+        document, end = self.document, len(self.document.text)
+        parts = [SetAside(0, document.echo, "prompt")] if document.echo else []
+        parts += [] if self.thinking else [SetAside(*span, "thinking") for span in document.thinking]
+        return (*parts, SetAside(end, len(self.response), "run_on")) if has_run_on(self.response, end) else tuple(parts)
 
     def work_with_keys(self) -> str:
         """The work, with the keys of a JSON reply before their values."""

@@ -54,7 +54,7 @@ SUBORDINATES: Final = re.compile(
 RESTATES: Final = re.compile(r"\W*(?:which is|which equals|that is|equivalently|soit|即)")
 COPULA: Final = re.compile(
     r"(?:\b(?:is|that's|it's|are|was|were|be|equals?|comes to|totals?|total of|gets?|gives|leaves|makes|has|have"
-    r"|returns?|into|becomes?|yields|est|sont|ist|sind|beträgt|es|son|é|è|wynosi|равн[аоы]|равен)\b|[是为得有共剩:：→⇒]|等于|\bi\.e\.)"
+    r"|returns?|into|becomes?|yields|est|sont|ist|sind|beträgt|es|son|é|è|wynosi|равн[аоы]|равен)\b|[是为得有共剩:：→⇒]|[-=]>|等于|\bi\.e\.)"
     r"[^\w(]*(?:(?!(?:in|for|on|at|by|to|from)\b)[a-z]+ ?){0,2}$"
 )
 CIRCUMSTANCE: Final = re.compile(
@@ -90,7 +90,7 @@ BOUNDED: Final = re.compile(
     r"|(?:\b(?:is|are|be|was|just|well|slightly|little|bit|has|have|costs?)|^|:) ?(?:over|under|above|below)|\bexceeds?"
     r"|\bbetween|\bsomewhere \w+|(?:plus|moins|más|menos|mais) de|(?:mehr|weniger) als|(?:più|meno) di|(?:meer"
     r"|minder) dan|(?:więcej|mniej) niż|больше|меньше"
-    r"|大于|小于|超过|少于|多于|不到|[<>≤≥]|\\[lg]eq?)[ (\[]*$"
+    r"|大于|小于|超过|少于|多于|不到|[<≤≥]|(?<![-=])>|\\[lg]eq?)[ (\[]*$"
 )
 BOUNDED_AFTER: Final = re.compile(
     r"[ )\]]*(?:[a-z]+ )?,? ?\(?(?:(?P<least>or (?:more|greater|higher|above|over)|at least|以上)"

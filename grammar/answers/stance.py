@@ -16,7 +16,7 @@ _NEAR: Final = 60
 
 def stance(text: str, first: Mention, last: Mention, floor: int, ceiling: int, request: Request, *, polar: bool) -> str:
     """Towards the values from `first` to `last`. With `polar`, they have taken in any negation themselves."""
-    before = words_of(text[sentence_start(text, first.start, floor) : first.start])
+    before = words_of(text[sentence_start(text, first.start, floor) : first.start].removeprefix("> "))
     stop = sentence_end(text, last.end, min(ceiling, last.end + 200))
     label = last.unit if last.unit[:1].isalpha() else ""
     after = words_of(f"{label} {text[last.end : stop]}")

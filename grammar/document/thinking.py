@@ -42,6 +42,12 @@ def opens_thinking(prompt: str) -> bool:
     return marker is not None and not _IN_A_SENTENCE.search(prompt, max(0, marker.start() - 12), marker.start())
 
 
+def with_opening(response: str, prompt: str) -> str:
+    """The response, with the tag by which its prompt opened the thinking if only that shows it to be unfinished."""
+    is_open = opens_thinking(prompt) and find_thinking(response, 0, prompt).is_unfinished
+    return f"<think>\n{response}" if is_open and not find_thinking(response, 0, "").is_unfinished else response
+
+
 def _markers(response: str, start: int) -> list[re.Match[str]]:
     """Looking for their first characters is many times faster than searching with the pattern."""
     starts = []

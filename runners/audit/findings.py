@@ -27,6 +27,7 @@ class Finding(NamedTuple):
     measures: Sequence[tuple[str, bool]] = ()
     scores: Sequence[tuple[str, bool, bool]] = ()
     """The name of each of a log's own scores, what it says, and what quus says."""
+    unread_thinking: bool = False
 
 
 def has_room(rows: Mapping[Any, Any], key: object) -> bool:
@@ -47,6 +48,7 @@ def finding_of(audit: Audit, by: Sequence[str] = ()) -> Finding:
         is_formal(audit),
         tuple((name, is_met is True) for name, is_met in measures.items()),
         tuple((score.name, score.theirs, score.ours) for score in compared_scores(audit)),
+        any(part.kind == "thinking" for part in audit.set_aside),
     )
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
+from ...grammar.document.thinking import with_opening
 from ...verifier import Audit, audit
 from ...verifier.records import checker
 from ..display.reporting import Reporter
@@ -42,6 +43,17 @@ class Options:
     """Files of problems to join to the responses by id. A batch's are also recognised among the inputs."""
     encodings: Mapping[str, str] = field(default_factory=dict)
     """By file, and under the empty name for all others."""
+    tolerance: str | None = None
+
+    @property
+    def checking(self) -> dict[str, Any]:
+        """The options of `audit`."""
+        return {"thinking": self.thinking, "strict": self.strict, "tolerance": self.tolerance}
+
+    @property
+    def keeps_stored(self) -> bool:
+        """Whether a stored audit may stand, since nothing asks for another reading."""
+        return not (self.fields or any(self.checking.values()))
 
     @property
     def reader(self) -> Reader:
@@ -54,15 +66,14 @@ class Job(NamedTuple):
     file: str
     line: int
     arguments: dict[str, Any]
-    thinking: bool
-    strict: bool
+    checking: dict[str, Any]
     failure: str | None
     """Why there is no response, if a log says."""
     label: str | None
     """The file's name as a data set's."""
 
     def audit(self) -> Audit:
-        result = audit(**self.arguments, thinking=self.thinking, strict=self.strict)
+        result = audit(**self.arguments, **self.checking)
         if result.verdict != "invalid":
             return _labelled(result, self.label)
         # The unusable value is stored as it came, whatever its type, so that nothing is lost.
@@ -251,7 +262,7 @@ class _FileReader:
             arguments["id"] = sample_id(as_text(arguments["id"]), row.sample)
         if not self._wanted(arguments["id"]):
             return None
-        return Job(self._name, row.line, arguments, self._options.thinking, self._options.strict, failure, self._label)
+        return Job(self._name, row.line, arguments, self._options.checking, failure, self._label)
 
     def _tidied(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Without the traces of the program that stored the record."""
@@ -259,6 +270,9 @@ class _FileReader:
         if is_missing(gold):
             self._note(f'the gold "{as_text(gold).strip()}" is read as missing')
         arguments["answer"] = tidy_gold(gold)
+        for sent in (prompt, arguments["extra"].get("prompt"), arguments["extra"].get("input")):
+            if isinstance(sent, str) and isinstance(response, str) and not response.lstrip().startswith(sent.strip()):
+                arguments["response"] = response = with_opening(response, sent)
         # A response that repeats its prompt is told from it by the prompt as it was sent.
         is_echoed = (
             isinstance(prompt, str) and isinstance(response, str) and response.lstrip().startswith(prompt.strip())
@@ -293,7 +307,7 @@ class _FileReader:
             id=id,
             response=None,
             extra={"file": file, "line": line, "error": error, **kept},
-            checker=checker(thinking=self._options.thinking, strict=self._options.strict),
+            checker=checker(**self._options.checking),
             verdict="invalid",
             reason=BAD_RECORD,
         )

@@ -156,5 +156,7 @@ def _summarise(export: "Export", name: str, destination: str) -> None:
             "A worked solution as `answer` is a reference. --lenient does without one, and is wrong more often."
         )
     if thinking := counts["unaudited thinking"]:
-        lines.append(f"The thinking in {counted(thinking, 'row')} was not audited; `quus audit --thinking` audits it.")
+        lines.append(
+            f"Unaudited thinking was left out of {counted(thinking, 'response')}; `quus audit --thinking` audits it."
+        )
     print("\n".join(map(visible, lines)), file=sys.stderr)

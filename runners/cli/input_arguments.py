@@ -36,6 +36,22 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="allow no shorthand, count retracted slips as false, and trace every number",
     )
+    parser.add_argument(
+        "--tolerance",
+        type=_tolerance,
+        metavar="SHARE",
+        help="let a free-form answer differ from the gold by this share of it, as in 0.001 or 1%% (default: none)",
+    )
+
+
+def _tolerance(text: str) -> str | None:
+    from ...verifier.attempts import tolerance_of
+
+    try:
+        share = tolerance_of(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return str(share) if share else None
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
@@ -84,6 +100,7 @@ def reading_options(arguments: argparse.Namespace) -> "Options":
         dict(arguments.field),
         thinking=arguments.thinking,
         strict=arguments.strict,
+        tolerance=arguments.tolerance,
         problems=arguments.problems,
         encodings=dict(arguments.encoding),
     )

@@ -12,7 +12,7 @@ def add_command(commands: Commands) -> None:
         help="write one offline page of tables, figures and every response",
         description="Write one offline page: EM and its parts with 95% intervals, curves by size, the kinds of error, "
         "and every response with its steps explained. Takes audits or responses. With --field, --problems, "
-        "--thinking or --strict, stored audits are made afresh.",
+        "--thinking, --strict or --tolerance, stored audits are made afresh.",
         epilog="Example: quus report audits.jsonl -o report.html --files paper/",
     )
     add = parser.add_argument

@@ -42,7 +42,7 @@ def run_show(
         return not ids or text in ids
 
     # Options that change an audit would otherwise be ignored without a word.
-    keep_stored = not (options.fields or options.thinking or options.strict)
+    keep_stored = options.keeps_stored
     with Reporter() as reporter:
         for audit in audit_files(paths, options, reporter, keep_stored=keep_stored, wanted=wanted):
             compared = compared_scores(audit) if disagreements else []

@@ -68,14 +68,16 @@ def level(runs: Sequence[Run], options: Options) -> list[str]:
     stored = [mapping(mapping(each).get("options")) for each in used.values()]
     thinking = options.thinking or any(each.get("thinking") is True for each in stored)
     strict = options.strict or any(each.get("strict") is True for each in stored)
-    wanted = checker(thinking=thinking, strict=strict)
+    tolerances = [each.get("tolerance") for each in stored]
+    shared = tolerances[0] if tolerances and tolerances.count(tolerances[0]) == len(tolerances) else None
+    wanted = checker(thinking=thinking, strict=strict, tolerance=options.tolerance or shared)
     if len(used) == 1 and stored[0] == wanted["options"]:
         return []
     notes = []
     for run in runs:
         if stale := {index: each for index, each in enumerate(run.audits) if each.checker != wanted}:
             for index, each in stale.items():
-                again = audit(**{name: getattr(each, name) for name in INPUT_FIELDS}, thinking=thinking, strict=strict)
+                again = audit(**{name: getattr(each, name) for name in INPUT_FIELDS}, **wanted["options"])
                 run.audits[index] = _slim(replace(again, extra=each.extra), run)
             run.invalid += [each for each in run.audits if each.verdict == "invalid"]
             run.audits = [each for each in run.audits if each.verdict != "invalid"]
@@ -85,5 +87,6 @@ def level(runs: Sequence[Run], options: Options) -> list[str]:
 
 
 def _described(stored: Mapping[str, Any]) -> str:
-    flags = [f"--{name}" for name, is_on in mapping(mapping(stored).get("options")).items() if is_on]
+    options = mapping(mapping(stored).get("options"))
+    flags = [f"--{name}" if value is True else f"--{name} {as_text(value)}" for name, value in options.items() if value]
     return " ".join([f"quus {as_text(mapping(stored).get('version'))}", *flags])

@@ -23,6 +23,7 @@ _MARKS = {
     "undecided": ("?", "yellow"),
 }
 _VERDICT_STYLES = {"verified": "green", "consistent": "green", "unverified": "yellow", "wrong": "red", "invalid": "red"}
+_SET_ASIDE = {"prompt": "the repeated prompt", "thinking": "thinking (--thinking audits it)", "run_on": "run-on"}
 _LINE_BREAK = re.compile(r"\r?\n")
 _NARROWEST = 40
 _LONGEST_FIELD = 2000
@@ -91,6 +92,10 @@ def _outcome(audit: Audit, width: int) -> Iterator[Text]:
         said = f"{score.name} says {'right' if score.theirs else 'wrong'}{read}{'; quus disagrees' * score.disputed}"
         yield from _field("log", said, width)
     yield from _field("note", audit.note, width)
+    for part in audit.set_aside if isinstance(audit.response, str) else ():
+        first, last = (str(audit.response).count("\n", 0, at) + 1 for at in (part.start, part.end - 1))
+        lines = f"line {first}" if first == last else f"lines {first} to {last}"
+        yield from _field("not read", f"{_SET_ASIDE.get(part.kind, part.kind)}, {lines}", width)
     for obligation in audit.unmet:
         yield from _field("unmet", obligation, width)
     for measure, is_met in audit.measures.items() if isinstance(audit.measures, Mapping) else ():

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ...verifier import Audit
+from ...verifier.grading.outcome import ROUNDING
 from ..audit.findings import MAX_ROWS, OTHERS, Finding, finding_of, has_room
 from ..audit.grouping import TASK, Spellings
 from ..audit.metrics import EM, Metric
@@ -37,6 +38,7 @@ class Tally:
     measured: Counter[str] = field(default_factory=Counter)
     """For each of a task's own measures, how many audits have it."""
     met: Counter[str] = field(default_factory=Counter)
+    unread_thinking: int = 0
     formal: bool = False
     """Whether any audit `is_formal`."""
 
@@ -46,6 +48,7 @@ class Tally:
         for name, is_met in finding.measures:
             self.measured[name] += times
             self.met[name] += times * is_met
+        self.unread_thinking += times * finding.unread_thinking
         self.formal |= finding.formal
 
     def successes(self, metric: Metric) -> int:
@@ -89,7 +92,13 @@ class Summary:
             self._print_table(console, "No gold answer, so no EM", lambda tally: tally.without_gold, steps, "audited")
         if total.graded["undecided"] or total.without_gold["undecided"]:
             console.print("undecided: quus could not read or decide a step, which may well be sound.", style="dim")
-        for measure in sorted(total.measured):
+        if unread := total.unread_thinking:
+            console.print(
+                f"The thinking of {counted(unread, 'response')} was not read; --thinking audits it.", style="dim"
+            )
+        if total.met[ROUNDING] and total.graded:
+            self._print_rounding(console)
+        for measure in sorted(total.measured.keys() - {ROUNDING}):
             self._print_measure(console, measure)
         self.scores.print(console)
         if total.invalid:
@@ -153,6 +162,17 @@ class Summary:
             yield model, self.models[model]
             if by_task:
                 yield from ((f"  {task}", groups[model, task]) for _, task in keys)
+
+    def _print_rounding(self, console: Console) -> None:
+        def lenient(tally: Tally) -> str:
+            right, graded = tally.successes(EM), tally.graded.total()
+            return f"{tally.met[ROUNDING]:,}. With them EM is {percent(right + tally.met[ROUNDING], graded)}"
+
+        console.print()
+        console.print(f"Wrong only by rounding: {lenient(self.total)}", style="bold")
+        for model, tally in sorted(self.models.items()):
+            if tally.met[ROUNDING] and tally.graded and len(self.models) > 1:
+                console.print(visible(f"  {model}: {lenient(tally)}"))
 
     def _print_measure(self, console: Console, measure: str) -> None:
         def share(tally: Tally) -> str:

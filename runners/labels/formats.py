@@ -6,17 +6,20 @@ Every column has one type and, in JSON Lines, no nulls: Arrow takes a file's sch
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
-from ...grammar.document.document import read_document
+from ... import verifier
 from ...verifier import Audit
-from ...verifier.records import Status
+from ...verifier.records import VERSION, Status
+from ...verifier.task import Attempt
 from ..display.terminal import as_text
 from ..files import exact_json
 from ..files.datasets import dataset_of
+from ..files.logs.entries import mapping
+from ..files.stored_audits import INPUT_FIELDS
 from .labelling import is_correct, is_trusted, labels_of, why_untrusted
-from .parts import extra_of, is_thinking_audited, parts_of, response_of
+from .parts import extra_of, has_option, parts_of, response_of
 from .reasons import LeftOutError
 
 Row = dict[str, Any]
@@ -66,11 +69,27 @@ def prompt_of(audit: Audit) -> str:
     raise LeftOutError("no_question")
 
 
-def completion_of(audit: Audit) -> str:
-    """Without any run-on into an invented next question, which no audit reads."""
+def current(audit: Audit) -> Audit:
+    """An audit by another version is made again, since it may have read other parts of the response."""
+    if audit.verdict == "invalid" or mapping(audit.checker).get("version") == VERSION:
+        return audit
+    options: dict[str, Any] = {name: has_option(audit, name) for name in ("thinking", "strict")}
+    return replace(
+        verifier.audit(**{name: getattr(audit, name) for name in INPUT_FIELDS}, **options), extra=audit.extra
+    )
+
+
+def completion_of(export: Export, audit: Audit) -> str:
+    """Only what was checked: no repeated prompt, no run-on, and thinking only if it was audited."""
     response = response_of(audit)
-    end = read_document(response).reply[1]
-    return text(response if end == len(response) else response[:end].rstrip())
+    end = len(Attempt.behind(audit).document.text)
+    kept, position = [], 0
+    for part in audit.set_aside:
+        kept.append(response[position : min(part.start, end)])
+        position = part.end
+    export.counts["unaudited thinking"] += any(part.kind == "thinking" for part in audit.set_aside)
+    checked = "".join([*kept, response[position:end]])
+    return text(response if checked == response else checked.strip())
 
 
 def trl_row(export: Export, audit: Audit) -> Row:
@@ -95,14 +114,14 @@ def processbench_row(export: Export, audit: Audit) -> Row:
 
 
 def sft_row(export: Export, audit: Audit) -> Row:
-    prompt, reply = prompt_of(audit), read_document(response_of(audit)).reply
+    audit = current(audit)
+    prompt = prompt_of(audit)
     if not is_trusted(audit, lenient=export.lenient):
         raise LeftOutError(why_untrusted(audit))
-    export.counts["unaudited thinking"] += reply[0] > 0 and not is_thinking_audited(audit, reply)
     return {
         "id": text(audit.id),
         "prompt": export.message("user", prompt),
-        "completion": export.message("assistant", completion_of(audit)),
+        "completion": export.message("assistant", completion_of(export, audit)),
     }
 
 

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...grammar.document.document import read_document
-from ...grammar.document.spans import Span
 from ...verifier import Audit
 from ...verifier.records import Step
+from ...verifier.task import Attempt
 from .reasons import LeftOutError
 from .splitting import located, split_as_read, split_at
 
@@ -26,8 +25,9 @@ class Part:
 def parts_of(audit: Audit, separator: str | None = None, steps: Sequence[str] | None = None) -> list[Part]:
     """By the `steps` given, or else the record's own, or else by splitting what was audited. Raises `LeftOutError`."""
     response = response_of(audit)
-    reply = read_document(response).reply
-    first, last = 0 if is_thinking_audited(audit, reply) else reply[0], reply[1]
+    attempt = Attempt.behind(audit)
+    reply = attempt.document.reply
+    first, last = (attempt.document.echo, len(attempt.document.text)) if attempt.thinking else reply
     if steps := steps or own_steps(audit):
         # The thinking may well hold the reply's words too.
         spans = located(steps, response, reply[0]) or located(steps, response)
@@ -74,8 +74,3 @@ def as_steps(value: object) -> list[str] | None:
 def has_option(audit: Audit, name: str) -> bool:
     options = audit.checker.get("options")
     return isinstance(options, Mapping) and options.get(name) is True
-
-
-def is_thinking_audited(audit: Audit, reply: Span) -> bool:
-    """It is on request, and where the reply is only an answer."""
-    return has_option(audit, "thinking") or any(claim.start < reply[0] for claim in audit.steps)

@@ -9,7 +9,7 @@ from itertools import cycle
 
 from ...verifier import Audit
 from ..audit.identity import problem_key
-from .formats import Export, Row, completion_of, prompt_of, text
+from .formats import Export, Row, completion_of, current, prompt_of, text
 from .labelling import is_false, is_trusted, why_untrusted
 from .reasons import LeftOutError
 
@@ -47,9 +47,10 @@ def preference_rows(export: Export, audits: Iterable[Audit]) -> Iterator[Row]:
 
 
 def _candidate(export: Export, audit: Audit) -> Row:
+    audit = current(audit)
     prompt = prompt_of(audit)
     flaw = None if is_trusted(audit, lenient=export.lenient) else _flaw(audit)
-    row = {"id": text(audit.id), "prompt": prompt, "completion": completion_of(audit), "flaw": flaw}
+    row = {"id": text(audit.id), "prompt": prompt, "completion": completion_of(export, audit), "flaw": flaw}
     return row | {"problem": problem_key(audit), "is_flawed": flaw is not None}
 
 

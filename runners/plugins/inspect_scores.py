@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from inspect_ai.log import EvalSample
-from inspect_ai.model import ModelOutput
 from inspect_ai.scorer import Score
 from inspect_ai.solver import TaskState
 
@@ -11,6 +10,7 @@ from ...verifier import Audit, Step, audit
 from ..audit.em_split import em_split
 from ..files.fields import with_thinking
 from ..files.logs.entries import accepted_gold, formal_fields, whole_gold
+from ..files.logs.inspect_ai import failure_of_output
 from ..files.logs.messages import question_of, replies, turns
 
 _MOST_STEPS_EXPLAINED = 5
@@ -23,7 +23,8 @@ def audited(sample: TaskState | EvalSample, targets: list[str], *, thinking: boo
     question = asked if isinstance(asked, str) else question_of(turns([each.model_dump() for each in asked]))
     # With choices, several targets mean all of them; otherwise any one will do.
     gold = accepted_gold([targets] if sample.choices else targets, response, question)
-    failure = _failure(sample.output)
+    is_empty = not sample.output.choices and not sample.output.completion
+    failure = failure_of_output(sample.output.model_dump()) or ("there is no output" if is_empty else None)
     result = audit(
         None if failure else response,
         question=question,
@@ -35,15 +36,6 @@ def audited(sample: TaskState | EvalSample, targets: list[str], *, thinking: boo
         strict=strict,
     )
     return replace(result, note=f"the request failed: {failure}") if failure else result
-
-
-def _failure(output: ModelOutput) -> str | None:
-    """Why the output is no reply. Inspect puts a refused request's error there as text, with no usage."""
-    if not output.choices:
-        return output.error or (None if output.completion else "there is no output")
-    if output.stop_reason == "content_filter" or (output.stop_reason == "model_length" and output.usage is None):
-        return output.error or f"{output.stop_reason}: {output.completion}"
-    return output.error
 
 
 def score_of(result: Audit) -> Score:

@@ -45,7 +45,7 @@ def run_report(
     # What is kept of each audit lives to the end, and at the default rate the collector looks it over again and again.
     gc.set_threshold(50_000, 20, 20)
     # Options that change an audit would otherwise be ignored without a word.
-    keep_stored = not (options.fields or options.thinking or options.strict)
+    keep_stored = options.keeps_stored
     with nullcontext() if output is None else open_output(output, inputs, force=force) as write:
         with Reporter(progress=True) as reporter:
             audits = audit_files(paths, options, reporter, keep_stored=keep_stored)

@@ -56,6 +56,14 @@ def _plain(value: Any) -> Any:
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
+def sent_prompt(row: Mapping[str, Any]) -> str:
+    """The text that the completion goes on from: a prompt's own, or that of the assistant's turn that it ends in."""
+    prompt = _plain(row.get("prompt", row.get("raw_prompt")))
+    last = prompt[-1] if isinstance(prompt, list) and prompt else {}
+    content = last.get("content") if isinstance(last, Mapping) and last.get("role") == "assistant" else prompt
+    return content if isinstance(content, str) else ""
+
+
 def response_of(completion: Any) -> str:
     """All that the policy wrote, its thinking included."""
     if isinstance(completion, str):

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from ...grammar.document.document import read_document
+from ...grammar.document.thinking import with_opening
 from ...verifier import Audit, audit
 from ..audit.em_split import METRICS, em_split
-from .rows import columns_of, problem_of, response_of
+from .rows import columns_of, problem_of, response_of, sent_prompt
 
 _FIELDS = ("question", "answer", "task", "problem")
 _DIGIT = re.compile(r"\d")
@@ -18,19 +18,20 @@ _DIGIT = re.compile(r"\d")
 
 @dataclass(frozen=True, kw_only=True)
 class Reward:
-    """A reward function for TRL's `GRPOTrainer`: 1 for `verified`, 0 for `wrong`, and the two given values between.
+    """A reward function for TRL's `GRPOTrainer`: 0 for a wrong answer, 0.5 for a right one, and 1 for a proof.
 
-    Every reason for `unverified` gets the same. Were a false step to cost more than an unreadable or a missing one,
-    it would pay to hide it.
+    Every right answer that is not `verified` gets the same. Were a false step to cost more than an unreadable or a
+    missing one, it would pay to hide it; and padding can reach `consistent`.
 
     >>> ask, solution = "Al has 6 bags of 3 nuts. How many nuts?", "6 * 3 = 18\\n#### 18"
     >>> replies = ["6 × 3 = 18. The answer is 18.", "9 + 9 = 18. The answer is 18.", "The answer is 9."]
     >>> Reward()(prompts=[ask] * 3, completions=replies, answer=[solution] * 3)
-    [1.0, 0.2, 0.0]
+    [1.0, 0.5, 0.0]
     """
 
     consistent: float = 0.5
-    unverified: float = 0.2
+    unverified: float | None = None
+    """By default, the same as `consistent`."""
     thinking: bool = True
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)
     """For any of `question`, `answer`, `task` and `problem`, the column that holds it."""
@@ -38,11 +39,15 @@ class Reward:
     """Under which the trainer logs it."""
 
     def __post_init__(self) -> None:
-        if not 0 <= self.unverified <= self.consistent <= 1:
+        if not 0 <= self._least <= self.consistent <= 1:
             given = f"unverified={self.unverified!r} and consistent={self.consistent!r}"
             raise ValueError(f"the rewards must keep 0 <= unverified <= consistent <= 1, not {given}")
         if unknown := self.columns.keys() - set(_FIELDS):
             raise ValueError(f"`columns` has {min(unknown)!r}; its keys are {', '.join(_FIELDS)}")
+
+    @property
+    def _least(self) -> float:
+        return float(self.consistent if self.unverified is None else self.unverified)
 
     @property
     def __name__(self) -> str:
@@ -82,7 +87,9 @@ class Reward:
                 f"there is no gold answer and no formal `problem`; {has}. "
                 'Name the gold, as in Reward(columns={"answer": "label"})'
             )
-        return audit(response_of(completion), **problem, thinking=self.thinking, strict=True)
+        return audit(
+            with_opening(response_of(completion), sent_prompt(row)), **problem, thinking=self.thinking, strict=True
+        )
 
     def score(self, result: Audit) -> float:
         """The reward for an audit. A row that cannot be graded gives 0, and a warning."""
@@ -91,13 +98,13 @@ class Reward:
             return 0.0
         if result.verdict == "wrong":
             return 0.0
-        if result.verdict == "unverified" or _runs_on(result.response or ""):
-            return float(self.unverified)
-        if result.verdict == "consistent" and not (result.question or "").strip():
+        if result.verdict == "unverified" or _runs_on(result):
+            return self._least
+        if result.verdict == "consistent" and self._least < self.consistent and not (result.question or "").strip():
             warnings.warn(
                 "without the question, quus cannot tell work from padding, and pays for neither", stacklevel=2
             )
-            return float(self.unverified)
+            return self._least
         return 1.0 if result.verdict == "verified" else float(self.consistent)
 
 
@@ -117,6 +124,6 @@ def _fault(result: Audit) -> str | None:
     return f"{cause}, for the question {(result.question or '')[:80]!r}"
 
 
-def _runs_on(response: str) -> bool:
+def _runs_on(result: Audit) -> bool:
     """Whether numbers stand after the end of the reply, where no step is read."""
-    return _DIGIT.search(response, read_document(response).reply[1]) is not None
+    return any(part.kind == "run_on" and _DIGIT.search(result.response or "", part.start) for part in result.set_aside)

@@ -177,7 +177,7 @@ def test_a_wrong_or_damaged_file_is_named_with_its_line(shell, content, message)
         ("--source a.xml --shots five", "--shots takes whole numbers"),
         ("--source a.xml --style abstract", "did you mean abstracted?"),
         ("--source a.xml --size 3", "abstraction has no option --size"),
-        ("--source a.xml --count 3 -o a.xml", "refusing to overwrite"),
+        ("--source a.xml --count 3 -o a.xml", "JSON Lines"),
     ],
 )
 def test_bad_usage_is_refused_before_any_record(shell, arguments, message):

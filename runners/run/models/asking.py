@@ -1,23 +1,19 @@
 """What both back ends take and give."""
 
 import hashlib
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ....verifier import Audit, audit
+from ....verifier.attempts import FILTERED, INTERRUPTED
 from ...files.fields import with_thinking
 from .budgets import token_budget
 
 PROBLEM_FIELDS = ("task", "question", "problem", "answer")
 ADDED_FIELDS = ("run", "sample", "max_tokens", "tokens", "served_by", "content", "reasoning")
 """What a run may add to an audit's `extra`."""
-
-INTERRUPTED = re.compile(r"abort|cancel|error|fail|time_?out|insufficient_system", re.IGNORECASE)
-FILTERED = re.compile(r"filter|safety|recitation|blocklist|prohibited|spii|guardrail|refusal|sensitive", re.IGNORECASE)
-"""The finish reasons by which a server says that it, and not the model, ended a reply."""
 
 
 @dataclass(frozen=True, slots=True)

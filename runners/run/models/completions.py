@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from ....verifier.attempts import FILTERED, INTERRUPTED
 from ...display.terminal import as_text
 from ...files import exact_json
 from ...files.logs.entries import mapping
 from ...files.logs.messages import replies
-from .asking import FILTERED, INTERRUPTED, Reply
+from .asking import Reply
 
 
 class Failure(NamedTuple):

@@ -13,6 +13,7 @@ from jinja2 import TemplateError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import cached_file, logging
 
+from ....grammar.document.thinking import opens_thinking, with_opening
 from ...errors import UsageError
 from ...training.networks import enough_memory
 from .asking import Decoding, Model, Reply, Request
@@ -52,9 +53,8 @@ class LocalModel(Model):
         name = str(Path(name)) if is_folder else name
         revision = self._commit or _digest(Path(name))
         super().__init__(name, decoding, backend="transformers", revision=revision, dtype=self._dtype)
-        if decoding.thinking == "off" and self.tokenizer.decode(self.encode(Request("", "", 0))).rstrip().endswith(
-            "<think>"
-        ):
+        self._empty_prompt = self.tokenizer.decode(self.encode(Request("", "", 0)))
+        if decoding.thinking == "off" and opens_thinking(self._empty_prompt):
             raise UsageError(f"the chat template of {name} always starts the model thinking; leave out --thinking off")
         if decoding.thinking and "enable_thinking" not in str(self.tokenizer.chat_template):
             print(f"quus: note: the chat template of {name} has no switch for thinking", file=sys.stderr)
@@ -128,6 +128,7 @@ class LocalModel(Model):
                     left.remove(prompt)
                     # Special tokens stay, since some models mark their thinking with them.
                     text = self.tokenizer.decode(prompt.written, clean_up_tokenization_spaces=False)
+                    text = with_opening(text, self._empty_prompt)
                     yield prompt.request, Reply(text, "stop" if has_ended else "length", tokens=len(prompt.written))
             return left
         except UsageError as error:

@@ -163,7 +163,7 @@ def test_other_options_are_audited_again(shell):
     assert Path("lax.jsonl").read_text().count("false_step") != Path("strict.jsonl").read_text().count("false_step")
     result = shell.run("diff", "lax.jsonl", "strict.jsonl", "--metric", "unrefuted")
     assert (result.status, result.out.count("Audited")) == (0, 1)
-    assert "Audited lax.jsonl again with quus 0.1.0 --strict; it had quus 0.1.0." in result.out
+    assert "Audited lax.jsonl again with quus 0.2.0 --strict; it had quus 0.2.0." in result.out
     assert "Audited" not in shell.run("diff", "strict.jsonl", "strict.jsonl").out
     assert shell.run("diff", "lax.jsonl", "lax.jsonl", "--strict").out.count("Audited") == 2
 

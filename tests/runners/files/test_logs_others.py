@@ -102,7 +102,8 @@ def test_an_error_that_inspect_made_into_output_is_not_a_wrong_answer(shell, opt
 def test_a_verl_rollout_has_its_gold_and_its_bare_question(shell, template):
     prompt = template.format(QUESTION)
     (audit,) = shell.audit(json_lines({"input": prompt, "output": SOUND, "gts": "7", "score": 1.0, "step": 3})).audits
-    assert (audit["question"], audit["correct"], audit["extra"]["prompt"]) == (QUESTION, True, prompt)
+    assert (audit["question"], audit["answer"], audit["extra"]["prompt"]) == (QUESTION, "7", prompt)
+    assert audit["reason"] == ("truncated" if template.endswith("<think>\n") else "no_reference")
 
 
 def test_a_question_about_users_and_an_echoed_prompt_are_left_alone(shell):

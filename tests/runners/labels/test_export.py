@@ -67,12 +67,29 @@ def test_the_separator_is_written_with_escapes(shell):
     assert result.column("completions") == [["6 * 4 = 24\n24 - 9 = 15", "The answer is 15."]]
 
 
+@pytest.mark.parametrize("kind", ["sft", "preference"])
+def test_thinking_is_written_only_if_it_was_audited(shell, kind):
+    sound, false = (f"<think>6 * 4 = {product}.</think>{SOUND}" for product in (24, 25))
+    column = "completion" if kind == "sft" else "chosen"
+    assert export(shell, kind, record(false), record(SLIPPED)).column(column) == [SOUND]
+    audits = shell.audit(json_lines(record(sound), record(false)), "--thinking").out
+    assert shell.run("export", shell.write("audits.jsonl", audits), "--as", kind).column(column) == [sound]
+
+
+def test_an_audit_by_an_earlier_version_is_made_again_before_its_text_is_trusted(shell):
+    response = f"<|channel|>analysis<|message|>{SOUND}<|end|><|start|>assistant<|channel|>final<|message|>It is 16."
+    (stored,) = map(json.loads, shell.audit(json_lines(record())).out.splitlines())
+    del stored["set_aside"]
+    stored |= {"response": response, "checker": stored["checker"] | {"version": "0.1.0"}}
+    assert export(shell, "sft", stored).out == ""
+
+
 def test_sft_has_only_verified_responses_without_their_run_on(shell):
     thought, consistent = f"<think>Hm.</think>\n{SOUND}", record() | {"answer": "15"}
     records = [record(f"{SOUND}\n\nQuestion: 1 + 1?\n1 + 1 = 3"), record(thought), record(SLIPPED), consistent]
     result = export(shell, "sft", *records, record(UNREAD))
-    assert (result.column("prompt"), result.column("completion")) == ([QUESTION] * 2, [SOUND, thought])
-    assert "The thinking in 1 row was not audited" in result.err
+    assert (result.column("prompt"), result.column("completion")) == ([QUESTION] * 2, [SOUND, SOUND])
+    assert "Unaudited thinking was left out of 1 response" in result.err
     assert len(export(shell, "sft", *records, options=["--lenient"]).audits) == 3
 
 

@@ -116,7 +116,7 @@ def test_a_refused_request_is_in_no_metric(small_suite, refusal):
     assert {name for name, value in metrics(log).items() if value} == {"em", "verified_em"}
     assert metrics(log)["em"] == 1
     refused = [each.scores["audit"] for each in read_eval_log(log.location).samples if each.metadata["size"] == 30]
-    assert ["the request failed" in each.explanation for each in refused] == [True] * 2
+    assert [each.explanation.startswith("invalid") for each in refused] == [True] * 2
 
 
 def test_a_reply_that_filled_the_context_is_truncated(small_suite):

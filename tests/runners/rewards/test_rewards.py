@@ -27,8 +27,27 @@ def paid(completion, reward=reward, prompt=STORY, **columns):
     return score
 
 
-def test_the_ranking():
-    assert [paid(SOUND), paid(SOUND, answer="285"), paid(ANSWER), paid("The answer is 284.")] == [1, 0.5, 0.2, 0]
+def test_a_right_answer_is_paid_for_and_only_a_proof_earns_more():
+    assert [paid(SOUND), paid(SOUND, answer="285"), paid(ANSWER), paid("The answer is 284.")] == [1, 0.5, 0.5, 0]
+    assert paid(r"\int_0^1 570x dx = 285. The answer is 285.", answer="285") == 0.5
+
+
+def test_the_middle_rung_is_a_choice():
+    laddered = Reward(unverified=0.2)
+    assert [paid(SOUND, laddered), paid(SOUND, laddered, answer="285"), paid(ANSWER, laddered)] == [1, 0.5, 0.2]
+    assert paid(ANSWER, Reward(consistent=0.2)) == 0.2
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"<｜User｜>{STORY}<｜Assistant｜><think>\n",
+        [{"role": "user", "content": STORY}, {"role": "assistant", "content": "<think>"}],
+    ],
+)
+def test_thinking_that_the_prompt_opened_must_close(prompt):
+    row = {"prompt": prompt, "question": STORY, "answer": SOLUTION}
+    assert [paid(SOUND, **row), paid(f"{WORK}</think>{ANSWER}", **row)] == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -72,10 +91,10 @@ def test_bad_options_are_refused(options):
         ([{"content": SOUND}], 1),
         ([{"role": "assistant", "content": [{"type": "text", "text": WORK}, {"type": "text", "text": ANSWER}]}], 1),
         ([{"role": "assistant", "content": ANSWER, "reasoning_content": WORK}], 1),
-        ([{"role": "assistant", "content": SOUND, "thinking": SLIP}], 0.2),
-        ([{"role": "assistant", "content": f"</think>{SOUND}", "reasoning_content": SLIP}], 0.2),
+        ([{"role": "assistant", "content": SOUND, "thinking": SLIP}], 0.5),
+        ([{"role": "assistant", "content": f"</think>{SOUND}", "reasoning_content": SLIP}], 0.5),
         ([{"role": "assistant", "content": None, "reasoning_content": SOUND}], 0),
-        ([{"content": None, "tool_calls": []}, {"role": "tool", "content": WORK}, {"content": ANSWER}], 0.2),
+        ([{"content": None, "tool_calls": []}, {"role": "tool", "content": WORK}, {"content": ANSWER}], 0.5),
         ([], 0),
         (None, 0),
     ],
@@ -115,7 +134,7 @@ def test_formal_problems_of_several_tasks_in_one_arrow_column(stored):
     problems = pyarrow.array([stored(each.problem) for each in instances]).to_pylist()
     columns = {"prompts": [each.question for each in instances], "problem": problems}
     assert reward(completions=[each.worked() for each in instances], **columns) == [1] * 8
-    assert reward(completions=[each.answer for each in instances], **columns) == [0.2] * 8
+    assert reward(completions=[each.answer for each in instances], **columns) == [0.5] * 8
 
 
 def test_the_response_does_not_choose_the_task():
@@ -188,6 +207,6 @@ def test_verl_with_a_formal_problem_from_pandas():
 
 def test_verl_without_a_question_or_a_gold():
     with pytest.warns(UserWarning, match="without the question"):
-        assert compute_score("math", SOUND, "285")["score"] == 0.2
+        assert compute_score("math", SOUND, "285", unverified=0.2)["score"] == 0.2
     with pytest.raises(ValueError, match="a row of math has no ground_truth"):
         compute_score("math", SOUND, None, {"question": STORY})

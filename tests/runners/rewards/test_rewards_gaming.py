@@ -8,8 +8,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from quus.generators.core.survey import all_mutants
-from quus.runners.rewards import reward
+from quus.runners.rewards import Reward
 
+# With the middle rung, which is the easier to game.
+reward = Reward(unverified=0.2)
 TRICKS = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "reward_tricks.py"))
 FLAWS = {
     "none": "{a} × {b} = {product}\n{product} - {c} = {gold}\nThe answer is {gold}.",

@@ -37,6 +37,6 @@ def test_two_steps_of_grpo(tmp_path, monkeypatch):
     assert [entry["step"] for entry in steps] == [1, 2]
     for entry in steps:
         assert 0 < entry["quus/em"] == entry["quus/incomplete"] < 1
-        assert abs(entry["rewards/quus/mean"] - 0.2 * entry["quus/em"]) < 1e-6
+        assert abs(entry["rewards/quus/mean"] - 0.5 * entry["quus/em"]) < 1e-6
         assert entry["grad_norm"] > 0
     assert not torch.equal(trainer.model.lm_head.weight, model.lm_head.weight)

@@ -6,7 +6,7 @@ from ....grammar.answers.forms import RESULT, Form, Mention, Words
 from ....grammar.answers.mathematics import Mathematics
 from ....grammar.answers.sentences import plain
 from ....grammar.math.dialect import EXACT
-from ....grammar.math.nodes import Listing, Number, Statement, core
+from ....grammar.math.nodes import Number, Statement, core
 from ...grading.answers import is_right
 from ...grading.gold import read_gold
 from ...task import Attempt
@@ -32,7 +32,7 @@ def graded(attempt: Attempt, gold: str) -> tuple[str | None, bool]:
 def _is_a_result(statement: Statement) -> bool:
     """A state is none, nor is a count of calls."""
     last = statement.sides[-1]
-    return isinstance(last, Number) and not last.text.isalpha() and not isinstance(statement.sides[0], Listing)
+    return isinstance(last, Number) and not last.text.isalpha()
 
 
 class _Text(Form):
