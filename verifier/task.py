@@ -1,10 +1,10 @@
 """What a task is given and what it returns. Each task is one function from the first to the second."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..grammar.answers.answer import Answer
 from ..grammar.answers.forms import Form
@@ -14,6 +14,8 @@ from ..grammar.document.keys import with_keys
 from ..grammar.document.run_on import has_run_on
 from ..grammar.limits import LimitError
 from ..grammar.math.rationals import Fraction
+from .checker.problem import Problem
+from .checker.proof import Proof
 from .records import Audit, Lifting, SetAside, Step
 
 MAX_WORDS = 6_000
@@ -80,6 +82,14 @@ class Attempt:
         return self.document.text if self.thinking else self.document.without_thinking()
 
 
+class Proposal(NamedTuple):
+    """The arguments of `check`."""
+
+    text: str
+    problem: Problem
+    proof: Proof
+
+
 @dataclass(frozen=True, slots=True)
 class Assessment:
     correct: bool | None
@@ -94,3 +104,5 @@ class Assessment:
     note: str | None = None
     measures: Mapping[str, bool] = field(default_factory=dict)
     lifting: Lifting | None = None
+    propose: Callable[[], Proposal] | None = None
+    """Asked only where nothing else stands in the way of `verified`."""

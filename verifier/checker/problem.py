@@ -1,0 +1,56 @@
+"""What the checker asks of a task."""
+
+from collections.abc import Iterable, Sequence
+
+from mypy_extensions import mypyc_attr
+
+from ...grammar.math.nodes import Node
+from ...grammar.math.rationals import Fraction
+from .page import Page
+from .proof import Line, Proof
+from .scan import Token
+from .values.arrays import Value
+from .values.evaluation import Scope
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Problem:
+    """A problem as the checker sees it. It is built from the record alone, and never from the response."""
+
+    def __init__(self, question: str = "", *, exact: bool = True) -> None:
+        self.question = question
+        self.exact = exact
+        """No shorthand is allowed."""
+
+    def givens(self) -> Iterable[Fraction]:
+        """The numbers that a response may use or mention without working them out."""
+        return ()
+
+    def admits(self, name: str, line: Line, page: Page) -> bool | None:
+        """Whether a name may stand for what the line says. None for a name that is the response's own."""
+        return None
+
+    def written_out(self, term: Node, scope: Scope, page: Page) -> Node:
+        """A term without the task's own notation. Its functions and constants go into the scope."""
+        return term
+
+    def replay(self, line: Line, sides: Sequence[Value | None], page: Page) -> bool:
+        """Whether a line holds by a rule of the task's own.
+
+        A line without terms covers its whole span, so the rule must account for every token in it.
+        """
+        return False
+
+    def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
+        """The word at which a sentence says something about the problem that is not shown to be true.
+
+        It is asked before the general reading of prose, and covers the tokens of a remark that it finds true.
+        """
+        return None
+
+    def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
+        """The numbers of the lines that settle the problem. Raises `NoRouteError`.
+
+        Only `asserted` lines may count: those that hold, and that the response neither supposes nor leaves open.
+        """
+        raise NotImplementedError

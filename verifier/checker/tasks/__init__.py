@@ -1,0 +1,1 @@
+"""What each task's problem means to the checker, and what settles it."""
