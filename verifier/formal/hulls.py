@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...grammar.math.rationals import Fraction
+from ..checker.values.linear import Row, System
 from ..search.certificates import MAX_PIVOTS, find_certificate
-from ..search.linear import Row, System
 from ..tasks.geometry.points import Point
 from .problems import bad_problem
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from ...grammar.math.rationals import Fraction
 from ...grammar.tokens.numerals import whole
 from ..checker.values.algebra import spell
+from ..checker.values.linear import Row
 from ..checker.values.signals import signals_put_off
-from .linear import Row
 
 HULL_SOLVER_EFFORT = 2_000_000
 """z3's `rlimit` for one search."""

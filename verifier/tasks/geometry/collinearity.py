@@ -15,9 +15,9 @@ from ...checker.values.algebra import ZERO
 from ...checker.values.arrays import Array, Value, add_values, negate_value, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.kernel import HOLDS
+from ...checker.values.linear import System, linear_form
 from ...formal.gold import confirm_gold
 from ...formal.problems import bad_problem, fields
-from ...search.linear import System, linear_form
 from ...search.sources import Sources
 from ...steps.exact.terms import Chain, Term, signed_terms
 from ...steps.exact.valuing import Meaning

@@ -16,10 +16,10 @@ from ...checker.values.algebra import ONE, ZERO, Scalar, of_atom
 from ...checker.values.arrays import Array, Value, add_values, negate_value, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.kernel import HOLDS, decide
+from ...checker.values.linear import Row, linear_form
 from ...formal.gold import confirm_gold
 from ...formal.hulls import MAX_HULL_SIZE, Hull, height
 from ...formal.problems import bad_problem, fields
-from ...search.linear import Row, linear_form
 from ...search.sources import Sources
 from ...steps.exact.terms import Chain, Term
 from ...steps.exact.valuing import TROUBLES, Meaning

@@ -7,8 +7,8 @@ from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import ZERO
 from ...checker.values.arrays import Array
 from ...checker.values.budget import Budget
+from ...checker.values.linear import Row, System
 from ...formal.hulls import Hull, height
-from ...search.linear import Row, System
 from ...steps.findings import Finding, assumed, proved, undecided
 
 _MAX_SUBSYSTEMS = 200

@@ -8,8 +8,8 @@ from ....grammar.math.nodes import Listing, Matrix, Name, Node, Product, Stateme
 from ....grammar.math.rationals import Fraction
 from ...checker.values.arrays import Array, unknowns_of
 from ...checker.values.atom import Atom
+from ...checker.values.linear import Row, System, linear_form
 from ...formal.hulls import Hull, height
-from ...search.linear import Row, System, linear_form
 from ...steps.exact.checking import Checker
 from ...steps.exact.terms import Chain, Term, divisions
 from ...steps.findings import Finding, proved

@@ -9,7 +9,7 @@ from ...checker.values.algebra import ZERO, Formula, of_atom
 from ...checker.values.arrays import Array, Value
 from ...checker.values.atom import Atom
 from ...checker.values.evaluation import USUAL, Reading
-from ...search.linear import linear_form
+from ...checker.values.linear import linear_form
 from ...steps.exact.terms import number_node
 from ...task import Attempt
 from .lines import Line, Pair

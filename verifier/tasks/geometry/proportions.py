@@ -11,7 +11,7 @@ from ....grammar.math.nodes import Call, Node, Product, Sum, is_value, walk
 from ....grammar.math.rationals import Fraction
 from ...checker.values.arrays import unknowns_of
 from ...checker.values.atom import Atom
-from ...search.linear import linear_form
+from ...checker.values.linear import linear_form
 from ...steps.exact.checking import Checker
 from ...steps.exact.terms import Chain, Term, divisions, signed_terms
 from ...steps.findings import Link, Side

@@ -9,8 +9,8 @@ from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import ZERO
 from ...checker.values.arrays import Value
 from ...checker.values.kernel import HOLDS, decide
+from ...checker.values.linear import Row, linear_form
 from ...formal.hulls import Hull, height
-from ...search.linear import Row, linear_form
 from ...steps.exact.checking import Checker
 from ...steps.exact.terms import Chain
 from ...steps.findings import Finding, Link, proved, undecided

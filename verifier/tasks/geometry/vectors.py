@@ -10,7 +10,7 @@ from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import ZERO, UnsupportedError
 from ...checker.values.arrays import Array, Value
 from ...checker.values.kernel import HOLDS
-from ...search.linear import System
+from ...checker.values.linear import System
 from ...steps.exact.checking import Checker
 from ...steps.exact.concluding import concluded
 from ...steps.exact.terms import number_node, signed_terms

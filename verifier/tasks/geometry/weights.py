@@ -8,7 +8,7 @@ from ....grammar.math.nodes import Name, Statement, walk
 from ...checker.values.algebra import ZERO, Scalar
 from ...checker.values.arrays import Value, unknowns_of
 from ...checker.values.atom import Atom
-from ...search.linear import Row, linear_form
+from ...checker.values.linear import Row, linear_form
 
 Naming = dict[str, int]
 """From a name to the vertex that it weighs."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from ...grammar.math.rationals import Fraction
-from ..checker.values.algebra import UNIT, ZERO, Scalar, parts, quotient
-from ..checker.values.arrays import Value
-from ..checker.values.atom import Atom
-from ..checker.values.budget import Budget, bits
+from ....grammar.math.rationals import Fraction
+from .algebra import UNIT, ZERO, Scalar, parts, quotient
+from .arrays import Value
+from .atom import Atom
+from .budget import Budget, bits
 
 Row = list[Fraction]
 """The coefficients of the unknowns and then a constant. As an equation, their sum is zero."""
