@@ -1,6 +1,7 @@
-"""Finds the Markdown and LaTeX tables of a text."""
+"""Finds the tables of a text: in Markdown, in LaTeX and, where their titles are known, in plain columns."""
 
 import re
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,11 @@ _NORM = re.compile(r"\|\|[^|\s][^|\n]{0,40}\|\|")
 _NO_CONTENT = re.compile(r"(?:[-|:+=\s\u200b]|\\hline|\\\\)*+")
 _HLINE = re.compile(r"\\hline")
 _TITLE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]|\\(?!h?phantom|quad|times|text|tiny|small|hline)[A-Za-z]|[α-ω]")
+_DRAWN = str.maketrans(dict.fromkeys("│┃║├┤┼╞╡╪╠╣╬┣┫╋", "|") | dict.fromkeys("─━═", "-"))
+_PLAIN_TITLES = re.compile(r"^[ \t#]*+[A-Za-z]\w*+(?:[ \t,]++[A-Za-z]\w*+)*+[ \t\r]*+$", re.MULTILINE)
+_FIELD = r"""(?:[A-Za-z]++ (?=[0-9]))?(?:"[^"\n]*+"|'[^'\n]*+'|[^\s,]++(?:,[0-9]{3}\b)GROUPS)"""
+_PLAIN_VALUE = re.compile(r"""(?:[A-Za-z]++ )?-?[0-9][0-9,]*+[.:]?|["'“].*|[-–—ε]""")
+_WORD = re.compile(r"(?<![\\\w])[A-Za-z]\w*+")
 
 
 class Table(NamedTuple):
@@ -72,6 +78,36 @@ def _array(text: str, start: int, end: int) -> Table:
 
 def titled_tables(text: str) -> list[Table]:
     return [table for table in find_tables(text) if table.titles > 1]
+
+
+def tables_of(text: str, names: Collection[str]) -> list[Table]:
+    """Also those that are drawn in boxes, or laid out by spaces or commas under all the names.
+
+    Where the names run down the side, the table is turned, so that its first row has the titles.
+    """
+    tables = [*find_tables(text if text.isascii() else text.translate(_DRAWN)), *_plain(text, set(names))]
+    for at, table in enumerate(tables):
+        side = [set(_WORD.findall(text, *row[0])) & set(names) for row in table.rows if row]
+        if len(names) > 1 and all({name} in side for name in names) and len(set(map(len, table.rows))) == 1:
+            tables[at] = table._replace(rows=tuple(zip(*table.rows, strict=True)))
+    return sorted(tables, key=lambda table: table.start)
+
+
+def _plain(text: str, names: set[str]) -> Iterator[Table]:
+    for header in _PLAIN_TITLES.finditer(text):
+        rows, end = [tuple(word.span() for word in _WORD.finditer(text, *header.span()))], header.end()
+        if not names <= {text[slice(*title)] for title in rows[0]}:
+            continue
+        field = re.compile(_FIELD.replace("GROUPS", "{0}" if "," in header[0] else "*"))
+        while line := _LINE.match(text, end + 1):
+            cells = tuple(cell.span() for cell in field.finditer(text, *line.span()))
+            if not _NO_CONTENT.fullmatch(line[0]):
+                if len(rows[0]) - len(cells) not in (0, 1) or not all(_PLAIN_VALUE.fullmatch(text, *c) for c in cells):
+                    break
+                rows.append(cells)
+            end = line.end()
+        if len(rows) > 1:
+            yield _table(text, rows, [], (header.start(), end), latex=False)
 
 
 def with_cells_apart(text: str, tables: list[Table]) -> str:

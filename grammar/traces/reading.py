@@ -33,9 +33,10 @@ def read_trace(text: str, vocabulary: Vocabulary) -> Trace:
     ([48, 18], Variable(name='R'))
     """
     code = code_lines(text)
-    tokens, end = lex(blanked(text, code), vocabulary, MAX_TRACE_TOKENS)
+    text = blanked(text, code)
+    tokens, end = lex(text, vocabulary, MAX_TRACE_TOKENS)
     reader = _Reader(vocabulary)
-    for piece in runs_and_prose(untabled(tokens, vocabulary), vocabulary):
+    for piece in runs_and_prose(untabled(text, tokens, vocabulary), vocabulary):
         if isinstance(piece, list):
             reader.take_run(piece)
         elif piece.kind == "COUNT":

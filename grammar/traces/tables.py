@@ -1,98 +1,62 @@
 """Rewrites the tables of a trace as lines: a row's state first, then `heading = cell` for each other column."""
 
-from itertools import groupby
+from bisect import bisect_left
 
+from ..document.tables import tables_of
 from .nodes import ENTRY, RESULT, Token, Vocabulary, word_set
 from .phrases import with_symbols
-from .wording import OPERATORS, STARTS_OPERAND
+from .wording import OPERATORS, STARTS_OPERAND, token_at
 
 _Cell = list[Token]
 _Row = list[_Cell]
 
 _NUMBERING = word_set("step call n no i k iteration index level depth entry row state round")
 _MATHEMATICS = STARTS_OPERAND | OPERATORS | {"CLOSE", "END_FLOOR"}
-_RULING = frozenset(("PLUS", "MINUS", "COLON", "PIPE", "ARROW"))
+_NO_COMMA_BESIDE = OPERATORS | {"RELATION", "NEWLINE"}
 _BLANK = frozenset(("-", ";", "n", "a", "/", "none", "blank", "(", ")", ":"))
 
 
-def untabled(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+def untabled(text: str, tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     """The tokens with no table left, and with symbols for words."""
-    lines: list[list[Token]] = [[]]
-    for token in tokens:
-        lines[-1].append(token)
-        if token.kind == "NEWLINE":
-            lines.append([])
-    done: list[Token] = []
-    for is_table, block in groupby(_with_pipes(lines, vocabulary), key=_is_row):
-        if is_table:
-            done += _table([_cells(line) for line in block], vocabulary)
-        else:
-            done += with_symbols([token for line in block for token in line], vocabulary)
-    return done
+    starts, done, position = [token.start for token in tokens], list[Token](), 0
 
+    def between(start: int, end: int) -> list[Token]:
+        return tokens[bisect_left(starts, start) : bisect_left(starts, end)]
 
-def _is_row(line: list[Token]) -> bool:
-    return any(token.kind == "PIPE" for token in line)
+    def cell(start: int, end: int) -> _Cell:
+        """It ends with a token for its edge, so that even an empty one has a place."""
+        inner = [token for token in between(start, end) if token.kind not in ("NEWLINE", "PIPE")]
+        return [*inner, Token("BREAK", "|", end, end)]
 
-
-def _with_pipes(lines: list[list[Token]], vocabulary: Vocabulary) -> list[list[Token]]:
-    """Gives pipes to a table that only spaces or commas lay out, and drops the ruled lines within any table."""
-    done: list[list[Token]] = []
-    width = 0
-    for line in lines:
-        cells = [token for token in line if token.kind not in ("NEWLINE", "COMMA")]
-        kinds = {token.kind for token in cells}
-        is_ruled = bool(line and done) and kinds <= _RULING and _is_row(done[-1])
-        if is_ruled and (cells or line[0].start > done[-1][-1].end + 2):  # A blank line is no ruled one.
+    for table in tables_of(text, vocabulary.registers):
+        titles = [cell(*span) for span in table.rows[0]]
+        if table.start < position or not titles or not _is_header(titles):
             continue
-        if kinds <= {"NAME", "WORD"} and len(cells) <= len(vocabulary.variables) + 2 and _heads(cells, vocabulary):
-            width = len(cells)
-        elif not (kinds <= {"NUMBER", "STRING", "LABEL", "MINUS"} and width - 1 <= len(cells) <= width and cells):
-            width = 0
-        if width:
-            line = [each for cell in cells for each in (cell._replace(kind="PIPE"), cell)]
-            line += [cells[-1]._replace(kind="PIPE", start=cells[-1].end)] * (width - len(cells) + 1)
-            line.append(cells[-1]._replace(kind="NEWLINE", text="\n", start=cells[-1].end))
-        done.append(line)
-    return done
+        done += _unbarred(between(position, table.start), vocabulary)
+        headings = [_heading(title, vocabulary) for title in titles]
+        numbered = len(titles[0]) == 1 or (any(token.text in _NUMBERING for token in titles[0]) and not headings[0])
+        done += _unbarred([*(token for title in titles for token in title), _line_end(titles)], vocabulary)
+        for spans in filter(None, table.rows[1:]):
+            row = [cell(*span) for span in spans]
+            row += [row[-1][-1:]] * (len(titles) - len(row))
+            done += _row(row, headings, vocabulary, numbered=numbered)
+        position = table.end
+    return done + _unbarred(between(position, len(text) + 1), vocabulary)
 
 
-def _heads(cells: list[Token], vocabulary: Vocabulary) -> bool:
-    names = {token.text for token in cells if token.kind == "NAME"}
-    return names >= set(vocabulary.registers) and all(each.kind == "NAME" or each.text in _NUMBERING for each in cells)
+def _unbarred(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    """Where no titles stand over them, bars part values as commas do."""
+    done: list[Token] = []
+    for index, token in enumerate(tokens):
+        if token.text != "|" or token.kind not in ("PIPE", "BREAK"):
+            done.append(token)
+        elif not {token_at(tokens, index - 1).kind, token_at(tokens, index + 1).kind} & _NO_COMMA_BESIDE:
+            done.append(token._replace(kind="COMMA", text=","))
+    return with_symbols(done, vocabulary)
 
 
-def _cells(line: list[Token]) -> _Row:
-    """Each cell ends with a token for its edge, so that even an empty one has a place."""
-    cells: _Row = [[]]
-    for token in line:
-        if token.kind in ("PIPE", "NEWLINE"):
-            cells[-1].append(token._replace(kind="BREAK", text="|", end=token.start))
-            cells.append([])
-        else:
-            cells[-1].append(token)
-    if cells[-1]:
-        cells[-1].append(line[-1]._replace(kind="BREAK", text="|", start=line[-1].end))
-    return [cell for cell in cells if cell]
-
-
-def _table(rows: list[_Row], vocabulary: Vocabulary) -> list[Token]:
-    # Each row may open with a bar or not.
-    width = max((len(row) for row in rows if len(row[0]) > 1), default=0)
-    rows = [row[1:] if len(row[0]) == 1 and len(row) > width else row for row in rows]
-    rows = [row for row in rows if row]
-    names = {name for row in rows if (name := _register(_heading(row[0], vocabulary), vocabulary))}
-    if names == set(vocabulary.registers) and len(names) > 1 and len({len(row) for row in rows}) == 1:
-        # The registers run down the side.
-        rows = [list(column) for column in zip(*rows, strict=True) if any(len(cell) > 1 for cell in column)]
-    if not rows or not _is_header(rows[0]):
-        return [token for row in rows for token in _plain_row(row, vocabulary)]
-    headings = [_heading(cell, vocabulary) for cell in rows[0]]
-    numbered = len(rows[0][0]) == 1 or (any(token.text in _NUMBERING for token in rows[0][0]) and not headings[0])
-    done = _plain_row(rows[0], vocabulary)
-    for row in rows[1:]:
-        done += _row(row, headings, vocabulary, numbered=numbered)
-    return done
+def _line_end(row: _Row) -> Token:
+    return row[-1][-1]._replace(kind="NEWLINE", text="\n")
 
 
 def _is_header(row: _Row) -> bool:
@@ -131,15 +95,6 @@ def _register(heading: _Cell, vocabulary: Vocabulary) -> str | None:
     return name if name in vocabulary.registers else None
 
 
-def _plain_row(row: _Row, vocabulary: Vocabulary) -> list[Token]:
-    tokens: list[Token] = []
-    for cell, following in zip(row, [*row[1:], row[-1][-1:]], strict=True):
-        tokens += cell[:-1]
-        if len(cell) > 1 and not {"RELATION", *OPERATORS} & {cell[-2].kind, following[0].kind}:
-            tokens.append(cell[-1]._replace(kind="COMMA", text=","))
-    return with_symbols([*tokens, row[-1][-1]._replace(kind="NEWLINE", text="\n")], vocabulary)
-
-
 def _row(row: _Row, headings: list[_Cell], vocabulary: Vocabulary, *, numbered: bool) -> list[Token]:
     label, others = list[Token](), list[Token]()
     registers: dict[str, list[Token]] = {}
@@ -167,13 +122,7 @@ def _row(row: _Row, headings: list[_Cell], vocabulary: Vocabulary, *, numbered: 
         else:
             others += content
     state = [token for content in registers.values() for token in content]
-    return [
-        *label,
-        row[0][-1]._replace(end=row[0][0].start, start=row[0][0].start),
-        *state,
-        *others,
-        row[-1][-1]._replace(kind="NEWLINE", text="\n"),
-    ]
+    return [*label, row[0][-1]._replace(end=row[0][0].start, start=row[0][0].start), *state, *others, _line_end(row)]
 
 
 def _stands_alone(content: _Cell) -> bool:
