@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from .attempts import attempt_at, tolerance_of
+from .certifying import certified
 from .fallback import assessed
 from .formal.problems import as_mapping
 from .grading.outcome import why_wrong
@@ -122,6 +123,9 @@ def _shows_no_work(reply: Assessment) -> bool:
 
 def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment) -> Audit:
     verdict, reason = _verdict(assessment, strict=attempt.strict)
+    if verdict == "verified" and assessment.propose:
+        assessment = certified(assessment, attempt)
+        verdict, reason = _verdict(assessment, strict=attempt.strict)
     reason = why_wrong(attempt, assessment) if verdict == "wrong" else reason
     return record(
         answer=assessment.gold if attempt.answer is None else attempt.answer,

@@ -23,15 +23,19 @@ def assessed(assess: Assess, attempt: Attempt) -> Assessment:
         return assess(attempt)
     except (InvalidRecordError, MemoryError):
         raise
-    except LimitError as limit:
-        rule, note = "limit", str(limit)
-    except Exception as fault:  # noqa: BLE001 - One response among millions must not end a training run.
-        rule, note = "checker_fault", f"the checker failed with {type(fault).__name__}; please report this response"
-        warnings.warn(f"quus: {note}", RuntimeWarning, stacklevel=1)
+    except Exception as error:  # noqa: BLE001 - One response among millions must not end a training run.
+        step = failure(error, attempt)
     graded = _graded(assess, attempt)
-    step = Step(0, len(attempt.response), "undecided", rule, note=note)
     measures = dict.fromkeys(graded.measures, False)
-    return replace(graded, steps=(step,), unmet=(), note=None, measures=measures, lifting=None)
+    return replace(graded, steps=(step,), unmet=(), note=None, measures=measures, lifting=None, propose=None)
+
+
+def failure(error: Exception, attempt: Attempt) -> Step:
+    if isinstance(error, LimitError):
+        return Step(0, len(attempt.response), "undecided", "limit", note=str(error))
+    note = f"the checker failed with {type(error).__name__}; please report this response"
+    warnings.warn(f"quus: {note}", RuntimeWarning, stacklevel=1)
+    return Step(0, len(attempt.response), "undecided", "checker_fault", note=note)
 
 
 def was_refused(audit: Audit) -> bool:

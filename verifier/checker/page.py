@@ -1,24 +1,72 @@
 """A text under check: its tokens, which of them are accounted for, and the numbers that are known."""
 
 from bisect import bisect_left
+from functools import lru_cache
 from typing import Final
 
 from ...grammar.math.rationals import Fraction
-from .scan import MARK, NUMBER, Token, scan
+from .scan import MARK, NUMBER, WORD, Token, scan
 from .values.budget import Budget
 
 STOPS: Final = frozenset(".!?\n")
 
 
-class Page:
+class Question:
     def __init__(self, text: str) -> None:
+        tokens = scan(text)
+        self.words: Final = frozenset([token.text for token in tokens if token.kind == WORD])
+        self.stems: Final = frozenset(map(_stem, self.words))
+        self.numerals: Final = [token for token in tokens if token.kind == NUMBER and len(token.text) < 600]
+        self.sentences: Final[list[set[Fraction]]] = [set()]
+        """The numbers of each."""
+        for token in tokens:
+            if token.kind == NUMBER and len(token.text) < 600:
+                self.sentences[-1].add(token.value)
+            elif is_stop(token) and self.sentences[-1]:
+                self.sentences.append(set())
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:4]
+
+
+_remembered: Final = lru_cache(maxsize=2048)(Question)
+
+
+def read_question(text: str) -> Question:
+    return _remembered(text) if len(text) < 2000 else Question(text)
+
+
+class Page:
+    def __init__(self, text: str, question: str = "") -> None:
         self.text: Final = text
+        self.question: Final = read_question(question)
         self.tokens: Final = scan(text)
         self._starts: Final = [token.start for token in self.tokens]
         self._covered: Final = bytearray(len(text) + 1)
         self.known: Final[set[Fraction]] = set()
         """The sizes of the givens, and of all that lines which hold have worked out from them."""
+        self.sources: Final[dict[Fraction, frozenset[Fraction]]] = {}
+        """The numbers that each result was worked out from, directly or not."""
         self.budget: Final = Budget()
+        self._words: frozenset[str] | None = None
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Of the text and the question."""
+        if self._words is None:
+            self._words = self.question.words.union([token.text for token in self.tokens if token.kind == WORD])
+        return self._words
+
+    def knows(self, value: Fraction) -> bool:
+        return abs(value) in self.known
+
+    def is_in_question(self, word: str) -> bool:
+        return _stem(word) in self.question.stems
+
+    def quotes(self, values: list[Fraction]) -> bool:
+        """Whether one sentence of the question has all these numbers. A 1 may go unwritten."""
+        return any(each.issuperset([value for value in values if value != 1]) for each in self.question.sentences)
 
     def index(self, position: int) -> int:
         """Of the first token that starts at a position or after it."""

@@ -41,6 +41,10 @@ class Problem:
         """
         return False
 
+    def may_be_denied(self, line: Line) -> bool:
+        """Whether the task's rule for a line says that it is false, as a test that fails is."""
+        return False
+
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
         """The word at which a sentence says something about the problem that is not shown to be true.
 

@@ -1,0 +1,334 @@
+"""Checks what a sentence says about its numbers in words: a comparison, a property or a result.
+
+Two bare numbers with words between them that are not read here may be a claim, so they are a fault too.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations, permutations
+from typing import Final
+
+from ...grammar.math.rationals import Fraction
+from ...grammar.math.units import is_measure, measure_of
+from .amounts import AMOUNT, Piece
+from .page import Page
+from .proof import Fault
+from .rules import is_rounding
+from .scan import WORD
+from .words import (
+    COMPARISONS,
+    CONJUNCTIONS,
+    COPULAS,
+    FILLERS,
+    JOINERS,
+    NEGATIONS,
+    OPERATIONS,
+    PROPERTIES,
+    RESULTS,
+    ROUNDS,
+)
+
+_ANY: Final = frozenset("+-*/")
+_MAX_OPERANDS: Final = 12
+_VERBS: Final = frozenset({"exceed", "exceeds", "exceeding", "exceeded", "divides", "matches", "differs"})
+_SKIPPED: Final = FILLERS | ROUNDS | NEGATIONS | {"$", "-", ":", "equal", "approximately"}
+
+
+def faults_in(sentence: list[Piece], linked: set[int], page: Page) -> Iterator[Fault]:
+    start = 0
+    for at, piece in enumerate([*sentence, sentence[-1]]):
+        if at == len(sentence) or piece.text == ";" or piece.text in CONJUNCTIONS:
+            clause, start = sentence[start:at], at + 1
+            if any(each.text == AMOUNT for each in clause):
+                yield from _Clause(clause, linked, page).faults()
+
+
+class _Clause:
+    def __init__(self, pieces: list[Piece], linked: set[int], page: Page) -> None:
+        self.pieces, self.linked, self.page = pieces, linked, page
+        self.texts = [piece.text for piece in pieces]
+        self.places = [at for at, text in enumerate(self.texts) if text == AMOUNT]
+        self.read: set[int] = set()
+        """The places of the amounts whose tie to the one before has been read."""
+
+    def faults(self) -> Iterator[Fault]:
+        pieces, opening = self.pieces, 0
+        for order, at in enumerate(self.places):
+            piece, before = pieces[at], self.places[order - 1] if order else -1
+            if (holds := self._has_property(at)) is False:
+                yield Fault(piece.start, pieces[min(at + 5, len(pieces) - 1)].end, "remark", _UNTRUE, is_false=True)
+            if piece.start in self.linked:
+                opening = at
+                continue
+            holds = None if before < 0 else self._converts(before, at)
+            holds = self._compares(before, at) if holds is None and before >= 0 else holds
+            if holds is None and before >= 0 and (holds := self._results(opening, before, at)) is not None:
+                opening = at
+            first = pieces[min([place for place in self.places if place >= opening and place < at] or [max(before, 0)])]
+            if holds is False:
+                yield Fault(first.start, piece.end, "remark", _UNTRUE, is_false=not piece.unit and not first.unit)
+            elif holds is None and before >= 0 and at not in self.read and self._may_claim(before, at):
+                yield Fault(pieces[before].start, piece.end, "remark", "it relates numbers in words that are not read")
+        yield from self._unit_facts()
+
+    def _gap(self, first: int, second: int) -> list[str]:
+        """The words between two amounts, after the first one's noun."""
+        gap, unit = self.texts[first + 1 : second], self.pieces[first].unit
+        return gap[gap.index(unit) + 1 :] if unit in gap[:3] else gap
+
+    def _may_claim(self, first: int, second: int) -> bool:
+        one, other, gap = self.pieces[first], self.pieces[second], self.texts[first + 1 : second]
+        words = [piece.text for piece in self.pieces[first + 1 : second] if piece.token.kind == WORD]
+        if one.value is None or other.value is None or one.is_spelled or other.is_spelled:
+            return False
+        if one.is_calculation and not other.is_calculation and set(gap) <= {"→", ":", "⇒", "$"}:
+            return one.value != other.value
+        if one.unit or other.unit or one.is_percent or other.is_percent or not words:
+            return False
+        if not all(map(str.isascii, words)):
+            return True
+        is_parted = len(words) < len([text for text in gap if text not in ("$", "-")])
+        is_list = all(word in JOINERS or word in OPERATIONS for word in words) or words[0] in ("and", "or")
+        return (
+            (not is_parted
+            and not is_list
+            and len(words) < 7
+            and not self.page.quotes([one.value, other.value]))
+            or (not is_parted and not is_list and len(words) < 7 and not all(map(self.page.is_in_question, words)))
+        )
+
+    def _has_property(self, at: int) -> bool | None:
+        """`91 is prime`, `12 and 14 are both even`."""
+        piece = self.pieces[at]
+        rest = self._gap(at, next((place for place in self.places if place > at), len(self.texts)))
+        rest = rest[1:] if rest[:2] in ([",", "which"], ["(", "which"], [",", "a"], [",", "an"]) else rest
+        said = [word for word in rest[:7] if word not in FILLERS and word not in NEGATIONS]
+        if piece.value is None or not said or not (said[0] in COPULAS or rest[0] in ("a", "an")):
+            return None
+        said = said[1:] if said[0] in COPULAS else said
+        if not said or said[0] not in PROPERTIES or (said[0] in COMPARISONS and at != self.places[-1]):
+            return None
+        if said[0] in ("square", "cube") and (
+            (at != self.places[-1] and "of" in rest) or (said[1:2] and is_measure(said[1]))
+        ):
+            return None
+        if said[0] in ("whole", "zero") and said[1:2] and said[1].isalpha() and "number" not in rest:
+            return None
+        subjects = [piece.value]
+        if "are" in rest[:2] and self.texts[at - 2 : at] == [AMOUNT, "and"] and (other := self.pieces[at - 2].value):
+            subjects.append(other)
+        is_denied = not NEGATIONS.isdisjoint(rest[: rest.index(said[0])])
+        return all(_is(value, said[0]) is (not is_denied) for value in subjects)
+
+    def _sizes(self, first: Piece, second: Piece) -> tuple[Fraction, Fraction] | None:
+        if first.value is None or second.value is None:
+            return None
+        one, other = measure_of(first.unit), measure_of(second.unit)
+        if one and other and one.dimension == other.dimension:
+            return first.value * one.size, second.value * other.size
+        return first.value, second.value
+
+    def _converts(self, first: int, second: int) -> bool | None:
+        """`2 weeks are 14 days`, `1 hour has 60 minutes`."""
+        one, other, gap = self.pieces[first], self.pieces[second], self._gap(first, second)
+        units = measure_of(one.unit), measure_of(other.unit)
+        if not (units[0] and units[1] and units[0].dimension == units[1].dimension and units[0] != units[1]):
+            return None
+        verbs = [word for word in gap if word not in _SKIPPED and word not in (",", "(")]
+        if len(verbs) > 1 or not (COPULAS | RESULTS | {"has", "have", "contains", "equivalent"}).issuperset(verbs):
+            return None
+        sizes = self._sizes(one, other)
+        if sizes and sizes[0] == sizes[1]:
+            other.forms.append(Fraction(0))
+            return True
+        is_rate = first != self.places[0] or self._is_explained([one], other)
+        return None if is_rate or not verbs else False
+
+    def _unit_facts(self) -> Iterator[Fault]:
+        """`There are 9 days in a week`, `a week has 9 days`."""
+        for at in self.places:
+            piece, small = self.pieces[at], measure_of(self.pieces[at].unit)
+            after, before = self.texts[at + 2 : at + 5], self.texts[max(0, at - 3) : at]
+            is_in = after[:1] == ["in"] and after[1:2] in (["a"], ["an"], ["each"], ["every"], [AMOUNT])
+            is_had = (
+                len(before) == 3
+                and before[0] in ("a", "an", "each", "every")
+                and before[2] in ("has", "is", "contains")
+            )
+            large = measure_of(after[2]) if is_in and after[2:] else measure_of(before[1]) if is_had else None
+            count = self.pieces[at + 3].value if is_in and after[1] == AMOUNT else 1
+            if small and large and small.dimension == large.dimension and small.size < large.size and count == 1:
+                is_fact = is_had or "there" in self.texts[:at] or at == 0
+                if is_fact and piece.value is not None and piece.value * small.size != large.size:
+                    yield Fault(piece.start, self.pieces[at + 1].end, "remark", _UNTRUE, is_false=True)
+
+    def _compares(self, first: int, second: int) -> bool | None:
+        gap = [word for word in self._gap(first, second) if word not in (",", "(", "$", "or")]
+        said = [word for word in gap if word not in FILLERS and word not in NEGATIONS and word not in COPULAS]
+        relations = [COMPARISONS.get(word) for word in said]
+        if not said or None in relations or (COPULAS.isdisjoint(gap) and _VERBS.isdisjoint(gap)):
+            return None
+        following = self.texts[second + 1 : second + 3]
+        if (
+            relations == ["="]
+            or (self.pieces[second].is_factor and self.places[-1] > second)
+            or following[:1] == ["times"]
+        ):
+            return None
+        sizes = self._sizes(self.pieces[first], self.pieces[second])
+        if sizes is None:
+            return None
+        if following == ["by", AMOUNT] and relations[0] in ("<", ">", "≠"):
+            self.read.add(second + 2)
+            if abs(sizes[0] - sizes[1]) != self.pieces[second + 2].value:
+                return False
+        return any(_relates(sizes[0], str(each), sizes[1]) for each in relations) == NEGATIONS.isdisjoint(gap)
+
+    def _results(self, opening: int, before: int, at: int) -> bool | None:
+        """`The square of 7 is 49`, `3 and 4 make 7`, `12 is 4 more than 8`."""
+        pieces, texts = self.pieces, self.texts
+        verb = at - 1
+        while verb > before and texts[verb] not in COPULAS and texts[verb] not in RESULTS:
+            if texts[verb] not in _SKIPPED and texts[verb] not in OPERATIONS and texts[verb] != "equivalent":
+                return None
+            verb -= 1
+        if verb == before:
+            return None
+        end = at + 1
+        while end < len(texts) and end < at + 9 and (
+            texts[end] in (AMOUNT, "$", "as", "many", "much", "of", "than", "by", "the", pieces[at].unit)
+            or texts[end] in OPERATIONS
+            or (texts[end] == "and" and not OPERATIONS.keys().isdisjoint(texts[verb + 1 : at]))
+        ) and pieces[end].start not in self.linked:  # fmt: skip
+            end += 1
+        left = [piece for piece in pieces[opening:verb] if piece.text == AMOUNT]
+        right = [piece for piece in pieces[at:end] if piece.text == AMOUNT]
+        if any(piece.value is None for piece in (*left, *right)) or not left:
+            return None
+        self.read.update(range(at, end))
+        operations = _operations(texts[opening : verb + (texts[verb] in OPERATIONS)], left)
+        outer = _operations(texts[verb + 1 : end], right)
+        is_direct = all(
+            word in _SKIPPED or word in COPULAS or word in RESULTS or word == "," for word in self._gap(before, verb)
+        )
+        is_bare = not any(piece.unit or piece.is_percent or piece.is_spelled for piece in (left[-1], right[0]))
+        if not operations and not is_direct and not (len(left) > 1 and texts[verb] in RESULTS):
+            return None
+        if not is_bare and not operations and len(left) == 1 and (texts[verb] in COPULAS or not is_direct):
+            if not (outer and len(right) > 1):
+                return None
+        lefts, rights = _values(left, operations, self.page), _values(right, outer, None)
+        is_denied = not NEGATIONS.isdisjoint(texts[before:at])
+        if _meet(lefts, rights, right[0], texts[before:end]):
+            right[0].forms.append(Fraction(0))
+            return not is_denied
+        if is_denied or (right[0].is_calculation and self.pieces[min(end, len(texts) - 1)].text == ";"):
+            return True
+        return not is_bare and self._is_explained(left, right[0])
+
+    def _is_explained(self, operands: list[Piece], result: Piece) -> bool:
+        """Whether the work leads from these amounts to that one, or the question says it of that one."""
+        page = self.page
+        values = [(piece.forms[0] if piece.is_percent else piece.value) or Fraction(0) for piece in (*operands, result)]
+        sources = page.sources.get(abs(result.value or Fraction(0)), frozenset())
+        if any(piece.value in sources or not sources.isdisjoint(piece.forms) for piece in operands):
+            return True
+        return page.quotes(values[-2:]) or (len(operands) == 1 and page.quotes(values[-1:]))
+
+
+_UNTRUE: Final = "what it says of these numbers is not true as it is read"
+
+
+def _operations(words: list[str], amounts: list[Piece]) -> set[str]:
+    found = {OPERATIONS[word] for word in words if word in OPERATIONS}
+    found -= {"square"} if "root" in found else set()
+    if "out" in words and "of" in words:
+        found.add("/")
+    return found | {"*"} if len(amounts) > 1 and any(piece.is_factor for piece in amounts[:-1]) else found
+
+
+def _meet(lefts: set[Fraction], rights: set[Fraction], result: Piece, words: list[str]) -> bool:
+    if not lefts.isdisjoint(rights):
+        return True
+    if result.is_term or result.value is None or len(rights) > 1:
+        return False
+    places = len(result.token.text.partition(".")[2]) + 2 * result.is_percent
+    return any(is_rounding(value, result.value, places, words, marked=False) for value in lefts)
+
+
+def _values(amounts: list[Piece], operations: set[str], page: Page | None) -> set[Fraction]:
+    """What the named operations make of some amounts. With none named, any one of the four may be meant."""
+    values = [piece.value for piece in amounts[-_MAX_OPERANDS:] if piece.value is not None]
+    if not operations and len(values) == 1:
+        return {values[0]}
+    found: set[Fraction] = set()
+    for operation in operations or _ANY:
+        found.update(_applied(operation, values))
+        if len(values) > 2:
+            pairs = [each for pair in combinations(values, 2) for each in _applied(operation, list(pair))]
+            found.update(pairs if any(piece.unit or piece.is_spelled for piece in amounts) else [])
+        if len(values) == 1 and operation in _ANY and page and len(page.known) < 200:  # "Adding 3 gives 10."
+            found.update([each for other in page.known for each in _applied(operation, [values[0], other])])
+    for first, second in permutations(operations, 2) if len(values) in (2, 3) and len(operations) < 4 else ():
+        for order in permutations(values):
+            inner = _applied(first, list(order[:-1]) if len(values) == 3 else list(order))
+            inner += _applied(first, [order[0]])
+            found.update(
+                [each for one in inner for each in _applied(second, [one, order[-1]]) + _applied(second, [one])]
+            )
+    return found
+
+
+def _applied(operation: str, values: list[Fraction]) -> list[Fraction]:
+    first, last, total = values[0], values[-1], sum(values, Fraction(0))
+    if len(values) == 1:
+        alone = {
+            "square": first * first,
+            "cube": first**3,
+            "double": first * 2,
+            "triple": first * 3,
+            "halve": first / 2,
+        }
+        if operation == "root" and first >= 0:
+            root = Fraction(math.isqrt(first.numerator), math.isqrt(first.denominator))
+            return [root] if root * root == first else []
+        if operation == "factorial" and first.denominator == 1 and 0 <= first <= 100:
+            return [Fraction(math.factorial(first.numerator))]
+        return [1 / first] if operation == "reciprocal" and first else [alone[operation]] if operation in alone else []
+    are_whole = all(value.denominator == 1 for value in values)
+    if operation in ("+", "mean"):
+        return [total if operation == "+" else total / len(values)]
+    if operation == "*":
+        return [math.prod(values, start=Fraction(1))]
+    if operation == "-":
+        return [2 * first - total, 2 * last - total]
+    if operation in ("gcd", "lcm") and are_whole:
+        return [Fraction((math.gcd if operation == "gcd" else math.lcm)(*[value.numerator for value in values]))]
+    if len(values) > 2 or not first or not last:
+        return []
+    if operation == "^" and are_whole and 0 < last <= 64:
+        return [first**last.numerator]
+    return [first / last, last / first] if operation == "/" else [first % last] if operation == "mod" else []
+
+
+def _relates(first: Fraction, relation: str, second: Fraction) -> bool:
+    if relation in ("multiple", "divides"):
+        whole, part = (first, second) if relation == "multiple" else (second, first)
+        return bool(part) and (whole / part).denominator == 1
+    return relation in {"<": "<≤≠", "=": "=≤≥", ">": ">≥≠"}["<" if first < second else ">" if first > second else "="]
+
+
+def _is(value: Fraction, said: str) -> bool | None:
+    """None for a property that is not decided here."""
+    whole, size = value.denominator == 1, abs(value.numerator)
+    if said.startswith(("prime", "composite")) and size < 10**12:
+        is_prime = whole and value > 1 and all(size % each for each in range(2, math.isqrt(size) + 1))
+        return is_prime if said != "composite" else whole and value > 1 and not is_prime
+    known = {"even": whole and size % 2 == 0, "odd": whole and size % 2 == 1, "positive": value > 0}
+    known |= {"negative": value < 0, "zero": not value, "nonzero": bool(value), "rational": True, "irrational": False}
+    known |= dict.fromkeys(("whole", "integer", "integers"), whole)
+    return bool(_applied("root", [value])) if said == "square" else known.get(said)
+
+
+def cell_follows(operation: str, operands: list[Piece], result: Piece) -> bool:
+    return _meet(_values(operands, {operation}, None), {result.value or Fraction(0)}, result, [])
