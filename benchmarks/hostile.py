@@ -1,6 +1,7 @@
 """Audit responses that are shaped to break the checker, each in a process of its own: the time, memory and limit met.
 
 Times are CPU seconds of `audit`, with the import of any solver. It exits 1 past 2 seconds or 1 GB. It needs `fork`.
+With --grade, the repeated pieces go to `grade` instead, in each place from which an answer is read.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import time
 import warnings
 from collections.abc import Callable
 
-from quus.verifier import audit
+from quus.verifier import audit, grade
 
 MEGABYTE = 999_000
 SECONDS, MEGABYTES = 2, 1000
@@ -134,17 +135,54 @@ CASES |= {f"{piece!a} below MAX_WORDS": lambda piece=piece: repeated(piece) for 
 CASES |= {f"1 MB of {piece!a}": lambda piece=piece: filled(piece) for piece in REPEATED}
 
 
+PLACES: dict[str, Callable[[str], dict[str, str]]] = {
+    "reply": lambda text: {"response": f'{text}\nThe "answer" is 12.', "answer": "12"},
+    "closing": lambda text: {"response": text, "answer": "1, 2"},
+    "sentence": lambda text: {"response": f"The answer is 1{text}x", "answer": "x^2 + 1", "question": "What is it?"},
+    "box": lambda text: {"response": f"\\boxed{{{text}x}}", "answer": "(1, 2]"},
+    "tag": lambda text: {"response": f"<answer>{text}x</answer>", "answer": "Maria"},
+    "choice": lambda text: {"response": f"Answer: B{text}x", "answer": "B"},
+    "yes or no": lambda text: {"response": f"{text}x", "answer": "yes"},
+    "gold": lambda text: {"response": "The answer is 12.", "answer": f"[{text}x"},
+    "question": lambda text: {"response": "Q: what is it\nThe answer is x + 12.", "answer": "12", "question": text},
+}
+IN_ANSWERS = [
+    "**a",
+    "\\[",
+    "\\{x|",
+    "1 or ",
+    "<answer>",
+    "[THINK]Q[/THINK]",
+    '{"answer": ',
+    ":",
+    "<",
+    "Aa ",
+    "all real ",
+]
+# The shorter text is within MAX_ANSWER_CHARACTERS, and its one number within MAX_DIGITS.
+ANSWER_CASES: dict[str, Callable[[], str]] = {
+    f"{size // 1000} kB of {piece!a}": lambda piece=piece, size=size: filled(piece)[:size]
+    for piece in REPEATED + IN_ANSWERS
+    for size in (110_000, MEGABYTE)
+}
+
+
 def trial(case: str, task: str) -> tuple[float, float, str, str]:
     resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
     resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
-    response = CASES[case]() + "\nThe answer is 12."
+    text = (ANSWER_CASES if task in PLACES else CASES)[case]()
     start = time.process_time()
-    result = audit(response, task=task, **TASKS[task])
+    outcome = (grade(**PLACES[task](text)).reason or "right", "") if task in PLACES else audited(text, task)
     seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return seconds, peak / 1e6, *outcome
+
+
+def audited(text: str, task: str) -> tuple[str, str]:
+    result = audit(f"{text}\nThe answer is 12.", task=task, **TASKS[task])
     notes = " ".join(filter(None, [result.note, *(step.note for step in result.steps)]))
     limits = ", ".join(sorted(set(re.findall(r"past the limit (\w+)", notes))))
-    return seconds, peak / 1e6, f"{result.verdict} ({result.reason})", limits
+    return f"{result.verdict} ({result.reason})", limits
 
 
 def isolated(case: str, task: str) -> tuple[float, float, str, str]:
@@ -158,21 +196,25 @@ def isolated(case: str, task: str) -> tuple[float, float, str, str]:
 def main() -> None:
     warnings.simplefilter("error", RuntimeWarning)
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--task", action="append", choices=TASKS, help="all of them by default")
+    subject = parser.add_mutually_exclusive_group()
+    subject.add_argument("--grade", action="store_true", help="grade answers, and check no steps")
+    subject.add_argument("--task", action="append", choices=TASKS, help="all of them by default")
     parser.add_argument("--case", default="", metavar="PATTERN")
     arguments = parser.parse_args()
     results = []
     print("| task | response | seconds | MB | verdict | limit |\n|---|---|--:|--:|---|---|")
-    for task in arguments.task or TASKS:
-        if (warm := audit("1 + 1 = 2", task=task, **TASKS[task])).verdict == "invalid":
+    for task in PLACES if arguments.grade else arguments.task or TASKS:
+        if arguments.grade:
+            grade("It is x + 1.", answer="1 + x")
+        elif (warm := audit("1 + 1 = 2", task=task, **TASKS[task])).verdict == "invalid":
             sys.exit(f"{task}: {warm.note}")
-        for case in filter(re.compile(arguments.case).search, CASES):
+        for case in filter(re.compile(arguments.case).search, ANSWER_CASES if arguments.grade else CASES):
             seconds, megabytes, verdict, limits = isolated(case, task)
             results.append((seconds, megabytes))
             print(f"| {task} | {case} | {seconds:.2f} | {megabytes:.0f} | {verdict} | {limits} |", flush=True)
     missed = sum(seconds > SECONDS or megabytes > MEGABYTES for seconds, megabytes in results)
     seconds, megabytes = map(max, zip(*results, strict=True))
-    print(f"\n{len(results)} audits: at most {seconds:.2f} s and {megabytes:.0f} MB; {missed} past a target")
+    print(f"\n{len(results)} trials: at most {seconds:.2f} s and {megabytes:.0f} MB; {missed} past a target")
     sys.exit(bool(missed))
 
 

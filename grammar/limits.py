@@ -9,6 +9,9 @@ MAX_TOKENS = 60_000
 MAX_ANSWER_TOKENS = 5_000
 """In a stated or gold answer. A longer one is compared as text."""
 
+MAX_ANSWER_CHARACTERS = 200_000
+"""In the box, field or sentence that holds an answer, and in a gold. The longest number fits, with its commas."""
+
 MAX_STATEMENTS = 6_000
 """In one response."""
 

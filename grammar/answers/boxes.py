@@ -4,6 +4,7 @@ import re
 from typing import Final
 
 from ..document.spans import Span
+from ..limits import MAX_ANSWER_CHARACTERS
 from ..math.nodes import Percent, Quantity, Statement
 from .answer import Answer
 from .clauses import Picker
@@ -24,6 +25,8 @@ _NAME_BEFORE = re.compile(r"(?<![\w^+*/-])([A-Za-z](?:_\{?\w+\}?)?) ?= ?\\(?:box
 
 def whole_answer(picker: Picker, span: Span, *, latex: bool) -> tuple[Answer, str]:
     """What a box or a field holds, and the stance of the words around it."""
+    if span[1] - span[0] > MAX_ANSWER_CHARACTERS:
+        return Answer("", (), span), HEDGE  # It commits to nothing that is read.
     pick = picker.in_box(*span, latex=latex)
     if pick is None:
         written = picker.text[span[0] : span[1]].strip()

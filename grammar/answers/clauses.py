@@ -1,9 +1,11 @@
 """Picks the answer among the values of one sentence, or of one box."""
 
 import re
+from itertools import pairwise
 from typing import Final
 
 from ..document.spans import Span
+from ..limits import MAX_ANSWER_CHARACTERS
 from ..math.units import measure_of
 from .answer import Answer
 from .forms import RESULT, WEAK, Form, Mention
@@ -67,6 +69,12 @@ class Picker:
     def words(self, start: int, end: int) -> str:
         return words_of(self.text[max(self.start, start) : min(self.end, end)])
 
+    def gap(self, start: int, end: int) -> str:
+        """The words between two values, without the middle of a long stretch, which bears on neither."""
+        if end - start <= 2 * REACH:
+            return self.words(start, end)
+        return f"{self.words(start, start + REACH)} … {self.words(end - REACH, end)}"
+
     def in_box(self, start: int, end: int, *, latex: bool) -> Pick | None:
         """All the values of a box or a field are its answer, but for a closing "for all n" or a bracketed remark."""
         found = self.form.mentions(self.text, start, end, latex=latex)
@@ -89,6 +97,8 @@ class Picker:
         return pick
 
     def in_sentence(self, start: int, end: int, *, announced: bool = False) -> Pick | None:
+        if end - start > MAX_ANSWER_CHARACTERS:
+            return None
         found = self.form.mentions(self.text, start, end, latex=False)
         return self._among(found, start, end, announced=announced) if found else None
 
@@ -114,7 +124,10 @@ class Picker:
 
     def _gaps(self, found: list[Mention], start: int, end: int) -> list[str]:
         starts, ends = [start, *[each.end for each in found]], [*[each.start for each in found], end]
-        return [self.words(first, last) for first, last in zip(starts, ends, strict=True)]
+        return [self.gap(first, last) for first, last in zip(starts, ends, strict=True)]
+
+    def _between(self, found: list[Mention]) -> list[str]:
+        return [self.gap(earlier.end, later.start) for earlier, later in pairwise(found)]
 
     def _without_remarks(self, found: list[Mention], end: int) -> tuple[list[Mention], int]:
         """Without a closing remark, and without letters that only label the values."""
@@ -125,13 +138,13 @@ class Picker:
                 found, end = found[: at + 1], each.end
                 break
         strong = [each for each in found if each.weight]
-        is_listed = all(gap and JOINT.fullmatch(gap) for gap in self._gaps(found, 0, 0)[1:-1])
+        is_listed = all(gap and JOINT.fullmatch(gap) for gap in self._between(found))
         return found if is_listed or not strong else strong, end
 
     def _pick(self, mentions: list[Mention]) -> Pick:
         first, last = mentions[0], mentions[-1]
         said = stance(self.text, first, last, self.start, self.end, self.request, polar=self.form.reads_negation)
-        gaps = self._gaps(mentions, 0, 0)[1:-1] if len(mentions) > 1 else []
+        gaps = self._between(mentions)
         return Pick([self._signed(first)] if first is last else mentions, said, any(map(OFFERS_CHOICE.search, gaps)))
 
     def _signed(self, mention: Mention) -> Mention:
@@ -187,7 +200,7 @@ class Picker:
 
         def joins(at: int) -> bool:
             earlier, later = found[at], found[at + 1]
-            gap = self.words(earlier.end, later.start)
+            gap = self.gap(earlier.end, later.start)
             if not gap or not JOINT.fullmatch(gap) or RANGES_OVER.match(words_of(later.text)):
                 return False
             if earlier.is_calculation() or later.is_calculation():

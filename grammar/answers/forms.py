@@ -96,8 +96,8 @@ _PREDICATE = re.compile(
     r"((?:(?!\b(?:is|are|was|were|be|because|since|as|with|which)\b)[^,.;:!()\n])+)"
 )
 _SUBJECT = re.compile(
-    r"((?:[A-Z][\w-]+ )*[A-Z][\w-]+) (?:is|was|has|had|\w+ed|wins|won) (?:the )?(?:\w+est|most|answer|first"
-    r"|\w+er than)\b"
+    r"(?<![\w-])((?:[A-Z][\w-]++ ){0,9}[A-Z][\w-]++) (?:is|was|has|had|\w+ed|wins|won) "
+    r"(?:the )?(?:\w+est|most|answer|first|\w+er than)\b"
 )
 
 

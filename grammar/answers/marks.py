@@ -13,7 +13,7 @@ _TAGGED = re.compile(r"<(answer|final_answer|solution)>(.*?)(?:</\1>|(?=<\1>)|\Z
 _HASHES = re.compile(r"####(?<!#####)[ \t]*(?=[-−$\\(.]{0,3}[0-9])(?![0-9]+[.):] +\W*[A-Za-z])")
 _SKIPPED = re.compile(r"(?:[\s:_#>\u200b]|\*\*(?=\s*\n|:)|\*\*(?= )|```\w*)*+")
 _PLACEHOLDER = re.compile(
-    r"[\s\u200b]*(?:\\text\{)?(?:(?:your |final )*answer(?: here)?|\.\.\.|\\[lc]?dots|\?)?\}?\s*", re.I
+    r"[\s\u200b]*+(?:\\text\{)?(?:(?:your |final )*answer(?: here)?|\.\.\.|\\[lc]?dots|\?)?\}?\s*", re.I
 )
 _ANSWER_FIRST = re.compile(
     r"[\s;]*+([^\n]{1,40})\n[\s*#]*(?i:explanation|reason(?:ing)?|why|working|here's (?:how|why))\W{0,2}:"

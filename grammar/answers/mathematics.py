@@ -20,7 +20,8 @@ _INTEGER = re.compile(r"[\s$*]*+([0-9]{1,99})[\s$*]*+(?:\.\s*)?")
 _NO_OPERAND: Final = ("OPEN", "CLOSE", "UNIT", "COMMA", "ELLIPSIS", "MINUS", "CURRENCY", "UNKNOWN", "RELATION")
 _NAMED_SET = re.compile(
     r"(?P<empty>\b(?:no (?:real |integer |such )?(?:solutions?|roots?|values?)|(?:the )?empty set)\b|无解|空集)"
-    r"|\b(?:all|any|every) real(?: numbers?| values?|s)?\b(?![ }$\\(]*[a-z]\b|.*(?:except|but|greater|less))|全体实数",
+    r"|\b(?:all|any|every) real(?: numbers?| values?|s)?\b(?![ }$\\(]*[a-z]\b|.{0,300}(?:except|but|greater|less))"
+    r"|全体实数",
     re.IGNORECASE,
 )
 
@@ -47,7 +48,7 @@ class Mathematics(Form):
         context = f"{self.question[:300]} {text[max(0, start - 200) : start]}{written[:300]}"
         view = respelled(written, context, latex=latex, several=self.several).rjust(end)
         pieces = lex(view, start, end, math=latex, limit=MAX_ANSWER_TOKENS, line_start=_may_be_bullet(text, start))
-        if pieces and pieces[-1].kind == "OVERFLOW":
+        if len(pieces) > MAX_ANSWER_TOKENS or (pieces and pieces[-1].kind == "OVERFLOW"):
             return []
         runs = runs_of(pieces, view, Usage(view[start:], self.dialect))
         kept = [run for run in runs if any(piece.kind not in _NO_OPERAND for piece in run.pieces)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..document.document import Document
 from ..document.spans import Span
+from ..limits import MAX_ANSWER_CHARACTERS
 from .answer import Answer
 from .boxes import boxed_answer, is_same_text, whole_answer
 from .clauses import Picker
@@ -105,6 +106,8 @@ def _in_reply(picker: Picker) -> Answer | None:
 
 def _in_words(picker: Picker, span: Span) -> Answer | None:
     """What is announced, where the reply has no value of the form looked for."""
+    if span[1] - span[0] > MAX_ANSWER_CHARACTERS:
+        return None
     written = plain(picker.text[span[0] : span[1]])
     return Answer(written, (), span, written) if written and picker.stance_towards(span) == ASSERTED else None
 
@@ -115,7 +118,7 @@ def _displaced(
     """Only a new value displaces a marked answer: not "the answer is an integer", nor a rounded form of it."""
     text, (start, end) = picker.text, announcement.span
     pick = picker.in_sentence(start, end, announced=True)
-    if pick is None or (not pick.is_direct and DESCRIBES.match(picker.words(start, end))):
+    if pick is None or (not pick.is_direct and DESCRIBES.match(picker.gap(start, end))):
         return answer, said
     is_bare = pick.is_direct and all(each.name() or "=" not in each.text for each in pick.mentions)
     is_premise = is_given(pick.mentions[0], picker.request) and bool(pick.mentions[0].unit)
@@ -151,5 +154,6 @@ def _unless_corrected(picker: Picker, answer: Answer, position: int, said: str) 
 
 def _is_overruled(picker: Picker, start: int, end: int) -> bool:
     """ "Some say 42, but it is 17"."""
+    end = min(end, start + CLOSING)
     found = picker.form.mentions(picker.text, start, end, latex=False) if "but" in picker.text[start:end] else []
-    return any(OVERRULES.search(picker.words(start, each.start)) for each in found)
+    return any(OVERRULES.search(picker.gap(start, each.start)) for each in found)

@@ -5,7 +5,7 @@ import re
 from ..tokens.lexer import FILLER
 from .spans import Span
 
-_JSON_START = re.compile(r"(?:^|```(?:json)?)\s*+(\{)\s*\"[^\"\n]{1,60}\"\s*:", re.MULTILINE)
+_JSON_START = re.compile(r"(?:^|```(?:json)?)[^\S\n]*+(\{)\s*\"[^\"\n]{1,60}\"\s*:", re.MULTILINE)
 _JSON_PART = re.compile(
     r'"(?P<key>[^"\\\n]{1,60})"\s*:'
     r'|"(?P<string>(?:[^"\\]|\\.|"(?!\s*(?:[}\]]|,\s*["{\[\d]|$)))*+)(?P<closed>"?)'

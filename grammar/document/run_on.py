@@ -37,7 +37,7 @@ def end_of_echo(response: str, prompt: str) -> int:
 
 def end_of_reply(response: str, start: int, end: int, prompt: str) -> int:
     """At the end of the turn, or at a new question after an answer."""
-    for marker in _END_OF_TURN.finditer(response, start, end) if "<" in response or "[INST]" in response else ():
+    for marker in _END_OF_TURN.finditer(response, start, end):
         if _WORD.search(CONTROL_TOKEN.sub("", response[start : min(marker.start(), start + 200)])):
             end = marker.start()
             break

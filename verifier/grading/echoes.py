@@ -1,6 +1,7 @@
 """Tells an answer from the question's own expression or equation, said again."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable
 
 from ...grammar.answers.answer import Answer
@@ -67,7 +68,7 @@ def _shape(node: Node) -> Hashable:
     node = core(node)
     if isinstance(node, Sum | Product | Quotient):
         marks = node.signs if isinstance(node, Sum) else node.operators if isinstance(node, Product) else "*/"
-        return tuple(sorted(zip(marks, map(_shape, node.operands), strict=True), key=repr))
+        return frozenset(Counter(zip(marks, map(_shape, node.operands), strict=True)).items())
     if isinstance(node, Compound):
         return type(node).__name__, *node.fields()[1:], *map(_shape, node.operands)
     return node.meaning()

@@ -15,9 +15,11 @@ from ...grammar.answers.sentences import plain
 from ...grammar.answers.yes_no import YesNo, is_yes_or_no
 from ...grammar.document.document import narrowed
 from ...grammar.document.run_on import last_question
+from ...grammar.limits import MAX_ANSWER_CHARACTERS, LimitError
 from ...grammar.math.nodes import Listing, Name, core, walk
 from ..task import InvalidRecordError
 
+_MOST_SPELLINGS = 100
 _PRINTED_LIST = re.compile(r"""\[ *(?:(['"])[^'"]*\1,? *)+\]""")
 _OPTIONS = re.compile(r"(?<!\w)A[.:)．、].*(?<!\w)B[.:)．、]", re.DOTALL)
 _CHOICE = re.compile(
@@ -46,11 +48,13 @@ def given_gold(answer: Any, question: str = "") -> Gold | None:
         if isinstance(answer, str) and "####" in answer:
             raise InvalidRecordError("bad_answer")
         return None
+    if len(text) > MAX_ANSWER_CHARACTERS:
+        raise InvalidRecordError("bad_answer", str(LimitError("MAX_ANSWER_CHARACTERS", MAX_ANSWER_CHARACTERS)))
     question = last_question(question)
     gold = (_remembered if len(text) + len(question) < 2000 else read_gold)(text, question)
     if not gold.answer.text:
         raise InvalidRecordError("bad_answer")
-    if isinstance(answer, list | tuple) and len(answer) > 1:
+    if isinstance(answer, list | tuple) and 1 < len(answer) <= _MOST_SPELLINGS:
         spellings = [read_gold(_text_of(entry), question) for entry in answer]
         form = gold.form if isinstance(spellings[0].form, Mathematics) else spellings[0].form
         return Gold(gold.answer, form, tuple(each.answer for each in spellings))

@@ -1,6 +1,7 @@
 """Which value a reply gives as its answer. `grade` and `audit` must agree on every case."""
 
 import pytest
+from quus.grammar.limits import MAX_ANSWER_CHARACTERS
 from quus.verifier import audit, grade
 
 NUTS = "Al has 6 bags of 4 nuts and eats 9. How many nuts are left?"
@@ -215,3 +216,18 @@ def test_grade_says_why_an_answer_earns_nothing():
     asked = [("It is 8.", 7), ("I cannot tell.", 7), ("<think>It is 7.", 7), ("It is 7.", None), (None, 7), ("7", {})]
     reasons = [grade(response, answer=gold).reason for response, gold in asked]
     assert reasons == ["wrong_answer", "no_answer", "truncated", "no_gold", "no_response", "bad_answer"]
+
+
+@pytest.mark.parametrize("layout", [r"\boxed{{7{}}}", "<answer>7{}</answer>", '{{"answer": "7{}"}}'])
+def test_an_answer_past_the_limit_of_characters_is_no_answer(layout):
+    assert grade(layout.format(" " * 1000), answer=7).correct
+    assert grade(layout.format(" " * MAX_ANSWER_CHARACTERS), answer=7).reason == "no_answer"
+
+
+def test_a_gold_past_the_limit_of_characters_is_invalid():
+    assert grade("It is 1.", answer="1, " * MAX_ANSWER_CHARACTERS).reason == "bad_answer"
+
+
+def test_a_formula_with_a_very_long_number_is_told_from_the_question():
+    formula = "7" * 5000 + "x + 1"
+    assert grade(rf"\boxed{{{formula}}}", answer=f"1 + {'7' * 5000}*x", question="What is the cost?").correct
