@@ -120,6 +120,6 @@ def test_the_table_of_limits_has_each_with_its_value():
     limit = r"(?m)^(MAX_[A-Z_]+|[A-Z_]*SOLVER_EFFORT)(?:: Final)? = ([0-9_]+)$"
     defined = re.findall(limit, "\n".join(sources))
     listed = re.findall(
-        r"^\| `(\w+)` \| ([0-9,]+) \|", (root / "docs/limits.md").read_text(encoding="utf-8"), re.MULTILINE
+        r"^\| `(\w+)` \| ([0-9,]+) \|", (root / "docs/reference/limits.md").read_text(encoding="utf-8"), re.MULTILINE
     )
     assert sorted((name, value.replace("_", ",")) for name, value in defined) == sorted(listed)
