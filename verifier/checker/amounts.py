@@ -113,10 +113,10 @@ def _amount(page: Page, at: int) -> tuple[Piece, int]:
         piece.forms, value, length = [value], value * SCALES[after], length + 1
     piece.end = tokens[at + length - 1].end
     page.cover(token.start, piece.end)
-    if before.kind == SIGN and before.text == "-" and before.end == token.start and not page.is_covered(before):
-        if not text[max(0, before.start - 1) : before.start].isalnum():
-            page.cover(before.start, before.end)
-            value = -value
+    is_signed = before.kind == SIGN and before.text == "-" and before.end == token.start
+    if is_signed and not page.is_covered(before) and not text[max(0, before.start - 1) : before.start].isalnum():
+        page.cover(before.start, before.end)
+        value = -value
     is_money = before.text == "$" and before.end == token.start and not text.startswith("$", piece.end)
     piece.value, piece.unit = value, "$" if is_money else ""
     return piece, at + length

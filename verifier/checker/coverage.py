@@ -113,9 +113,8 @@ def _result_below(sentence: list[Piece], following: list[list[Piece]]) -> Iterat
         return
     for later in following:
         pieces = [each for each in later if each.text not in ("\n", ":", "output", "result", "out", "text", "→")]
-        if len(pieces) == 1 and pieces[0].value is not None and not pieces[0].is_calculation:
-            if pieces[0].value != amounts[0].value:
-                yield Fault(amounts[0].start, pieces[0].end, "remark", "the number after it is not its value")
+        if len(pieces) == 1 and pieces[0].value not in (None, amounts[0].value) and not pieces[0].is_calculation:
+            yield Fault(amounts[0].start, pieces[0].end, "remark", "the number after it is not its value")
         if pieces:
             return
 
@@ -137,7 +136,9 @@ def _symbols(page: Page) -> Iterator[Fault]:
                 on_left and on_right and before.text != ")" and not _is_a_range(before, token, after)
             ) or (is_tight and after.kind == NUMBER)
         else:
-            is_mathematics = token.text != "%" and (on_left or on_right) and (token.text != "+" or (on_left and on_right))
+            is_mathematics = (
+                token.text != "%" and (on_left or on_right) and (token.text != "+" or (on_left and on_right))
+            )
         if is_mathematics:
             yield Fault(min(before.start, token.start), after.end, "coverage", "no step that was checked has this sign")
 

@@ -35,7 +35,7 @@ class Replay:
         self._own: dict[str, Value] = {}
         """What the response's own names stand for."""
         self._free_choices = 0
-        """Premises less the names that have a value. A name must get its value from a premise, not from the proposer."""
+        """Premises less the names that have a value, which must come from a premise and not from the proposer."""
         self._ungrounded: list[tuple[Line, list[Value | None], list[Fraction]]] = []
         self._spelled: set[int] = set()
         self._forms: set[tuple[Fraction, Fraction]] = set()

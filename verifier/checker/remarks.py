@@ -90,12 +90,8 @@ class _Clause:
         is_parted = len(words) < len([text for text in gap if text not in ("$", "-")])
         is_list = all(word in JOINERS or word in OPERATIONS for word in words) or words[0] in ("and", "or")
         return (
-            (not is_parted
-            and not is_list
-            and len(words) < 7
-            and not self.page.quotes([one.value, other.value]))
-            or (not is_parted and not is_list and len(words) < 7 and not all(map(self.page.is_in_question, words)))
-        )
+            not is_parted and not is_list and len(words) < 7 and not self.page.quotes([one.value, other.value])
+        ) or (not is_parted and not is_list and len(words) < 7 and not all(map(self.page.is_in_question, words)))
 
     def _has_property(self, at: int) -> bool | None:
         """`91 is prime`, `12 and 14 are both even`."""
@@ -214,9 +210,9 @@ class _Clause:
         is_bare = not any(piece.unit or piece.is_percent or piece.is_spelled for piece in (left[-1], right[0]))
         if not operations and not is_direct and not (len(left) > 1 and texts[verb] in RESULTS):
             return None
-        if not is_bare and not operations and len(left) == 1 and (texts[verb] in COPULAS or not is_direct):
-            if not (outer and len(right) > 1):
-                return None
+        only_names = not operations and len(left) == 1 and (texts[verb] in COPULAS or not is_direct)
+        if not is_bare and only_names and not (outer and len(right) > 1):
+            return None
         lefts, rights = _values(left, operations, self.page), _values(right, outer, None)
         is_denied = not NEGATIONS.isdisjoint(texts[before:at])
         if _meet(lefts, rights, right[0], texts[before:end]):

@@ -178,6 +178,10 @@ def is_rounding(value: Scalar, shown: Fraction, places: int, words: list[str], *
     return is_down and not _WHOLE_THINGS.isdisjoint(words)
 
 
+def _constants(values: list[Value | None]) -> list[Scalar]:
+    return [each for each in values if isinstance(each, Scalar) and not unknowns_of(each)]
+
+
 def rounding(link: Link) -> bool:
     for node, other in ((link.right, link.left), (link.left, link.right)):
         shown, numeral = link.value(node, Reading(bare_percent=True)), literal(node)
@@ -189,11 +193,10 @@ def rounding(link: Link) -> bool:
         if (scale := measures_in(node)) and isinstance(scaled := link.value(other, _WITH_UNITS), Fraction):
             values += [scaled / scale[-1].size] if measures_in(other) else []
         marked, words = link.line.relation == "≈" or numeral.unfinished, link.words_near(25)
-        for value in values:
-            if isinstance(value, Scalar) and not unknowns_of(value):
-                if is_rounding(value, shown, numeral.places, words, marked=marked):
-                    link.scope.rounded[abs(shown)] = value
-                    return True
+        for value in _constants(values):
+            if is_rounding(value, shown, numeral.places, words, marked=marked):
+                link.scope.rounded[abs(shown)] = value
+                return True
         return False
     return False
 
@@ -203,10 +206,9 @@ def carried_precision(link: Link) -> bool:
     for rough, other in ((link.left, link.right), (link.right, link.left)):
         parts = [link.value(part) for part in walk(other)[:60] if isinstance(part, Compound)]
         for number in [part for part in walk(rough)[:60] if isinstance(part, Number) and 0 < part.places < 30]:
-            for part in parts:
-                if isinstance(part, Scalar) and not unknowns_of(part) and part != number.value:
-                    if is_rounding(part, number.value, number.places, [], marked=False):
-                        link.scope.rounded[number.value] = part
+            for value in _constants(parts):
+                if value != number.value and is_rounding(value, number.value, number.places, [], marked=False):
+                    link.scope.rounded[number.value] = value
     unrounded = Reading(unrounded=True)
     return link.holds_when_read(unrounded) or link.relates(link.value(link.left, unrounded), link.second)
 

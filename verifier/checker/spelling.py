@@ -49,7 +49,7 @@ def is_spelled(node: Node, page: Page) -> bool:
         return [each.value for each in numerals] == [getattr(each, "value", None) for each in node.operands]
     # The 2 of a square root and the count of an average are said by a sign or a word.
     written = [each for each in node.operands if not _is_said(each, node, page)]
-    return all([is_spelled(each, page) for each in written]) and _has_its_operators(node, written, page)
+    return all(is_spelled(each, page) for each in written) and _has_its_operators(node, written, page)
 
 
 def _is_said(part: Node, whole: Compound, page: Page) -> bool:
@@ -100,8 +100,8 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
         if is_python:
             page.cover(first.end, last.start)
         said = is_python or len(operands) == 1 or _between(sign, first.end, last.start + 1, page)
-        return (
-            (said and _binds_tighter(node, page)) or (isinstance(first, Call) and _take(sign, first.start, first.end, page))
+        return (said and _binds_tighter(node, page)) or (
+            isinstance(first, Call) and _take(sign, first.start, first.end, page)
         )
     if isinstance(node, Percent):
         end = node.operands[0].end
