@@ -7,8 +7,8 @@ from .sum_phrases import Phrase
 from .sum_words import Word
 
 _BEGINS = ("sum", "digits", "operand")
-_ENDS = ("write", "carry", "bring", "final carry", "unchanged")
-_JOINS = ("A", "plus", "and", "with", "to", "C")
+_ENDS = ("write", "carry", "bring", "final_carry", "unchanged")
+_JOINS = ("+", "plus", "and", "with", "to", ",")
 _LABEL_REACH = 50
 
 
@@ -39,17 +39,22 @@ def sides_of(phrase: Phrase) -> list[list[Addend]]:
     for index, word in enumerate(phrase.words):
         term = sides[-1][-1]
         kinds = [each.kind for each in phrase.words[index + 1 : index + 3]]
-        in_note = depth > 0 and word.kind != "A"
+        in_note = depth > 0 and word.kind != "+"
         names_carry = (
-            word.kind in ("K", "E") and term and term[-1].kind in ("carry", "in") and _continues(phrase, index)
+            word.kind in (":", "=") and term and term[-1].kind in ("carry", "in") and _continues(phrase, index)
         )
-        if word.kind == "L" and term and term[-1].kind in ("N", "P") and kinds[:1] not in (["A"], ["plus"], ["with"]):
+        if (
+            word.kind == "("
+            and term
+            and term[-1].kind in ("NUMBER", "PLACE")
+            and kinds[:1] not in (["+"], ["plus"], ["with"])
+        ):
             depth = 1
-        elif word.kind == "R":
+        elif word.kind == ")":
             depth = 0
         elif in_note or names_carry or (word.kind == "is" and kinds[:1] == ["carried"]):
             term.append(word)
-        elif word.kind in ("E", "T", "is", "K") or (word.kind in ("add", "total") and kinds[:1] != ["of"] and index):
+        elif word.kind in ("=", "→", "is", ":") or (word.kind in ("add", "total") and kinds[:1] != ["of"] and index):
             sides.append([[]])
         elif word.kind in _JOINS:
             sides[-1].append([])
@@ -63,29 +68,29 @@ def amounts_of(phrase: Phrase) -> list[list[str]]:
     """The sides of a `split`, with each amount written out: "1 ten and 6 ones" is 10 and 6."""
     sides: list[list[str]] = [[]]
     for word in phrase.words:
-        if word.kind == "N":
+        if word.kind == "NUMBER":
             sides[-1].append(word.numeral)
-        elif word.kind == "P":
+        elif word.kind == "PLACE":
             sides[-1][-1] += "0" * word.place * (sides[-1][-1] != "0")
-        elif word.kind in ("E", "is", "or", "L", "T", "as", "into"):
+        elif word.kind in ("=", "is", "or", "(", "→", "as", "into"):
             sides.append([])
     return [side for side in sides if side]
 
 
 def _continues(phrase: Phrase, index: int) -> bool:
     """Whether `carry = 1` names the carry, where in `3 + carry = 4` the sign gives the result."""
-    return sum(word.kind == "N" for word in phrase.words[index:]) > 1 and not any(
-        word.kind == "N" for word in phrase.words[max(0, index - 2) : index]
+    return sum(word.kind == "NUMBER" for word in phrase.words[index:]) > 1 and not any(
+        word.kind == "NUMBER" for word in phrase.words[max(0, index - 2) : index]
     )
 
 
 def _addend(words: list[Word]) -> Addend | None:
     kinds = [word.kind for word in words]
-    at = next((at for at, kind in enumerate(kinds) if kind == "N" and kinds[at - 1 : at] != ["from"]), None)
+    at = next((at for at, kind in enumerate(kinds) if kind == "NUMBER" and kinds[at - 1 : at] != ["from"]), None)
     is_carry = "carry" in kinds or "carried" in kinds or ("from" in kinds and "previous" in kinds)
     if at is None:
         return Addend(None, is_carry=True) if is_carry else None
-    return Addend(words[at], is_carry, words[at + 1].place if kinds[at + 1 : at + 2] == ["P"] else None)
+    return Addend(words[at], is_carry, words[at + 1].place if kinds[at + 1 : at + 2] == ["PLACE"] else None)
 
 
 def gather(
@@ -106,7 +111,7 @@ def gather(
             earlier = current.label if not current.phrases else None
             yield current
             is_vague = earlier and not any(
-                word.kind in "SZBK" for word in words[earlier.index : phrase.index][:_LABEL_REACH]
+                word.kind in (".", "BREAK", "|", ":") for word in words[earlier.index : phrase.index][:_LABEL_REACH]
             )
             current = Calculation(None if phrase.kind == "row" or is_vague else phrase)
             current.phrases += [phrase] * (phrase.kind == "value")
@@ -128,7 +133,7 @@ def _is_own(value: Phrase, current: Calculation) -> bool:
     """ "So the tens digit is 4" concludes a column, where "Hundreds: 3" is the next one."""
     if current.label:
         return current.label.place == value.words[0].place
-    return not value.has("K") and not current.has("write")
+    return not value.has(":") and not current.has("write")
 
 
 def _is_done(current: Calculation) -> bool:
@@ -149,13 +154,13 @@ def _begins_another(phrase: Phrase, current: Calculation, goes_on: Callable[[Cal
     if kind == "digits":
         return current.has(*_BEGINS, "value", "write")
     if kind == "sum":
-        return current.has("write", "value", "bring", "final carry") or (
+        return current.has("write", "value", "bring", "final_carry") or (
             current.has(*_BEGINS) and not goes_on(current, phrase)
         )
     if kind in ("write", "bring") and current.has("sum") and not current.has("carry"):
         return (kind == "bring" and current.has("write")) or not goes_on(current, phrase)
-    if kind in ("bring", "final carry", "unchanged"):
+    if kind in ("bring", "final_carry", "unchanged"):
         return current.has(*_BEGINS) and (current.has("write", "carry") or _is_done(current))
-    if kind in ("carry in", "no carry in"):
-        return current.has("write") and current.has("carry", "no carry") and not phrase.has("L")
+    if kind in ("carry_in", "no_carry_in"):
+        return current.has("write") and current.has("carry", "no_carry") and not phrase.has("(")
     return kind == "write" and current.has("write") and current.has("carry")

@@ -1,9 +1,7 @@
 """Cuts a worked addition into the few kinds of word that its phrases are made of.
 
-A kind is a lower-case word, which stands for its synonyms too, or one capital:
-
-    N number   P place   A +   E =   T →   M mod   D //   G > or ≥   H < or ≤   O another operator
-    L (   R )   C ,   K :   S a full stop   Z a line break   B a table's cell   W a table's row   I an item's number
+A kind is a lower-case word or a sign, which stands for its synonyms too; or else NUMBER, PLACE, OPERATOR (any but
+`+`, `%` and `//`), BREAK (of a line), ROW (of a table) or ITEM (a step's number). `|` opens a table's cell.
 """
 
 import re
@@ -39,23 +37,23 @@ _LEXEME = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGNS = {
-    "A": "+ ＋",
-    "E": "=",
-    "T": "→ -> --> => ==> ⇒ ⟶ ⟹ ➔ ➜ ➡ \\to \\rightarrow \\longrightarrow \\implies",
-    "M": "% \\% \\bmod \\mod",
-    "D": "//",
-    "G": "> >= ≥ \\ge \\geq \\gt",
-    "H": "< <= ≤ \\le \\leq \\lt",
-    "O": "- − – × * / ÷ ^ · ≈ ≠ ≡ ² ³ ⁰ ¹ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹ \\times \\cdot \\div \\frac \\approx \\neq \\ne \\equiv",
-    "L": "( [",
-    "R": ") ]",
-    "C": ", — ←",
-    "K": ":",
-    "S": ". ; ! ?",
-    "Z": "\\\\",
-    "B": "|",
+    "+": "+ ＋",
+    "=": "=",
+    "→": "→ -> --> => ==> ⇒ ⟶ ⟹ ➔ ➜ ➡ \\to \\rightarrow \\longrightarrow \\implies",
+    "%": "% \\% \\bmod \\mod",
+    "//": "//",
+    ">": "> >= ≥ \\ge \\geq \\gt",
+    "<": "< <= ≤ \\le \\leq \\lt",
+    "OPERATOR": "- − – × * / ÷ ^ · ≈ ≠ ≡ ² ³ ⁰ ¹ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹ \\times \\cdot \\div \\frac \\approx \\neq \\ne \\equiv",
+    "(": "( [",
+    ")": ") ]",
+    ",": ", — ←",
+    ":": ":",
+    ".": ". ; ! ?",
+    "BREAK": "\\\\",
+    "|": "|",
 }
-_KIND_OF_SIGN = {sign: kind for kind, signs in _SIGNS.items() for sign in signs.split()} | {"\n": "Z"}
+_KIND_OF_SIGN = {sign: kind for kind, signs in _SIGNS.items() for sign in signs.split()} | {"\n": "BREAK"}
 _STRICT = ("<", ">", "\\lt", "\\gt")
 _SYNONYMS = {
     "is": "are was equals equal equaling makes make making gives give giving get gets getting got yields "
@@ -77,9 +75,9 @@ _SYNONYMS = {
     "more": "greater larger bigger higher",
     "less": "smaller fewer lower",
     "column": "step position",
-    "M": "mod modulo",
-    "D": "div",
-    "O": "minus times",
+    "%": "mod modulo",
+    "//": "div",
+    "OPERATOR": "minus times",
 }
 _KIND_OF_WORD = {word: kind for kind, words in _SYNONYMS.items() for word in words.split()}
 _FILLERS = "the a an we us you i our its my this that these then now so just simply also again still which it there let"
@@ -142,17 +140,17 @@ def cut_words(text: str) -> list[Word]:
             labels = [_label(text[slice(*cell)]) for cell in table.rows[0]]
             for number in _IN_HEADER.finditer(text, table.start, max(end for _, end in (*table.rows[0], (0, 0)))):
                 words += [
-                    Word("S", number.start(), number.start()),
-                    Word("N", *number.span(), number[0].replace(",", "")),
+                    Word(".", number.start(), number.start()),
+                    Word("NUMBER", *number.span(), number[0].replace(",", "")),
                 ]
             for row in table.rows[1:]:
-                words.append(Word("W", row[0][0], row[0][0]) if row else Word("W", position, position))
+                words.append(Word("ROW", row[0][0], row[0][0]) if row else Word("ROW", position, position))
                 for index, (start, end) in enumerate(row):
                     words += [
-                        Word(kind, start, start) for kind in ("B", *(labels[index] if index < len(labels) else ()))
+                        Word(kind, start, start) for kind in ("|", *(labels[index] if index < len(labels) else ()))
                     ]
                     _cut(text, start, end, words)
-            words.append(Word("Z", table.end, table.end))
+            words.append(Word("BREAK", table.end, table.end))
             position = table.end
     _cut_keyed(text, (position, len(text)), words)
     return words
@@ -162,7 +160,7 @@ def _label(title: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\\[a-z]+|[^A-Za-z0-9+#]+", " ", title[:200])
     plain = " ".join(spaced.lower().split())
     kinds = next((kinds for pattern, kinds in _LABEL_PATTERNS if pattern.search(plain)), [])
-    return [*kinds, "K"] if kinds else []
+    return [*kinds, ":"] if kinds else []
 
 
 def _cut_keyed(text: str, span: Span, words: list[Word]) -> None:
@@ -178,26 +176,26 @@ def _cut_keyed(text: str, span: Span, words: list[Word]) -> None:
 def _cut(text: str, position: int, end: int, words: list[Word]) -> None:
     while lexeme := _LEXEME.search(text, position, end):
         start, position = lexeme.span()
-        written, before = lexeme[0].lower(), words[-1].kind if words else "Z"
+        written, before = lexeme[0].lower(), words[-1].kind if words else "BREAK"
         match lexeme.lastgroup:
             case "number":
-                words.append(Word("N", start, position, re.sub(r"[^0-9.]", "", written)))
+                words.append(Word("NUMBER", start, position, re.sub(r"[^0-9.]", "", written)))
             case "tens":  # The first term of `14 = 1 × 10 + 4`.
-                words.append(Word("N", start, position, "10" if written[0] == "1" else "0"))
+                words.append(Word("NUMBER", start, position, "10" if written[0] == "1" else "0"))
             case "item":
-                words.append(Word("I", start, position))
+                words.append(Word("ITEM", start, position))
             case "power":
-                words.append(Word("P", start, position, place=_exponent(written)))
+                words.append(Word("PLACE", start, position, place=_exponent(written)))
             case "place" if _is_place(text, lexeme, before):
                 names = re.findall("[a-z]+", written)
                 words.append(
-                    Word("P", start, position, place=sum(_POWERS.get(each.removesuffix("s"), 0) for each in names))
+                    Word("PLACE", start, position, place=sum(_POWERS.get(each.removesuffix("s"), 0) for each in names))
                 )
             case "place" | "word":
                 position = _word(text, lexeme, end, words)
             case "sign" if kind := _sign(text, lexeme, before):
                 # A comparison that allows equality has the digits "=".
-                words.append(Word(kind, start, position, "=" * (kind in "GH" and written not in _STRICT)))
+                words.append(Word(kind, start, position, "=" * (kind in (">", "<") and written not in _STRICT)))
 
 
 def _exponent(power: str) -> int:
@@ -208,8 +206,10 @@ def _exponent(power: str) -> int:
 def _is_place(text: str, lexeme: re.Match[str], before: str) -> bool:
     """ "Ten" is a number in "nine plus one is ten", and a place in "1 ten" and "Ten thousand:"."""
     written = lexeme[0].lower()
-    is_title = before in ("Z", "B", "K", "I") and re.match(r"\**(?::| *\|)", text[lexeme.end() : lexeme.end() + 4])
-    return bool(lexeme["noun"] or written.endswith("s") or before in ("N", "nearest") or is_title)
+    is_title = before in ("BREAK", "|", ":", "ITEM") and re.match(
+        r"\**(?::| *\|)", text[lexeme.end() : lexeme.end() + 4]
+    )
+    return bool(lexeme["noun"] or written.endswith("s") or before in ("NUMBER", "nearest") or is_title)
 
 
 def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
@@ -218,14 +218,14 @@ def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
     if spelled and written not in ("half", "twice", "double", "a") and text[spelled.end() : spelled.end() + 1] != "_":
         value = read_number(spelled[0], *spelled.span()).value
         if value.denominator == 1 and not written.endswith(("ing", "le", "ice")):
-            words.append(Word("N", *spelled.span(), str(value)))
+            words.append(Word("NUMBER", *spelled.span(), str(value)))
             return spelled.end()
     if written in ("a", "b", "x", "y") and _NAMES_A_VALUE.match(text, lexeme.end()):
         words.append(Word("operand", *lexeme.span()))
     elif written in _ABBREVIATIONS and _IS_A_NAME.match(text, lexeme.end()):
         words.append(Word(_ABBREVIATIONS[written], *lexeme.span()))
-    elif written == "nothing" and words and words[-1].kind in ("A", "plus"):
-        words.append(Word("N", *lexeme.span(), "0"))
+    elif written == "nothing" and words and words[-1].kind in ("+", "plus"):
+        words.append(Word("NUMBER", *lexeme.span(), "0"))
     elif written == "results" and not text.startswith(" in", lexeme.end()):
         words.append(Word(written, *lexeme.span()))
     elif written not in _DROPPED:
@@ -236,7 +236,7 @@ def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
 def _sign(text: str, lexeme: re.Match[str], before: str) -> str | None:
     sign = lexeme[0].lower()
     if sign in ("-", "–", "*"):  # A bullet, emphasis, a hyphen or a dash, unless it stands between operands.
-        is_tight = text[lexeme.end() : lexeme.end() + 1].isdigit() and sign != "*" and before != "P"
-        between = before in ("N", "R") and _BEFORE_OPERAND.match(text, lexeme.end())
-        return "O" if is_tight or between else None
-    return None if sign == ">" and before == "Z" else _KIND_OF_SIGN.get(sign)
+        is_tight = text[lexeme.end() : lexeme.end() + 1].isdigit() and sign != "*" and before != "PLACE"
+        between = before in ("NUMBER", ")") and _BEFORE_OPERAND.match(text, lexeme.end())
+        return "OPERATOR" if is_tight or between else None
+    return None if sign == ">" and before == "BREAK" else _KIND_OF_SIGN.get(sign)

@@ -13,7 +13,7 @@ from ..tasks.addition.column import Sheet
 _COUNTED = ("digit", "digits", "column", "columns", "places", "place", "zeros")
 _GROUPED = {"numbers", "parts", "steps", "chunks", "groups", "blocks", "ways", "pieces", "partial", "at", "by"}
 _GROUPED |= {"results", "sums", "totals", "values", "terms", "methods"}
-_ASSERTS = ("is", "E", "T", "write", "carry", "A", "plus")
+_ASSERTS = ("is", "=", "→", "write", "carry", "+", "plus")
 _ASSEMBLES = re.compile(
     r"\b(?:read|put|combin|assembl|concatenat|collect|revers|together|result|sum\b|total|answer|digits)", re.IGNORECASE
 )
@@ -52,7 +52,7 @@ class Strays:
         count = sum(map(len, numerals))
         if count <= len(self._own) and self._sheet.digits(count).lstrip("0") in readings and self._sheet.worked:
             return step(span, "proved", "assembly", read)
-        is_whole = count in (len(self._own), addends.width) and count > 2 and self._kind(phrase.index - 2) != "N"
+        is_whole = count in (len(self._own), addends.width) and count > 2 and self._kind(phrase.index - 2) != "NUMBER"
         if is_whole and self._sheet.worked and self._assembles(phrase.start):
             return claim(span, "assembly", read, "".join(numerals), self._own)
         return None
@@ -68,7 +68,11 @@ class Strays:
                 yield claim(span, "given", numeral, numeral, meant)
             elif not self._is_harmless(index):
                 is_assembled = len(self._sheet.worked) >= self._addends.width and len(numeral) == len(self._own) > 1
-                if is_assembled and self._assembles(word.start) and self._kind(index - 1) in ("is", "K", "E", "T", "Z"):
+                if (
+                    is_assembled
+                    and self._assembles(word.start)
+                    and self._kind(index - 1) in ("is", ":", "=", "→", "BREAK")
+                ):
                     yield claim(span, "assembly", f"the digits make {numeral}", numeral, self._own)
                 else:
                     yield step(span, "undecided", "unread", numeral, note="no calculation accounts for this number")
@@ -78,11 +82,11 @@ class Strays:
         word = self._words[index]
         if not word.digits.isdecimal() or len(word.digits) > self._addends.width + 1:
             return None
-        near = (each.numeral for each in self._words[max(0, index - 5) : index + 6] if each.kind == "N")
+        near = (each.numeral for each in self._words[max(0, index - 5) : index + 6] if each.kind == "NUMBER")
         return next(filter(None, (self._addends.is_miscopy(word.numeral, other) for other in near)), None)
 
     def _kind(self, index: int) -> str:
-        return self._words[index].kind if 0 <= index < len(self._words) else "Z"
+        return self._words[index].kind if 0 <= index < len(self._words) else "BREAK"
 
     def _assembles(self, position: int) -> bool:
         return _ASSEMBLES.search(_SENTENCE_START.split(self._text[max(0, position - 160) : position])[-1]) is not None
@@ -99,14 +103,14 @@ class Strays:
                 *lengths,
                 *(() if before == "is" and after != "digit" else (1, 2, 3, 4)),
             } or before in ("last", "first", "next", "into", "less", "upper", "top", "bottom", "other", "of", "final")
-        if after == "P":
+        if after == "PLACE":
             return self._is_an_amount(word, self._words[index + 1].place)
         if (after in _GROUPED and len(numeral) == 1) or (is_spelled and numeral in "12" and before not in _ASSERTS):
             return True
         if (
             is_spelled
             and before in ("is", "of")
-            and after in ("S", "C", "Z", "and")
+            and after in (".", ",", "BREAK", "and")
             and numeral in {str(len(each)) for each in self._given}
         ):
             return "digit" in self._text[max(0, word.start - 80) : word.start]

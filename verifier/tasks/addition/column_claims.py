@@ -16,32 +16,32 @@ _MAX_WORTH = 30
 
 def total(column: Column, phrase: Phrase) -> bool:
     """`Sum: 14`, "that's 14" or `→ 14`. The last two, and a table's "sum", may be the digit instead."""
-    found = column.figure(phrase.numbers[-(phrase.kind == "carry total")])
+    found = column.figure(phrase.numbers[-(phrase.kind == "carry_total")])
     if phrase.words[-1].kind in ("digit", "digits") and phrase.numbers[-1].numeral != str(len(found)):
         return False
     if column.total and column.place and found == shifted(column.total, column.place):
         column.sheet.results.add(found)
         return column.claim(phrase, "column", f"the total is worth {found}", found, found)
-    if len(found) > column.width + 1 or (column.written and phrase.has("T")):
+    if len(found) > column.width + 1 or (column.written and phrase.has("→")):
         so_far = column.sheet.digits(column.place + column.width).lstrip("0") if column.written else None
-        return phrase.has("T") and found == so_far and result_so_far(column, phrase)
+        return phrase.has("→") and found == so_far and result_so_far(column, phrase)
     if found not in (*column.totals(), column.total):
         later = column.after(phrase)
         if found == column.own_digit() and "write" not in later and (column.total or "carry" in later):
             return write(column, phrase)
-        if phrase.has("T") or (not phrase.has("total", "digit", "add", "carry") and (column.total or not column.added)):
+        if phrase.has("→") or (not phrase.has("total", "digit", "add", "carry") and (column.total or not column.added)):
             return False
     return total_in_words(column, phrase, found)
 
 
 def carry_in(column: Column, phrase: Phrase) -> bool:
-    is_final = phrase.kind == "final carry"
+    is_final = phrase.kind == "final_carry"
     if is_final and column.place < column.addends.width:
         if not phrase.has("carry", "carried"):
             return write(column, phrase)
         if column.has_sum or not phrase.has("only"):
             return column.has_sum and bool(phrase.numbers) and carry_out(column, phrase)
-    unspoken = "1" if is_final else "0" if phrase.kind == "no carry in" else column.carry
+    unspoken = "1" if is_final else "0" if phrase.kind == "no_carry_in" else column.carry
     return _carries_in(column, phrase, column.figure(phrase.numbers[0]) if phrase.numbers else unspoken)
 
 
@@ -59,10 +59,10 @@ def carry_out(column: Column, phrase: Phrase) -> bool:
         return phrase.has("is") and found in column.totals() and total(column, phrase)
     accepted = [digits_at(each, column.width, 2) for each in column.totals()]
     is_before = column.total is None and column.written is None and not phrase.has("out", "to", "into")
-    may_be_in = (phrase.kind == "either carry" and found != "0") or (
-        phrase.kind == "no carry" and "carry" in column.after(phrase) and not column.written
+    may_be_in = (phrase.kind == "either_carry" and found != "0") or (
+        phrase.kind == "no_carry" and "carry" in column.after(phrase) and not column.written
     )
-    if is_before and not column.added and phrase.kind == "no carry" and found not in column.carries:
+    if is_before and not column.added and phrase.kind == "no_carry" and found not in column.carries:
         return False
     if is_before or (may_be_in and found in column.carries and (found not in accepted or not column.has_carry)):
         return _carries_in(column, phrase, found)
@@ -74,7 +74,7 @@ def carry_out(column: Column, phrase: Phrase) -> bool:
     column.claim(phrase, "carry_out", f"carry {found}", found, *accepted)
     column.carried = None if is_all_written else found
     onward = phrase.words[-1]
-    if onward.kind == "P" and phrase.has("to", "into") and onward.place != column.place + column.width:
+    if onward.kind == "PLACE" and phrase.has("to", "into") and onward.place != column.place + column.width:
         span, note = (onward.start, onward.end), "the carry goes to another place"
         column.steps.append(step(span, "undecided", "place", f"place 10^{onward.place}", note=note))
     return True
@@ -83,7 +83,7 @@ def carry_out(column: Column, phrase: Phrase) -> bool:
 def write(column: Column, phrase: Phrase) -> bool:
     found, totals, width = column.figure(phrase.numbers[-1]), column.totals(), column.width
     named = phrase.words[-1]
-    if named.kind == "P" and phrase.words[-2].kind != "N" and width == 1 and named.place != column.place:
+    if named.kind == "PLACE" and phrase.words[-2].kind != "NUMBER" and width == 1 and named.place != column.place:
         return _digit_elsewhere(column, phrase, named.place, found)
     if not column.added and column.total is None and len(found) > 1:
         return found == _rest_of_sum(column) and unchanged(column, phrase)

@@ -14,7 +14,7 @@ from .sum_remarks import compared, is_plain
 MAX_WIDTH = 500
 """Digits in one column."""
 
-_OF_ANY_LENGTH = ("so far", "unchanged", "result")
+_OF_ANY_LENGTH = ("so_far", "unchanged", "result")
 _MENTION_REACH = 100
 _CARRY_WORDS = ("carry", "carried", "over", "next", "previous", "forget")
 
@@ -73,7 +73,7 @@ def _comparison(column: Column, phrase: Phrase) -> bool:
     return True
 
 
-def _mend(column: Column, phrase: Phrase) -> bool:
+def _correction(column: Column, phrase: Phrase) -> bool:
     """The right figure, straight after the slip: "wait, that's 14"."""
     found = phrase.numbers[0].numeral
     if not column.steps or column.steps[-1].status != "refuted" or column.steps[-1].expected != found:
@@ -110,7 +110,7 @@ def _mention(column: Column, phrase: Phrase) -> bool:
         return is_added and words[phrase.index - 1].kind not in _CARRY_WORDS and claims.write(column, phrase)
     if is_carry and column.carry == "1" and not column.has_carry and later & {"sum", "more", "total"}:
         return True
-    if is_carry and column.carried is None and not later & {"carry", "either carry"}:
+    if is_carry and column.carried is None and not later & {"carry", "either_carry"}:
         return len(column.own_total()) > column.width and claims.carry_out(column, phrase)
     return "left" in near and found == column.sheet.written.get(column.place - 1)
 
@@ -118,17 +118,17 @@ def _mention(column: Column, phrase: Phrase) -> bool:
 _RULES: dict[str, Callable[[Column, Phrase], bool]] = {
     **dict.fromkeys(("sum", "more"), sums),
     **dict.fromkeys(("digits", "operand"), named_digits),
-    **dict.fromkeys(("total", "carry total"), _total),
-    **dict.fromkeys(("carry in", "no carry in", "final carry"), claims.carry_in),
-    **dict.fromkeys(("carry", "no carry", "either carry"), claims.carry_out),
+    **dict.fromkeys(("total", "carry_total"), _total),
+    **dict.fromkeys(("carry_in", "no_carry_in", "final_carry"), claims.carry_in),
+    **dict.fromkeys(("carry", "no_carry", "either_carry"), claims.carry_out),
     **dict.fromkeys(("write", "bring"), claims.write),
     **dict.fromkeys(("remainder", "quotient"), _division),
     "value": claims.value,
     "result": claims.result,
-    "so far": claims.result_so_far,
+    "so_far": claims.result_so_far,
     "unchanged": claims.unchanged,
     "split": _split,
     "comparison": _comparison,
-    "mend": _mend,
+    "correction": _correction,
     "number": _mention,
 }

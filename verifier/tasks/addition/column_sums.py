@@ -13,8 +13,8 @@ from .column_reading import Figures, beyond_digits, figures_of, fits, numerals_o
 from .column_remarks import MAX_WIDTH, judge_column
 from .partial_sums import Equation
 
-_COLUMN_WORDS = ("write", "carry", "no carry", "carry in", "either carry", "remainder", "quotient")
-_LONE = ("final carry", "bring", "value", "write", "unchanged", "carry in", "carry", "no carry in", "operand")
+_COLUMN_WORDS = ("write", "carry", "no_carry", "carry_in", "either_carry", "remainder", "quotient")
+_LONE = ("final_carry", "bring", "value", "write", "unchanged", "carry_in", "carry", "no_carry_in", "operand")
 _NEAR_LABEL = 8
 _MAX_APART = 30
 _MAX_GAP = 4
@@ -71,7 +71,7 @@ class Columns:
         column = self.addends.column(place)
         between = {word.kind for word in self.sheet.words[last.index : min(phrase.index, last.index + _MAX_APART)]}
         # A line with a heading is about one column, and a zero that is written still has to be added.
-        breaks = {"S", "Z"} if label is None and not calculation.has("item") else {"Z"}
+        breaks = {".", "BREAK"} if label is None and not calculation.has("item") else {"BREAK"}
         is_apart = bool(between & breaks) and place >= min(len(self.addends.a), len(self.addends.b))
         is_alone = sorted(column) == ["0", phrase.numbers[0].numeral] and column != ["0", "0"]
         return is_alone and (phrase.kind == "bring" or (is_apart and phrase.numbers[0].numeral != figures.total))
@@ -185,13 +185,13 @@ class Columns:
 
     def _without_sum(self, calculation: Calculation) -> Column | None:
         """ "Bring down the 1", "Hundreds: 3", or a remark about the carry."""
-        if not calculation.has(*_LONE, "total", "no carry", "more", "number") or calculation.has("sum"):
+        if not calculation.has(*_LONE, "total", "no_carry", "more", "number") or calculation.has("sum"):
             return None
         label = calculation.label.words[0].place if calculation.label else None
         if label is None and not self._is_next_column(calculation):
             return None
         place = self._next if label is None else label
-        if label is None and calculation.has("final carry") and self._next >= self.addends.width:
+        if label is None and calculation.has("final_carry") and self._next >= self.addends.width:
             place = self.addends.width
         is_idle = label is not None and not self.count and not calculation.has("value", "bring", "write")
         if is_idle or place > self.addends.width + 1:
@@ -200,11 +200,11 @@ class Columns:
 
     def _is_next_column(self, calculation: Calculation) -> bool:
         """With neither a sum nor a place named, only the words for a lone digit or a carry say so."""
-        if calculation.has("total") and not calculation.has("final carry", "bring"):
-            return self._next == self.addends.width and calculation.has("carry in")
-        if not self.count and (calculation.has("write", "bring", "final carry") or len(calculation.phrases) > 3):
+        if calculation.has("total") and not calculation.has("final_carry", "bring"):
+            return self._next == self.addends.width and calculation.has("carry_in")
+        if not self.count and (calculation.has("write", "bring", "final_carry") or len(calculation.phrases) > 3):
             return False
-        return calculation.has(*_LONE, "no carry")
+        return calculation.has(*_LONE, "no_carry")
 
 
 def _doubted(judged: Step) -> Step:

@@ -85,7 +85,7 @@ def _link(column: Column, phrase: Phrase, left: list[str], side: list[Addend]) -
 def _is_digit_and_carry(column: Column, phrase: Phrase, total: str, found: str) -> bool:
     """`9 + 5 = 4 carry 1` is a way to write 14."""
     end = phrase.index + len(phrase.words)
-    adjoins = any(each.kind in ("carry", "either carry") and each.index == end for each in column.phrases)
+    adjoins = any(each.kind in ("carry", "either_carry") and each.index == end for each in column.phrases)
     return adjoins and total == f"1{found}"
 
 

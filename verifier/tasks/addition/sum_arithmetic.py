@@ -17,7 +17,7 @@ from ...task import Attempt
 from .addends import Addends, claim, shifted
 from .partial_sums import Equation, Signed
 
-_ONLY_SAYS = ("is", "T", "R", "write", "back", "indeed", "exactly", "to", "should", "does")
+_ONLY_SAYS = ("is", "→", ")", "write", "back", "indeed", "exactly", "to", "should", "does")
 
 
 class Arithmetic(Checker):
@@ -38,17 +38,17 @@ class Arithmetic(Checker):
         for each in self.judged:
             value = _numeral(each.sides[0].value) if len(each.sides) == 1 else None
             at = bisect_left(words, each.end, key=lambda word: word.start)
-            following = list(takewhile(lambda word: word.kind.islower() or word.kind in "TR", words[at : at + 5]))
+            following = list(takewhile(lambda word: word.kind.islower() or word.kind in ("→", ")"), words[at : at + 5]))
             number = words[at + len(following) : at + len(following) + 2]
-            says = any(word.kind in ("is", "T", "write") for word in following) and all(
+            says = any(word.kind in ("is", "→", "write") for word in following) and all(
                 word.kind in _ONLY_SAYS for word in following
             )
             if (
                 value
                 and says
                 and number
-                and number[0].kind == "N"
-                and number[-1].kind not in ("A", "O", "P", "digit", "digits")
+                and number[0].kind == "NUMBER"
+                and number[-1].kind not in ("+", "OPERATOR", "PLACE", "digit", "digits")
             ):
                 found = number[0].numeral
                 yield claim(

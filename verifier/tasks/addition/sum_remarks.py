@@ -11,7 +11,7 @@ from ...records import Step
 from .addends import Addends, add, claim, digits_at, shifted, step
 from .partial_sums import Equation
 
-_RESULT_MARKS = ("E", "is", "T", "K", "with")
+_RESULT_MARKS = ("=", "is", "→", ":", "with")
 _REACH = 80
 _LONGEST = MAX_DIGITS - 10_000
 """With room for the zeros of a place."""
@@ -25,8 +25,8 @@ def is_plain(phrase: Phrase, longest: int | None = None) -> bool:
 
 def compared(phrase: Phrase, left: str, right: str) -> Step:
     first, second = (len(left), left), (len(right), right)
-    is_lower = phrase.has("H", "less", "most", "under", "below")
-    or_equal = phrase.has("or", "at") or any(word.kind in "GH" and word.digits for word in phrase.words)
+    is_lower = phrase.has("<", "less", "most", "under", "below")
+    or_equal = phrase.has("or", "at") or any(word.kind in (">", "<") and word.digits for word in phrase.words)
     holds = or_equal if first == second else (first < second) == is_lower
     read = f"{'not ' * phrase.has('no')}{left} {'<>≤≥'[2 * or_equal + (not is_lower)]} {right}"
     return step((phrase.start, phrase.end), "proved" if holds != phrase.has("no") else "refuted", "comparison", read)
@@ -48,7 +48,7 @@ class Remarks:
                 terms = [*terms, phrase] if phrase.kind == "operand" else [phrase]
             elif phrase.kind in ("total", "result") and sum(len(each.numbers) for each in terms) > 1:
                 numerals = [number.numeral for each in terms for number in each.numbers]
-                if phrase.has("K") and phrase.index - terms[-1].index - len(terms[-1].words) < 3:
+                if phrase.has(":") and phrase.index - terms[-1].index - len(terms[-1].words) < 3:
                     self._equal((terms[0].start, phrase.end), numerals, [phrase.numbers[0].numeral])
                     yield from (*terms, phrase)
                 terms = []
@@ -63,14 +63,14 @@ class Remarks:
     def _is_judged(self, phrase: Phrase) -> bool:
         span, numerals = (phrase.start, phrase.end), [number.numeral for number in phrase.numbers]
         match phrase.kind:
-            case "sum" if phrase.has("P", "and", "to", "T", "K", "carry", "carried", "from"):
+            case "sum" if phrase.has("PLACE", "and", "to", "→", ":", "carry", "carried", "from"):
                 return self._worded_sum(phrase)
-            case "more" if not (phrase.words[0].kind == "A" and phrase.has("E")):
+            case "more" if not (phrase.words[0].kind == "+" and phrase.has("=")):
                 return self._more(phrase)
             case "hop" if starts := [
-                word for word in self._words[max(0, phrase.index - 5) : phrase.index] if word.kind == "N"
+                word for word in self._words[max(0, phrase.index - 5) : phrase.index] if word.kind == "NUMBER"
             ]:
-                base = starts[-1] if self._words[phrase.index - 1].kind == "N" else starts[0]
+                base = starts[-1] if self._words[phrase.index - 1].kind == "NUMBER" else starts[0]
                 if not base.digits.isdecimal():
                     return False
                 self._equal(span, [base.numeral, numerals[1]], numerals[:1])
@@ -80,7 +80,7 @@ class Remarks:
                 )
             case "into":
                 self._equal(span, numerals[1:], numerals[:1])
-            case "never carry":
+            case "never_carry":
                 self.steps.append(claim(span, "carry_out", "no column carries", "0", str(max(self.addends.carries))))
             case "less":
                 return self._less(phrase)
@@ -89,21 +89,21 @@ class Remarks:
                 self.steps.append(
                     claim(span, "arithmetic", f"it ends in {numerals[-1]}", phrase.numbers[-1].digits, digits)
                 )
-            case "running" | "so far" | "total":
+            case "running" | "so_far" | "total":
                 return self._running_total(phrase)
             case "difference":
                 first, gap, second = numerals
                 is_less = phrase.has("less", "short", "below") or (phrase.has("away") and add(first, gap) == second)
                 self._equal(span, *(([first, gap], [second]) if is_less else ([second, gap], [first])))
-            case "digit of":
+            case "digit_of":
                 place = phrase.words[0].place
                 read = f"the digit of {numerals[0]} at place 10^{place} is {numerals[1]}"
                 digit = digits_at(numerals[0], place)
                 self.steps.append(claim(span, "given", read, numerals[1], digit, shifted(digit, place)))
                 phrase.words[:] = [word for word in phrase.words if word is not phrase.numbers[0]]
-            case "split" if phrase.words[0].kind == "N":
+            case "split" if phrase.words[0].kind == "NUMBER":
                 return self._split(phrase)
-            case "comparison" if len(numerals) == 2 and not phrase.has("G", "H"):
+            case "comparison" if len(numerals) == 2 and not phrase.has(">", "<"):
                 self.steps.append(compared(phrase, *numerals))
             case _:
                 return False
@@ -113,7 +113,7 @@ class Remarks:
         sides = sides_of(phrase)
         if len(sides) < 2 or any(addend.number is None for side in sides for addend in side):
             return False
-        if not phrase.has("A", "plus", "add", "total") and add(*_amounts(sides[0])) != add(*_amounts(sides[1])):
+        if not phrase.has("+", "plus", "add", "total") and add(*_amounts(sides[0])) != add(*_amounts(sides[1])):
             joined = "".join(number.digits for number in phrase.numbers[:-1])
             if joined == phrase.numbers[-1].digits:  # "10, 0 and 72 give 10072" joins them, and adds nothing.
                 self.steps.append(step((phrase.start, phrase.end), "proved", "assembly", f"the digits make {joined}"))
@@ -173,7 +173,7 @@ class Remarks:
         for at in range(max(0, phrase.index - _REACH), phrase.index):
             marks = [word.kind for word in words[max(0, at - 2) : at]]
             if (
-                words[at].kind == "N"
+                words[at].kind == "NUMBER"
                 and words[at].digits.isdecimal()
                 and len(words[at].digits) <= _LONGEST
                 and "item" not in marks
@@ -184,7 +184,7 @@ class Remarks:
 
     def _split(self, phrase: Phrase) -> bool:
         sides = amounts_of(phrase)
-        if phrase.has("L") and add(*sides[0]) != add(*sides[1]):
+        if phrase.has("(") and add(*sides[0]) != add(*sides[1]):
             return False
         self._equal((phrase.start, phrase.end), sides[0], sides[1])
         return True

@@ -14,7 +14,7 @@ from ....grammar.limits import MAX_CHARACTERS, LimitError
 from ....grammar.math.dialect import EXACT
 from ....grammar.math.nodes import Previous
 from ....grammar.traces.sum_columns import gather
-from ....grammar.traces.sum_phrases import Phrase, find_phrases, is_whole, without_general_rules
+from ....grammar.traces.sum_phrases import Phrase, find_phrases, without_general_rules
 from ....grammar.traces.sum_words import Word, cut_words
 from ...formal.gold import confirm_gold
 from ...formal.long_numbers import digits_of
@@ -35,7 +35,7 @@ from .sum_remarks import Remarks
 MAX_OPERAND_DIGITS = 100_000
 
 _RULE = re.compile(r"\\hline|^[-|: ]++$|\|", re.MULTILINE)
-_BREAKS = ("S", "Z", "B", "W")
+_BREAKS = (".", "BREAK", "|", "ROW")
 _UNCHECKED = ("expression", "definition", "condition")
 
 
@@ -69,7 +69,7 @@ def _checked(attempt: Attempt, addends: Addends) -> tuple[list[Step], tuple[str,
     set_apart = sorted([*code, *((stack.start, stack.end) for stack, _ in stacks)])
     text = blanked(attempt.work_with_keys(), set_apart)
     words = without_general_rules(cut_words(text))
-    phrases = [phrase for phrase in find_phrases(words) if is_whole(phrase, words)]
+    phrases = list(find_phrases(words))
 
     columns, remarks = Columns(addends, text, words), Remarks(addends, words)
     taken = [phrase for phrase in phrases if phrase.kind == "item"]
@@ -92,7 +92,7 @@ def _checked(attempt: Attempt, addends: Addends) -> tuple[list[Step], tuple[str,
     arithmetic = Arithmetic(blanked(work, spans), attempt, addends)
     judged = [each for each in arithmetic.run() if not _leaves_its_numbers(each)]
     covered = _merged([(each.start, each.end) for each in judged])
-    rest = [at for at, word in enumerate(words) if word.kind == "N" and word.start not in read]
+    rest = [at for at, word in enumerate(words) if word.kind == "NUMBER" and word.start not in read]
     calculated = [words[at] for at in rest if _is_within(words[at], covered)]
     calculated += [number for phrase in (*in_words, *columns.partial_sums) for number in phrase.numbers]
     strays = Strays(text, words, columns.sheet, sorted(calculated, key=lambda word: word.start))
@@ -134,7 +134,7 @@ def _read_spans(words: list[Word], taken: list[Phrase], read: set[int]) -> Itera
     for index in [*(at for at, word in enumerate(words) if word.kind in _BREAKS), len(words)]:
         sentence = range(first, index)
         if not indexes.isdisjoint(sentence) and all(
-            words[at].kind != "N" or words[at].start in read for at in sentence
+            words[at].kind != "NUMBER" or words[at].start in read for at in sentence
         ):
             yield words[first - 1].end if first else 0, words[index].start if index < len(words) else words[-1].end
         first = index + 1
