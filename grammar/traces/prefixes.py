@@ -32,7 +32,7 @@ class PrefixMatcher:
     def __init__(self, grammar: str, start: str) -> None:
         self._rules: dict[str, list[_Expected]] = {}
         self._literals: set[str] = set()
-        for name, _, definition, _ in load_grammar(grammar, start, [], False)[0].rule_defs:
+        for name, _, definition, _ in load_grammar(grammar, start, [], False)[0].rule_defs:  # type: ignore[no-untyped-call]
             self._rules[f"<{name}>"] = [(self._symbol(definition),)]
         alternatives = self._rules[self._rules[f"<{start}>"][0][0]]
         self._ranks = {name: rank for rank, (name,) in enumerate(alternatives)}
