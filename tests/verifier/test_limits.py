@@ -101,11 +101,17 @@ def test_a_limit_that_kept_a_solver_away_is_named(response, limit):
     assert limit in last.note
 
 
-def test_the_search_for_excuses_ends_but_true_arithmetic_is_still_proved():
-    steps = audit("".join(f"{n} * 3 + 2 * {n} + 7 = 5\n6 * 7 = 42\n" for n in range(2900))).steps
-    assert [steps[at].status for at in (0, -3, -2)] == ["refuted", "proved", "undecided"]
-    assert "MAX_WORK" in steps[-2].note
-    assert "MAX_REFUSALS" in steps[-1].note
+def test_a_costly_step_does_not_starve_the_next():
+    steps = audit("(a+b+c+d)^200 = a^200\n(x + 1)^2 = x^2 + 2x + 1\n6 * 7 = 48\n" * 12).steps
+    assert [step.rule for step in steps[::3]] == ["limit"] * 12
+    assert {step.status for step in steps[1::3]} == {"proved"}
+    assert steps[-1].rule != "limit"
+
+
+def test_the_allowance_grows_with_the_response():
+    lines = [f"Expanding, (x + {n})^4 = (x^2 + {2 * n}x + {n * n})^2.\n" for n in range(1, 3500)]
+    steps = audit("".join(lines) + "Last, 6 * 7 = 48.").steps
+    assert [step.status for step in steps] == ["proved"] * len(lines) + ["refuted"]
 
 
 def test_a_question_that_sympy_has_answered_is_free():

@@ -1,15 +1,16 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
-from typing import Final
+from contextlib import suppress
 
 from ...grammar.limits import LimitError
 from ...grammar.math.derivation import Derivation
-from ...grammar.math.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, Unread, core
+from ...grammar.math.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, core
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError
 from ..checker.values.arrays import Array, unknowns_of
 from ..checker.values.evaluation import evaluate
 from ..tasks.math.question import Question
+from .allowance import Allowance
 from .arithmetic import judge_arithmetic
 from .bindings import learn, learn_question, signature
 from .context import Context
@@ -19,9 +20,6 @@ from .findings import Finding, Judged, Link, Side, assumed, naming_limit, undeci
 from .moods import in_mood
 from .retraction import forget_what_is_taken_back, mark_retractions
 
-MAX_REFUSALS: Final = 100
-"""Statements that end past a limit. The rest of a response with so many is not checked."""
-
 
 def check_steps(derivation: Derivation, question: Question, answer: tuple[int, int], *, strict: bool) -> Context:
     """The context after the last statement. Its `judged` has a finding on every link."""
@@ -30,10 +28,12 @@ def check_steps(derivation: Derivation, question: Question, answer: tuple[int, i
     names = {name.text for _, sides in statements for side in sides for name in side.names if not name.worded}
     if names or any(side.has(Call) for _, sides in statements for side in sides):
         context.notice_constants(names)
-        learn_question(context)
+        with suppress(LimitError):
+            learn_question(context)
     last_use = {name.text: at for at, (_, sides) in enumerate(statements) for side in sides for name in side.names}
-    refusals = 0
+    allowance = Allowance(context.scope.budget)
     for context.position, (statement, sides) in enumerate(statements):
+        allowance.renew(statement.end)
         forget_what_is_taken_back(statement, context)
         # Most worded names caption one line and never return, so nothing need be kept of them.
         head = sides[0].lone_name
@@ -43,13 +43,11 @@ def check_steps(derivation: Derivation, question: Question, answer: tuple[int, i
             and last_use[head.text] == context.position
             and not any(side.names for side in sides[1:])
         )
-        _check(statement, sides, context, remember=not is_caption)
-        refusals += context.judged[-1].finding.rule == "limit"
-        if refusals == MAX_REFUSALS and (rest := context.upcoming(len(statements))):
-            why = str(LimitError("MAX_REFUSALS", MAX_REFUSALS))
-            unread = Statement((Unread(rest[0].start, max(each.end for each in rest), why),))
-            context.judged.append(Judged(unread, (Side(unread.sides[0]),), undecided("limit", why)))
-            break
+        try:
+            _check(statement, sides, context, remember=not is_caption)
+        except LimitError as limit:
+            context.judged.append(Judged(statement, (sides[0], sides[-1])[: len(sides)], _undecided(sides[0], limit)))
+    allowance.start_over()
     mark_retractions(context)
     return context
 
@@ -81,7 +79,8 @@ def _check(statement: Statement, sides: list[Side], context: Context, *, remembe
         and statement.mood != "denied"
         and any(unknowns_of(side.value) for side in sides)
     ):
-        learn(statement, sides, judged, context)
+        with suppress(LimitError):  # The step is judged, and only a fact is lost.
+            learn(statement, sides, judged, context)
         if defined and isinstance(sides[-1].value, Scalar):
             context.define(*defined, sides[-1].value)
 

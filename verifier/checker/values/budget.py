@@ -12,29 +12,29 @@ MAX_DEGREE: Final = 5_000
 """Of a variable in a polynomial."""
 
 MAX_WORK: Final = 400_000
-"""For one response. A unit is about one product of two short terms."""
+"""For one step. A unit is about one product of two short terms."""
 
 MAX_SOLVER_CALLS: Final = 40
-"""Of z3 and sympy together, for one response. A large question to sympy counts as several."""
+"""Of z3 and sympy together, for one step. A large question to sympy counts as several."""
 
 MAX_BITS: Final = MAX_DIGITS * 3322 // 1000 + 1
 
 
 class Budget:
-    """What one response may still spend."""
+    """What may still be spent."""
 
     def __init__(self) -> None:
-        self._work = 0
-        self._solver_calls = 0
+        self.work = MAX_WORK
+        self.solver_calls = MAX_SOLVER_CALLS
         self.shown_zero: dict[str, bool] = {}
         """What sympy has said of each formula. A question that is asked again is free."""
         self.declined: LimitError | None = None
         """The last limit that kept a solver from answering. The rules go on without it, so it is not raised."""
 
     def spend(self, work: int) -> None:
-        if self._work + work > MAX_WORK:
+        if work > self.work:
             raise LimitError("MAX_WORK", MAX_WORK)
-        self._work += work
+        self.work -= work
 
     def allow_bits(self, size: int) -> None:
         """Pay for a number of that size. Reducing a fraction takes quadratic time."""
@@ -44,9 +44,9 @@ class Budget:
             self.spend(size // 400 + size * size // 2_000_000)
 
     def call_solver(self, calls: int = 1) -> None:
-        if self._solver_calls + calls > MAX_SOLVER_CALLS:
+        if calls > self.solver_calls:
             raise LimitError("MAX_SOLVER_CALLS", MAX_SOLVER_CALLS)
-        self._solver_calls += calls
+        self.solver_calls -= calls
 
 
 def bits(value: Fraction) -> int:
