@@ -12,9 +12,9 @@ def _cue(pattern: str) -> re.Pattern[str]:
 _REACH = 240
 _CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|:\s*\n|\n[^\n]*\w|\b(?:then|so|gets?|gives|makes|leaves|we have)\b")
 _NEW_LINE = re.compile(r"[:.\]]\**\n[\s\\[]*\Z")
-_ASKS = _cue(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? (?:if|that)|(?:show|prove) that)\b")
+_ASKS = _cue(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? if|(?:show|prove) that)\b")
 _SUPPOSES = _cue(r"\b(?:if|suppose|supposing|assume|assuming|try|trying|imagine|unless)\b.{0,30}$")
-_QUESTION_MARK = re.compile(r"[^.!?\n:;=,]{0,30}\?")
+_QUESTION_MARK = re.compile(r"(?:(?!\b(?:so|and|then|what|how)\b)[^.!?\n:;=,]){0,30}\?")
 _NOT_TRUE = (
     r"(?:(?:clearly|obviously|simply|definitely|also|still|again|always) )?"
     r"(?:false|untrue|not (?:true|correct|right|possible|valid|satisfied|the case)|never true|impossible|absurd"
@@ -73,7 +73,7 @@ _THEREFORE = _cue(r"\b(?:so|then|thus|hence|therefore|answer|solution)\b|\\boxed
 _CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")
 _LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|equations|options|coordinates?|components?)\b")
 _LISTS_ITEM = re.compile(r"[0-9][.)]|\||\n\W*\w:")
-_AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct))")
+_AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct)|\? It (?:does|is)\b(?! not|n))")
 _DEMANDS = _cue(
     r"\b(?:need(?:s|ed)?|requires?|must|would|should|want(?:ed)?|ha(?:s|ve) to|iff?|whether|condition|suppose|try"
     r"|trying|only when|exactly when|such that|so that|expect\w*|predict\w*|cannot|can't"
@@ -99,6 +99,7 @@ _CORRECTS = _cue(
     r"|count)\w*"
     r"|let me (?:correct|fix))\b|\bno[,.:]"
 )
+_NEGATED = _cue(r"(?:\b(?:no|not|nothing|never|without|any|free of)|n['’]t)(?: \w+){0,3} \Z")
 _OWNS_UP = _cue(
     r"\b(?:wait\b|oops|hold on|sorry|actually,|(?:my|a|an|the|that) (?:\w+ )?(?:mistake|error|slip|typo)\b|miscalc\w+"
     r"|mis(?:added|copied|read|wrote)|correction|scratch that|i meant?\b|should (?:be(?=\W{1,4}\d)|have been|read)"
@@ -204,6 +205,10 @@ class Cues:
     def rounds(self, start: int, end: int) -> bool:
         return _ROUNDS.search(self._text, max(0, start - _REACH // 2), end + _REACH) is not None
 
+    def rounds_to_nearest(self, start: int, end: int) -> bool:
+        words = self._text[max(0, start - _REACH // 2) : end + _REACH // 2].lower()
+        return "nearest" in words and not re.search(r"\b(?:up|down|whole \w+s|can ?not|can't|must|need)\b", words)
+
     def rounds_only(self, direction: str, end: int) -> bool:
         """Whether the rest of the sentence says to round "up", or "down", and not the other way."""
         sentence = re.split(r"\.\s|\n", self._text[end : end + 60])[0]
@@ -240,6 +245,11 @@ class Cues:
         sentence = re.split(r"(?<=[.!?])\s|\n", self._text[max(0, start - _REACH) : start])[-1]
         return _WHAT_IF.search(sentence) is not None
 
+    def calls_it_a_miss(self, end: int) -> bool:
+        """`4 × 7 = 26 ✗` says that a trial missed its target, and not that its arithmetic is false."""
+        said = _DENIES.match(self._text[end : end + 120].lower())
+        return said is not None and re.search(r"[✗❌✘]|\b(?:no|work|fails)\b", said[0]) is not None
+
     def calls_false(self, statement: Statement) -> bool:
         before = _DENIED_BEFORE.search(self._text, max(0, statement.start - 40), statement.start)
         return bool(before or _FLATLY_FALSE.match(self._text, statement.end, statement.end + 60))
@@ -250,5 +260,7 @@ class Cues:
 
     def correction_after(self, end: int, reach: int) -> int | None:
         """Where the response next owns up to a slip."""
-        found = self._corrects.search(self._text, end, end + reach)
-        return found.start() if found else None
+        for found in self._corrects.finditer(self._text, end, end + reach):
+            if not _NEGATED.search(self._text, max(0, found.start() - 30), found.start()):
+                return found.start()
+        return None

@@ -9,12 +9,22 @@ from ..checker.values.algebra import ZERO, Scalar, spell
 from ..checker.values.arrays import Members, Value
 from ..checker.values.evaluation import Reading
 from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, congruent, decide
-from .clocks import HALF_DAY, is_sum_of_times, starts_from_a_time, tells_time
+from .clocks import HALF_DAY, is_sum_of_times, mistakes_half_of_day, starts_from_a_time, tells_time
 from .congruences import closed_congruence, divides, ends_in_modulus
 from .context import Context
 from .doubts import not_a_calculation, reason_for_doubt
 from .findings import Finding, Link, Side, proved, undecided
-from .shorthand import ROUNDINGS, SHORTHANDS, division_of, in_terms_of, is_rounded_to, measures, mixes_units, shown
+from .shorthand import (
+    ROUNDINGS,
+    SHORTHANDS,
+    division_of,
+    in_terms_of,
+    is_exact,
+    is_rounded_to,
+    measures,
+    mixes_units,
+    shown,
+)
 
 _COST_OF_EXCUSING = 20
 """Units of work for each node of a link that is false as written, and so is tried under every shorthand."""
@@ -40,7 +50,7 @@ def judge_arithmetic(link: Link, context: Context) -> Finding:
         return proved(rule)
     if isinstance(right.node, Remainder) and (division := division_of(left.node, context)):
         whole, rest = divmod(division[0], division[1])
-        expected = spell(division[0] / division[1]) if context.strict else f"{spell(Fraction(whole))} R {spell(rest)}"
+        expected = f"{spell(Fraction(whole))} R {spell(rest)}"
         found = " R ".join(
             spell(value) for part in right.node.operands if isinstance(value := context.value(part), Scalar)
         )
@@ -110,6 +120,8 @@ def _in_other_readings(link: Link, context: Context) -> Outcome:
         if not starts_from_a_time(link):  # Lengths of time do not go round the dial.
             return HOLDS if context.equal(first, second) else UNKNOWN
         outcome = congruent(first, second, Fraction(HALF_DAY))
+        if outcome is HOLDS and mistakes_half_of_day(link, first, second):
+            return UNKNOWN
         return outcome if outcome is HOLDS or is_sum_of_times(link) else UNKNOWN
     if mixes_units(*sides) or (not link.left.units and _is_scaled_alone(link.right, context)):
         return FAILS
@@ -142,9 +154,8 @@ def _convention(link: Link, context: Context) -> str | None:
     written = shown(link.right) or shown(link.left)
     if (link.relation == "≈" or (written and written[1].unfinished)) and _approximates(link, context):
         return "approximation"
-    if context.strict:
-        return None
-    return next((rule.__name__ for rule in SHORTHANDS if rule(link, context)), None)
+    allowed = [rule for rule in SHORTHANDS if not context.strict or is_exact(rule.__name__, link)]
+    return next((rule.__name__ for rule in allowed if rule(link, context)), None)
 
 
 def _approximates(link: Link, context: Context) -> bool:

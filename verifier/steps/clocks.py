@@ -2,7 +2,9 @@
 
 import re
 
-from ...grammar.math.nodes import Call, Sum, core
+from ...grammar.math.nodes import Call, Quantity, Sum, core, is_value
+from ...grammar.math.rationals import Fraction
+from ..checker.values.arrays import Value
 from .findings import Link, Side
 from .shorthand import measures
 
@@ -31,3 +33,19 @@ def starts_from_a_time(link: Link) -> bool:
     """Whether the left side holds a time of day, and not only lengths of time."""
     clock = any(isinstance(part, Call) and part.function == "clock" for part in link.left.parts)
     return clock or any(map(_OF_DAY.match, link.left.units))
+
+
+def mistakes_half_of_day(link: Link, first: Value, second: Value) -> bool:
+    """For sides that agree on the dial, in seconds: whether am and pm tell them apart."""
+    left, right = _to_24_hours(link.left), _to_24_hours(link.right)
+    if len(left) != 1 or len(right) != 1 or not isinstance(first, Fraction) or not isinstance(second, Fraction):
+        return False
+    return (first + left[0] - second - right[0]) % (2 * HALF_DAY) != 0
+
+
+def _to_24_hours(side: Side) -> list[int]:
+    """For each time that is marked am or pm, the seconds to add."""
+    marked = [part for part in side.parts if isinstance(part, Quantity) and re.match(r"(?i)[ap]\.?m\b", part.unit)]
+    return [
+        HALF_DAY * ((each.unit[0] in "pP") - (Side(each).numbers[0].value == 12)) for each in marked if is_value(each)
+    ]

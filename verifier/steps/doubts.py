@@ -14,7 +14,7 @@ from ..checker.values.kernel import HOLDS, congruent
 from .clocks import tells_time
 from .context import Context
 from .findings import FRAGMENT, Finding, Link, Side, assumed, undecided
-from .shorthand import in_terms_of, measures, shown, within
+from .shorthand import in_terms_of, may_be_rounded, measures, shown, within
 
 _BASE = re.compile(
     r"\bbase[- $\\(]*(\d{1,2}|two|three|four|five|six|seven|eight|nine)\b|\b(binary|octal)\b", re.IGNORECASE
@@ -77,6 +77,8 @@ def reason_for_doubt(link: Link, context: Context) -> Finding | None:
         return undecided("other_arithmetic", "it holds in a base or modulus that the text mentions")
     if _is_nearly(link, context):
         return undecided("imprecise", "close, but not to the precision shown; an input may have been rounded")
+    if link.relation in "=≈" and not context.strict and may_be_rounded(link, context):
+        return undecided("imprecise", "it may have been rounded, but the text does not say so")
     if _changes_kind(left, right):
         return undecided("fragment", "the sides count different things")
     if isinstance(left.value, Members) or isinstance(right.value, Members):

@@ -22,7 +22,7 @@ from ..checker.values.algebra import (
 )
 from ..checker.values.arrays import Array, Value, difference, substitute_value, unknowns_of
 from ..checker.values.atom import Atom
-from ..checker.values.entailment import Condition, entails, identical, within_reach
+from ..checker.values.entailment import Condition, entails, holds_at, identical, within_reach
 from ..checker.values.evaluation import Reading
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, FLIPPED, HOLDS, decide
@@ -158,9 +158,22 @@ def _root(claim: Claim) -> Finding | None:
             except (UndefinedError, UnsupportedError):
                 continue
             if decide(there, "=", ZERO, claim.budget) is HOLDS:
+                if _is_excluded(solution, claim):
+                    return undecided("conflict", "it solves the equation, but a condition rules it out")
                 # A number is shown to be a solution, if not the only one; a relation among unknowns is a choice.
                 return proved("root") if claim.name and len(fact.unknowns) == 1 else assumed("root")
     return None
+
+
+def _is_excluded(solution: dict[Atom, Scalar], claim: Claim) -> bool:
+    """`So x = -4`, after `x > 0`. A root that is listed among others may be thrown out later."""
+    previous = claim.previous()
+    if previous is None or previous[0].name or not claim.cues.concludes(previous[1], claim.statement):
+        return False
+    if any(each.sides[0] == claim.link.left.node for each in claim.context.upcoming(1)):
+        return False
+    bounds = [fact for fact in claim.facts if fact.relation in ORDERS and fact.unknowns.issubset(solution)]
+    return any(holds_at(Condition(each.value, each.relation), solution, claim.budget) is FAILS for each in bounds)
 
 
 def _solves_one_case(claim: Claim) -> bool:

@@ -12,6 +12,8 @@ def in_mood(finding: Finding, link: Link, context: Context) -> Finding:
     is_false = finding.status == "refuted" or (finding.rule == "fragment" and link.left.is_value)
     if statement.mood == "denied":
         if is_false and (link.is_last or not link.right.is_value):
+            if link.relation == "=" and not link.left.is_value and cues.calls_it_a_miss(statement.end):
+                return undecided("fragment", "false, but the response may be saying so")
             return proved("denial") if _is_plain(link) else assumed("supposition")
         if finding.status == "proved" and _is_plain(link) and len(statement.relations) == 1:
             exact = finding.rule in ("arithmetic", "comparison")

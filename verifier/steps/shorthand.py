@@ -1,4 +1,4 @@
-"""What people write for short, and nobody counts as an error. `--strict` turns every rule here off.
+"""What people write for short, and nobody counts as an error. `--strict` allows only what `is_exact`.
 
 Each rule takes a link that is false as it stands, and says whether its own convention makes it true.
 """
@@ -22,7 +22,7 @@ from ...grammar.math.nodes import (
 )
 from ...grammar.math.rationals import Fraction
 from ...grammar.math.units import Measure, measure_of, measures_named
-from ..checker.values.algebra import ONE, Formula, Scalar
+from ..checker.values.algebra import ONE, ZERO, Formula, Scalar
 from ..checker.values.enclosure import enclose
 from ..checker.values.evaluation import USUAL, Reading
 from .context import Context
@@ -82,19 +82,20 @@ def within(value: Scalar, target: Fraction, below: Fraction, above: Fraction) ->
 
 
 def is_rounded_to(value: Scalar, number: Fraction, numeral: Number) -> bool:
-    """Whether the number is off by less than one in its last digit. Trailing zeros need not be significant."""
+    """Whether the number is the value rounded, or cut off, at its last digit or before its trailing zeros."""
     unit = Fraction(10) ** -numeral.places
     digits = numeral.text.replace(",", "")
     zeros = len(digits) - len(digits.rstrip("0")) if digits.isdecimal() and number else 0
-    if value not in (number - unit, number + unit) and within(value, number, unit, unit):
+    below, above = (unit, unit / 2) if number < 0 else (unit / 2, unit)
+    if value not in (number - unit, number + unit) and within(value, number, below, above):
         return True
-    coarse = Fraction(10 ** min(zeros, 1000), 2)
+    coarse = min(Fraction(10 ** min(zeros, 1000), 2), abs(number) / 20)
     return zeros > 0 and within(value, number, coarse, coarse)
 
 
 def mixes_units(left: Side, right: Side) -> bool:
     """Whether the bare numbers cannot be meant: `2 hours + 30 minutes`, or `2 hours = 2 minutes`."""
-    if len(left.units) + len(right.units) < 2 or len({*left.units, *right.units}) < 2:
+    if len(left.units) + len(right.units) < 2:
         return False
     inner = core(left.node)
     if left.is_value and right.is_value:
@@ -102,9 +103,20 @@ def mixes_units(left: Side, right: Side) -> bool:
     elif isinstance(inner, Sum):
         sides = [side for side in map(Side, inner.operands) if side.is_value]
     else:
-        return False
+        return right.is_value and _keeps_its_unit(left, right)
     found = {each[-1] for side in sides if (each := measures(side)) and each[-1].dimension != "count"}
     return len({measure.dimension for measure in found}) < len(found)
+
+
+def _keeps_its_unit(left: Side, right: Side) -> bool:
+    """No factor of `4 × 25 cents` turns cents into dollars, and `6 million / 2 million` is not in millions."""
+    before, after = measures(left), measures(right)
+    if len(after) != 1 or {each.dimension for each in before} != {after[0].dimension}:
+        return False
+    if after[0].dimension == "count":
+        return len(before) == len(left.numbers) == 2
+    plain = all(number.places <= 0 and number.value != 100 for number in left.numbers)
+    return plain and left.units == ["cents"] and right.units in (["$"], ["dollars"])
 
 
 def _may_drop_percent(left: Side, right: Side, context: Context) -> bool:
@@ -113,8 +125,10 @@ def _may_drop_percent(left: Side, right: Side, context: Context) -> bool:
     if any(isinstance(part, Number) and part.value == 100 for side in earlier for part in walk(side)):
         return True
     if left.is_value and right.is_value:
-        return left.has(Percent) != right.has(Percent) and not left.has(Quotient)
+        return left.has(Percent) != right.has(Percent) and not left.has(Quotient) and abs(left.numbers[0].value) >= 1
     hundreds = any(number.value == 100 for number in left.numbers + right.numbers if number is not literal(right.node))
+    if left.has(Percent) and not right.has(Percent) and isinstance(inner := core(left.node), Product):
+        return hundreds and ("/" in inner.operators or left.has(Quotient))  # 25% of 100 = 2500 is a slip.
     # 1/4 = 0.25%, 20% × 50 = 1000 and 80 + 25% = 105 are slips.
     if hundreds or right.has(Percent):
         speaks_of_percent = left.has(Percent) or bool(context.found("percent")) or len(context.found("%")) > 1
@@ -133,9 +147,10 @@ def percent(link: Link, context: Context) -> bool:
 
 def percent_change(link: Link, context: Context) -> bool:
     """`50 + 10% = 55`, as on a calculator."""
-    return link.left.has(Percent) and context.equal(
-        context.value(link.left.node, Reading(percent_change=True)), link.right.value
-    )
+    left, inner = link.left, core(link.left.node)
+    if not left.has(Percent) or (isinstance(inner, Sum) and isinstance(core(inner.operands[0]), Percent)):
+        return False
+    return context.equal(context.value(left.node, Reading(percent_change=True)), link.right.value)
 
 
 def unit_conversion(link: Link, context: Context) -> bool:
@@ -169,19 +184,37 @@ def _near(link: Link, context: Context, accepts: Callable[[Scalar, Fraction, Fra
     return any(accepts(value, number, unit) for value in values)
 
 
+def _is_endless(value: Scalar) -> bool:
+    return isinstance(value, Formula) or 10**12 % value.denominator != 0
+
+
 def rounding(link: Link, context: Context) -> bool:
-    """`2.50/3 = 0.83`: rounded to the decimals shown."""
-    return _near(link, context, lambda value, number, unit: within(value, number, unit / 2, unit / 2), whole=False)
+    """`2.50/3 = 0.83`: rounded to the decimals shown, where they never end or the text says that it rounds."""
+    is_said = context.cues.rounds(link.left.node.start, link.right.node.end)
+
+    def nearest(value: Scalar, number: Fraction, unit: Fraction) -> bool:
+        return (is_said or _is_endless(value)) and within(value, number, unit / 2, unit / 2)
+
+    return _near(link, context, nearest, whole=False)
 
 
 def truncation(link: Link, context: Context) -> bool:
     """`2/3 = 0.66`: a decimal that never ends is cut off."""
 
     def cut_off(value: Scalar, number: Fraction, unit: Fraction) -> bool:
-        endless = isinstance(value, Formula) or 10**6 % value.denominator != 0
-        return endless and within(value, number, *((unit, Fraction(0)) if number < 0 else (Fraction(0), unit)))
+        return _is_endless(value) and within(value, number, *((unit, ZERO) if number < 0 else (ZERO, unit)))
 
     return _near(link, context, cut_off, whole=False)
+
+
+def may_be_rounded(link: Link, context: Context) -> bool:
+    """`19.99 × 0.15 = 3.00`, with no word of rounding, and `3.11 ≈ 3.2`."""
+    slack = 1 if link.relation == "≈" else Fraction(1, 2)
+
+    def near(value: Scalar, number: Fraction, unit: Fraction) -> bool:
+        return value not in (number - unit, number + unit) and within(value, number, unit * slack, unit * slack)
+
+    return _near(link, context, near, whole=False) or (slack == 1 and _near(link, context, near, whole=True))
 
 
 def whole_number(link: Link, context: Context) -> bool:
@@ -191,6 +224,8 @@ def whole_number(link: Link, context: Context) -> bool:
         below = within(value, number, unit, Fraction(0))
         other = number - 1 if below else number + 1
         against_its_word = context.cues.rounds_only("down" if below else "up", link.right.node.end)
+        if context.cues.rounds_to_nearest(link.left.node.start, link.right.node.end):
+            return within(value, number, unit / 2, unit / 2)
         mended = against_its_word and other in context.mentioned(link.right.node.end, link.right.node.end + 100)
         return value != other and within(value, number, unit, unit) and (mended or not against_its_word)
 
@@ -253,6 +288,11 @@ def remainder(link: Link, context: Context) -> bool:
         return False
     dividend, divisor = division
     return [context.value(part) for part in result.operands] == [dividend // divisor, dividend % divisor]
+
+
+def is_exact(rule: str, link: Link) -> bool:
+    """A remainder is true as it stands, and so is a conversion that names the units of both sides."""
+    return rule == "remainder" or (rule == "unit_conversion" and bool(measures(link.left) and measures(link.right)))
 
 
 ROUNDINGS = ("rounding", "truncation", "whole_number", "approximation")

@@ -101,6 +101,7 @@ def test_other_ways_to_mend_a_slip(text):
     "text",
     [
         "«6 * 7 = 48». Also 6 * 7 = 42.",
+        "«6 * 7 = 48». There is no mistake here, as we had 42.",
         "«6 * 7 = 48». Wait, let me think. The answer is 48.",
         "«6 * 7 = 48». Oops, I made a mistake. 2 + 3 = 5.",
         "«6 * 7 = 48». Actually, it should be 44.",

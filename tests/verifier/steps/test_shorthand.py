@@ -14,12 +14,14 @@ ACCEPTED = [
     ("percent", "100 - 35 = 65%"),
     ("percent_change", "80 + 25% = 100"),
     ("percent_change", "$80 - 25% = $60"),
+    ("unit_conversion", "4 × 25 cents = $1"),
     ("unit_conversion", "1 yard = 3 feet"),
     ("unit_conversion", "3 hours = 180 minutes"),
     ("unit_conversion", "2.5 kg = 2500 g"),
     ("unit_conversion", "1 hour + 15 minutes = 75 minutes"),
     ("rounding", "7.40/3 = 2.47"),
     ("rounding", "1/7 = 0.143"),
+    ("rounding", "«1.25 × 0.5 = 0.63», rounded to the cent."),
     ("rounding", "sqrt(3) = 1.732"),
     ("rounding", "2/3 = 66.7%"),
     ("truncation", "5/3 = 1.66"),
@@ -71,9 +73,32 @@ def test_shorthand_is_proved_by_its_named_rule(rule, text):
     assert finding(text) == ("proved", rule)
 
 
-@pytest.mark.parametrize("text", [text.replace("20/3 = 6.67", "20/3 ≈ 6.67") for _, text in ACCEPTED])
-def test_shorthand_is_off_when_strict(text):
-    assert step_at(text, strict=True).status in ("refuted", "undecided")
+@pytest.mark.parametrize(("rule", "text"), ACCEPTED)
+def test_only_what_is_exact_passes_when_strict(rule, text):
+    step = step_at(text.replace("20/3 = 6.67", "20/3 ≈ 6.67"), strict=True)
+    assert (step.status == "proved") == (rule in ("remainder", "unit_conversion"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4 × 25 cents = $100",
+        "8 million / 2 million = 4 million",
+        "10:00 am + 4 hours = 2:00 am",
+        "0.2 × 0.2 = 0.0",
+        "1.25 × 0.5 = 0.63",
+        "0.45 = 0.45%",
+        "20% of 100 = 2000",
+        "40% + 10% = 44%",
+        "To the nearest whole number, «43/10 = 5».",
+        "1000/7 ≈ 100",
+        "2.12 ≈ 2.2",
+        "«4 × 7 = 26» ✗",
+        "x^2 = 25 and x > 0.\nSo «x = -5».",
+    ],
+)
+def test_a_guess_proves_nothing(text):
+    assert step_at(text).status in ("refuted", "undecided")
 
 
 @pytest.mark.parametrize(("text", "expected", "found"), REJECTED)
