@@ -1,4 +1,4 @@
-"""Simulate the size and power of `quus diff`'s test. docs/diff.md has the results."""
+"""Simulate the size and power of `quus diff`'s test. docs/measurements.md has the results."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""How often a trick raises a response's reward. docs/rewards.md has the figures.
+"""How often a trick raises a response's reward. docs/measurements.md has the figures.
 
 usage: python benchmarks/reward_tricks.py [--every N] FILE.jsonl...
 

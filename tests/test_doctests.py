@@ -18,7 +18,7 @@ MODULES = sorted(
 )
 PAGES = sorted(
     str(path.relative_to(ROOT))
-    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
+    for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))
     if ">>> " in path.read_text(encoding="utf-8")
 )
 

@@ -1,1 +1,1 @@
-"""Compare two runs problem by problem. docs/diff.md gives the method."""
+"""Compare two runs problem by problem. docs/reference/command-line.md gives the method."""

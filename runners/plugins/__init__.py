@@ -1,1 +1,1 @@
-"""The suites and the checker inside other evaluation tools. docs/plugins.md describes them."""
+"""The suites and the checker inside other evaluation tools. docs/reference/models.md describes them."""

@@ -1,4 +1,4 @@
-"""Rewards for TRL's GRPO trainer and for verl. docs/rewards.md says what they pay for, and what can still be gamed."""
+"""Rewards for TRL's GRPO trainer and for verl. docs/guide/labels-and-rewards.md says what they pay for."""
 
 from .scoring import Reward
 from .verl import compute_score

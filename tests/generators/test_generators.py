@@ -1,7 +1,6 @@
 """Generated problems: the same everywhere, of the size asked, and with the answer that they claim."""
 
 import dataclasses
-import doctest
 import hashlib
 import json
 import pickle
@@ -10,7 +9,6 @@ import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 import sympy
@@ -254,9 +252,3 @@ def test_generating_loads_neither_hypothesis_nor_the_checker():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "quus.generators.tasks.addition" in loaded
     assert not {"hypothesis", "quus.verifier"} & set(loaded)
-
-
-def test_the_examples_in_the_manual():
-    results = doctest.testfile(str(Path(__file__).parents[2] / "docs/generating.md"), False, encoding="utf-8")
-    assert results.attempted > 0
-    assert results.failed == 0

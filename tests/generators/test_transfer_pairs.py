@@ -1,11 +1,9 @@
 """The pairs, and their values under each condition."""
 
-import doctest
 import hashlib
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import sympy
@@ -161,9 +159,3 @@ def test_any_larger_size_works_past_python_s_limit_on_long_numbers():
 def test_a_faulty_pair_is_named(old, new, message):
     with pytest.raises(ValueError, match=rf"p.toml: pair 1 \(gsm8k2\).*{message}"):
         read_pairs(PAIR.replace(old, new), "p.toml")
-
-
-def test_the_example_in_the_manual():
-    page = Path(__file__).parents[2] / "docs/transfer.md"
-    results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (results.attempted > 0, results.failed) == (True, 0)

@@ -1,15 +1,25 @@
-"""The examples of a page of the manual, so that tests run what readers copy."""
+"""The examples of the manual, so that tests run what readers copy."""
 
 import re
 import runpy
 from pathlib import Path
 
 DOCS = Path(__file__).parents[2] / "docs"
+_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-def examples(page, language):
-    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
-    return [text for fence, text in blocks if fence == language and ">>> " not in text]
+def read(page):
+    return (DOCS / page).read_text(encoding="utf-8")
+
+
+def examples(page, language, containing=""):
+    """Doctests are left out, since they are run with their page."""
+    blocks = _BLOCK.findall(read(page))
+    return [text for fence, text in blocks if fence == language and containing in text and ">>> " not in text]
+
+
+def without_examples(text):
+    return _BLOCK.sub("", text)
 
 
 def run_script(text, folder):

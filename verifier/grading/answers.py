@@ -1,4 +1,4 @@
-"""Compares a stated answer with the gold. docs/answers.md gives the policy."""
+"""Compares a stated answer with the gold. docs/reference/answers.md gives the policy."""
 
 import re
 from dataclasses import replace

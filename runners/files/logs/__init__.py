@@ -1,1 +1,1 @@
-"""Find the responses in other tools' logs. docs/logs.md says what is taken from each."""
+"""Find the responses in other tools' logs. docs/reference/records.md says what is taken from each."""

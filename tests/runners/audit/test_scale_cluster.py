@@ -75,7 +75,7 @@ def midway(monkeypatch, action):
 
 def test_a_cluster_writes_the_same_bytes_though_a_worker_or_the_scheduler_is_killed(shell, running, monkeypatch):
     shell.write("responses.jsonl", sums(300))
-    (example,) = [line for text in examples("scale.md", "sh") for line in text.splitlines() if "--cluster" in line]
+    (example,) = [text.splitlines()[-1] for text in examples("reference/command-line.md", "sh", "--cluster")]
     command = shlex.split(example.replace("tcp://127.0.0.1:8786", running.address))[1:]
     plain = ("audit", "responses.jsonl", "-o", "audits.jsonl", "--jobs", "1")
     alone, written = shell.run(*plain), Path("audits.jsonl").read_bytes()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from command_line import json_lines, shell_fixture  # noqa: F401
+from manual import read
 from quus.runners.run.suites import load_suite
 
 REPLIES = {
@@ -43,7 +44,7 @@ def test_the_manuals_example(shell):
     for name, outcomes in (("old", "+ " * 36 + "- " * 4), ("new", "+ " * 29 + "~ ~ " + "- " * 5 + "+ - - -")):
         shell.run("audit", shell.write("in.jsonl", json_lines(*run_of(outcomes))), "-o", f"{name}.jsonl")
     result = shell.run("diff", "old.jsonl", "new.jsonl", "--metric", "verified", "--limit", "3")
-    manual = (Path(__file__).parents[3] / "docs/diff.md").read_text(encoding="utf-8")
+    manual = read("guide/regression-tests.md")
     assert result.status == 1
     assert "\n".join(line.rstrip() for line in result.out.splitlines()) in manual
 

@@ -1,9 +1,8 @@
 """Which of a record's fields are read as what."""
 
-from pathlib import Path
-
 import pytest
 from command_line import FLAWED, QUESTION, SOUND, WRONG, json_lines, record, shell_fixture  # noqa: F401
+from manual import read
 from quus.runners.audit.jobs import FIELD_SEARCH_RECORDS
 from quus.runners.display.reporting import MAX_REPEATS
 from quus.runners.files.datasets import DATASET_FIELDS
@@ -168,7 +167,7 @@ def test_field_reaches_the_extra_of_an_audit(shell):
 
 
 def test_the_manual_lists_every_name():
-    manual = (Path(__file__).parents[3] / "docs/records.md").read_text(encoding="utf-8")
+    manual = read("reference/records.md")
     names = [
         name for field, aliases in FIELDS.items() for name in f"{field} {aliases.usual} {aliases.doubtful}".split()
     ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from command_line import json_lines, parse_lines, shell_fixture  # noqa: F401
+from manual import read
 
 DOCS = [
     {
@@ -119,7 +120,7 @@ def check_one_audit_for_each_response(shell, path):
 
 def check_the_manuals_example(shell, path):
     summary = shell.run("audit", path, "-o", "audits.jsonl").out
-    manual = (Path(__file__).parents[3] / "docs/logs.md").read_text(encoding="utf-8")
+    manual = read("reference/records.md")
     table = summary[summary.index("The log's own scores") : summary.index("\nWrote")]
     assert all(line.rstrip() in manual for line in table.splitlines())
     shown = shell.run(*shlex.split(summary.splitlines()[-1])[1:]).out

@@ -10,6 +10,7 @@ from contextlib import nullcontext
 import pytest
 from hunted_models import Counted, answering, coin, numbers, table_12, tracing, up_to
 from hypothesis import Phase, Verbosity, given, settings, strategies
+from manual import examples
 from quus.generators import generate
 from quus.generators.core.survey import VARIANTS
 from quus.runners import hunting
@@ -300,8 +301,7 @@ def test_the_caller_s_own_hypothesis_test_and_settings_change_nothing(capsys):
 
 
 def test_the_manual_s_test_fails_with_the_smallest_instance_and_its_false_step(tmp_path, request):
-    page = (request.config.rootpath / "docs" / "hunt.md").read_text(encoding="utf-8")
-    example = re.search(r"```python\n(from quus.*?)```", page, re.DOTALL)[1]
+    (example,) = examples("guide/regression-tests.md", "python", "import hunt")
     model = "from hunted_models import tracing\nmy_model = tracing(lambda x, y, carry: (0, (x + y) % 10))\n"
     (tmp_path / "test_mine.py").write_text(
         f"import sys\nsys.path.append({str(request.config.rootpath / 'tests/support')!r})\n{model}{example}"

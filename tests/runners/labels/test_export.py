@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from command_line import json_lines, parse_lines, shell_fixture  # noqa: F401
+from manual import read
 from quus.runners import extras
 from quus.runners.files.spreadsheet import inert
 
@@ -201,7 +202,7 @@ def test_the_manual_s_example_runs(shell, tmp_path, monkeypatch):
 
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
-    page = (Path(__file__).parents[3] / "docs" / "export.md").read_text(encoding="utf-8")
+    page = read("guide/labels-and-rewards.md")
     commands, code = re.search(r"```sh\n(.*?)```\s*```python\n(.*?)```", page, re.DOTALL).groups()
     for command in commands.splitlines():
         assert shell.run(*shlex.split(command)[1:]).status == 0

@@ -3,10 +3,10 @@
 import json
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 from command_line import json_lines, shell_fixture  # noqa: F401
+from manual import read
 
 QUESTION = "Al has 6 bags of 4 nuts and eats 9. How many are left?"
 STEPS = {
@@ -162,7 +162,7 @@ def test_labels_that_cannot_be_used_are_explained(shell, labels, message):
 
 
 def test_the_manual_s_example_runs(shell):
-    page = (Path(__file__).parents[3] / "docs" / "judge.md").read_text(encoding="utf-8")
+    page = read("guide/labels-and-rewards.md")
     for name, content in re.findall(r"`(\w+\.jsonl)`:\s*```json\n(.*?)```", page, re.DOTALL):
         shell.write(name, content)
     command, printed = re.search(r"```\n\$ (quus judge .*?)\n(.*?)```", page, re.DOTALL).groups()

@@ -221,7 +221,7 @@ def command(line):
 @pytest.mark.parametrize(("option", "aside"), [("", None), ("-S thinking=true", "false_step")])
 def test_the_manual_s_command_rescores_a_log(option, aside):
     location = foreign_log().location
-    command(examples("plugins.md", "sh")[1].replace("LOG", f"{location} {option}"))
+    command(examples("reference/models.md", "sh")[1].replace("LOG", f"{location} {option}"))
     log = read_eval_log(location)
     assert {each.id: each.scores["audit"].metadata["reason"] for each in log.samples if each.id != "ungraded"} == {
         "sound": None,
@@ -237,7 +237,7 @@ def test_the_manual_s_command_rescores_a_log(option, aside):
 
 
 def test_the_manual_s_command_runs_a_suite(tmp_path):
-    line = examples("plugins.md", "sh")[0].replace("hf/HuggingFaceTB/SmolLM2-135M-Instruct", "scripted/model")
+    line = examples("reference/models.md", "sh")[0].replace("hf/HuggingFaceTB/SmolLM2-135M-Instruct", "scripted/model")
     command(f"{line} --limit 3")
     (path,) = (tmp_path / "logs").glob("*.eval")
     assert [each.metadata["style"] for each in read_eval_log(path).samples] == ["cot", "direct", "rule"]

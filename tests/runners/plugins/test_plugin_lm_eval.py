@@ -114,7 +114,7 @@ def test_a_bad_option_is_named(task, metadata, message):
 
 
 def test_the_manual_s_example(tmp_path):
-    (script,) = examples("plugins.md", "python")
+    (script,) = examples("reference/models.md", "python")
     results = run_script(script, tmp_path)["run"]
     assert results["n-samples"]["quus_addition"]["effective"] == 60
     assert results["results"]["quus_addition"]["em,none"] == 0

@@ -1,7 +1,6 @@
 """`quus report` as a command: its outputs, its figures, and its refusals."""
 
 import csv
-import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -10,6 +9,7 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 from command_line import QUUS, WRONG, json_lines, record, shell_fixture  # noqa: F401
+from manual import examples
 
 ROOT = Path(__file__).parents[3]
 
@@ -20,7 +20,7 @@ def texts_of(svg):
 
 def test_the_manual_s_example_runs(shell):
     Path("examples").symlink_to(ROOT / "examples")
-    example = re.search(r"```\n(.*?)```", (ROOT / "docs/report.md").read_text(), re.DOTALL)[1]
+    (example,) = examples("reference/command-line.md", "sh", "quus report")
     for line in example.splitlines():
         assert shell.run(*shlex.split(line, comments=True)[1:]).status == 0
     names = {path.name for path in Path("paper").iterdir()}

@@ -27,7 +27,7 @@ def test_two_steps_of_grpo(tmp_path, monkeypatch):
             "logging_steps=1, use_cpu=True, bf16=False, gradient_checkpointing=False, save_strategy='no'"
         ),
     }
-    (script,) = examples("rewards.md", "python")
+    (script,) = examples("guide/labels-and-rewards.md", "python", "GRPOTrainer")
     for old, new in changes.items():
         assert old in script
         script = script.replace(old, new)
