@@ -67,7 +67,7 @@ _BECOMES = _cue(
     r"|becomes|factors"
     r"|evaluates|can be (?:re)?written|can be simplified|is equivalent)(?: further)?(?: to| as| into)?[\W_]*"
 )
-_WRITTEN_AS = _cue(r"(?:equation|expression|problem|it|this) can be (?:re)?written as\W*$")
+_WRITTEN_AS = _cue(r"(?:equation|expression|problem|(?:^|[.\n])\W*(?:it|this)) can be (?:re)?written as\W*$")
 _RECALLS = _cue(r"\b(?:recall|identity)\b")
 _THEREFORE = _cue(r"\b(?:so|then|thus|hence|therefore|answer|solution)\b|\\boxed")
 _CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")

@@ -64,7 +64,7 @@ def _is_named_event(before: Piece, opening: Piece, kinds: set[str]) -> bool:
 
 def _is_aside(before: Piece, opening: Piece, kinds: set[str], after: Piece) -> bool:
     if kinds & _PROSE_MARKS:
-        return True
+        return "ITERATED" not in kinds  # The bounds of a Σ are no remark.
     if before.kind in INFIX or before.kind in ("OPEN", "FUNCTION", "ROOT", "CURRENCY"):
         return False
     if kinds & WORDS:

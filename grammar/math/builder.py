@@ -151,6 +151,15 @@ def _with_functions(items: list[Node]) -> list[Node]:
     return factors
 
 
+def _ends_in_pi(call: Call) -> bool:
+    """Whether a trigonometric function has a multiple of π after it, with no bracket."""
+    if len(call.operands) != 1 or call.function not in ("sin", "cos", "tan", "cot"):
+        return False
+    angle = call.operands[0]
+    last = angle.operands[-1] if isinstance(angle, Product) else angle
+    return isinstance(last, Call) and last.function == "pi" and last.end == call.end
+
+
 def _slashed(top: Node, bottom: Node, signs: int = 0) -> Node | None:
     """What a number, a slash without spaces, and the next operand make when they are a fraction."""
     span = top.start, bottom.end
@@ -159,6 +168,8 @@ def _slashed(top: Node, bottom: Node, signs: int = 0) -> Node | None:
             raise LimitError("MAX_NESTING", MAX_NESTING)
         inner = _slashed(top.operands[0], bottom, signs + 1)
         return Sum(*span, (inner,), top.signs) if inner else None
+    if isinstance(top, Call) and isinstance(bottom, Number) and _ends_in_pi(top):  # sin 5π/6
+        return Call(*span, (Quotient(top.operands[0].start, bottom.end, (top.operands[0], bottom)),), top.function)
     if not isinstance(top, Number):
         return None
     if isinstance(bottom, Number):

@@ -21,6 +21,8 @@ _MONEY_SCALES: Final = {"M": "million", "B": "billion", "bn": "billion", "K": "t
 _PERIODS: Final = frozenset({"second", "minute", "hour", "day", "night", "week", "month", "year"})
 _USUAL_VARIABLES: Final = frozenset("abckmnxyz")
 _NAMED_FUNCTIONS: Final = frozenset({"abs", "floor", "ceil", "max", "min", "sec", "det"})
+_ENDS_CLAUSE: Final = frozenset({"NEWLINE", "PERIOD", "COMMA", "STOP", "PROSE", "WORD", "ARROW"})
+_ADDS_OR_MULTIPLIES: Final = frozenset({"PLUS", "MINUS", "TIMES"})
 _SETTLED_IN_MATH: Final = frozenset({"TIMES", "MINUS", "PERIOD"})
 _SETTLED: Final = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "COMMA", "PROSE", "FRACTION", "DIVIDE"})
 
@@ -102,7 +104,7 @@ class _Roles:
                 return self._dash(before, after)
             case "SLASH" if not piece.spaced and not after.spaced:
                 return "TIGHT_SLASH"
-            case "COLON" if between and (piece.math or self._is_ratio(piece, before, after)):
+            case "COLON" if between and self._is_ratio(piece, before, after):
                 return "RATIO"
             case "PERCENT" if between and piece.spaced and not piece.text.isalpha() and after.kind == "NUMBER":
                 return "MOD"
@@ -156,10 +158,27 @@ class _Roles:
         )
 
     def _is_ratio(self, colon: Piece, before: Piece, after: Piece) -> bool:
-        """`3:4` and `3 : 4`, but not `Day 3 : 4 × 5`."""
+        """`3:4` and `3 : 4`, but not `Day 3 : 4 × 5`, nor a colon between two stretches of mathematics."""
+        if not before.math == colon.math == after.math or (not self.usage.dialect.exact and self._heads_a_claim()):
+            return False
+        if colon.math:
+            return True
         lead = self.done[-2]
         numbers_a_line = colon.spaced and lead.kind == "WORD" and lead.text not in CONNECTIVES | {"ratio", "of"}
         return colon.spaced == after.spaced and before.kind == "NUMBER" and not numbers_a_line
+
+    def _heads_a_claim(self) -> bool:
+        """Whether a whole claim follows a colon, as in `n = 9:168*9 = 1512`. A ratio is equated to a ratio."""
+        kinds = []
+        for piece in self.pieces[self.index : self.index + 60]:
+            if piece.kind in _ENDS_CLAUSE:
+                break
+            kinds.append(piece.kind)
+        if "RELATION" not in kinds or "COLON" in kinds:
+            return False
+        side = kinds[: kinds.index("RELATION")]
+        after_a_value = self.done[-2].kind == "RELATION" and self.done[-1].kind == "NUMBER"
+        return not _ADDS_OR_MULTIPLIES.isdisjoint(side[1:]) or (after_a_value and side != ["NUMBER"])
 
     def _dash(self, before: Piece, after: Piece) -> str | None:
         """A dash without spaces is a hyphen in `30-minute` and `3-for-2`, and a range in `pages 14-45`."""
@@ -244,6 +263,8 @@ class _Roles:
         letter = piece.text
         if before.kind == "NUMBER" and letter != "m" and (role := self._after_number(piece, after)):
             return role
+        if letter in "xb" and before.text == "0" and not piece.spaced and not after.spaced and after.kind == "NUMBER":
+            return "UNKNOWN"  # 0x10
         if letter in "xX" and self._is_times(piece, before, after):
             return "TIMES"
         if letter in "Rr" and before.kind == "NUMBER" and after.kind == "NUMBER":

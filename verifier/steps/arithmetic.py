@@ -9,11 +9,11 @@ from ..checker.values.algebra import ZERO, Scalar, spell
 from ..checker.values.arrays import Members, Value
 from ..checker.values.evaluation import Reading
 from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, congruent, decide
+from .captions import not_a_calculation
 from .clocks import HALF_DAY, is_sum_of_times, mistakes_half_of_day, starts_from_a_time, tells_time
 from .congruences import closed_congruence, divides, ends_in_modulus
 from .context import Context
-from .doubts import not_a_calculation, reason_for_doubt
-from .findings import Finding, Link, Side, proved, undecided
+from .findings import Finding, Link, Side, proved, show, undecided
 from .shorthand import (
     ROUNDINGS,
     SHORTHANDS,
@@ -66,7 +66,7 @@ def judge_arithmetic(link: Link, context: Context) -> Finding:
         return excuse
     if UNKNOWN in (outcome, otherwise):
         return undecided("unsupported", "the two sides could not be compared")
-    return reason_for_doubt(link, context) or _refutation(link, context)
+    return _refutation(link, context)
 
 
 def _as_written(link: Link, context: Context) -> Outcome:
@@ -171,7 +171,7 @@ def _refutation(link: Link, context: Context) -> Finding:
     expected: Value | None = left.value
     found: Value | None = right.value
     if link.relation not in "=≈":
-        sides = " and ".join(spell(value) for value in (expected, found) if isinstance(value, Scalar))
+        sides = " and ".join(show(value) for value in (expected, found) if isinstance(value, Scalar))
         return Finding("refuted", "comparison", f"left {link.relation} right", sides or "they are equal")
     if tells_time(link):
         seconds = context.value(left.node, Reading(other=True, units=True))
@@ -190,4 +190,6 @@ def _refutation(link: Link, context: Context) -> Finding:
     elif (written := shown(right)) and (values := in_terms_of(left, right, context, loosely=False)):
         with_hundred = right.has(Percent) and any(n.value == 100 for n in left.numbers) and not left.has(Percent)
         expected, found = left.value if with_hundred else values[0], written[0]
+    if expected == found and measures(right):  # Only the unit of the result tells them apart.
+        found = context.value(right.node, Reading(units=True))
     return Finding("refuted", "approximation" if link.relation == "≈" else "arithmetic", expected, found)

@@ -66,13 +66,22 @@ class Claim:
     def binding(self, atom: Atom) -> Fact | None:
         return next((fact for fact in self.known.used if atom in fact.unknowns), None)
 
+    def premises(self) -> list[Fact]:
+        """The newest facts that are enough to fix the claim's unknowns, and those that had bound them before."""
+        used, facts = self.known.used, self.context.facts
+        for count in range(1, len(used)):
+            values = facts.knowledge(used[:count]).values
+            if all(atom in values and not unknowns(values[atom]) for atom in self.unknowns):
+                return used[:count] + [fact for fact in used[count:] if fact.name and fact.name == self.name][:1]
+        return used if not unknowns(self.rest) else used[:1]
+
     def compare(self, expected: Scalar, side: Side, rule: str) -> Finding:
         """Hold a known value against a side without unknowns, with all the allowances of arithmetic."""
         statement = self.statement.changed(doubtful=frozenset(), labelled=False)
         link = Link(statement, self.link.index, standing_for(expected, side.node), self.link.relation, side)
         finding = judge_arithmetic(link, self.context)
         if finding.rule in ("arithmetic", "approximation") and finding.status == "refuted":
-            finding.rule = rule
+            finding.rule, finding.compared = rule, link
         return finding
 
     def at_known_values(self, rule: str) -> Finding | None:

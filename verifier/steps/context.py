@@ -8,7 +8,7 @@ from typing import Any
 from ...grammar.english.cues import Cues
 from ...grammar.limits import LimitError
 from ...grammar.math.derivation import Derivation
-from ...grammar.math.nodes import Node, Statement, is_closed, is_value, literal, walk
+from ...grammar.math.nodes import Name, Node, Statement, is_closed, is_value, literal, walk
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import (
     Scalar,
@@ -36,7 +36,7 @@ _IMAGINARY = re.compile(
     r"|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}",
     re.IGNORECASE,
 )
-_EULER = re.compile(r"(?<![A-Za-z\\])e\^|\bln\b")
+_EULER = re.compile(r"(?<![A-Za-z\\])e\^(?!\{?2\b)|\bln\b")
 
 
 class Context:
@@ -56,6 +56,7 @@ class Context:
         self._later_values: frozenset[Fraction] | None = None
         self._seen: set[Fraction] = set()
         self._seen_up_to = 0
+        self._settings: dict[str, dict[Node, int]] | None = None
         self._bodies: dict[str, str] = {}
         self._found: dict[str | re.Pattern[str], list[Any]] = {}
 
@@ -100,6 +101,20 @@ class Context:
         self._seen.update(value for value in fresh if isinstance(value, Fraction))
         self._seen_up_to = len(self.judged)
         return self._seen
+
+    def values_of(self, name: str, besides: Statement) -> int:
+        """How many different numbers the response sets a name to."""
+        if self._settings is None:
+            self._settings = {}
+            for each in self.derivation.statements:
+                if (
+                    each.relations[:1] == ("=",)
+                    and isinstance(head := each.sides[0], Name)
+                    and is_closed(each.sides[-1])
+                ):
+                    self._settings.setdefault(head.text, {}).setdefault(each.sides[-1], each.end)
+        ends = self._settings.get(name, {})
+        return len({self.value(node) for node, end in list(ends.items())[:10] if end != besides.end})
 
     @property
     def statement(self) -> Statement:

@@ -29,11 +29,11 @@ from ..checker.values.kernel import FAILS, FLIPPED, HOLDS, decide
 from .claims import Claim
 from .congruences import judge_congruence
 from .context import Context
-from .facts import Fact, lone_unknown, solve
-from .findings import FRAGMENT, Finding, Link, assumed, proved, undecided
-from .givens import miscopied
+from .facts import Fact, Knowledge, lone_unknown, solve
+from .findings import Finding, Link, assumed, proved, undecided
+from .givens import miscopied, miscopied_in_chain
 from .inequalities import ORDERS, inequality
-from .rewriting import rewriting
+from .rewriting import miswritten, rewriting
 from .shorthand import measures
 from .solving import solving
 from .substitution import substitution
@@ -58,7 +58,10 @@ def judge_equation(link: Link, context: Context) -> Finding:
     gap = difference(left.value, right.value, budget) if two_signs or isinstance(right.value, Scalar) else None
     if gap is None:
         return _of_shapes(link, context)
-    finding = _judge(Claim(link, gap, context))
+    claim = Claim(link, gap, context)
+    finding = _judge(claim)
+    if finding.rule == "premise" or (finding.status == "proved" and _all_vanish(claim.known, claim.unknowns)):
+        finding = _one_digit_off(link, context) or finding
     in_units = measures(left) and measures(right) and not context.strict and not left.lone_name
     in_degrees = "°" in left.units + right.units and left.has(Call) and right.has(Call)  # cos(90° - x) = sin x
     if finding.status != "proved" and (left.has(Either) or right.has(Either) or in_units or in_degrees):
@@ -68,6 +71,17 @@ def judge_equation(link: Link, context: Context) -> Finding:
         if other is not None and _judge(Claim(link, other, context)).status == "proved":
             return proved("unit_conversion" if in_units else "other_reading")
     return finding
+
+
+def _all_vanish(known: Knowledge, atoms: frozenset[Atom]) -> bool:
+    """Two cases that are taken together often leave only zero, at which a false step holds too."""
+    return bool(atoms) and all(known.values.get(atom) == ZERO for atom in atoms)
+
+
+def _one_digit_off(link: Link, context: Context) -> Finding | None:
+    """No equation is one digit off an identity, or off the question's own, by chance, unless it is short."""
+    is_long = len(link.left.numbers) + len(link.right.numbers) > 4 and len(link.statement.sides) > 2
+    return (miswritten(link, context) if is_long else None) or miscopied_in_chain(link, context)
 
 
 def _judge(claim: Claim) -> Finding:
@@ -88,10 +102,13 @@ def _judge(claim: Claim) -> Finding:
 
 
 def _in_earnest(finding: Finding, claim: Claim) -> Finding:
-    """A refutation stands only against what is asserted, and surely read whole."""
-    if finding.status == "refuted" and claim.statement.mood != "asserted":
-        return assumed("supposition")
-    return undecided("fragment", FRAGMENT) if finding.status == "refuted" and claim.link.doubtful else finding
+    """A refutation stands only against what is asserted. It names what it rests on, for the burden to test."""
+    if finding.status != "refuted":
+        return finding
+    finding.breaks = finding.breaks or Condition(claim.gap, claim.relation)
+    if finding.rule != "identity":
+        finding.premises = claim.premises()
+    return finding if claim.statement.mood == "asserted" else assumed("supposition")
 
 
 def _without_solving(claim: Claim) -> Finding | None:
@@ -109,8 +126,8 @@ def _without_unknowns(claim: Claim) -> Finding:
     outcome = decide(claim.gap, claim.relation, ZERO, claim.budget)
     if outcome is HOLDS:
         return proved("identity")
-    if outcome is FAILS and claim.relation == "=" and not claim.link.doubtful and (finding := rewriting(claim)):
-        return finding
+    if outcome is FAILS and claim.relation == "=" and (finding := rewriting(claim)):
+        return _in_earnest(finding, claim)
     return assumed("premise") if claim.cues.rejects(claim.statement.end) else undecided("conflict", "it can never hold")
 
 
@@ -243,13 +260,14 @@ def _of_shapes(link: Link, context: Context) -> Finding:
     known = context.facts.knowledge(context.facts.bearing_on(unknowns_of(left) | unknowns_of(right)))
     values: list[Value] = [substitute_value(side, known.values, budget) for side in (left, right)]
     if decide(values[0], link.relation, values[1], budget) is HOLDS:
-        return proved("substitution")
+        slip = _one_digit_off(link, context) if _all_vanish(known, unknowns_of(left)) else None
+        return slip or proved("substitution")
     names_only = isinstance(left, Array) and all(map(lone_unknown, left.entries))
     if link.left.lone_name or lone_unknown(left) or lone_unknown(right) or names_only or link.relation == "≠":
         return assumed("definition")
     if link.index == 0 and any(map(unknowns_of, values)):
         return assumed("premise")
-    return undecided("unsupported", "the two sides could not be compared")
+    return miswritten(link, context) or undecided("unsupported", "the two sides could not be compared")
 
 
 _WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (

@@ -5,7 +5,7 @@ import re
 from ...grammar.math.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Scalar, is_rational_function, subtract, unknowns
-from ..checker.values.entailment import identical
+from ..checker.values.entailment import Condition, identical
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, decide
 from .arithmetic import judge_arithmetic
@@ -152,7 +152,7 @@ def _rewriting(earlier: Side, side: Side, statement: Statement, context: Context
         return proved("rewriting")
     if before.statement.relations or unknowns(earlier.value) != unknowns(side.value) or _is_part_of(side, earlier):
         return None
-    said = context.cues.becomes(earlier.node.end, side.node.start) and not statement.doubtful
+    said = context.cues.becomes(earlier.node.end, side.node.start)
     if said and not before.statement.doubtful and (finding := _difference(earlier.value, side.value, context)):
         return finding
     on_lines = statement.displayed and before.statement.displayed and context.cues.derives(before.statement, statement)
@@ -173,7 +173,9 @@ def _difference(expected: Scalar, found: Scalar, context: Context) -> Finding | 
     values = identical(gap, budget).counterexample
     if values is None:
         return None
-    return Finding("refuted", "rewriting", expected, found, values)
+    finding = Finding("refuted", "rewriting", expected, found, values)
+    finding.breaks = Condition(gap, "=")
+    return finding
 
 
 def _form_of_question(side: Side, statement: Statement, context: Context) -> Finding | None:
@@ -184,7 +186,7 @@ def _form_of_question(side: Side, statement: Statement, context: Context) -> Fin
         return None
     if context.equal(goal, side.value):
         return proved("rewriting")
-    if context.cues.restates_question(statement) and not statement.doubtful:
+    if context.cues.restates_question(statement):
         if unknowns(side.value) - unknowns(goal):
             return _with_later_definitions(goal, side.value, context)
         return _difference(goal, side.value, context)

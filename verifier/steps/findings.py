@@ -1,6 +1,6 @@
 """What the rules work on, a link of a statement, and what they return."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
@@ -10,12 +10,15 @@ from ...grammar.math.nodes import Call, Compound, Name, Node, Number, Quantity, 
 from ...grammar.math.printer import write
 from ...grammar.math.rationals import Fraction
 from ...grammar.tokens.numerals import write_decimal
-from ..checker.values.algebra import Formula, Scalar, spell
+from ..checker.values.algebra import Formula, Scalar
 from ..checker.values.arrays import Array, Members, Value
 from ..checker.values.atom import Atom
 from ..checker.values.budget import Budget, bits
 from ..checker.values.enclosure import enclose
+from ..checker.values.entailment import Condition
 from ..records import Status, Step
+from .evidence import written
+from .facts import Fact
 
 FRAGMENT: Final = "false as read, but it may be part of something said in words"
 _MAX_SHOWN: Final = 400
@@ -112,6 +115,12 @@ class Finding:
         self.status: Status = status
         self.rule, self.expected, self.found = rule, expected, found
         self.counterexample, self.note = counterexample, note
+        self.breaks: Condition | None = None
+        """What the counterexample makes false."""
+        self.premises: Sequence[Fact] = ()
+        """The earlier facts that a refutation rests on."""
+        self.compared: Link | None = None
+        """For a refuted link with unknowns, the link between the numbers that they stand for."""
 
     def with_note(self, note: str | None) -> "Finding":
         return Finding(self.status, self.rule, self.expected, self.found, self.counterexample, note)
@@ -167,11 +176,11 @@ def show(value: Value | str) -> str:
     if isinstance(value, str):
         return shortened(value)
     if isinstance(value, Members):
-        return shortened("{" + ", ".join(map(spell, value.entries)) + "}")
+        return shortened("{" + ", ".join(map(written, value.entries)) + "}")
     if isinstance(value, Array):
-        rows = [", ".join(map(spell, row)) for row in ([value.entries] if value.is_vector else value.rows)]
+        rows = [", ".join(map(written, row)) for row in ([value.entries] if value.is_vector else value.rows)]
         return shortened(f"({'; '.join(rows)})")
-    text = spell(value)
+    text = written(value)
     bounds = enclose(value) if isinstance(value, Formula) or "/" in text else None
     if bounds and Fraction(1, 1000) < abs(bounds[0]) < 10**12 and bits(bounds[0]) < 2000:
         text += f" (about {write_decimal(round(bounds[0], 4), 4)})"

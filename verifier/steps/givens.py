@@ -5,9 +5,11 @@ import re
 from ...grammar.math.nodes import Statement
 from ...grammar.math.printer import write
 from .claims import Claim
-from .findings import Finding, undecided
+from .context import Context
+from .findings import Finding, Link, undecided
 
 _ASKS_TO_SOLVE = re.compile(r"\b(?:solve|satisf\w+|value of|solution)", re.IGNORECASE)
+_DIFFERS = "it differs in one number from an equation of the question"
 _NUMBER = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?")
 
 
@@ -34,7 +36,16 @@ def miscopied(claim: Claim) -> Finding | None:
         if _differs_in_one_number(given, claim.statement):
             if is_first and claim.cues.cites_question(claim.statement):
                 return Finding("refuted", "given", _written(given), _written(claim.statement))
-            return undecided("conflict", "it differs in one number from an equation of the question")
+            return undecided("conflict", _DIFFERS)
+    return None
+
+
+def miscopied_in_chain(link: Link, context: Context) -> Finding | None:
+    """`6x = -y = -6z`, where the question has `6x = -y = -4z`."""
+    copy = Statement(link.statement.sides[:3], link.statement.relations[:2])
+    chains = [each for each in context.question.statements[:20] if len(each.sides) == 3] if link.index == 1 else []
+    if all(each.sides != copy.sides for each in chains) and any(_differs_in_one_number(each, copy) for each in chains):
+        return undecided("conflict", _DIFFERS)
     return None
 
 

@@ -1,7 +1,6 @@
 """Only what is asserted or denied can be refuted. A supposition counts as asserted once later steps use it."""
 
 from ...grammar.math.nodes import Number, walk
-from ...grammar.math.rationals import Fraction
 from .context import Context
 from .findings import Finding, Link, assumed, proved, undecided
 
@@ -20,23 +19,10 @@ def in_mood(finding: Finding, link: Link, context: Context) -> Finding:
             if exact and cues.calls_false(statement):
                 return Finding("refuted", "denial", "a false statement", "a true one")
         return finding
-    if not is_false:
+    if not is_false or statement.mood == "asserted" or cues.affirms(statement.end):
         return finding
-    if statement.mood != "asserted" and not cues.affirms(statement.end):
-        return finding if is_used(link, context) and not cues.rejects(statement.end) else assumed("supposition")
-    if link.is_last and _is_tested(link, context):
-        return assumed("supposition")
-    if link.relation in "<≤>≥" and cues.rejects(statement.end):
-        return undecided("fragment", "false, but the response may be saying so")
-    if (
-        link.is_last
-        and link.right.is_value
-        and _is_plain(link)
-        and cues.rejects_at_once(statement.end)
-        and not is_used(link, context)
-    ):
-        return undecided("fragment", "false, but the response may be saying so")
-    return finding
+    is_adopted = statement.mood == "supposed" and is_used(link, context) and not cues.rejects(statement.end)
+    return finding if is_adopted else assumed("supposition")
 
 
 def _is_plain(link: Link) -> bool:
@@ -50,16 +36,3 @@ def is_used(link: Link, context: Context) -> bool:
     later = [side for statement in context.upcoming(30) for side in statement.sides]
     later += context.derivation.mentions(end, end + 3000)
     return any(isinstance(part, Number) and part.value in results for side in later for part in walk(side))
-
-
-def _is_tested(link: Link, context: Context) -> bool:
-    """`2(2) + 1 = 7`, then `5 = 7`, which is false: the first was a trial, and its sides were worked out."""
-    values = link.left.value, link.right.value
-    if not all(isinstance(value, Fraction) for value in values) or link.index:
-        return False
-    for later in context.upcoming(4):
-        if not later.relations or (context.value(later.sides[0]), context.value(later.sides[-1])) != values:
-            return False
-        if later.mood == "denied" or "≠" in later.relations or context.cues.rejects(later.end):
-            return True
-    return False

@@ -1,10 +1,10 @@
-"""A slip is retracted when the response says that it slipped and then gives the right value."""
+"""A slip is retracted when the response says that it slipped, and then corrects or abandons that work."""
 
 from ...grammar.limits import LimitError
 from ...grammar.math.nodes import Statement, literal
 from ...grammar.math.rationals import Fraction
-from ..checker.values.algebra import UndefinedError, UnsupportedError
-from ..checker.values.arrays import unknowns_of
+from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError, spell
+from ..checker.values.arrays import Value, unknowns_of
 from ..checker.values.kernel import HOLDS, decide
 from .context import Context
 from .findings import Judged
@@ -28,8 +28,36 @@ def mark_retractions(context: Context) -> None:
         if slip.finding.status == "refuted":
             later = context.judged[index + 1 : index + 200]
             mended_at = _mending(slip, later, context)
-            if mended_at is not None and not _is_still_used(slip, [e for e in later if e.start > mended_at], context):
-                slip.finding.status = "retracted"
+            if mended_at is None:
+                is_retracted = _is_abandoned(slip, later, context)
+            else:
+                is_retracted = not _is_still_used(slip, [each for each in later if each.start > mended_at], context)
+            slip.finding.status = "retracted" if is_retracted else "refuted"
+
+
+def _is_abandoned(slip: Judged, later: list[Judged], context: Context) -> bool:
+    """Whether all that was made from the slip ends at an admission, after which the work goes on without it."""
+    false = slip.sides[0] if slip.sides[0].is_value and not slip.sides[-1].is_value else slip.sides[-1]
+    if not isinstance(false.value, Scalar) or unknowns_of(false.value) or false.value == slip.finding.expected:
+        return False
+    tainted, last = {spell(false.value, exact=True)}, slip.end
+
+    def is_tainted(value: Value | None) -> bool:
+        return isinstance(value, Scalar) and spell(value, exact=True) in tainted
+
+    for each in [each for each in later if each.start - slip.end < 10 * _SOON]:
+        first, result = each.sides[0], each.sides[-1].value
+        if is_tainted(result) or is_tainted(first.value) or any(is_tainted(n.value) for n in first.numbers):
+            if each.start - last > _SOON:
+                return False
+            last = each.end
+            tainted |= {spell(result, exact=True)} if isinstance(result, Scalar) and each.relation in "=≈" else set()
+    admission = context.cues.correction_after(last, _SOON // 4)
+    if admission is None or not any(each.start > admission and each.finding.status == "proved" for each in later):
+        return False
+    end = len(context.derivation.text)
+    stated = context.derivation.mentions(*context.answer, 3) + context.derivation.mentions(end - _SOON // 4, end, 9)
+    return not any(is_tainted(context.value(node)) for node in stated)
 
 
 def _is_still_used(slip: Judged, later: list[Judged], context: Context) -> bool:

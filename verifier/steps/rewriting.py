@@ -1,23 +1,42 @@
 """Refutes a false identity, `(x + 1)^2 = x^2 + 1`, once it is clear that it is no equation to be solved."""
 
-from ...grammar.math.nodes import Sum
+from collections.abc import Iterator
+from dataclasses import replace
+from string import digits
+
+from ...grammar.math.nodes import Call, Node, Number, Sum, rebuilt
+from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import (
     UNIT,
     Formula,
     Scalar,
+    UndefinedError,
+    UnsupportedError,
     degree,
     is_rational_function,
+    numerator,
+    of_atom,
     parts,
-    spell,
+    proportional,
     subtract,
     unknowns,
 )
-from ..checker.values.entailment import identical
+from ..checker.values.arrays import Members, Value, difference
+from ..checker.values.atom import Atom
+from ..checker.values.entailment import Condition, identical
+from ..checker.values.evaluation import Scope, evaluate
 from ..checker.values.functions import substitute
+from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide
 from .claims import Claim
+from .context import Context
 from .facts import lone_unknown
-from .findings import Finding, Side
+from .findings import Finding, Link, Side, show
 from .shorthand import measures
+
+_MAX_PARTS = 80
+_COST_OF_A_TRIAL = 10
+_CYCLIC = frozenset({"i", "I", "z", "w", "ω", "omega", "ζ", "zeta"})
+"""The usual names of roots of unity, whose powers may be reduced."""
 
 
 def rewriting(claim: Claim) -> Finding | None:
@@ -27,31 +46,107 @@ def rewriting(claim: Claim) -> Finding | None:
         return None
     if unknowns(left) != unknowns(right) or link.left.is_worded or link.right.is_worded or measures(link.left):
         return None
+    if _goes_on_solving(claim) or claim.context.is_used_later(claim.statement, claim.gap):
+        return None
     recalled = link.index == 0 and claim.cues.recalls(claim.statement, claim.context.floor)
-    if not recalled:
-        left, right = claim.put_in(left), claim.put_in(right)
-        if any(unknowns(each.value) & unknowns(left) for each in claim.known.conditions if each.relation == "="):
-            return None
+    solved = {atom: of_atom(atom) if recalled else claim.put_in(of_atom(atom)) for atom in claim.unknowns}
+    first, second = substitute(left, solved, budget), substitute(right, solved, budget)
+    free = unknowns(first)
+    is_bound = not recalled and any(unknowns(c.value) & free for c in claim.known.conditions if c.relation == "=")
     # An unknown i or I may be the imaginary unit or the identity matrix.
-    if not unknowns(left) or unknowns(left) != unknowns(right) or not unknowns(left).isdisjoint("iI"):
+    if not free.isdisjoint("iI"):
         return None
-    if not _is_meant_for_all_values(claim, left, right, recalled=recalled):
-        return None
-    values = identical(subtract(left, right, budget), budget).counterexample
+    if (
+        is_bound
+        or not free
+        or free != unknowns(second)
+        or not _is_meant_for_all_values(claim, first, second, recalled=recalled)
+    ):
+        return miswritten(link, claim.context)
+    values = identical(subtract(first, second, budget), budget).counterexample
     if values is None:
         return None
-    text = spell(left)
-    note = f"the left side is {text}" if len(text) < 200 else None
-    return Finding(
-        "refuted", "identity", substitute(left, values, budget), substitute(right, values, budget), values, note
+    values = {atom: substitute(value, values, budget) for atom, value in solved.items()}
+    return _refutation(left, right, values, claim.context)
+
+
+def _goes_on_solving(claim: Claim) -> bool:
+    """Whether the link is the equation before it, with its denominators cleared or its terms moved."""
+    before = claim.context.judged[-1:] if claim.link.index == 0 and not claim.statement.continues else []
+    for each in before:
+        gap = difference(each.sides[0].value, each.sides[-1].value, claim.budget)
+        if gap is not None and each.statement.relations and each.finding.status != "refuted":
+            return bool(proportional(numerator(gap), numerator(claim.gap)))
+    return False
+
+
+def _refutation(left: Scalar, right: Scalar, values: dict[Atom, Scalar], context: Context) -> Finding:
+    budget, text = context.scope.budget, show(left)
+    note = f"the left side is {text}" if values and len(text) < 200 else None
+    expected, found = substitute(left, values, budget), substitute(right, values, budget)
+    finding = Finding("refuted", "identity", expected, found, values, note)
+    finding.breaks = Condition(subtract(left, right, budget), "=")
+    return finding
+
+
+def miswritten(link: Link, context: Context) -> Finding | None:
+    """A link that one other digit would make an identity was meant as one, whatever else holds of its unknowns."""
+    left, right = _upper(link.left.value), _upper(link.right.value)
+    is_chain = len(link.statement.sides) > 2 or link.statement.continues
+    if left is None or right is None or not (is_chain or _is_expanded(link.left) != _is_expanded(link.right)):
+        return None
+    names, parts_ = sorted(unknowns(left)), link.left.parts + link.right.parts
+    if not names or unknowns(right) != unknowns(left) or len(parts_) > _MAX_PARTS or link.relation != "=":
+        return None
+    if any(isinstance(part, Call) and part.function not in ("root", "abs") for part in parts_):
+        return None
+    if not _CYCLIC.isdisjoint(names) or context.quotes_question(link.statement):
+        return None
+    points = [{name: Fraction(first + step * at) for at, name in enumerate(names)} for first, step in ((2, 3), (7, 4))]
+    scopes = [replace(context.scope, names=context.scope.names | dict(point.items())) for point in points]
+    if any(_outcome(link.left.node, link.right.node, scope) is not FAILS for scope in scopes):
+        return None
+    for side, other in ((link.left, link.right), (link.right, link.left)):
+        for mended in _with_another_digit(side):
+            if all(_outcome(mended, other.node, scope) is HOLDS for scope in scopes):
+                return _refutation(left, right, dict(points[0].items()), context)
+    return None
+
+
+def _upper(value: Value | None) -> Scalar | None:
+    """A value with ± read as plus."""
+    return (
+        value.entries[0]
+        if isinstance(value, Members) and value.entries
+        else value
+        if isinstance(value, Scalar)
+        else None
     )
+
+
+def _outcome(left: Node, right: Node, scope: Scope) -> Outcome:
+    scope.budget.spend(_COST_OF_A_TRIAL)
+    try:
+        first, second = _upper(evaluate(left, scope)), _upper(evaluate(right, scope))
+    except (UndefinedError, UnsupportedError):
+        return UNKNOWN
+    return UNKNOWN if first is None or second is None else decide(first, "=", second, scope.budget)
+
+
+def _with_another_digit(side: Side) -> Iterator[Node]:
+    for number in [each for each in side.numbers if each.text.isdecimal() and len(each.text) < 5]:
+        texts = {number.text[:at] + digit + number.text[at + 1 :] for at in range(len(number.text)) for digit in digits}
+        for text in sorted(texts - {number.text, "0"}):
+            yield _replaced(side.node, number, Number(number.start, number.end, Fraction(int(text)), text))
+
+
+def _replaced(node: Node, old: Node, new: Node) -> Node:
+    return rebuilt(node, lambda part: new if part is old else part)
 
 
 def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recalled: bool) -> bool:
     link, context, cues = claim.link, claim.context, claim.cues
-    if not is_rational_function(claim.gap) or context.is_used_later(claim.statement, claim.gap):
-        return False
-    if context.quotes_question(claim.statement):
+    if not is_rational_function(claim.gap) or context.quotes_question(claim.statement):
         return False
     if (
         len(parts(left)[0]) == 1

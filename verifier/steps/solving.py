@@ -13,7 +13,6 @@ from ..checker.values.algebra import (
     multiply,
     numerator,
     of_atom,
-    spell,
     unknowns,
 )
 from ..checker.values.entailment import Condition, entails, identical, recheck
@@ -39,8 +38,9 @@ def solving(claim: Claim) -> Finding | None:
     if fact.relation != "=" or (unknowns(claim.rest) and not is_rational_function(claim.gap)):
         return None
     if fact.name and fact.name == claim.name:
-        if claim.cues.joins(source, claim.statement) and (equation := _equation_with_root(claim, fact)):
-            return _false_root(claim, equation)
+        if claim.cues.joins(source, claim.statement):
+            equation = _equation_with_root(claim, fact)
+            return _false_root(claim, equation) if equation else None
         return _rebinding(claim, fact, source)
     if not fact.name and _is_next_line(claim, source):
         return _from_equation(claim, fact, source)
@@ -139,13 +139,13 @@ def _false_root(claim: Claim, fact: Fact) -> Finding | None:
     except UndefinedError as error:
         if not claim.name or claim.link.right.names or claim.cues.rejects(claim.statement.end):
             return assumed("root")  # Clearing a denominator may bring in a root that is then thrown out.
-        return Finding(
-            "refuted", "entailment", counterexample=solution, note=f"the equation before it then has {error}"
-        )
+        return Finding("refuted", "entailment", note=f"the equation before it then has {error}")
     if decide(residue, "=", ZERO, budget) is not FAILS:
         return None
     note = f"the sides of the equation before it then differ by {show(residue)}"
-    return Finding("refuted", "entailment", counterexample=solution, note=note)
+    finding = Finding("refuted", "entailment", counterexample=solution, note=note)
+    finding.breaks = Condition(fact.value, "=")
+    return finding
 
 
 def _approximate_root(claim: Claim, fact: Fact) -> Finding:
@@ -184,7 +184,7 @@ def _counterexample(claim: Claim, fact: Fact) -> Finding:
         and degree(fact.value)
         and entails([before], Condition(claim.gap, "≠"), budget).outcome is HOLDS
     ):
-        expected, found = (f"{spell(numerator(value))} = 0" for value in (fact.value, claim.gap))
+        expected, found = (f"{show(numerator(value))} = 0" for value in (fact.value, claim.gap))
         return Finding("refuted", "entailment", expected, found, note="the two have no solution in common")
     return undecided("not_entailed", _NOT_SHOWN)
 
@@ -197,6 +197,8 @@ def _from_system(claim: Claim, source: Statement) -> Finding | None:
     used = [fact for fact in claim.known.used if fact.statement]
     if not used or claim.known.overruled or claim.link.left.is_worded:
         return None
+    if used[0].number is not None and used[0].unknowns == claim.unknowns:
+        return None  # Once an unknown is found, a new equation in it begins the next factor or problem.
     if any(fact.flawed or not is_rational_function(fact.value) for fact in used):
         return None
     one_case = not claim.cues.changes_case(used[-1].statement or source, claim.statement)

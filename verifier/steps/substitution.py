@@ -1,6 +1,7 @@
 """Checks a formula against the same formula with numbers put in: `A + B = 2 + (-89)`."""
 
-from ...grammar.math.nodes import Compound, Name, Node, Ratio, Sum, core, is_closed
+from ...grammar.math.nodes import Compound, Name, Node, Number, Ratio, Sum, core, is_closed, rebuilt
+from ...grammar.math.rationals import Fraction
 from ..checker.values.atom import Atom
 from .claims import Claim
 from .facts import Fact
@@ -14,7 +15,7 @@ def substitution(claim: Claim) -> Finding | None:
     link = claim.link
     pairs = None if claim.name or link.right.is_value else paired_names(link.left.node, link.right.node)
     if not pairs:
-        return None
+        return _with_another_constant(link.left, link.right) if len(link.left.names) > 2 else None
     finding = assumed("substitution")
     for name, node in pairs:
         used, atom = Side(node), Atom(name.text)
@@ -29,6 +30,17 @@ def substitution(claim: Claim) -> Finding | None:
         if compared.status != "proved" and not (name.worded and _is_explained(claim, used)):
             finding = undecided("conflict", f"{name.text} had another value before")
     return finding
+
+
+def _with_another_constant(formula: Side, filled: Side) -> Finding | None:
+    """`(a - b)^4 + c = (5 - 1)^2 + 3` has the shape of a substitution, and is none."""
+
+    def blank(node: Node) -> Node:
+        return Number(node.start, node.end, Fraction(0), "0") if isinstance(node, Number) else node
+
+    if len(filled.parts) < 100 and paired_names(rebuilt(formula.node, blank), rebuilt(filled.node, blank)):
+        return undecided("conflict", "a constant of the formula changes as its values are put in")
+    return None
 
 
 def still_binds(claim: Claim, binding: Fact, used: Side, *, worded: bool) -> bool:

@@ -13,11 +13,11 @@ from ..tasks.math.question import Question
 from .allowance import Allowance
 from .arithmetic import judge_arithmetic
 from .bindings import learn, learn_question, signature
+from .burden.stage import report_once, under_burden
 from .context import Context
 from .equations import judge_equation
 from .expressions import judge_expression, result_of_last_side, result_on_next_line
 from .findings import Finding, Judged, Link, Side, assumed, naming_limit, undecided
-from .moods import in_mood
 from .retraction import forget_what_is_taken_back, mark_retractions
 
 
@@ -49,6 +49,7 @@ def check_steps(derivation: Derivation, question: Question, answer: tuple[int, i
             context.judged.append(Judged(statement, (sides[0], sides[-1])[: len(sides)], _undecided(sides[0], limit)))
     allowance.start_over()
     mark_retractions(context)
+    report_once(context)
     return context
 
 
@@ -65,13 +66,13 @@ def _check(statement: Statement, sides: list[Side], context: Context, *, remembe
     judged: list[Judged] = []
     if not statement.relations:
         judged.append(_expression(statement, sides[0], troubles[0], context))
-        judged += result_on_next_line(judged[0], context)
+        judged = [_as_link(each, context) for each in judged + result_on_next_line(judged[0], context)]
     for index, relation in enumerate(statement.relations):
         link = Link(statement, index, sides[index], relation, sides[index + 1])
         finding = naming_limit(_link(link, troubles[index], troubles[index + 1], context), context.scope.budget)
-        judged.append(Judged(statement, (link.left, link.right), in_mood(finding, link, context), relation))
+        judged.append(Judged(statement, (link.left, link.right), under_burden(finding, link, context), relation))
     if statement.relations and judged[-1].finding.status == "assumed":
-        judged += result_of_last_side(statement, sides, context)
+        judged += [_as_link(each, context) for each in result_of_last_side(statement, sides, context)]
     context.judged += judged
     if (
         remember
@@ -83,6 +84,14 @@ def _check(statement: Statement, sides: list[Side], context: Context, *, remembe
             learn(statement, sides, judged, context)
         if defined and isinstance(sides[-1].value, Scalar):
             context.define(*defined, sides[-1].value)
+
+
+def _as_link(judged: Judged, context: Context) -> Judged:
+    """A calculation and a result that only words or layout join bear the same burden as a link."""
+    if judged.finding.status == "refuted":
+        link = Link(judged.statement, 0, judged.sides[0], "=", judged.sides[-1])
+        judged.finding = under_burden(judged.finding, link, context)
+    return judged
 
 
 def _continued(statement: Statement, sides: list[Side], context: Context) -> tuple[Statement, list[Side]]:
@@ -143,7 +152,6 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
         and on_right is None
         and right.is_value
         and not left.names
-        and not link.doubtful
         and not left.has(Call)
         and not left.has(Ratio)
     ):

@@ -1,0 +1,66 @@
+"""Whether the response believes a false link. It may quote, test or derive one on purpose."""
+
+from ....grammar.math.rationals import Fraction
+from ...checker.values.arrays import difference
+from ..findings import Finding, undecided
+from .charge import Charge
+
+
+def not_believed(charge: Charge) -> Finding | None:
+    context, statement = charge.context, charge.statement
+    if charge.finding.rule == "denial" or context.cues.affirms(statement.end):
+        return None
+    if context.quotes_question(statement) or _is_shown_to_fail(charge) or _is_rejected(charge):
+        return undecided("fragment", "false, but the response may be saying so")
+    if not _is_put_forward(charge):
+        return undecided("fragment", "false, but nothing shows that the response believes it")
+    return None
+
+
+def _is_shown_to_fail(charge: Charge) -> bool:
+    """`2(5) + 1 = 13`, then `11 = 13`: the sides are worked out until anyone can see that they differ."""
+    context, link = charge.context, charge.link
+    if not charge.is_last or link.index:
+        return False
+    gap = difference(link.left.value, link.right.value, context.scope.budget)
+    for later in context.upcoming(4):
+        first, last = context.value(later.sides[0]), context.value(later.sides[-1])
+        if not later.relations or gap is None:
+            return False
+        if isinstance(first, Fraction) and isinstance(last, Fraction) and first != last:
+            return charge.has_unknowns or (first, last) == (link.left.value, link.right.value)
+        if not context.equal(gap, difference(first, last, context.scope.budget)):
+            return False
+    return False
+
+
+def _is_rejected(charge: Charge) -> bool:
+    """The less a link is like a plain calculation, the further off the words that reject it may be."""
+    context, right, end, cues = charge.context, charge.right, charge.close, charge.context.cues
+    if not charge.is_last:
+        return False
+    if charge.has_unknowns and charge.is_first:
+        source = context.derivation.statements[max(0, context.position - 1)]
+        is_derived = bool(charge.finding.premises) and cues.says_how(source, charge.statement)
+        return cues.rejects_at_once(end) if is_derived else cues.rejects(end) or cues.fails(end)
+    is_target = right.is_value and charge.is_first and right.value in context.question.numbers
+    if is_target or not charge.is_equation:
+        return cues.rejects(end) or (cues.fails(end) and not charge.sentence.gives_as_reason())
+    return cues.rejects_at_once(end) and not charge.is_carried
+
+
+def _is_put_forward(charge: Charge) -> bool:
+    sentence, link, right = charge.sentence, charge.link, charge.right
+    stance, is_chain = sentence.stance(), len(charge.statement.sides) > 2 or charge.statement.continues
+    if link.relation in "<≤>≥" and not charge.has_unknowns:  # A comparison of numbers is most often a test.
+        is_plain = not sentence.may_be_a_test() and not sentence.is_foreign()
+        return stance == "asserts" and (is_plain or sentence.gives_as_reason())
+    if charge.has_unknowns and charge.finding.premises:
+        return is_chain or stance != "disowns"
+    if charge.has_unknowns:
+        return is_chain or (stance == "asserts" and not sentence.is_foreign())
+    if stance == "disowns":
+        return (charge.is_carried or is_chain) and not sentence.is_contrasted()
+    if is_chain or charge.is_carried or right.units or (stance == "asserts" and not sentence.is_foreign()):
+        return True
+    return charge.true_value_recurs and not sentence.is_contrasted()

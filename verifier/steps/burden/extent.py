@@ -1,0 +1,128 @@
+"""Whether a false link is the whole of what the response said."""
+
+import re
+
+from ....grammar.english.words import CALCULATING_WORDS
+from ....grammar.math.nodes import Call, Either, Name, Percent, Power, Product, Quotient, Ratio, Sum, is_closed, literal
+from ....grammar.math.rationals import Fraction
+from ..findings import FRAGMENT, Finding, undecided
+from ..shorthand import division_of, measures
+from .charge import Charge
+
+_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
+_NOTE = re.compile(r"<<[^<>]*>>")
+_CUT_BEFORE = re.compile(r"(?:\.\.|…|(?<![\w!])!|[\w)}][_^/'])\Z")
+_CUT_AFTER = re.compile(r"[_^]\S|\(| ?\\left\(|: ?-?\d+(?![\d.]* ?[-+*×=:])")
+_BROKEN_OFF = re.compile(r", ?[\d?]|…|\.\.| \d")
+_GOES_ON = re.compile(r"[ \\)$]*(?:[,;]|(?:plus|minus|times|and|then)\b)")
+_POINTS = re.compile(r"→|->|=>|arrow|\\to|implies|giv(?:e|ing)|yield|leave")
+_TELLING_ASIDE = re.compile(r"\([^()]*(?:[=?]|\b(?:place|tens|hundreds|thousands)\b)[^()]*\)|\A[^(]*\d \([^()]*\)\Z")
+
+
+def in_part(charge: Charge) -> Finding | None:
+    if charge.link.doubtful or _is_cut(charge) or _joins_two_statements(charge) or _is_part_of_a_clause(charge):
+        return undecided("fragment", FRAGMENT)
+    if _pairs_values(charge):
+        return undecided("fragment", "two different values are equated, with no calculation")
+    if _is_partial_work(charge):
+        return undecided("fragment", "one side may be only a part of the work on the other")
+    return None
+
+
+def _is_cut(charge: Charge) -> bool:
+    """Whether a mark that no rule reads touches the link, or an aside that was passed over bears on it."""
+    text, left, right = charge.text, charge.left, charge.right
+    if charge.is_first and _CUT_BEFORE.search(text, max(0, charge.start - 12), charge.start):
+        return True
+    if charge.is_last and _CUT_AFTER.match(text, charge.end):
+        return True
+    if isinstance(left.value, Fraction) and (result := literal(right.node)) and _BROKEN_OFF.match(text, charge.end):
+        digits = result.text.replace(",", "")
+        if abs(left.value) < 10**30 and abs(left.value) > 10 * result.value and str(abs(left.value)).startswith(digits):
+            return True  # 161280 + 8064 = 169, 344
+    written = _NOTE.sub("", text[charge.start : min(charge.end, charge.start + 2000)])
+    numbered = re.search(r"\([^()]*\d", text[left.node.end : right.node.start]) and not charge.statement.continues
+    return bool(numbered and len(left.numbers) == 1) or (
+        not charge.statement.continues and bool(_TELLING_ASIDE.search(written))
+    )
+
+
+def _joins_two_statements(charge: Charge) -> bool:
+    """`0 < k < 10/3 ≈ 0 < k < 3.33`; `x = 2a Total = 3a`; a colon that is no ratio."""
+    sides, index, left = charge.statement.sides, charge.link.index, charge.left
+    names = {each for each in sides[:index] if isinstance(each, Name)}
+    if not names.isdisjoint(sides[index + 2 :]) or left.has(Ratio) != charge.right.has(Ratio):
+        return True
+    return bool(
+        index and left.names and not left.is_worded and len(left.units) > len(measures(left)) + ("°" in left.units)
+    )
+
+
+def _is_part_of_a_clause(charge: Charge) -> bool:
+    """A claim in words must fill its clause. One that is loosely joined to it must also look like a slip."""
+    left, right, sentence, statement = charge.left, charge.right, charge.sentence, charge.statement
+    verb = "" if statement.continues else _NOTE.sub("", charge.text[left.node.end : right.node.start])
+    is_laid_out = "|" in verb or (bool(statement.relations) and re.search(r"[=\n]|\\\\", verb) is not None)
+    is_said = not is_laid_out and bool(_WORD.search(verb))
+    words = _WORD.findall(charge.text[max(charge.start, left.node.end - 200) : left.node.end].lower())
+    labels = [unit.split() for unit in left.units + right.units]
+    if is_said or not CALCULATING_WORDS.isdisjoint(set(words) - {"mod"}):
+        names_things = len({*left.units, *right.units}) > 2 and all(number.text.isalpha() for number in left.numbers)
+        hides_work = any(len(label) > 1 and not CALCULATING_WORDS.isdisjoint(label) for label in labels)
+        if not sentence.is_whole_clause() or re.search(r"\ban?\W*\Z", verb) or names_things or hides_work:
+            return True
+    if any(label[0] in ("st", "nd", "rd", "th") for label in labels):
+        return True
+    is_labelled = bool(set(right.units) - {"°", "$"}) and not left.units and not measures(right)
+    describes = is_labelled and (is_said or left.has(Power) or left.has(Call))
+    points = bool(statement.relations) and _POINTS.search(verb) is not None
+    opens = charge.is_first or (charge.link.index == 1 and left.is_value and isinstance(statement.sides[0], Name))
+    is_loose = (
+        describes or points or (opens and not right.units and sentence.is_object()) or sentence.runs_into_a_number()
+    )
+    return is_loose and not charge.has_unknowns and not (charge.looks_like_a_slip or charge.true_value_recurs)
+
+
+def _pairs_values(charge: Charge) -> bool:
+    """Nobody believes that `5 = 7`. It labels, converts, or is a contradiction reached."""
+    link, left, right = charge.link, charge.left, charge.right
+    if not left.is_value or not charge.is_equation or link.statement.modulus:
+        return left.is_value and bool(left.units) and left.units != right.units
+    if isinstance(left.node, Either) and left.units == right.units:
+        return True
+    if not isinstance(left.value, Fraction) or not isinstance(right.value, Fraction):
+        return False
+    if charge.is_first and not left.units:  # 40% = 20 pairs a share with an amount.
+        if left.has(Percent) or left.has(Quotient):
+            return left.value <= 1 and right.value > 2 and not right.has(Percent)
+        if right.has(Percent):
+            return left.value > 5 and not right.has(Product)
+    first, second = measures(left), measures(right)
+    if first and first != second and (second or first[-1].dimension == "count"):
+        return bool(second) and first[-1].dimension == "time" and first[-1].size >= 86400  # 5 days = 40 hours
+    is_plain = right.is_value and (left.kinds | right.kinds).isdisjoint((Percent, Quotient))
+    return is_plain and (charge.is_first or (bool(left.units) and left.units != right.units))
+
+
+def _is_partial_work(charge: Charge) -> bool:
+    """`23 × 312 = 23 × 300 = 6900, 23 × 12 = 276`; `5 + 6 = 11 + 1`; `41 ÷ 5 = 8 × 5 = 40`."""
+    left, right, context, statement = charge.left, charge.right, charge.context, charge.statement
+    if right.is_value or charge.link.relation != "=":
+        return False
+    if statement.continues and charge.link.index == 0 and _WORD.search(charge.text, left.node.end, right.node.start):
+        return any(context.equal(context.value(part), right.value) for part in left.parts[1:40])
+    if charge.has_unknowns or (left.is_value and not left.has(Quotient)):
+        return False
+    first = right.node
+    while isinstance(first, (Sum, Product)) and len(first.operands) > 1:
+        first = first.operands[0]
+        if literal(first) and first not in left.numbers and context.equal(left.value, context.value(first)):
+            return True
+    if not charge.is_last and not context.equal(right.value, context.value(statement.sides[charge.link.index + 2])):
+        return False
+    if (division := division_of(left.node, context)) and right.has(Product):
+        return right.value == division[0] - division[0] % division[1]
+    if _GOES_ON.match(charge.text, statement.end):
+        return charge.true_value_recurs
+    finished = [each for each in context.upcoming(3) if each.start - statement.end < 200 and each.relations]
+    return left.value in [context.value(each.sides[-1]) for each in finished if is_closed(each.sides[0])]

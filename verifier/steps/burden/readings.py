@@ -1,0 +1,234 @@
+"""Whether a false link is true in another reading that the question and its notation allow."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ....grammar.math.derivation import expression_in
+from ....grammar.math.dialect import FREE_FORM
+from ....grammar.math.nodes import Call, Node, Number, Product, Sum, core
+from ....grammar.math.rationals import Fraction
+from ...checker.values.algebra import Formula, Scalar, atoms, divide, proportional, subtract, unknowns
+from ...checker.values.arrays import Array, Members
+from ...checker.values.budget import bits
+from ...checker.values.enclosure import enclose
+from ...checker.values.evaluation import Reading, evaluate
+from ...checker.values.functions import IMAGINARY, PI
+from ...checker.values.kernel import HOLDS, congruent
+from ..clocks import tells_time
+from ..context import Context
+from ..findings import Finding, Link, Side, undecided
+from ..shorthand import division_of, in_terms_of, may_be_rounded, measures, shown, within
+from .charge import Charge
+
+_BASE = re.compile(
+    r"\bbase[- $\\(]*(\d{1,2}|two|three|four|five|six|seven|eight|nine)\b|\b(binary|ternary|octal|hex)(?:adecimal)?\b"
+    r"|\d_\{?(\d{1,2})\b|(\d{1,2}) ?进制",
+    re.IGNORECASE,
+)
+_BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16} | {
+    name: base for base, name in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)
+}
+_MODULUS = re.compile(
+    r"(?:mod(?:ul[ou]s?)?|模|remainders?[^.]{0,80}? (?:divided|division) by|\bGF|\b[ZF]\}?[_/]|[ℤ𝔽][_/]?)"
+    r"[\s{}$\\(]*(\d{1,9})|\b(?:units?|ones|last|final) (two |three |)digit|\bcarry\b"
+)
+_OWN_MEANING = re.compile(r"\b(?:xor|bitwise|nim|concatenat\w+|permutation group|cycle notation)\b", re.IGNORECASE)
+_WHOLE_PART = re.compile(
+    r"floor|⌊|greatest integer|integer (?:part|division)|quotient|remainder|//|取整", re.IGNORECASE
+)
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=[\w²³)]) \([\w.]+\)", ""),  # 5² (25) glosses a value.
+        (r"(?:\\left)?\[([^][]*?)(?:\\right)?\]", r"floor(\1)"),
+        (r"(log|ln|sqrt|√) ?([\d.]+ ?/ ?[\d.]+)", r"\1(\2)"),
+        (r"\\?log(?!_)", "log_2 "),
+        (r"\A([^/]+)/([^/]+)\Z", r"(\1)/(\2)"),
+        (r"\A([^/]+/[^/]+)/([^/]+/[^/]+)\Z", r"(\1)/(\2)"),
+        (r"\^(\d+/\d+)", r"^(\1)"),
+        (r"\A(\d+)[-–](\d+)\Z", r"\2 - \1 + 1"),  # 10-99 are 90 numbers.
+    )
+]
+_NEAR = 400
+"""Characters within which a modulus is taken to be in force."""
+_CLOSE = Fraction(1, 100)
+
+
+def in_another_reading(charge: Charge) -> Finding | None:
+    link, context = charge.finding.compared or charge.link, charge.context
+    if tells_time(link):
+        return None
+    if any(isinstance(part, Call) and part.function == "clock" for part in link.left.parts + link.right.parts):
+        return undecided("unsupported", "it may be a time of day or a ratio")
+    if _is_imprecise(link, charge):
+        return undecided("imprecise", "close, but not to the precision shown; a number may have been rounded")
+    if (context.question.defines_an_operator and link.left.has(Product)) or context.found(_OWN_MEANING):
+        return undecided("other_arithmetic", "the text gives an operation a meaning of its own")
+    if _true_in_a_base(link, context) or _true_in_a_modulus(link, charge):
+        return undecided("other_arithmetic", "it may hold in a base or modulus that the text mentions")
+    if _changes_kind(link.left, link.right):
+        return undecided("fragment", "the sides count different things")
+    if _has_several_values(link, context) or _is_ambiguous(charge):
+        return undecided("unsupported", "its notation has another reading")
+    return None
+
+
+def _is_imprecise(link: Link, charge: Charge) -> bool:
+    context, left, right = charge.context, link.left, link.right
+    if link.relation not in "=≈":
+        return False
+    if link.relation == "≈" and not left.is_value and not right.is_value:
+        return True
+    sources = [Side(side) for fact in charge.finding.premises if fact.statement for side in fact.statement.sides]
+    if any(number.unfinished for side in sources for number in side.numbers):
+        return True
+    return _is_nearly(link, context) or (not context.strict and may_be_rounded(link, context))
+
+
+def _is_nearly(link: Link, context: Context) -> bool:
+    """Within 1%, where the calculation had irrational or rounded inputs."""
+    left, right = link.left, link.right
+    if not isinstance(left.value, Scalar) or not isinstance(right.value, Scalar):
+        return False
+    irrational = isinstance(left.value, Formula) or isinstance(right.value, Formula)
+    decimals = [number for number in left.numbers + right.numbers if number.places > 0]
+    inputs = [n for n in left.numbers if n.places > 1 and n.value not in context.question.numbers]
+    rounded = any(n.unfinished or n.value in context.scope.rounded or _looks_rounded(n) for n in inputs)
+    converted = left.is_value and len({each.size for each in measures(left) + measures(right)}) > 1
+    drops_pi = atoms(PI) <= atoms(left.value) - atoms(right.value)  # It may be taken as 22/7.
+    if not (link.relation == "≈" or ((irrational or converted) and decimals) or rounded or drops_pi):
+        return False
+    written = shown(right)
+    values = in_terms_of(left, right, context, loosely=True) if written else [left.value]
+    bounds = enclose(written[0] if written else right.value)
+    exact_inputs = not irrational and not rounded and written is not None and not converted and not shown(left)
+    if bounds is None or (exact_inputs and written and written[1].places > 0 and not inputs):
+        return False
+    margin = abs(bounds[0]) * _CLOSE
+    return any(within(value, bounds[0], margin, margin) for value in values)
+
+
+def _looks_rounded(number: Number) -> bool:
+    return number.places > 3 or number.text.endswith(("33", "67", "66")) or number.text == "3.14"
+
+
+def _true_in_a_base(link: Link, context: Context) -> bool:
+    """Whether the link holds with the numerals of one side, or of both, read in a base that the text names."""
+    if link.relation != "=" or not isinstance(link.left.value, Fraction) or not isinstance(link.right.value, Fraction):
+        return False
+    numerals = [number for number in link.left.numbers + link.right.numbers if number.text.replace(".", "").isdecimal()]
+    for name in {"".join(groups).lower() for groups in context.found(_BASE)} - {"10"}:
+        base = _BASE_NAMES.get(name) or int(name)
+        if any(number.places for number in numerals) or not 2 <= base <= 36:
+            return True
+        readable = [number for number in numerals if int(max(number.text)) < base and len(number.text) < 600]
+        scope = replace(context.scope, rounded={number.value: Fraction(int(number.text, base)) for number in readable})
+        lefts, rights = (
+            {side.value, evaluate(side.node, scope, Reading(unrounded=True))} for side in (link.left, link.right)
+        )
+        if not lefts.isdisjoint(rights):
+            return True
+    return False
+
+
+def _true_in_a_modulus(link: Link, charge: Charge) -> bool:
+    """A modulus that is named anywhere may reduce a result. One that is named nearby may bear on any step."""
+    left, right = link.left.value, link.right.value
+    if link.relation != "=" or link.statement.modulus:
+        return False
+    nearby = _MODULUS.findall(charge.text, max(0, charge.start - _NEAR), charge.end + _NEAR // 4)
+    nearby += _MODULUS.findall(charge.context.question.text[:5000])
+    if (
+        not isinstance(left, Fraction)
+        or not isinstance(right, Fraction)
+        or (charge.has_unknowns and left.denominator > 1)
+    ):
+        return charge.has_unknowns and len(link.statement.sides) < 3 and any(digits for digits, _ in nearby)
+    for named in set(charge.context.found(_MODULUS)):
+        modulus = Fraction(int(named[0] or {"two ": 100, "three ": 1000}.get(named[1], 10)))
+        reduces = link.right.is_value and abs(right) < modulus
+        if (
+            modulus > 1
+            and (reduces or (named[0] and named in nearby and abs(right) < abs(left)))
+            and congruent(left, right, modulus) is HOLDS
+        ):
+            return True
+    return False
+
+
+def _changes_kind(left: Side, right: Side) -> bool:
+    """`2 adults + 3 children = $50`; and `500 g × 4 m/s² = 2 N`, where a unit that is not known hides a factor."""
+    if left.is_value or not right.is_value or len(set(left.units)) < 2 or not right.units:
+        return False
+    if isinstance(core(left.node), Sum):
+        return len(left.units) == len(left.numbers) and not measures(left) and bool(measures(right))
+    if not isinstance(left.value, Fraction) or not isinstance(right.value, Fraction) or not left.value * right.value:
+        return False
+    factor = max(left.value / right.value, right.value / left.value)
+    return bool(measures(left)) and right.units[-1] not in left.units and factor in (60, 100, 1000, 3600, 10**6)
+
+
+def _has_several_values(link: Link, context: Context) -> bool:
+    """Signs that are chosen separately, a direction that is scaled, another branch, or a complex power."""
+    left, right, budget = link.left.value, link.right.value, context.scope.budget
+    if isinstance(left, Members) or isinstance(right, Members):
+        return sum(sign in "±∓" for part in link.left.parts if isinstance(part, Sum) for sign in part.signs) > 1
+    if isinstance(left, Array) and isinstance(right, Array) and left.is_vector and left.fits(right):
+        pairs = [pair for pair in zip(left.entries, right.entries, strict=True) if any(pair)]
+        scales = [divide(a, b, budget) if a and b else None for a, b in pairs]
+        return len(scales) > 1 and all(context.equal(scales[0], each) for each in scales)
+    if not isinstance(left, Scalar) or not isinstance(right, Scalar):
+        return False
+    found = atoms(left) | atoms(right)
+    if any(atoms(IMAGINARY) <= atoms(argument) for atom in found for argument in atom.arguments):
+        return True
+    gap = subtract(left, right, budget)
+    if unknowns(gap) or not any(isinstance(p, Call) and p.function.startswith("arc") for p in link.left.parts):
+        return False
+    turns = enclose(divide(gap, PI, budget))
+    return proportional(gap, PI) is not None or (turns is not None and abs(turns[0] - round(turns[0])) < _CLOSE)
+
+
+def _is_ambiguous(charge: Charge) -> bool:
+    """Notation that plain text leaves open."""
+    text, context, left, right = charge.text, charge.context, charge.left, charge.right
+    written = text[charge.start : charge.end]
+    if re.search(r"\S!=", written) or charge.has_unknowns:  # 2!=2; a name such as q0 within a product; a line of code
+        return bool(re.search(r"\S!=|(?<![\\a-z])[a-z]{2,3}\d", written) or text.count("```", 0, charge.start) % 2)
+    if charge.link.relation != "=":
+        return False
+    is_lone = left.value == PI or left.lone_name or (left.is_value and re.match(r"[([{]|\\(?:left|\{)", written))
+    if charge.is_first and (is_lone or ("e" in [name.text for name in left.names] and not right.names)):
+        return bool(is_lone) or not left.has(Call)  # π = 3, [3.7] = 3, and e as an eccentricity.
+    if charge.sentence.is_foreign() and any(
+        number.places == 3 or "," in number.text for number in left.numbers + right.numbers
+    ):
+        return True
+    division = division_of(left.node, context)
+    if division and right.value == division[0] // division[1] and context.found(_WHOLE_PART):
+        return True
+    return any(
+        context.equal(context.value(reading), other.value)
+        for side, other in ((left, right), (right, left))
+        if 0 < side.node.end - side.node.start < 200
+        for reading in _rereadings(side, charge)
+    )
+
+
+def _rereadings(side: Side, charge: Charge) -> Iterator[Node]:
+    """Each is made by writing the side out in full, and reading that."""
+    text, start, end = charge.text, side.node.start, side.node.end
+    written = text[start:end]
+    spellings = {pattern.sub(replacement, written) for pattern, replacement in _RESPELLINGS}
+    if side is charge.left and charge.is_first:
+        before = text[max(0, start - 20) : start]
+        if divided := re.search(r"(\d+) ?: ?\Z", before):
+            spellings.add(f"{divided[1]} / {written}")
+        if written[0] in "-−–":  # It may go on from a running total, or follow a bullet that is a minus too.
+            total = charge.context.value_before(charge.statement)
+            spellings |= {f"{total} {written}"} if isinstance(total, Fraction) and bits(total) < 100 else set()
+            spellings |= {f"-({written})"} if before.rstrip(" ").endswith("-") else set()
+    for spelling in sorted(spellings - {written}):
+        if node := expression_in(spelling, (0, len(spelling)), FREE_FORM):
+            yield node
