@@ -35,6 +35,7 @@ _FIELDS = {
     "addition": {"a", "b"},
 }
 _WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
+_CUT_OFF = "the response was cut off here"
 _AMBIGUOUS = "unit_sphere or collinearity"
 _NO_MORE_WORDS = re.compile(r"[^\w\n]{0,8}")
 
@@ -123,10 +124,11 @@ def _shows_no_work(reply: Assessment) -> bool:
 
 def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment) -> Audit:
     verdict, reason = _verdict(assessment, strict=attempt.strict)
-    if verdict == "verified" and assessment.propose:
-        assessment = certified(assessment, attempt)
+    if assessment.correct is not False and reason != "undecided":
+        assessment = certified(assessment, attempt, may_verify=verdict == "verified")
         verdict, reason = _verdict(assessment, strict=attempt.strict)
     reason = why_wrong(attempt, assessment) if verdict == "wrong" else reason
+    steps = tuple([replace(step, used=True) if step.used is None else step for step in assessment.steps])
     return record(
         answer=assessment.gold if attempt.answer is None else attempt.answer,
         verdict=verdict,
@@ -138,14 +140,14 @@ def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessm
         measures=assessment.measures,
         lifting=assessment.lifting,
         set_aside=attempt.set_aside(),
-        steps=_without_cut_slips(assessment.steps, attempt.response) if attempt.ran_out else assessment.steps,
+        steps=_without_cut_slips(steps, attempt.response) if attempt.ran_out else steps,
     )
 
 
 def _without_cut_slips(steps: tuple[Step, ...], response: str) -> tuple[Step, ...]:
     """Where the tokens ran out, `12 * 4 = 4` may be the start of a true claim."""
     return tuple(
-        Step(step.start, step.end, "undecided", "cut_off", step.read, note="the response was cut off here")
+        Step(step.start, step.end, "undecided", "cut_off", step.read, note=_CUT_OFF, used=step.used)
         if step.status == "refuted" and _NO_MORE_WORDS.fullmatch(response, step.end)
         else step
         for step in steps

@@ -30,6 +30,8 @@ class Step:
     counterexample: Mapping[str, str] | None = None
     note: str | None = None
     """Why the step is undecided or refuted, where the other fields do not say."""
+    used: bool | None = None
+    """Whether the stated answer rests on it. None in an audit from before version 0.2."""
 
     def to_dict(self) -> dict[str, Any]:
         """The step as JSON data, without its empty fields."""

@@ -8,11 +8,15 @@ from ...grammar.math.rationals import Fraction
 from ...grammar.math.units import is_measure
 from ...grammar.tokens.numerals import MULTIPLIERS, SCALES
 from .page import Page, is_stop
-from .scan import MARK, NUMBER, SIGN, WORD, Token
+from .scan import NUMBER, SIGN, WORD, Token
 from .values.arrays import Value
-from .words import COMPARISONS, CONJUNCTIONS, COPULAS, FILLERS, JOINERS, OPERATIONS, PREPOSITIONS, RESULTS
+from .words import COMPARISONS, CONJUNCTIONS, COPULAS, FILLERS, JOINERS, NUMBERED, OPERATIONS, PREPOSITIONS, RESULTS
 
 AMOUNT: Final = "#"
+_LAST_ITEM: Final = 60
+_LONGEST_SENTENCE: Final = 150
+"""Pieces. A longer one is read in parts, so that the time stays linear."""
+_PARTS: Final = {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _NO_NOUNS: Final = FILLERS.union(COMPARISONS, CONJUNCTIONS, COPULAS, JOINERS, OPERATIONS, PREPOSITIONS, RESULTS)
 
 
@@ -53,8 +57,18 @@ def sentences(page: Page, terms: Mapping[int, tuple[Node, Value | None]]) -> lis
         if next_term < len(spans) and spans[next_term] <= token.start:
             node, value = terms[spans[next_term]]
             piece, at = _term(token, node, value), max(at + 1, page.index(node.end))
+        elif token.kind == NUMBER and not page.is_covered(token) and _is_label(page, at):
+            page.cover(token.start, token.end)
+            piece, at = Piece(token, "label" if found[-1] and tokens[at - 1].text != "step" else ";"), at + 1
         elif token.kind == NUMBER and not page.is_covered(token):
             piece, at = _amount(page, at)
+        elif (
+            token.text in ("a", "an")
+            and (part := _PARTS.get(tokens[min(at + 1, len(tokens) - 1)].text))
+            and ([each.text for each in tokens[at + 2 : at + 3]] == ["of"])
+        ):
+            piece, at = Piece(token, AMOUNT), at + 2
+            piece.value, piece.end = Fraction(1, part), tokens[at - 1].end
         elif page.is_covered(token) and not is_stop(token):
             piece, at = Piece(token, ";"), at + 1
         else:
@@ -62,9 +76,25 @@ def sentences(page: Page, terms: Mapping[int, tuple[Node, Value | None]]) -> lis
         if piece.text == AMOUNT and not piece.unit and at < len(tokens):
             piece.unit = _noun(tokens[at : at + 3], page)
         found[-1].append(piece)
-        if token.kind == MARK and piece.text != AMOUNT and is_stop(token):
+        if (piece.text != AMOUNT and is_stop(token)) or len(found[-1]) == _LONGEST_SENTENCE:
             found.append([])
     return [each for each in found if each]
+
+
+def _is_label(page: Page, at: int) -> bool:
+    """`3.` or `(3)` in a list, "step 3" and "#3"."""
+    token, text = page.tokens[at], page.text
+    if not token.text.replace(".", "").isdecimal():
+        return False
+    before = [each.text for each in page.before(token.start, 4)]
+    after = text[token.end : token.end + 6].lstrip("*").lstrip(" ")[:1]
+    lead = [word for word in before if word != "("][-1:]
+    if lead and lead[0] in NUMBERED:
+        is_item = token.value.denominator == 1 and (token.value <= _LAST_ITEM or page.knows(token.value))
+        return is_item and (after in ":.)\n" or not _noun(page.tokens[at + 1 : at + 3], page))
+    if (before[-1:] == ["("] and after == ")") or text[max(0, token.start - 1) : token.start] == "#":
+        return token.value <= 9
+    return set(before) <= set("-*(|") and after in (".", ")", ":") and token.value <= _LAST_ITEM
 
 
 def _term(token: Token, node: Node, value: Value | None) -> Piece:
@@ -72,7 +102,7 @@ def _term(token: Token, node: Node, value: Value | None) -> Piece:
     piece.start, piece.end, piece.is_term, piece.is_calculation = node.start, node.end, True, not is_value(node)
     piece.value = value if isinstance(value, Fraction) else None
     units = [part.unit for part in parts if isinstance(part, Quantity)]
-    piece.unit = units[0] if units else "name" if any(isinstance(part, Name) and part.worded for part in parts) else ""
+    piece.unit = units[-1] if units else "name" if any(isinstance(part, Name) for part in parts) else ""
     return piece
 
 

@@ -5,18 +5,19 @@ from typing import Final
 
 from ...grammar.document.tables import find_tables
 from ...grammar.math.rationals import Fraction
+from ...grammar.math.units import measure_of, measures_named
 from .amounts import AMOUNT, Piece, sentences
+from .claims import unread_claims
 from .lines import Replay
 from .page import Page
 from .proof import Fault, Proof
 from .remarks import cell_follows, faults_in
-from .rules import is_rounding
+from .rules import FACTORS, is_rounding
 from .scan import NAME, NUMBER, RELATION, SIGN, WORD, Token
-from .words import COPULAS, FILLERS, NEGATIONS, NUMBERED, OPERATIONS
+from .values.algebra import ONE
+from .words import NUMBERED, OPERATIONS
 
-_MAX_ITEM: Final = 60
 _UNKNOWN: Final = "this number is neither given nor worked out"
-_FACTS: Final = frozenset({"prime", "composite", "odd", "even", "divisible", "irrational", "coprime"})
 
 
 def unaccounted(replay: Replay, proof: Proof) -> Iterator[Fault]:
@@ -28,10 +29,13 @@ def unaccounted(replay: Replay, proof: Proof) -> Iterator[Fault]:
                 yield Fault(page.tokens[start].start, max(token.start, false.end), "remark", why)
             start = at + 1
     read = sentences(page, replay.terms)
+    latest: list[Piece] = []
     for at, sentence in enumerate(read):
         yield from faults_in(sentence, replay.linked, page)
+        yield from unread_claims(sentence, latest, page)
+        yield from _units(sentence, page)
+        latest = [*latest, *[piece for piece in sentence if piece.value is not None]][-2:]
         yield from _numerals(sentence, page)
-        yield from _facts_without_numbers(sentence, page)
         yield from _result_below(sentence, read[at + 1 : at + 6])
     yield from _symbols(page)
     yield from _tables(page, [piece for sentence in read for piece in sentence if piece.text == AMOUNT])
@@ -44,16 +48,12 @@ def _numerals(sentence: list[Piece], page: Page) -> Iterator[Fault]:
             for token in inside:
                 if not page.knows(token.value) and not _is_count(token, 12):
                     yield Fault(token.start, token.end, "coverage", _UNKNOWN)
-        elif (
-            piece.value is not None
-            and not _is_known(piece, sentence, page)
-            and not _numbers_an_item(sentence, at, page)
-        ):
+        elif piece.value is not None and not _is_known(piece, sentence, page) and not _numbers_a_row(sentence, at):
             yield Fault(piece.start, piece.end, "coverage", _UNKNOWN)
 
 
 def _is_count(token: Token, at_most: int) -> bool:
-    return token.value.denominator == 1 and token.value <= at_most
+    return token.kind == NUMBER and token.value.denominator == 1 and token.value <= at_most
 
 
 def _is_known(piece: Piece, sentence: list[Piece], page: Page) -> bool:
@@ -61,7 +61,9 @@ def _is_known(piece: Piece, sentence: list[Piece], page: Page) -> bool:
     if page.knows(value) or Fraction(0) in piece.forms or (piece.forms and all(map(page.knows, piece.forms))):
         page.known.add(abs(value))
         return True
-    if piece.is_spelled and value <= 2:  # "One way", "the two numbers".
+    if piece.is_factor and piece.is_spelled:
+        return bool(value) and page.knows(1 / value)
+    if piece.is_spelled and (value in page.counts or _counts_own_work(piece, sentence)):
         return True
     places = len(piece.token.text.partition(".")[2]) + 2 * piece.is_percent
     words = [each.text for each in sentence]
@@ -70,40 +72,26 @@ def _is_known(piece: Piece, sentence: list[Piece], page: Page) -> bool:
     return any(is_rounding(each, abs(value), places, words, marked=False) for each in rough)
 
 
-def _numbers_an_item(sentence: list[Piece], at: int, page: Page) -> bool:
-    """`3.` or `(3)` in a list, and "step 3"."""
-    piece = sentence[at]
-    if piece.is_spelled and piece.value is not None and _counts_own_work(sentence[at + 1 : at + 3]):
-        return True
-    if not piece.token.text.replace(".", "").isdecimal() or piece.end != piece.token.end:
-        return False
-    before = [each.text for each in sentence[:at] if each.text not in ("-", "*", "(", "|", "#")]
-    after = page.text[piece.end : piece.end + 6].lstrip("*").lstrip()[:1]
-    if sentence[at - 1].text in NUMBERED or (
-        at > 1 and sentence[at - 2].text in NUMBERED and sentence[at - 1].text == "("
-    ):
-        return (at > 0 and not piece.unit) or after in ":.)"
-    is_label = at > 0 and sentence[at - 1].text == "(" and after == ")" and piece.token.value <= 9
-    return is_label or (not before and after in (".", ")", ":", "|") and _is_count(piece.token, _MAX_ITEM))
+def _counts_own_work(piece: Piece, sentence: list[Piece]) -> bool:
+    following = [each.text.removesuffix("s") for each in sentence if each.start >= piece.end][:2]
+    return not (NUMBERED | {"number", "value", "way", "amount", "type", "kind"}).isdisjoint(following)
 
 
-def _counts_own_work(following: list[Piece]) -> bool:
-    return any(
-        each.text.removesuffix("s") in NUMBERED | {"number", "value", "part", "way", "amount"} for each in following
-    )
+def _numbers_a_row(sentence: list[Piece], at: int) -> bool:
+    is_first = all(each.text == "|" for each in sentence[:at])
+    return is_first and [each.text for each in sentence[at + 1 : at + 2]] == ["|"] and _is_count(sentence[at].token, 60)
 
 
-def _facts_without_numbers(sentence: list[Piece], page: Page) -> Iterator[Fault]:
-    """ "The total is prime" names no number to check."""
-    words = [piece for piece in sentence if piece.text not in FILLERS and piece.text not in NEGATIONS]
-    for at in range(1, len(words) - 1):
-        fact = words[at + 1].text
-        if words[at].text in COPULAS and fact in _FACTS and not page.is_in_question(fact):
-            is_adverb = fact == "even" and at + 2 < len(words) and words[at + 2].token.kind == WORD
-            if not is_adverb and AMOUNT not in [piece.text for piece in words[max(0, at - 3) : at]]:
-                yield Fault(
-                    words[at].start, words[at + 1].end, "remark", "it states a fact of a number that is not named"
-                )
+def _units(sentence: list[Piece], page: Page) -> Iterator[Fault]:
+    """A result in a unit that the question does not use must have been converted from one that it does."""
+    for piece in sentence:
+        unit = measure_of(piece.unit) if piece.value and not piece.is_calculation and piece.unit[1:] else None
+        sources = page.sources.get(abs(piece.value or ONE)) if unit else None
+        if unit and sources and unit.dimension in ("time", "length", "mass", "volume"):
+            named = [each for each in measures_named(page.question.words) if each.dimension == unit.dimension]
+            ratios = [ratio for each in named for ratio in (each.size / unit.size, unit.size / each.size)]
+            if named and unit not in named and sources.isdisjoint([*ratios, *FACTORS]):
+                yield Fault(piece.start, piece.end, "remark", "nothing in the work leads to this unit")
 
 
 def _result_below(sentence: list[Piece], following: list[list[Piece]]) -> Iterator[Fault]:

@@ -2,18 +2,31 @@
 
 from typing import Final
 
-from ...grammar.math.nodes import Compound, Name, Node, Number, Percent, Previous, Quotient, core, is_value, walk
+from ...grammar.math.nodes import (
+    Call,
+    Compound,
+    Name,
+    Node,
+    Number,
+    Percent,
+    Previous,
+    Quotient,
+    Sum,
+    core,
+    is_value,
+    walk,
+)
 from ...grammar.math.rationals import Fraction
 from .mood import Mood, mood_of
 from .page import Page
 from .problem import Problem
 from .proof import Fault, Line
-from .rules import RULES, SHORTHAND, Link
+from .rules import FACTORS, RULES, SHORTHAND, Link, numbers_in, value_in
 from .spelling import is_spelled, relation_of
-from .values.algebra import UndefinedError, UnsupportedError, of_atom
+from .values.algebra import of_atom
 from .values.arrays import Array, Value, unknowns_of
 from .values.atom import Atom
-from .values.evaluation import Scope, evaluate
+from .values.evaluation import Reading, Scope
 from .values.kernel import HOLDS, decide
 
 _SMALL: Final = 12
@@ -34,6 +47,7 @@ class Replay:
         self._scope = Scope(page.budget)
         self._own: dict[str, Value] = {}
         """What the response's own names stand for."""
+        self._defined: set[str] = set()
         self._free_choices = 0
         """Premises less the names that have a value, which must come from a premise and not from the proposer."""
         self._ungrounded: list[tuple[Line, list[Value | None], list[Fraction]]] = []
@@ -66,7 +80,10 @@ class Replay:
         holds = self._holds(line, link, sides)
         if not self._is_meant(holds, mood, line):
             why = "it is true, but the response denies it" if holds else "it is not true as it is read"
-            self._fault(line, "mood" if holds else "replay", why, is_false=not names)
+            is_plain = not any(isinstance(part, Name | Call | Previous) for term in line.terms for part in walk(term))
+            is_read = link is not None and link.right.start in self.linked and None not in sides
+            is_false = is_plain and is_read and (line.rule in RULES or line.rule in SHORTHAND)
+            self._fault(line, "mood" if holds else "replay", why, is_false=is_false)
             return
         if holds and mood != "asked" and (mood != "supposed" or not self.problem.exact):
             self.asserted.add(number)
@@ -78,14 +95,14 @@ class Replay:
             self._learn(line, sides)
         if len(sides) == 2 and isinstance(sides[0], Fraction) and isinstance(sides[1], Fraction):
             self._scope.previous = sides[1]
+            if link and self._scope.rounded and holds and sides[1].denominator > 1:
+                exact = link.value(link.left, Reading(unrounded=True))
+                self._scope.rounded.update({sides[1]: exact} if isinstance(exact, Fraction) else {})
             if holds and sides[0] != sides[1] and line.rule not in _NAMES_ITS_RIGHT and line.relation in "=≈":
                 self._forms |= {(sides[0], sides[1]), (sides[1], sides[0])}
 
     def _value(self, term: Node) -> Value | None:
-        try:
-            return evaluate(term, self._scope)
-        except (UndefinedError, UnsupportedError):
-            return None
+        return value_in(term, self._scope)
 
     def _is_spelled(self, line: Line) -> bool:
         page = self.page
@@ -107,7 +124,7 @@ class Replay:
 
     def _has_its_values(self, line: Line, names: list[Name]) -> bool:
         """A name keeps its value, but for one that a definition gives to the next thing."""
-        self._free_choices += line.rule in _SETS_UP
+        self._free_choices += (line.rule in _SETS_UP) * max(1, sum(len(numbers_in(term)) for term in line.terms))
         head = core(line.terms[0])
         for name in {each.text: each for each in names}.values():
             admitted = self.problem.admits(name.text, line, self.page)
@@ -120,14 +137,13 @@ class Replay:
             if earlier is None or not self._is_same(earlier, value):
                 is_defined = line.rule == "definition" and isinstance(head, Name) and head.text == name.text
                 is_reused = is_defined and (name.worded or self.problem.exact or not is_value(line.terms[-1]))
-                if (
-                    earlier is not None
-                    and not is_reused
-                    and not (name.worded and line.rule in _SETS_UP and self._is_free(value))
-                ):
+                is_slot = name.worded and name.text not in self._defined  # The price of `price × count = 3 × 4`.
+                if earlier is not None and not is_reused and not is_slot:
                     return False
                 self._free_choices -= not self._is_free(value)
                 self._own[name.text] = value
+        if isinstance(head, Name) and len(line.terms) == 2:
+            self._defined.add(head.text)
         return True
 
     def _is_free(self, value: Value) -> bool:
@@ -137,7 +153,10 @@ class Replay:
     def _is_same(self, first: Value, second: Value) -> bool:
         if first is second or decide(first, "=", second, self.page.budget) is HOLDS:
             return True
-        return isinstance(first, Fraction) and isinstance(second, Fraction) and (first, second) in self._forms
+        if not isinstance(first, Fraction) or not isinstance(second, Fraction):
+            return False
+        is_converted = first in self.page.sources.get(second, ()) and first and second / first in FACTORS
+        return bool(is_converted) or (first, second) in self._forms
 
     def _holds(self, line: Line, link: Link | None, sides: list[Value | None]) -> bool:
         if line.rule == "mention":
@@ -207,6 +226,7 @@ class Replay:
             inner = (
                 [self._value(part) for part in parts[1:40] if isinstance(part, Compound)] if len(numbers) > 2 else []
             )
+            page.counts.update([len(part.operands) for part in parts if isinstance(part, Sum)])
             inner += side.entries if isinstance(side, Array) else [side]
             found.append((numbers, [abs(each) for each in inner if isinstance(each, Fraction)]))
         operands = frozenset(found[0][0]).union(*[page.sources.get(each, ()) for each in found[0][0][:40]])

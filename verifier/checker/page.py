@@ -8,6 +8,7 @@ from ...grammar.math.rationals import Fraction
 from .scan import MARK, NUMBER, WORD, Token, scan
 from .values.budget import Budget
 
+_WORK_FOR_A_CHARACTER: Final = 20
 STOPS: Final = frozenset(".!?\n")
 
 
@@ -19,9 +20,12 @@ class Question:
         self.numerals: Final = [token for token in tokens if token.kind == NUMBER and len(token.text) < 600]
         self.sentences: Final[list[set[Fraction]]] = [set()]
         """The numbers of each."""
-        for token in tokens:
+        self.amounts: Final[set[tuple[Fraction, str]]] = set()
+        """Each number with the stem of each of the two words after it."""
+        for at, token in enumerate(tokens):
             if token.kind == NUMBER and len(token.text) < 600:
                 self.sentences[-1].add(token.value)
+                self.amounts.update([(token.value, _stem(each.text)) for each in tokens[at + 1 : at + 3]])
             elif is_stop(token) and self.sentences[-1]:
                 self.sentences.append(set())
 
@@ -48,7 +52,10 @@ class Page:
         """The sizes of the givens, and of all that lines which hold have worked out from them."""
         self.sources: Final[dict[Fraction, frozenset[Fraction]]] = {}
         """The numbers that each result was worked out from, directly or not."""
+        self.counts: Final[set[int]] = {1, 2}
+        """How many terms each sum has, which a number in words may be."""
         self.budget: Final = Budget()
+        self.budget.work += _WORK_FOR_A_CHARACTER * len(text)
         self._words: frozenset[str] | None = None
 
     @property
@@ -63,6 +70,9 @@ class Page:
 
     def is_in_question(self, word: str) -> bool:
         return _stem(word) in self.question.stems
+
+    def is_given(self, value: Fraction, noun: str) -> bool:
+        return (value, _stem(noun)) in self.question.amounts
 
     def quotes(self, values: list[Fraction]) -> bool:
         """Whether one sentence of the question has all these numbers. A 1 may go unwritten."""

@@ -1,13 +1,13 @@
 """What the checker asks of a task."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from mypy_extensions import mypyc_attr
 
 from ...grammar.math.nodes import Node
 from ...grammar.math.rationals import Fraction
-from .page import Page
-from .proof import Line, Proof
+from .page import Page, read_question
+from .proof import Line, NoRouteError, Proof
 from .scan import Token
 from .values.arrays import Value
 from .values.evaluation import Scope
@@ -24,11 +24,16 @@ class Problem:
 
     def givens(self) -> Iterable[Fraction]:
         """The numbers that a response may use or mention without working them out."""
-        return ()
+        return [token.value for token in read_question(self.question).numerals]
 
     def admits(self, name: str, line: Line, page: Page) -> bool | None:
         """Whether a name may stand for what the line says. None for a name that is the response's own."""
-        return None
+        fixed = self.fixed()
+        return line.values.get(name) == fixed[name] if name in fixed else None
+
+    def fixed(self) -> Mapping[str, Value | None]:
+        """The problem's own names. One without a value may have any."""
+        return {}
 
     def written_out(self, term: Node, scope: Scope, page: Page) -> Node:
         """A term without the task's own notation. Its functions and constants go into the scope."""
@@ -57,4 +62,4 @@ class Problem:
 
         Only `asserted` lines may count: those that hold, and that the response neither supposes nor leaves open.
         """
-        raise NotImplementedError
+        raise NoRouteError("There is no reference.")

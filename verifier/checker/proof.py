@@ -61,6 +61,8 @@ class Certified(NamedTuple):
 
 class Rejected(NamedTuple):
     faults: tuple[Fault, ...]
+    used: tuple[Line, ...] = ()
+    """The route, if there is one in spite of the faults."""
 
 
 class NoRouteError(Exception):

@@ -9,12 +9,13 @@ from itertools import combinations, permutations
 from typing import Final
 
 from ...grammar.math.rationals import Fraction
-from ...grammar.math.units import is_measure, measure_of
+from ...grammar.math.units import Measure, is_measure, measure_of
 from .amounts import AMOUNT, Piece
 from .page import Page
 from .proof import Fault
 from .rules import is_rounding
 from .scan import WORD
+from .values.algebra import ONE
 from .words import (
     COMPARISONS,
     CONJUNCTIONS,
@@ -26,12 +27,16 @@ from .words import (
     PROPERTIES,
     RESULTS,
     ROUNDS,
+    wordlist,
 )
 
 _ANY: Final = frozenset("+-*/")
 _MAX_OPERANDS: Final = 12
 _VERBS: Final = frozenset({"exceed", "exceeds", "exceeding", "exceeded", "divides", "matches", "differs"})
 _SKIPPED: Final = FILLERS | ROUNDS | NEGATIONS | {"$", "-", ":", "equal", "approximately"}
+_LINKS: Final = _SKIPPED | COPULAS | RESULTS | {",", "we", "is"}
+_JOINS: Final = JOINERS | {AMOUNT}
+_READ: Final = _LINKS.union(OPERATIONS, COMPARISONS, wordlist("prime composite even odd note and or # ."), "\n")
 
 
 def faults_in(sentence: list[Piece], linked: set[int], page: Page) -> Iterator[Fault]:
@@ -40,7 +45,11 @@ def faults_in(sentence: list[Piece], linked: set[int], page: Page) -> Iterator[F
         if at == len(sentence) or piece.text == ";" or piece.text in CONJUNCTIONS:
             clause, start = sentence[start:at], at + 1
             if any(each.text == AMOUNT for each in clause):
-                yield from _Clause(clause, linked, page).faults()
+                yield from _Clause(clause, linked, page).faults(is_whole=_opens(clause, sentence))
+
+
+def _opens(clause: list[Piece], sentence: list[Piece]) -> bool:
+    return all(piece.text in (";", "so", "thus", "therefore") for piece in sentence[: sentence.index(clause[0])])
 
 
 class _Clause:
@@ -51,12 +60,16 @@ class _Clause:
         self.read: set[int] = set()
         """The places of the amounts whose tie to the one before has been read."""
 
-    def faults(self) -> Iterator[Fault]:
+    def faults(self, *, is_whole: bool) -> Iterator[Fault]:
         pieces, opening = self.pieces, 0
+        # Only a clause of plain numbers and of words that are all read here is surely false.
+        amounts = [pieces[at] for at in self.places]
+        is_pure = is_whole and _READ.issuperset(self.texts)
+        is_pure &= not any(each.is_term or each.is_spelled for each in amounts)
         for order, at in enumerate(self.places):
             piece, before = pieces[at], self.places[order - 1] if order else -1
             if (holds := self._has_property(at)) is False:
-                yield Fault(piece.start, pieces[min(at + 5, len(pieces) - 1)].end, "remark", _UNTRUE, is_false=True)
+                yield Fault(piece.start, pieces[min(at + 5, len(pieces) - 1)].end, "remark", _UNTRUE, is_pure)
             if piece.start in self.linked:
                 opening = at
                 continue
@@ -66,7 +79,7 @@ class _Clause:
                 opening = at
             first = pieces[min([place for place in self.places if place >= opening and place < at] or [max(before, 0)])]
             if holds is False:
-                yield Fault(first.start, piece.end, "remark", _UNTRUE, is_false=not piece.unit and not first.unit)
+                yield Fault(first.start, piece.end, "remark", _UNTRUE, is_pure and len(amounts) < 4)
             elif holds is None and before >= 0 and at not in self.read and self._may_claim(before, at):
                 yield Fault(pieces[before].start, piece.end, "remark", "it relates numbers in words that are not read")
         yield from self._unit_facts()
@@ -83,15 +96,14 @@ class _Clause:
             return False
         if one.is_calculation and not other.is_calculation and set(gap) <= {"→", ":", "⇒", "$"}:
             return one.value != other.value
-        if one.unit or other.unit or one.is_percent or other.is_percent or not words:
+        if one.unit or other.unit or one.is_percent or other.is_percent or other.is_calculation or not words:
             return False
         if not all(map(str.isascii, words)):
             return True
         is_parted = len(words) < len([text for text in gap if text not in ("$", "-")])
-        is_list = all(word in JOINERS or word in OPERATIONS for word in words) or words[0] in ("and", "or")
-        return (
-            not is_parted and not is_list and len(words) < 7 and not self.page.quotes([one.value, other.value])
-        ) or (not is_parted and not is_list and len(words) < 7 and not all(map(self.page.is_in_question, words)))
+        is_list = all(word in JOINERS or word in OPERATIONS for word in words) or not {"and", "or"}.isdisjoint(words)
+        is_quoted = self.page.quotes([one.value, other.value]) and all(map(self.page.is_in_question, words))
+        return not is_parted and not is_list and len(words) < 7 and not is_quoted
 
     def _has_property(self, at: int) -> bool | None:
         """`91 is prime`, `12 and 14 are both even`."""
@@ -114,7 +126,8 @@ class _Clause:
         if "are" in rest[:2] and self.texts[at - 2 : at] == [AMOUNT, "and"] and (other := self.pieces[at - 2].value):
             subjects.append(other)
         is_denied = not NEGATIONS.isdisjoint(rest[: rest.index(said[0])])
-        return all(_is(value, said[0]) is (not is_denied) for value in subjects)
+        self.page.cover(piece.end, self.pieces[self.texts.index(said[0], at)].end)
+        return all(has_property(value, said[0]) is (not is_denied) for value in subjects)
 
     def _sizes(self, first: Piece, second: Piece) -> tuple[Fraction, Fraction] | None:
         if first.value is None or second.value is None:
@@ -151,12 +164,15 @@ class _Clause:
                 and before[0] in ("a", "an", "each", "every")
                 and before[2] in ("has", "is", "contains")
             )
-            large = measure_of(after[2]) if is_in and after[2:] else measure_of(before[1]) if is_had else None
+            is_in &= len(after) == 3
+            large = measure_of(after[2]) if is_in else measure_of(before[1]) if is_had else None
             count = self.pieces[at + 3].value if is_in and after[1] == AMOUNT else 1
+            small = Measure("count", ONE) if large and large.dimension == "count" and not small else small
             if small and large and small.dimension == large.dimension and small.size < large.size and count == 1:
-                is_fact = is_had or "there" in self.texts[:at] or at == 0
-                if is_fact and piece.value is not None and piece.value * small.size != large.size:
-                    yield Fault(piece.start, self.pieces[at + 1].end, "remark", _UNTRUE, is_false=True)
+                is_fact = (is_had and at < 6) or "there" in self.texts[:at] or at == 0
+                is_false = piece.value and not piece.is_calculation and piece.value * small.size != large.size
+                if is_fact and is_false and not self.page.is_given(piece.value or ONE, piece.unit):
+                    yield Fault(piece.start, piece.end, "remark", _UNTRUE, is_false=True)
 
     def _compares(self, first: int, second: int) -> bool | None:
         gap = [word for word in self._gap(first, second) if word not in (",", "(", "$", "or")]
@@ -178,13 +194,16 @@ class _Clause:
             self.read.add(second + 2)
             if abs(sizes[0] - sizes[1]) != self.pieces[second + 2].value:
                 return False
-        return any(_relates(sizes[0], str(each), sizes[1]) for each in relations) == NEGATIONS.isdisjoint(gap)
+        self.page.cover(self.pieces[first].end, self.pieces[second].start)
+        return any(relates(sizes[0], str(each), sizes[1]) for each in relations) == NEGATIONS.isdisjoint(gap)
 
     def _results(self, opening: int, before: int, at: int) -> bool | None:
         """`The square of 7 is 49`, `3 and 4 make 7`, `12 is 4 more than 8`."""
         pieces, texts = self.pieces, self.texts
         verb = at - 1
         while verb > before and texts[verb] not in COPULAS and texts[verb] not in RESULTS:
+            if texts[verb] in ("add", "adds", "sum", "sums") and texts[verb + 1] in ("up", "to"):
+                break
             if texts[verb] not in _SKIPPED and texts[verb] not in OPERATIONS and texts[verb] != "equivalent":
                 return None
             verb -= 1
@@ -204,14 +223,17 @@ class _Clause:
         self.read.update(range(at, end))
         operations = _operations(texts[opening : verb + (texts[verb] in OPERATIONS)], left)
         outer = _operations(texts[verb + 1 : end], right)
-        is_direct = all(
-            word in _SKIPPED or word in COPULAS or word in RESULTS or word == "," for word in self._gap(before, verb)
-        )
-        is_bare = not any(piece.unit or piece.is_percent or piece.is_spelled for piece in (left[-1], right[0]))
-        if not operations and not is_direct and not (len(left) > 1 and texts[verb] in RESULTS):
+        subject = [word for word in self._gap(before, verb) if word not in _LINKS and word not in OPERATIONS]
+        is_plain = all(word in _LINKS or word in OPERATIONS or word in _JOINS for word in texts[opening:verb])
+        is_bare = not any(piece.unit or piece.is_spelled for piece in (left[-1], right[0])) and not right[0].is_percent
+        is_lone = len(left) == 1 and not (outer and len(right) > 1)
+        is_worked = len(left) > 1 and (operations or texts[verb] in RESULTS)
+        is_restated = is_lone and not operations and not left[0].is_percent
+        if texts[at - 1] == "by" or (subject and not (is_worked and len(subject) == 1 and subject != ["and"])):
             return None
-        only_names = not operations and len(left) == 1 and (texts[verb] in COPULAS or not is_direct)
-        if not is_bare and only_names and not (outer and len(right) > 1):
+        if is_lone and not (is_bare or (operations and is_plain)):
+            return None
+        if right[0].is_calculation and not (is_plain and is_worked) and not is_restated:
             return None
         lefts, rights = _values(left, operations, self.page), _values(right, outer, None)
         is_denied = not NEGATIONS.isdisjoint(texts[before:at])
@@ -307,14 +329,14 @@ def _applied(operation: str, values: list[Fraction]) -> list[Fraction]:
     return [first / last, last / first] if operation == "/" else [first % last] if operation == "mod" else []
 
 
-def _relates(first: Fraction, relation: str, second: Fraction) -> bool:
+def relates(first: Fraction, relation: str, second: Fraction) -> bool:
     if relation in ("multiple", "divides"):
         whole, part = (first, second) if relation == "multiple" else (second, first)
         return bool(part) and (whole / part).denominator == 1
     return relation in {"<": "<≤≠", "=": "=≤≥", ">": ">≥≠"}["<" if first < second else ">" if first > second else "="]
 
 
-def _is(value: Fraction, said: str) -> bool | None:
+def has_property(value: Fraction, said: str) -> bool | None:
     """None for a property that is not decided here."""
     whole, size = value.denominator == 1, abs(value.numerator)
     if said.startswith(("prime", "composite")) and size < 10**12:

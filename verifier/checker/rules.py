@@ -7,6 +7,8 @@ from ...grammar.math.nodes import (
     Call,
     Compound,
     Either,
+    Listing,
+    Matrix,
     Node,
     Number,
     Percent,
@@ -32,6 +34,8 @@ from .values.evaluation import USUAL, Reading, Scope, evaluate
 from .values.kernel import HOLDS, decide
 from .words import COMPARISONS, OPERATIONS, PREPOSITIONS, ROUNDS
 
+FACTORS: Final = frozenset([Fraction(size) ** power for size in (7, 12, 16, 24, 60, 100, 1000) for power in (1, -1)])
+"""Between common units."""
 _WITH_UNITS: Final = Reading(units=True)
 _OTHER: Final = Reading(other=True)
 _PLACES: Final = {"integer": 0, "whole": 0, "dollar": 0, "tenth": 1, "hundredth": 2, "cent": 2, "thousandth": 3}
@@ -47,10 +51,7 @@ class Link:
         self.first, self.second = self.value(left), self.value(right)
 
     def value(self, node: Node, reading: Reading = USUAL) -> Value | None:
-        try:
-            return evaluate(node, self.scope, reading)
-        except (UndefinedError, UnsupportedError):
-            return None
+        return value_in(node, self.scope, reading)
 
     def relates(self, first: Value | None, second: Value | None) -> bool:
         relation = "=" if self.line.relation == "≈" else self.line.relation
@@ -63,6 +64,13 @@ class Link:
         page = self.page
         first, last = page.index(self.line.start), page.index(self.line.end)
         return [token.text for token in page.tokens[max(0, first - count) : last + count]]
+
+
+def value_in(node: Node, scope: Scope, reading: Reading = USUAL) -> Value | None:
+    try:
+        return evaluate(node, scope, reading)
+    except (UndefinedError, UnsupportedError):
+        return None
 
 
 def measures_in(node: Node) -> list[Measure]:
@@ -78,7 +86,7 @@ def exact(link: Link) -> bool:
     """In either reading of notation that has two."""
     if link.relates(link.first, link.second):
         return _units_agree(link) or conversion(link)
-    if not any(isinstance(part, Either | Call) for part in walk(link.left) + walk(link.right)):
+    if not any(isinstance(part, Either | Call | Listing | Matrix) for part in walk(link.left) + walk(link.right)):
         return conversion(link) and bool(measures_in(link.left) + measures_in(link.right))
     lefts, rights = (link.first, link.value(link.left, _OTHER)), (link.second, link.value(link.right, _OTHER))
     return any(link.relates(first, second) for first in lefts for second in rights) or conversion(link)
@@ -164,11 +172,12 @@ def is_rounding(value: Scalar, shown: Fraction, places: int, words: list[str], *
     is_endless = not isinstance(value, Fraction) or 10**12 % value.denominator != 0
     is_said = marked or not ROUNDS.isdisjoint(words)
     stated = [_PLACES.get(words[at + 1]) for at, word in enumerate(words[:-1]) if word == "nearest"]
-    unit = Fraction(10) ** -next((each for each in stated if each is not None), places)
+    asked = next((each for each in stated if each is not None), places)
+    unit = Fraction(10) ** -(asked if places <= 0 else max(asked, places))
     error = max(abs(bounds[0] - shown), abs(bounds[1] - shown))
     if 2 * error <= unit and (shown / unit).denominator == 1 and (is_said or (is_endless and places > 0)):
         return True
-    if error >= unit or stated:
+    if error >= unit or (stated and asked >= places):
         return False
     is_down = abs(shown) < abs(bounds[0])
     if places > 0:
@@ -239,17 +248,22 @@ def remainder(link: Link) -> bool:
 def caption(link: Link) -> bool:
     """`Cost of 6 suits = ...` and `Day 3 = ...` name their right side, and `17 pots = 17 × $2` prices its left."""
     page, numeral = link.page, literal(link.left)
-    if numeral is None or not page.knows(numeral.value):
+    if numeral is None:
+        return False
+    if page.question.words and not page.knows(numeral.value) and not (numeral.text.isalpha() and numeral.value <= 12):
         return False
     words = [token.text for token in page.before(link.left.start, 6)]
     lead = page.tokens[page.index(link.left.start) - 1] if words else None
-    is_counted = isinstance(link.left, Quantity | Percent)
+    is_counted = isinstance(link.left, Quantity | Percent) or numeral.text.isalpha()
     if lead and lead.kind == WORD and not any(word in OPERATIONS or word in COMPARISONS for word in words[-3:]):
         is_numbered = page.is_in_question(lead.text) and lead.text not in PREPOSITIONS and len(lead.text) > 2
-        if (is_counted and lead.text in PREPOSITIONS | {"the"}) or (is_numbered and numeral.value <= 31):
+        is_within = is_counted and (lead.text in PREPOSITIONS | {"the", "all"} or numeral.text.isalpha())
+        if is_within or (is_numbered and numeral.value <= 31):
             return True
-    is_priced = isinstance(core(link.right), Product | Quotient) and numeral.value in numbers_in(link.right)
-    return is_priced and (is_counted or numeral.text.isalpha())
+    share = numeral.value / 100
+    forms = {numeral.value, share, 1 + share, 1 - share} if _is_percent(link.left) else {numeral.value}
+    is_priced = isinstance(core(link.right), Product | Quotient) and not forms.isdisjoint(numbers_in(link.right))
+    return is_priced and is_counted
 
 
 def pairing(link: Link) -> bool:

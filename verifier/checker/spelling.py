@@ -7,7 +7,6 @@ from ...grammar.math.nodes import (
     Call,
     Compound,
     Either,
-    Group,
     Name,
     Node,
     Number,
@@ -17,8 +16,6 @@ from ...grammar.math.nodes import (
     Product,
     Quantity,
     Quotient,
-    Ratio,
-    Remainder,
     Sum,
 )
 from .page import Page
@@ -69,12 +66,19 @@ def _numeral(node: Number, page: Page) -> bool:
         written = text[node.start : node.end]
         edges = text[max(0, node.start - 1) : node.start] + text[node.end : node.end + 1]
         is_cut = any(map(str.isdecimal, edges)) and written[0].isdecimal() and written[-1].isdecimal()
-        if is_cut or _NO_DIGIT.sub("", written) != _NO_DIGIT.sub("", node.text) or value_of(node.text) != node.value:
+        if is_cut or _NO_DIGIT.sub("", written) != _NO_DIGIT.sub("", node.text) or not _has_value(node):
             return False
         if not node.text[0].isdecimal() and node.text.lower() not in written.lower():
             return False
     page.cover(node.start, node.end)
     return True
+
+
+def _has_value(node: Number) -> bool:
+    try:
+        return value_of(node.text) == node.value
+    except ValueError:
+        return False
 
 
 def _name(node: Name, page: Page) -> bool:
@@ -110,10 +114,6 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
         _take_unit(node.operands[0].end, node.end, page)
     elif isinstance(node, Call):
         _take(_SAID_OF_CALLS.get(node.function, ""), node.start, node.end, page)
-        if node.function == "abs" and isinstance(node.operands[0], Sum):
-            return True
-    elif isinstance(node, Group | Ratio | Remainder):
-        return True
     return True
 
 

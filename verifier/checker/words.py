@@ -3,12 +3,12 @@
 from typing import Final
 
 
-def _words(text: str) -> frozenset[str]:
+def wordlist(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 def _table(meanings: dict[str, str]) -> dict[str, str]:
-    return {word: meaning for meaning, words in meanings.items() for word in words.split()}
+    return {word: meaning for meaning, text in meanings.items() for word in text.split()}
 
 
 OPERATIONS: Final = _table(
@@ -46,34 +46,34 @@ COMPARISONS: Final = _table(
         "divides": "factor divisor divides",
     }
 )
-PROPERTIES: Final = _words(
+PROPERTIES: Final = wordlist(
     """prime composite even odd square cube positive negative whole integer integers zero irrational rational primes
     coprime consecutive largest smallest greatest divisible multiple nonzero"""
 )
-COPULAS: Final = _words("is are was were be been being isn't aren't wasn't that's it's")
-RESULTS: Final = _words(
+COPULAS: Final = wordlist("is are was were be been being isn't aren't wasn't that's it's")
+RESULTS: Final = wordlist(
     """equals equal equaling make makes making made give gives giving get gets yield yields yielding leave leaves
     leaving totals totaling totalling comes come amounts results resulting becomes become produces obtain hold holds
-    sum sums add adds reach reaches returns evaluates simplifies"""
+    reach reaches returns evaluates simplifies"""
 )
 """Each says that the number after it comes from those before."""
-NEGATIONS: Final = _words("not never isn't aren't wasn't doesn't don't cannot can't won't neither nor")
-FILLERS: Final = _words(
+NEGATIONS: Final = wordlist("not never isn't aren't wasn't doesn't don't cannot can't won't neither nor")
+FILLERS: Final = wordlist(
     """a an the us you to up out in of as at exactly just only precisely also still indeed clearly obviously again
     total grand perfect strictly much far slightly actually now therefore thus then evenly itself both all number
     numbers does do will would which that it this than by from"""
 )
-JOINERS: Final = _words(
+JOINERS: Final = wordlist(
     "and or by from to with of into for in at on per the a an out vs versus as than through between respectively x"
 )
 """These set two numbers side by side, and claim nothing."""
-CONJUNCTIONS: Final = _words("so but because since while whereas therefore thus hence if when where after before")
-PREPOSITIONS: Final = _words("of for in on at to from by with after before per into over during")
-ROUNDS: Final = _words(
+CONJUNCTIONS: Final = wordlist("so but because since while whereas therefore thus hence if when where after before")
+PREPOSITIONS: Final = wordlist("of for in on at to from by with after before per into over during")
+ROUNDS: Final = wordlist(
     """round rounds rounded rounding nearest approximately approx approximate about roughly around nearly almost decimal
     truncated floor ceiling estimate"""
 )
-NUMBERED: Final = _words(
+NUMBERED: Final = wordlist(
     """step steps part case method equation equations eq line row column stage approach option check phase item
     point vertex coordinate component index position operation call iteration state term"""
 )

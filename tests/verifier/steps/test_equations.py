@@ -45,7 +45,7 @@ ASSUMED = [
     ("condition", "x ≠ 3"),
     ("restatement", "5x + 4 = 39. Recall that «5x + 4 = 39»."),
     ("label", "Cost of «4 chairs = 4 × 35» = 140"),
-    ("correspondence", "4 crates = 96 bottles"),
+    ("correspondence", "4 × 12 = 48, so «4 crates = 48 bottles»"),
 ]
 
 # The text, the rule, and the numbers expected and found.

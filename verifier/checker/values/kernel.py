@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Final
 
 from ....grammar.math.rationals import Fraction
-from .algebra import UNIT, Formula, Scalar, atoms, is_zero, quotient, subtract, unknowns
+from .algebra import UNIT, Formula, Scalar, atoms, is_zero, of_atom, quotient, subtract, unknowns
 from .arrays import Array, Members, Value
 from .budget import Budget
 from .enclosure import cost_of_enclosing, enclose
@@ -72,6 +72,8 @@ def _vanishes(value: Scalar, budget: Budget) -> Outcome:
         return UNKNOWN if sign is None else FAILS if sign else HOLDS
     if unknowns(value) or (value.bottom != UNIT and not _has_denominator(value, budget)):
         return UNKNOWN
+    if any(atom != _I and enclose(of_atom(atom)) is None for atom in atoms(value)):
+        return UNKNOWN  # Another atom may be complex too.
     real = {monomial: c for monomial, c in value.top.items() if (_I, 1) not in monomial}
     imaginary = {
         tuple(p for p in monomial if p[0] != _I): c for monomial, c in value.top.items() if (_I, 1) in monomial

@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from .....grammar.answers.answer import Answer
 from .....grammar.limits import LimitError
-from .....grammar.math.nodes import Percent
+from .....grammar.math.nodes import Node, Percent
+from .....grammar.math.printer import write
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
+from ....checker.problem import Problem
+from ....checker.tasks.expansion import Expansion, unworked
+from ....checker.tasks.free_form import FreeForm
 from ....checker.values.algebra import UndefinedError, UnsupportedError
 from ....checker.values.evaluation import Reading
 from ....records import Difference, Letter, Lifting
 from ....steps.context import Context
 from ....steps.findings import Side, shortened
+from .chains import chains
 from .comparing import objection, parting, readings_for
 from .departure import departure
-from .expansion import lift_expansion
 from .formulas import written
 from .matching import matched_length
 from .references import GivenFormula, NoReferenceError, Reference, worked_reference
@@ -27,9 +31,16 @@ from .terms import Term, inexact_parts
 from .tracing import Tracer
 
 
+class Lifted(NamedTuple):
+    lifting: Lifting
+    problem: Problem | None = None
+    route: Term | None = None
+    """With `problem`, what the checker needs if the formulas are equivalent."""
+
+
 def lift(
     context: Context, stated: Answer | None, gold: Answer, solution: Any, formula: GivenFormula | None, *, correct: bool
-) -> Lifting | None:
+) -> Lifted | None:
     """None where the record has no reference. One that cannot be used gives a `Lifting` with only a note."""
     has_solution = isinstance(solution, str) and bool(solution.rpartition("####")[0].strip())
     source = "formula" if formula else "solution" if has_solution else "expression"
@@ -37,8 +48,9 @@ def lift(
     try:
         if wanted is None:
             if correct and stated and len(stated.parts) == 1 and question.expression:
-                return lift_expansion(context, question.expression, stated.parts[0].sides[-1])
-            return Lifting(source, note="The gold answer is not one number.") if formula or has_solution else None
+                return _expansion(context, question.expression, stated.parts[0].sides[-1])
+            unusable = Lifting(source, note="The gold answer is not one number.")
+            return Lifted(unusable) if formula or has_solution else None
         reference: Reference | None
         if formula:
             reference = worked_reference(source, formula.text, question.text, wanted, formula.values)
@@ -46,21 +58,38 @@ def lift(
             reference = worked_reference(source, solution.rpartition("####")[0], question.text, wanted, ())
         else:
             reference = stated_reference(question, wanted, context.scope.budget)
-    except NoReferenceError as unusable:
-        return Lifting(source, note=str(unusable))
+    except NoReferenceError as error:
+        return Lifted(Lifting(source, note=str(error)))
     except (LimitError, UndefinedError, UnsupportedError) as error:
-        return Lifting(source, note=f"The reference was not lifted: {error}.")
+        return Lifted(Lifting(source, note=f"The reference was not lifted: {error}."))
     if reference is None:
         return None
     answer = wanted if correct else number_stated(stated, context) if stated else None
     try:
         tracer = tracer_for(reference, context, Sources(reference.quantities, context.scope.budget, answer))
         tracer.trace()
-        lifting = _compared(tracer, reference, answer, correct=correct)
+        lifted = _compared(tracer, reference, answer, correct=correct)
     except (LimitError, UndefinedError) as trouble:
-        return _recorded(reference, None, reference.readings[0], f"The response was not lifted: {trouble}.")
-    has_slip = any(each.finding.status in ("refuted", "retracted") for each in context.judged)
-    return replace(lifting, matched=matched_length(tracer, reference)) if has_slip else lifting
+        return Lifted(_recorded(reference, None, reference.readings[0], f"The response was not lifted: {trouble}."))
+    if any(each.finding.status in ("refuted", "retracted") for each in context.judged):
+        return lifted._replace(lifting=replace(lifted.lifting, matched=matched_length(tracer, reference)))
+    return lifted
+
+
+def _expansion(context: Context, asked: Node, answer: Node) -> Lifted | None:
+    """None unless the expression has brackets to multiply out, and the answer equals it."""
+    if not context.equal(context.value(asked), context.value(answer)):
+        return None
+    steps: list[Sequence[Node]] = []
+    for sides, links in chains(context.judged, trusted=False):
+        proved = [[side.node for side in link.sides] for link in links if link.finding.status == "proved"]
+        steps += proved or [[side.node] for side in sides]
+    try:
+        note = unworked(asked, steps, context.scope)
+    except UnsupportedError:
+        return None
+    lifting = Lifting("expression", not note, {}, shortened(write(asked)), shortened(write(answer)), note=note)
+    return Lifted(lifting, Expansion(context.question.text, asked, answer, exact=context.strict))
 
 
 def number_stated(answer: Answer, context: Context) -> Fraction | None:
@@ -71,7 +100,7 @@ def number_stated(answer: Answer, context: Context) -> Fraction | None:
     return value if isinstance(value, Fraction) else None
 
 
-def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, correct: bool) -> Lifting:
+def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, correct: bool) -> Lifted:
     context, sources, budget = tracer.context, tracer.sources, tracer.context.scope.budget
     term = None if answer is None else sources.answer(answer, may_be_unwritten=not correct)
     found = readings_for(term, reference, budget) if term else []
@@ -80,20 +109,21 @@ def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, 
         lifting = _recorded(reference, ours, theirs, None, found)
         lifting = replace(lifting, departure=departure(ours, tracer.steps, reference, budget))
     elif ours is None:
-        return _recorded(reference, None, theirs, "No step that could be lifted gives the answer.")
+        return Lifted(_recorded(reference, None, theirs, "No step that could be lifted gives the answer."))
     elif fault := objection(found, reference, context):
         note, ours, theirs = fault
         lifting = _recorded(reference, ours, theirs, note, found)
     else:
         theirs = next(filter(ours.agrees_with, reference.readings))
-        return _recorded(reference, ours, theirs, None, found, equivalent=True)
+        problem = FreeForm(context.question.text, reference.for_checker(), exact=context.strict)
+        return Lifted(_recorded(reference, ours, theirs, None, found, equivalent=True), problem, ours)
     if ours and (parted := parting(ours, theirs, budget)):
         changed, given, expected = parted
         values = {
             name: write_number(changed.get(value, value)) for value, name in _letters(reference, ours, theirs).items()
         }
         lifting = replace(lifting, difference=Difference(values, write_number(expected), write_number(given)))
-    return lifting
+    return Lifted(lifting)
 
 
 def _letters(reference: Reference, ours: Term | None, theirs: Term) -> dict[Fraction, str]:

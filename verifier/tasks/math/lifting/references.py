@@ -11,6 +11,7 @@ from .....grammar.math.derivation import read
 from .....grammar.math.nodes import Node
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
+from ....checker.tasks import free_form
 from ....checker.values.algebra import UndefinedError, UnsupportedError
 from ....checker.values.budget import Budget, bits
 from ....formal.problems import as_mapping, bad_problem, fields, number
@@ -20,7 +21,7 @@ from ..question import REMEMBERED_PROBLEMS, Question
 from .quantities import Quantities
 from .readings import readings
 from .sources import Sources
-from .terms import MAX_FORMULA_BITS, Term, values_of
+from .terms import HUNDRED, MAX_FORMULA_BITS, Term, values_of
 from .tracing import Tracer
 
 MAX_REFERENCE = 10_000
@@ -47,6 +48,15 @@ class Reference:
     """The question's own expression."""
     unknown: str | None = None
     """What the question's own equation is solved for."""
+
+    def for_checker(self) -> free_form.Reference:
+        given = self.quantities
+        tables = given.stated, given.implied, given.known, given.counts, given.fractions
+        forms = [term for table in tables for terms in table.values() for term in terms]
+        mentions = {value: len(set(spans)) for value, spans in given.spans.items()} if given.is_story else None
+        hundredths = [HUNDRED.value, 1 / HUNDRED.value] if given.has_hundredths else []
+        givens = [*given.stated, *given.implied, *hundredths]
+        return free_form.Reference(self.readings, forms, givens, mentions, self.asked, self.unknown)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,95 @@
+"""Finds comparisons and facts in words that name too few numbers to be checked as they stand."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from .amounts import AMOUNT, Piece
+from .page import Page
+from .proof import Fault
+from .remarks import has_property, relates
+from .scan import WORD
+from .values.algebra import ZERO
+from .words import COMPARISONS, COPULAS, FILLERS, NEGATIONS, OPERATIONS, PROPERTIES, RESULTS, wordlist
+
+_FACTS: Final = wordlist("prime composite odd even irrational coprime")
+_SIGNS: Final = {"positive": 1, "positives": 1, "negative": -1, "negatives": -1}
+_RELATES: Final = wordlist("exceeds exceed divisible")
+_BOUNDS: Final = wordlist("above below over under beyond past")
+_RANKS: Final = wordlist("most least largest smallest greatest highest lowest biggest cheapest lightest heaviest")
+_ORDERS: Final = wordlist("increasing decreasing ascending descending")
+_GENERAL: Final = wordlist("always never")
+_SEEKS: Final = wordlist("how whether which if find determine check ensure must need needs want should can't cannot")
+_WHY: Final = "it compares or describes numbers in words, and nothing shows that it is true"
+
+
+def unread_claims(sentence: list[Piece], latest: list[Piece], page: Page) -> Iterator[Fault]:
+    """`latest` are the last amounts before the sentence, which "it" or "the total" may stand for."""
+    texts = [piece.text for piece in sentence]
+    for at, piece in enumerate(sentence):
+        if piece.text in _WATCHED and not page.is_covered(piece.token):
+            subjects = [each for each in (*latest, *sentence[:at]) if each.value is not None][-2:]
+            if _is_unfounded(sentence, texts, at, subjects, page):
+                yield Fault(sentence[max(0, at - 3)].start, sentence[min(at + 3, len(texts) - 1)].end, "remark", _WHY)
+
+
+def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: list[Piece], page: Page) -> bool:
+    word = texts[at]
+    if word in _GENERAL:
+        return any(each in PROPERTIES or each in _OPERATIONS for each in texts) and word not in page.question.words
+    if word in _ORDERS:
+        values = [each.value for each in sentence[at:] if each.value is not None]
+        return "order" in texts[at : at + 2] and values != sorted(values, reverse=word[0] == "d")
+    if not _SEEKS.isdisjoint(texts[:at]) or texts[-1] == "?":
+        return False
+    before = [each for each in texts[:at] if each not in FILLERS and each not in NEGATIONS]
+    is_said, is_denied = bool(before) and before[-1] in COPULAS, not NEGATIONS.isdisjoint(texts[max(0, at - 3) : at])
+    if word in _SIGNS:
+        return bool(before) and before[-1] in COPULAS | RESULTS and _breaks_the_rule_of_signs(texts[:at], _SIGNS[word])
+    if word in _FACTS:
+        is_adverb = word == "even" and at + 1 < len(texts) and sentence[at + 1].token.kind == WORD
+        holds = subjects and "it" in texts[:at] and has_property(subjects[-1].value or ZERO, word) is (not is_denied)
+        return is_said and not is_adverb and not holds and word not in page.question.words
+    if word == "same":
+        is_of_two = is_said and before[-4:-1] == [AMOUNT, "and", AMOUNT] and len(subjects) == 2
+        return is_of_two and (subjects[0].value == subjects[1].value) == is_denied
+    if word in _RANKS:
+        is_ranked = texts[at - 1] in ("the", "his", "her", "their") and "common" not in texts[at : at + 2]
+        return is_ranked and _RANKS.isdisjoint(page.question.words) and bool(page.question.words)
+    return _is_unread_comparison(sentence, at, subjects[-1:], page, is_said=is_said, is_denied=is_denied)
+
+
+def _is_unread_comparison(
+    sentence: list[Piece], at: int, subjects: list[Piece], page: Page, *, is_said: bool, is_denied: bool
+) -> bool:
+    """Unless it repeats the question, or is true of the last amount before it."""
+    texts, word = [piece.text for piece in sentence], sentence[at].text
+    following = [each for each in sentence[at + 1 : at + 5] if each.text not in FILLERS and each.text not in "$-"]
+    bound = following[0] if following and following[0].value is not None else None
+    if word in page.question.words and (word != "than" or bound is None or page.quotes([bound.value or ZERO])):
+        return False
+    if word == "than":
+        place = next((each for each in range(at, -1, -1) if texts[each] in COMPARISONS), at - 1)
+        word, near = texts[place], texts[max(0, place - 4) : place]
+        if word in ("rather", "other") or AMOUNT in near[-3:] or "times" in near:
+            return False  # "5 more than" is an operation.
+    elif word in _BOUNDS:
+        is_placed = bound and (is_said or texts[at - 1] == "still") and not bound.unit
+        if not is_placed and not (bound and bound.is_factor and bound.is_spelled):
+            return False
+    elif word == "multiple" and texts[at + 1 : at + 2] != ["of"]:
+        return False
+    if bound is None or bound.is_factor or word not in COMPARISONS:
+        return True
+    return all(relates(each.value or ZERO, COMPARISONS[word], bound.value or ZERO) == is_denied for each in subjects)
+
+
+def _breaks_the_rule_of_signs(texts: list[str], result: int) -> bool:
+    signs = [_SIGNS[word] for word in texts if word in _SIGNS]
+    if {"*", "/"}.isdisjoint(map(OPERATIONS.get, texts)) or len(signs) not in (1, 2):
+        return False
+    is_pair = len(signs) == 1 and AMOUNT in texts and "by" not in texts
+    return (len(signs) == 2 or is_pair) and signs[0] * signs[-1] != result
+
+
+_OPERATIONS: Final = wordlist("addition subtraction multiplication division sum product difference quotient")
+_WATCHED: Final = _FACTS.union(_SIGNS, _RELATES, _BOUNDS, _RANKS, _ORDERS, _GENERAL, ("than", "same", "multiple"))

@@ -1,0 +1,107 @@
+"""Formulas over a question's quantities. The checker works out their values and their identity for itself."""
+
+from collections.abc import Sequence
+from typing import Final, Protocol
+
+from ....grammar.math.rationals import Fraction
+from ..proof import NoRouteError
+from ..values.algebra import ONE, ZERO, Scalar, add, divide, multiply, of_atom, subtract
+from ..values.atom import Atom
+from ..values.budget import Budget
+from ..values.kernel import HOLDS, decide
+
+OPERATIONS: Final = {"+": add, "-": subtract, "*": multiply, "/": divide}
+
+
+class Term(Protocol):
+    """An operation on two parts, a `quantity`, a `constant`, or one part that is marked or `rounded`."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def value(self) -> Fraction: ...
+    @property
+    def parts(self) -> Sequence["Term"]: ...
+
+
+def bare(term: Term) -> Term:
+    while len(term.parts) == 1 and term.kind != "rounded":
+        term = term.parts[0]
+    return term
+
+
+class Formula:
+    def __init__(self, root: Term, budget: Budget) -> None:
+        self.root, self._budget = root, budget
+        self.terms: list[Term] = []
+        """Each once, after its parts."""
+        self._seen: set[int] = set()
+        self._enter(root)
+        self.letters = {term.value for term in self.terms if term.kind == "quantity"}
+        self.is_rounded = any(term.kind == "rounded" for term in self.terms)
+
+    def _enter(self, term: Term) -> None:
+        if id(term) in self._seen:
+            return
+        self._seen.add(id(term))
+        for part in term.parts:
+            self._enter(part)
+        values = [part.value for part in term.parts]
+        if len(values) == 2:
+            holds = term.kind in OPERATIONS and OPERATIONS[term.kind](values[0], values[1], self._budget) == term.value
+        elif values:
+            holds = abs(values[0] - term.value) < 1 if term.kind == "rounded" else values == [term.value]
+        else:
+            holds = term.kind in ("quantity", "constant")
+        if not holds:
+            raise NoRouteError("The formula of the work does not give the numbers that it states.")
+        self.terms.append(term)
+
+    def unrounded(self, *, in_letters: bool) -> Scalar:
+        found: dict[int, Scalar] = {}
+        for term in self.terms:
+            parts = [found[id(part)] for part in term.parts]
+            if len(parts) == 2:
+                found[id(term)] = OPERATIONS[term.kind](parts[0], parts[1], self._budget)
+            elif in_letters and term.kind == "quantity":
+                found[id(term)] = of_atom(Atom(f"{term.value.numerator:x}/{term.value.denominator:x}"))
+            else:
+                found[id(term)] = parts[0] if parts else term.value
+        return found[id(self.root)]
+
+    def equals(self, other: "Formula") -> bool:
+        """For all values of the quantities."""
+        if _is_copy(self.root, other.root):
+            return True
+        return decide(self.unrounded(in_letters=True), "=", other.unrounded(in_letters=True), self._budget) is HOLDS
+
+    def uses(self) -> dict[Fraction, list[Fraction]]:
+        """For each quantity, how fast the result changes with each use of it."""
+        slopes: dict[int, Fraction] = {id(self.root): ONE}
+        found: dict[Fraction, dict[tuple[str, Fraction, int], Fraction]] = {letter: {} for letter in self.letters}
+        for term in reversed(self.terms):
+            for at, part in enumerate(term.parts):
+                slope = slopes[id(term)] * _slope(term, at)
+                slopes[id(part)] = slopes.get(id(part), ZERO) + slope
+                if part.kind == "quantity":
+                    uses, use = found[part.value], (term.kind, term.value, at)
+                    uses[use] = uses.get(use, ZERO) + slope
+        return {letter: list(uses.values()) for letter, uses in found.items()}
+
+
+def _slope(term: Term, at: int) -> Fraction:
+    if term.kind == "*":
+        return term.parts[1 - at].value
+    if term.kind == "/":
+        return (-term.value if at else ONE) / term.parts[1].value
+    return -ONE if term.kind == "-" and at else ONE
+
+
+def _is_copy(first: Term, second: Term) -> bool:
+    first, second = bare(first), bare(second)
+    if first.kind != second.kind or first.value != second.value:
+        return False
+    pairs = list(zip(first.parts, second.parts, strict=True))
+    if first.kind in ("+", "*") and first.parts[0].value != second.parts[0].value:
+        pairs = list(zip(first.parts, second.parts[::-1], strict=True))
+    return all(_is_copy(one, other) for one, other in pairs)
