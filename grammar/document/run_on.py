@@ -22,6 +22,8 @@ _ANSWERED = re.compile(
 _BARE_ANSWER = re.compile(r"(?:[^A-Za-z:#\n]|\b[A-Za-z]\b)*(?:[0-9]|\b[a-z]\b)[).]*(?: [a-z]+\.?)?")
 _WORD = re.compile(r"[^\W_]+")
 _PROSE = re.compile(r"[^\W\d_]{2,}\W+[^\W\d_]{2,}")
+_WITHOUT_NUMBERS = re.compile(r"[^0-9.?\n]*+[.?]\s*+([^\n=]*+=[^\n]*+)")
+_DIGITS = re.compile(r"[0-9]++")
 _MOST_RESTATED: Final = 20
 
 
@@ -46,7 +48,8 @@ def end_of_reply(response: str, start: int, end: int, prompt: str) -> int:
     answered, restated = _ANSWERED.search(response, start, end), 0
     for index, question in enumerate(_NEXT_QUESTION.finditer(response, start, end)):
         is_first = index == restated
-        if index < _MOST_RESTATED and _restates(response, question.end(), prompt):
+        at = question.end()
+        if index < _MOST_RESTATED and (_restates(response, at, prompt) or _goes_on(response, start, at)):
             restated += 1
         elif (answered and answered.start() < question.start()) or (
             is_first and _follows_work(response[start : question.start()], question[0])
@@ -72,6 +75,13 @@ def _follows_work(work: str, heading: str) -> bool:
         return any(map(str.isdigit, work))
     is_bare = len(work) < 40 and _BARE_ANSWER.fullmatch(work.strip()) is not None
     return ("=" in work or is_bare) and re.search(r"(?:Q|Question)\W*$", heading) is not None
+
+
+def _goes_on(response: str, start: int, at: int) -> bool:
+    """Whether what follows a heading sets no numbers of its own, and calculates with those of the reply."""
+    opening = _WITHOUT_NUMBERS.match(response, at, at + 400)
+    numbers = set(_DIGITS.findall(opening[1])) if opening else set()
+    return len(numbers.intersection(_DIGITS.findall(response, max(start, at - 5000), at))) > 1
 
 
 def _restates(response: str, start: int, prompt: str) -> bool:

@@ -58,6 +58,8 @@ def listing(audit: Audit, width: int) -> Iterator[Text]:
 
 def _refutation(step: Step, source: "_Source", name: str, width: int) -> Iterator[Text]:
     kind, what = ("error", "false step") if step.status == "refuted" else ("warning", "false step, later retracted")
+    if step.status == "refuted" and step.used is not None:
+        what += ", which the answer rests on" if step.used else ", which the answer does not rest on"
     yield Text.assemble((f"{kind}[{visible(as_text(step.rule))}]", _MARKS[step.status][1]), (f": {what}", "bold"))
     line, column = source.position(step.start)
     yield Text(f"{source.margin}--> {name}:{line}:{column}")
@@ -87,6 +89,8 @@ def _outcome(audit: Audit, width: int) -> Iterator[Text]:
         return
     yield from _field("stated", "(no answer)" if audit.stated is None else audit.stated, width)
     yield from _field("gold", "(none)" if audit.answer is None else audit.answer, width)
+    if audit.verdict == "verified":
+        yield from _field("route", "\n".join(_route(audit)) or None, width)
     for score in compared_scores(audit):
         read = "" if score.read is None else f', reading "{as_text(score.read)}"'
         said = f"{score.name} says {'right' if score.theirs else 'wrong'}{read}{'; quus disagrees' * score.disputed}"
@@ -100,6 +104,14 @@ def _outcome(audit: Audit, width: int) -> Iterator[Text]:
         yield from _field("unmet", obligation, width)
     for measure, is_met in audit.measures.items() if isinstance(audit.measures, Mapping) else ():
         yield from _field(visible(measure[: _NARROWEST // 2]).replace("_", " "), "yes" if is_met else "no", width)
+
+
+def _route(audit: Audit) -> Iterator[str]:
+    """The steps that the checker followed from the givens to the answer."""
+    text, line, counted = str(audit.response), 1, 0
+    for step in sorted([step for step in audit.steps if step.used], key=lambda step: step.start):
+        line, counted = line + text.count("\n", counted, step.start), step.start
+        yield f"line {line}: {' '.join(as_text(step.read or text[step.start : step.end]).split())}"
 
 
 def _field(label: str, value: object, width: int) -> Iterator[Text]:

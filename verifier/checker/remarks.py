@@ -62,6 +62,9 @@ class _Clause:
 
     def faults(self, *, is_whole: bool) -> Iterator[Fault]:
         pieces, opening = self.pieces, 0
+        if (are_listed := self._lists_divisors()) is not None:
+            yield from () if are_listed else [Fault(pieces[0].start, pieces[-1].end, "remark", _UNTRUE, is_whole)]
+            return
         # Only a clause of plain numbers and of words that are all read here is surely false.
         amounts = [pieces[at] for at in self.places]
         is_pure = is_whole and _READ.issuperset(self.texts)
@@ -69,7 +72,10 @@ class _Clause:
         for order, at in enumerate(self.places):
             piece, before = pieces[at], self.places[order - 1] if order else -1
             if (holds := self._has_property(at)) is False:
-                yield Fault(piece.start, pieces[min(at + 5, len(pieces) - 1)].end, "remark", _UNTRUE, is_pure)
+                is_sure = is_whole and at == 0 and not piece.is_term and not piece.is_spelled
+                is_sure &= self.texts[1:3] in (["is", "prime"], ["is", "even"], ["is", "odd"])
+                end = pieces[min(at + 3, len(pieces) - 1)].end
+                yield Fault(piece.start, end, "remark", _UNTRUE, is_pure or is_sure)
             if piece.start in self.linked:
                 opening = at
                 continue
@@ -83,6 +89,16 @@ class _Clause:
             elif holds is None and before >= 0 and at not in self.read and self._may_claim(before, at):
                 yield Fault(pieces[before].start, piece.end, "remark", "it relates numbers in words that are not read")
         yield from self._unit_facts()
+
+    def _lists_divisors(self) -> bool | None:
+        """`The divisors of 6 are 1, 2, 3 and 6`."""
+        first, values = self.places[0], [self.pieces[at].value for at in self.places]
+        head, rest = self.texts[:first], set(self.texts[first + 2 :]) - {AMOUNT, ",", "and", ":", ".", "$", "\n"}
+        is_list = head[-2:] in (["divisors", "of"], ["factors", "of"]) and set(head[:-2]) <= {"the", "positive"}
+        if not is_list or rest or self.texts[first + 1 : first + 2] != ["are"] or values[1:2] != [1]:
+            return None
+        number = int(values[0] or 0)
+        return None if number > 10**4 else values[1:] == [each for each in range(1, number + 1) if number % each == 0]
 
     def _gap(self, first: int, second: int) -> list[str]:
         """The words between two amounts, after the first one's noun."""
@@ -224,12 +240,14 @@ class _Clause:
         operations = _operations(texts[opening : verb + (texts[verb] in OPERATIONS)], left)
         outer = _operations(texts[verb + 1 : end], right)
         subject = [word for word in self._gap(before, verb) if word not in _LINKS and word not in OPERATIONS]
+        if texts[verb - 2 : verb] in ([",", "this"], [",", "that"]) or "and" in subject:
+            return None  # The verb has a subject of its own.
         is_plain = all(word in _LINKS or word in OPERATIONS or word in _JOINS for word in texts[opening:verb])
         is_bare = not any(piece.unit or piece.is_spelled for piece in (left[-1], right[0])) and not right[0].is_percent
         is_lone = len(left) == 1 and not (outer and len(right) > 1)
         is_worked = len(left) > 1 and (operations or texts[verb] in RESULTS)
         is_restated = is_lone and not operations and not left[0].is_percent
-        if texts[at - 1] == "by" or (subject and not (is_worked and len(subject) == 1 and subject != ["and"])):
+        if texts[at - 1] == "by" or (subject and not (is_worked and len(subject) == 1)):
             return None
         if is_lone and not (is_bare or (operations and is_plain)):
             return None

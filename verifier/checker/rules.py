@@ -9,6 +9,7 @@ from ...grammar.math.nodes import (
     Either,
     Listing,
     Matrix,
+    Name,
     Node,
     Number,
     Percent,
@@ -169,7 +170,7 @@ def is_rounding(value: Scalar, shown: Fraction, places: int, words: list[str], *
     bounds = enclose(value)
     if bounds is None:
         return False
-    is_endless = not isinstance(value, Fraction) or 10**12 % value.denominator != 0
+    is_endless = _is_endless(value)
     is_said = marked or not ROUNDS.isdisjoint(words)
     stated = [_PLACES.get(words[at + 1]) for at, word in enumerate(words[:-1]) if word == "nearest"]
     asked = next((each for each in stated if each is not None), places)
@@ -187,6 +188,14 @@ def is_rounding(value: Scalar, shown: Fraction, places: int, words: list[str], *
     return is_down and not _WHOLE_THINGS.isdisjoint(words)
 
 
+def _divides(node: Node) -> bool:
+    return isinstance(node, Quotient | Name) or (isinstance(node, Product) and "/" in node.operators)
+
+
+def _is_endless(value: Scalar) -> bool:
+    return not isinstance(value, Fraction) or 10**12 % value.denominator != 0
+
+
 def _constants(values: list[Value | None]) -> list[Scalar]:
     return [each for each in values if isinstance(each, Scalar) and not unknowns_of(each)]
 
@@ -202,10 +211,12 @@ def rounding(link: Link) -> bool:
         if (scale := measures_in(node)) and isinstance(scaled := link.value(other, _WITH_UNITS), Fraction):
             values += [scaled / scale[-1].size] if measures_in(other) else []
         marked, words = link.line.relation == "≈" or numeral.unfinished, link.words_near(25)
+        # Only a division may be cut down to whole things without a word about rounding.
+        divides = is_value(other) or any(_divides(part) for part in walk(other))
         for value in _constants(values):
             if is_rounding(value, shown, numeral.places, words, marked=marked):
-                link.scope.rounded[abs(shown)] = value
-                return True
+                link.scope.rounded.update({abs(shown): value} if _is_endless(value) else {})
+                return divides or numeral.places > 0 or marked or not ROUNDS.isdisjoint(words)
         return False
     return False
 

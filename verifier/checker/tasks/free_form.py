@@ -74,6 +74,8 @@ class FreeForm(Problem):
         for at in sorted(asserted):
             work.take(at, proof.lines[at])
         work.follow(ours.root, is_last=True)
+        if self.reference.mentions is not None and _goes_round(proof.lines[: max(work.used, default=0)]):
+            raise NoRouteError("The work brings in a quantity, or a premise about it, that only cancels.")
         return work.used
 
 
@@ -87,6 +89,19 @@ def _is_no_coincidence(ours: Formula, theirs: Formula, mentions: Mapping[Fractio
             raise NoRouteError("The work agrees with the reference only if two equal quantities are taken for one.")
     if any(not sum(slopes) for slopes in mine.values()) and not mine.keys() >= its.keys():
         raise NoRouteError("The work leaves out a quantity, and is right only because the error cancels.")
+
+
+def _goes_round(lines: Sequence[Line]) -> bool:
+    """Whether an amount is taken from the value of an unknown, and then added again."""
+    solved = {value for line in lines if line.rule == "premise" for value in _numbers(line)}
+    sums = [line.terms[0] for line in lines if line.terms and not line.values] if solved else []
+    done = {(each.signs[-1], tuple(numbers_in(each))) for each in sums if isinstance(each, Sum)}
+    taken = [numbers for sign, numbers in done if sign == "-" and len(numbers) == 2 and numbers[0] in solved]
+    return any(("+", (whole - part, part)) in done for whole, part in taken)
+
+
+def _numbers(line: Line) -> list[Fraction]:
+    return [abs(value) for value in line.values.values() if isinstance(value, Fraction)]
 
 
 def _cancels(slopes: list[Fraction]) -> bool:
@@ -140,7 +155,7 @@ class _Work:
         if has_unknowns and len(line.terms) == 2:
             self._equations.append(at)
             self._has_premise |= line.rule == "premise" or not is_closed(line.terms[1])
-            self._solved.update([abs(value) for value in line.values.values() if isinstance(value, Fraction)])
+            self._solved.update(_numbers(line))
 
     def _size(self, node: Node) -> Fraction | None:
         return abs(value) if isinstance(value := value_in(node, self._scope), Fraction) else None
