@@ -11,7 +11,7 @@ from itertools import count, pairwise
 from math import isqrt
 
 from ...grammar.math.rationals import Fraction
-from ...verifier.formal.hulls import MAX_HULL_SIZE
+from ...verifier.tasks.geometry.convex_hull import MAX_HULL_SIZE
 from ..core.choices import Choices, rotated
 from ..core.drafts import Draft, Options, RequestError, check_range
 from .hull_work import LEAST_SHARE, Hull, Vertex, dot, twins, work

@@ -11,7 +11,7 @@ from ...verifier.checker.values.algebra import Scalar, spell, unknowns
 from ...verifier.checker.values.budget import Budget
 from ...verifier.checker.values.functions import substitute
 from ...verifier.fallback import was_refused
-from ...verifier.steps.exact.valuing import TROUBLES
+from ...verifier.steps.exact.terms import TROUBLES
 from ...verifier.task import Attempt
 from ...verifier.tasks.formula.task import read_offer, without_units
 from .pairing import Values
@@ -42,13 +42,13 @@ def own_formula(audit: Audit) -> OwnFormula:
     quoted = OwnFormula(attempt.response[slice(*attempt.document.reply)].strip()[-MAX_QUOTED:] or "(nothing)", None)
     if audit.stated is None or was_refused(audit):
         return quoted
-    checker, stated, _ = read_offer(attempt)
+    hints, _, stated, _ = read_offer(attempt)
     if not stated or not all(isinstance(term.value, Scalar) for term in stated):
         return quoted
     term, value = stated[0], stated[0].value
-    is_one = all(checker.equal(other.value, value) for other in stated[1:])
-    if not is_one or not isinstance(value, Scalar) or not unknowns(value) <= checker.variables:
+    is_one = all(hints.walker.equal(other.value, value) for other in stated[1:])
+    if not is_one or not isinstance(value, Scalar) or not unknowns(value) <= hints.variables:
         return quoted
     # A formula that leans on the reply's own definitions would mean nothing away from them.
-    stands_alone = all(name.text in checker.variables for name in term.names) and not term.has(Call)
+    stands_alone = all(name.text in hints.variables for name in term.names) and not term.has(Call)
     return OwnFormula(write(without_units(term.node)) if stands_alone else spell(value), value)

@@ -1,6 +1,6 @@
 """Searches for weights that give q, or for a linear function that is larger at q than at every vertex.
 
-By Farkas's lemma exactly one of the two exists. Nothing here is trusted: the caller rechecks what is found.
+By Farkas's lemma exactly one of the two exists.
 """
 
 from collections.abc import Sequence
@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 
 from ...grammar.math.rationals import Fraction
 from ...grammar.tokens.numerals import whole
+from ..checker.tasks.convex_hull import Hull
+from ..checker.tasks.notation import height
 from ..checker.values.algebra import spell
 from ..checker.values.linear import Row
 from ..checker.values.signals import signals_put_off
+from ..formal.problems import bad_problem
 
 HULL_SOLVER_EFFORT = 2_000_000
 """z3's `rlimit` for one search."""
@@ -23,6 +26,20 @@ _WITHIN_REACH_OF_Z3 = 10_000
 class Certificate(NamedTuple):
     weights: Sequence[Fraction] | None = None
     normal: Sequence[Fraction] | None = None
+
+
+def contains_q(hull: Hull) -> bool:
+    """Decided by a certificate that is rechecked in exact arithmetic."""
+    if hull.system.contradictions:
+        return False
+    if len(fixed := hull.system.fixed()) == hull.count:  # A simplex needs no search.
+        return hull.is_given_by([fixed[at] for at in range(hull.count)])
+    weights, normal = find_certificate(hull.total, hull.rows)
+    if weights and hull.is_given_by(weights):
+        return True
+    if normal and height(normal, hull.q) > max(height(normal, vertex) for vertex in hull.vertices):
+        return False
+    raise bad_problem(f"the hull could not be decided within MAX_PIVOTS ({MAX_PIVOTS:,})")
 
 
 def find_certificate(total: Row, rows: list[Row]) -> Certificate:

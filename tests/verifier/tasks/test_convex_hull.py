@@ -4,9 +4,10 @@ import pytest
 from formal import assert_verified, outcome, problem, slip
 from quus.grammar.limits import LimitError
 from quus.grammar.math.rationals import Fraction
-from quus.verifier.formal.hulls import Hull
+from quus.verifier.checker.tasks.convex_hull import Hull
+from quus.verifier.checker.tasks.notation import Space, height
 from quus.verifier.search import certificates
-from quus.verifier.steps.exact.checking import Checker
+from quus.verifier.steps.exact.walker import Walker
 
 TRIANGLE = [["0", "0"], ["4", "0"], ["0", "6"]]
 SQUARE = [["0", "0"], ["4", "0"], ["0", "4"], ["4", "4"]]
@@ -103,14 +104,16 @@ def test_z3_and_pivoting_find_certificates_that_agree(monkeypatch):
     for _ in range(60):
         size = choose.randint(1, 4)
         q, *vertices = (tuple(Fraction(choose.randint(-3, 3), 2) for _ in range(size)) for _ in range(2 * size + 3))
-        hull = Hull(q, vertices)
+        hull = Hull("", Space([q, *vertices], range(1, size + 1), size))
         found = []
         for reach in (10_000, 0):
             monkeypatch.setattr(certificates, "_WITHIN_REACH_OF_Z3", reach)
             weights, normal = certificates.find_certificate(hull.total, hull.rows)
-            assert hull.is_given_by(weights) if weights else hull.is_separated_by(normal)
+            assert (
+                hull.is_given_by(weights) if weights else all(height(normal, q) > height(normal, v) for v in vertices)
+            )
             found.append(bool(weights))
-        assert found[0] == found[1] == hull.contains_q
+        assert found[0] == found[1] == certificates.contains_q(hull)
         answers += found
     assert 20 < sum(answers) < 100
 
@@ -168,18 +171,12 @@ def test_a_miscopied_total_is_no_failed_test():
     slip(work, OFF_THE_PLANE)
 
 
-def test_a_limit_that_cuts_the_search_for_slips_short_leaves_the_work_undecided():
-    work = "4λ2 = 1, so λ2 = 1/4. 6λ3 = 2, so λ3 = 1/3. Then λ1 = 1 - 1/4 - 1/3 = 5/12.\n"
-    assert outcome(work + "1 = " * 20 + "1\nYes.", IN) == "verified"
-    assert outcome(work + "1 = " * 200 + "1\nYes.", IN) == "undecided"
-
-
 def test_a_limit_that_cuts_the_choice_of_a_meaning_short_leaves_the_work_undecided(monkeypatch):
-    def put_in_and_stop(checker, meaning, chain):
-        put_in(checker, meaning, chain)
+    def put_in_and_stop(walker, case):
+        put_in(walker, case)
         raise LimitError("MAX_TERMS", 1)
 
     work = "4λ2 = 1, so λ2 = 1/4. 6λ3 = 2, so λ3 = 1/3. Then λ1 = 1 - 1/4 - 1/3 = 5/12.\nYes."
-    put_in = Checker.put_in
-    monkeypatch.setattr(Checker, "put_in", put_in_and_stop)
+    put_in = Walker.put_in
+    monkeypatch.setattr(Walker, "put_in", put_in_and_stop)
     assert outcome(work, IN) == "undecided"

@@ -91,7 +91,7 @@ def test_a_number_from_nowhere_keeps_work_from_being_verified():
 
 def test_sparse_points():
     record = problem("unit_sphere", dimension=10_000, points=[{"17": "3/5", "9000": "-4/5"}])
-    assert_verified("P1 = {17: 3/5, 9000: -4/5}, so Σ x_i² = 9/25 + 16/25 = 1. Yes.", record)
+    assert_verified("P1 = {17: 3/5, 9000: -4/5}, so Σ x_i^2 = 9/25 + 16/25 = 1. Yes.", record)
 
 
 @pytest.mark.parametrize(

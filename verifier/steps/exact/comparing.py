@@ -1,25 +1,13 @@
-"""Compares two values exactly. The one allowance is a number marked as approximate."""
+"""The one allowance in an exact derivation: a number that is marked as approximate."""
 
 from ....grammar.math.nodes import Listing, Matrix, Node, core, literal, walk
 from ....grammar.math.rationals import Fraction
-from ...checker.values.algebra import ZERO, Scalar
+from ...checker.values.algebra import Scalar
 from ...checker.values.arrays import Array, Value, unknowns_of
-from ...checker.values.budget import Budget
 from ...checker.values.enclosure import enclose
-from ...checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide, every
+from ...checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, every
 
 _ESTIMATE = Fraction(1, 4)
-
-
-def compare(left: Value, relation: str, right: Value, budget: Budget) -> Outcome:
-    """As `decide`, but a vector may be compared with 0, and each of its entries with a bound."""
-    if isinstance(right, Array) and not isinstance(left, Array) and relation in "=≠":
-        left, right = right, left
-    if isinstance(left, Array) and isinstance(right, Fraction):
-        if relation in "<≤>≥":
-            return every(decide(entry, relation, right, budget) for entry in left.entries)
-        right = right or Array((ZERO,) * len(left.entries), left.columns)
-    return decide(left, relation, right, budget)
 
 
 def approximates(value: Value, shown: Node, number: Value) -> Outcome:
@@ -39,7 +27,7 @@ def approximates(value: Value, shown: Node, number: Value) -> Outcome:
     return HOLDS if error < Fraction(10) ** -numeral.places or (zeros and 2 * error <= 10**zeros) else FAILS
 
 
-def estimates(value: Value, rough: Value) -> bool:
+def estimates(value: Value | None, rough: Value | None) -> bool:
     """`47 + 89 ≈ 50 + 90` has no last digit to be held to."""
     if not (isinstance(value, Fraction) and isinstance(rough, Fraction)):
         return False

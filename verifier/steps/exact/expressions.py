@@ -6,15 +6,19 @@ from typing import Any
 
 from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import Dialect
-from ....grammar.math.nodes import Node, Statement, is_closed
-from ...checker.values.algebra import Scalar, of_atom, unknowns
-from ...checker.values.arrays import Value, unknowns_of
+from ....grammar.math.nodes import Node, is_closed
+from ....grammar.math.rationals import Fraction
+from ...checker.tasks.notation import Case
+from ...checker.values.algebra import Scalar, unknowns
+from ...checker.values.arrays import unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.evaluation import Scope, evaluate
 from ...formal.problems import bad_problem
 from ..findings import Finding, Link, assumed
-from .checking import Checker
-from .valuing import TROUBLES, Meaning
+from .hints import Hints
+from .judging import compared
+from .terms import TROUBLES, Chain
+from .walker import Walker
 
 MAX_EXPRESSION = 20_000
 """Characters in one expression of a problem."""
@@ -50,32 +54,31 @@ def read_with_tree(text: Any, what: str, dialect: Dialect) -> tuple[Scalar, Node
     return value, node
 
 
-class IdentityChecker(Checker):
+class Identities(Hints):
     """An equation in the variables must hold for all their values, unless the response is trying an example."""
 
-    def __init__(self, *arguments: Any, variables: frozenset[Atom]) -> None:
-        super().__init__(*arguments)
+    def __init__(self, walker: Walker, variables: frozenset[Atom]) -> None:
+        super().__init__(walker)
         self.variables = variables
         self.example: dict[Atom, Scalar] = {}
 
-    def value_of(self, name: str) -> Value | None:
-        return of_atom(Atom(name)) if name in self.variables else None
-
-    def meanings(self, statement: Statement) -> Sequence[Meaning]:
-        return (dict(self.example), {}) if self.example and is_closed(statement.sides[-1]) else ({},)
+    def cases(self, chain: Chain) -> Sequence[Case]:
+        return (dict(self.example), {}) if self.example and is_closed(chain.statement.sides[-1]) else ({},)
 
     def rule_on(self, link: Link) -> Finding | None:
-        name, value = link.left.lone_name, link.right.value
+        walker, name, value = self.walker, link.left.lone_name, link.right.value
         if link.relation != "=" or not isinstance(value, Scalar):
             return None
         if name and name.text in self.variables and not link.index and not link.statement.continues:
             if not unknowns_of(value):
                 self.example[Atom(name.text)] = value
+            walker.put_in({Atom(name.text): value} if isinstance(value, Fraction) else {})
             return assumed("supposition")
         both = unknowns_of(link.left.value), unknowns_of(value)
-        if self.meaning and all(both) and both[0] | both[1] <= self.variables:
-            self.put_in({}, self.chain)
-            finding = self.compared(link)
-            self.put_in(self.meaning, self.chain)
+        if walker.case and all(both) and both[0] | both[1] <= self.variables:
+            case = walker.case
+            walker.put_in({})
+            finding = compared(link, walker)
+            walker.put_in(case)
             return finding
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from ....grammar.math.nodes import Call, Node, Number, Quotient
+from ....grammar.math.nodes import Call, Node, Number, Quotient, walk
 from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import Formula, spell
 from ...checker.values.arrays import Array, Value, unknowns_of
@@ -34,7 +34,7 @@ class Slips:
             if each.finding.status != "refuted":
                 continue
             finding = each.finding
-            is_named = finding.rule == "substitution" or any(side.has(Call) for side in each.sides)
+            is_named = finding.rule == "substitution" or any(Side(t.as_written).has(Call) for t in chain.terms[:2])
             is_own = (
                 not is_named
                 and (finding.rule == "identity" or not any(side.names for side in each.sides))
@@ -64,7 +64,11 @@ class Slips:
         for term in chain.terms:
             slips = [self._numbers.get(value) for value in _numbers_of(term)]
             slips += [self._unknowns.get(atom) for atom in sorted(unknowns_of(term.value))]
-            slips += [self._formulas.get(_spelled(self._value_of(part))) for part in term.parts[:40] if self._formulas]
+            slips += [
+                self._formulas.get(_spelled(self._value_of(part)))
+                for part in walk(term.as_written)[:40]
+                if self._formulas
+            ]
             if slip := next(filter(None, slips), None):
                 return slip
         return None

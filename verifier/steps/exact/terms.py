@@ -1,22 +1,27 @@
-"""The sides of a statement as the exact tasks see them, and ways to look at their structure."""
+"""The sides of a statement as the exact tasks see them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ....grammar.math.nodes import Node, Number, Product, Quotient, Statement, Sum, core, is_value, walk
-from ....grammar.math.rationals import Fraction
+from ....grammar.limits import LimitError
+from ....grammar.math.nodes import Node, Statement, Sum, core
+from ...checker.tasks.notation import Case
+from ...checker.values.algebra import UndefinedError, UnsupportedError
 from ...checker.values.arrays import Value
 from ..findings import Judged, Side
 
+TROUBLES = (UndefinedError, UnsupportedError, LimitError)
+
 
 class Term(Side):
-    """A side. Its `value` keeps the task's unknowns; `settled` has the values that they stand for put in."""
+    """A side, written out. Its `value` keeps the task's unknowns; `settled` has what they stand for put in."""
 
     __slots__ = ("as_written", "settled", "trouble")
 
     def __init__(self, node: Node, as_written: Node) -> None:
-        super().__init__(node)
+        super().__init__(node.at(as_written.start, as_written.end) if node is not as_written else node)
         self.as_written = as_written
+        self.lone_name = self.lone_name if core(as_written) == self.lone_name else None
+        self.numbers = self.numbers if node is as_written else Side(as_written).numbers
         self.settled: Value | None = None
         self.trouble: Exception | None = None
 
@@ -30,23 +35,16 @@ class Chain:
 
     statement: Statement
     terms: list[Term]
-    judged: list[Judged]
-    titled: bool = False
-    """Its first side is the title of a table's column or row."""
-    earlier: list[Term] = field(default_factory=list)
-    """What the same first side was shown to equal just before: `S = 1/4 + 3/4`, and then `S = 1`."""
+    judged: list[Judged] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)
+    """What the unknowns stand for in each link."""
+    values: dict[str, Value] = field(default_factory=dict)
+    """What the names stand for, but for those that have the problem's usual values."""
 
-    def equalities(self) -> Iterator[list[Term]]:
-        """The stretches of two or more sides that are shown or defined to be equal."""
-        stretch = [*self.earlier, self.terms[0]]
-        for each, term in zip(self.judged, self.terms[1:], strict=False):
-            holds = each.finding.status == "proved" or each.finding.rule == "definition"
-            if holds and each.relation == "=":
-                stretch.append(term)
-            else:
-                yield from [stretch] if len(stretch) > 1 else []
-                stretch = [term]
-        yield from [stretch] if len(stretch) > 1 else []
+    @property
+    def is_titled(self) -> bool:
+        """Its first side is not in the text here, as the title of a table's column is not."""
+        return self.terms[0].node.start == self.terms[0].node.end
 
 
 def signed_terms(node: Node) -> list[tuple[int, Node]]:
@@ -55,27 +53,3 @@ def signed_terms(node: Node) -> list[tuple[int, Node]]:
     if not isinstance(inner, Sum) or len(inner.operands) == 1:
         return [(1, node)]
     return [(-1 if sign == "-" else 1, term) for sign, term in zip(inner.signs, inner.operands, strict=True)]
-
-
-def divisions(node: Node) -> Iterator[tuple[Node, Node, int]]:
-    """Each division in a tree: what is divided, by what, and the sign written before it all."""
-    for part in walk(node):
-        sign = -1 if isinstance(part, Sum) and part.signs == ("-",) else 1
-        inner = part.operands[0] if isinstance(part, Sum) and sign < 0 else part
-        if isinstance(inner, Quotient) or (isinstance(inner, Product) and inner.operators == ("*", "/")):
-            yield inner.operands[0], inner.operands[1], sign
-
-
-def literals(node: Node) -> Iterator[Node]:
-    """The numbers and plain fractions that a tree is made of."""
-    waiting = [node]
-    while waiting:
-        part = core(waiting.pop())
-        if isinstance(part, Number) or (isinstance(part, Quotient) and is_value(part)):
-            yield part
-        else:
-            waiting += getattr(part, "operands", ())
-
-
-def number_node(value: Fraction, at: Node) -> Number:
-    return Number(at.start, at.end, value, "…")

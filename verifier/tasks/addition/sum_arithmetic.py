@@ -10,8 +10,8 @@ from ....grammar.math.rationals import Fraction
 from ....grammar.traces.sum_words import Word
 from ...formal.long_numbers import digits_of
 from ...records import Step
-from ...steps.exact.checking import Checker
 from ...steps.exact.terms import Term
+from ...steps.exact.walker import Walker
 from ...steps.findings import Finding, assumed, proved
 from ...task import Attempt
 from .addends import Addends, claim, shifted
@@ -20,10 +20,11 @@ from .partial_sums import Equation, Signed
 _ONLY_SAYS = ("is", "→", ")", "write", "back", "indeed", "exactly", "to", "should", "does")
 
 
-class Arithmetic(Checker):
+class Arithmetic(Walker):
     def __init__(self, text: str, attempt: Attempt, addends: Addends) -> None:
         super().__init__(text, attempt)
         self._addends = addends
+        self.hints.rule_on_expression = self.rule_on_expression  # type: ignore[method-assign]
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
         """A sum with no result is the problem, or splits one of its numbers. Any other is left to account for."""

@@ -12,7 +12,7 @@ from ....grammar.traces.sequence_cues import SequenceCues, Shown, says_unchanged
 from ....grammar.traces.sequences import Written
 from ...formal.sequence_problem import SequenceProblem, is_sequence_problem, read_problem, spaced
 from ...records import Step
-from ...steps.exact.checking import Checker
+from ...steps.exact.walker import Walker
 from ...task import Assessment, Attempt
 from .sequence_form import Sequences, confirm_gold
 from .sequence_ledger import Ledger
@@ -105,4 +105,4 @@ def _about_numbers(text: str, attempt: Attempt, problem: SequenceProblem) -> Ite
     found = [each.span() for each in _CALCULATION.finditer(text) if "=" in each[0] and re.search("[-+*/×÷]", each[0])]
     if found:
         prose = [(before[1], after[0]) for before, after in pairwise([(0, 0), *found, (len(text), len(text))])]
-        yield from (each.step() for each in Checker(blanked(text, prose), attempt).run())
+        yield from (each.step() for each in Walker(blanked(text, prose), attempt).run())

@@ -4,8 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from ....grammar.answers.answer import Answer
 from ....grammar.answers.mathematics import Mathematics
 from ....grammar.document.cells import Cell
 from ....grammar.math.dialect import Dialect
@@ -25,43 +27,58 @@ from ....grammar.math.nodes import (
     walk,
 )
 from ....grammar.math.printer import write
+from ...checker.tasks.composition import Formulas
 from ...checker.values.algebra import Formula, Scalar, divide, negate, unknowns
-from ...checker.values.arrays import Value, difference, substitute_value, unknowns_of
+from ...checker.values.arrays import difference, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.budget import Budget
 from ...checker.values.equivalence import difference_between
-from ...checker.values.evaluation import USUAL, Reading
 from ...formal.problems import bad_problem, fields
-from ...steps.exact.concluding import concluded
-from ...steps.exact.expressions import IdentityChecker, as_read, read_with_tree
-from ...steps.exact.terms import Term
-from ...steps.exact.valuing import TROUBLES
+from ...steps.exact.expressions import Identities, as_read, read_with_tree
+from ...steps.exact.proposing import concluded
+from ...steps.exact.terms import TROUBLES, Term
+from ...steps.exact.walker import Walker
+from ...steps.exact.work import Obligation
 from ...steps.facts import split
-from ...steps.findings import Finding, Judged, Link, Side, assumed, proved, undecided
+from ...steps.findings import Finding, Link, Side, assumed, proved, undecided
 from ...steps.substitution import paired_names
 from ...task import Assessment, Attempt
 from ..geometry.points import readable
 
 
 def assess(attempt: Attempt) -> Assessment:
-    checker, stated, (reference, tree) = read_offer(attempt)
-    findings = [checker.against(term, reference) for term in stated]
-    checker.judged += map(Judged, [Statement((term.node,)) for term in stated], [(term,) for term in stated], findings)
+    hints, answer, stated, (reference, tree) = read_offer(attempt)
+    walker, findings = hints.walker, [hints.against(term, reference) for term in stated]
     correct = bool(findings) and all(each.status == "proved" for each in findings)
+    hints.stated = stated
+    for term, finding in zip(stated, findings, strict=True):
+        walker.add(term, finding)
     assessment = concluded(
-        checker,
-        " or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None,
+        walker,
+        attempt,
+        answer,
+        partial(_problem, attempt, reference, hints.variables),
+        lambda work: [
+            Obligation("", (False, 0), [at])
+            for at, sides in work.asserted.items()
+            if correct and sides[0].node is stated[-1].as_written
+        ],
+        stated=" or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None,
         correct=correct,
         gold=str(fields(attempt.problem, "reference")[0]),
-        unmet=list,
-        strays=lambda: checker.strays(stated),
     )
     is_exact = correct and all(_spelling(term.node) == _spelling(tree) for term in stated)
     return replace(assessment, measures={"exact_formula": is_exact})
 
 
-def read_offer(attempt: Attempt) -> tuple["_Formula", list[Term], tuple[Scalar, Node]]:
-    """The checked derivation, the formulas that it offers as its answer, and the reference with its tree."""
+def _problem(attempt: Attempt, reference: Scalar, variables: frozenset[Atom]) -> Formulas:
+    problem = Formulas(attempt.question or "", reference, {})
+    problem.variables |= variables
+    return problem
+
+
+def read_offer(attempt: Attempt) -> tuple["_Hints", Answer | None, list[Term], tuple[Scalar, Node]]:
+    """The walked derivation, its answer, the formulas that it offers there, and the reference with its tree."""
     text, listed = fields(attempt.problem, "reference", "variables?")
     variables = _variables(str(text), listed)
     dialect = Dialect(exact=True, variables=frozenset(variables))
@@ -69,11 +86,11 @@ def read_offer(attempt: Attempt) -> tuple["_Formula", list[Term], tuple[Scalar, 
     if strangers := unknowns(reference) - variables:
         raise bad_problem(f"the reference uses {min(strangers)}, which is not among the variables")
     attempt.limit_length(len(variables))
-    checker = _Formula(readable(attempt), attempt, dialect, variables=variables)
-    checker.run()
-    stated = attempt.stated(Mathematics(dialect=dialect, look_back=12, is_wanted=checker.is_formula))
-    offered = [checker.formula_of(part) for part in stated.parts if set(part.relations) <= {"="}] if stated else []
-    return checker, offered, (reference, getattr(product, "operands", (product,))[-1])
+    hints = _Hints(Walker(readable(attempt), attempt, _problem(attempt, reference, variables), dialect), variables)
+    hints.walker.run()
+    answer = attempt.stated(Mathematics(dialect=dialect, look_back=12, is_wanted=hints.is_formula))
+    offered = [hints.formula_of(part) for part in answer.parts if set(part.relations) <= {"="}] if answer else []
+    return hints, answer, offered, (reference, getattr(product, "operands", (product,))[-1])
 
 
 def without_units(node: Node) -> Node:
@@ -101,7 +118,9 @@ def _outline(node: Node) -> str:
     return re.sub(r"(?<![\w.])[0-9.]+|[-+]", "#", write(core(node))) if len(walk(node)) < 40 else str(node.start)
 
 
-class _Formula(IdentityChecker):
+class _Hints(Identities):
+    stated: list[Term]
+
     def is_formula(self, statement: Statement) -> bool:
         term = self.formula_of(statement)
         return (
@@ -110,11 +129,11 @@ class _Formula(IdentityChecker):
 
     def formula_of(self, statement: Statement) -> Term:
         """The last side, unless that only names the formula or tries numbers in it."""
-        terms = [self.term(side) for side in statement.sides[-5:]]
+        terms = [self.walker.term(side) for side in statement.sides[-5:]]
         formulas = [term for term in terms if unknowns_of(term.value) and not term.lone_name]
         return formulas[-1] if formulas and (terms[-1].lone_name or not terms[-1].names) else terms[-1]
 
-    def translated(self, node: Node) -> Node:
+    def respelled(self, node: Node) -> Node:
         """In `c(a, b, c) = ...` the first letter names a function, whatever else it names."""
         if isinstance(node, Product) and [type(each) for each in node.operands] == [Name, Listing]:
             arguments = core(node.operands[1])
@@ -122,23 +141,16 @@ class _Formula(IdentityChecker):
                 return Call(node.start, node.end, arguments.operands, f"{write(node.operands[0])}_of")
         return node
 
-    def evaluate(self, node: Node, reading: Reading = USUAL) -> Value:
-        """A function's body may hold names that were given their values later."""
-        value = super().evaluate(node, reading)
-        own = self.definitions.values
-        later = {atom: each for atom in unknowns_of(value) if isinstance(each := own.get(atom), Scalar)}
-        return substitute_value(value, later, self.budget)
-
     def rule_on(self, link: Link) -> Finding | None:
         if finding := super().rule_on(link):
             return finding
-        gap = difference(link.left.value, link.right.value, self.budget)
+        gap = difference(link.left.value, link.right.value, self.walker.budget)
         if gap is None or link.relation not in "=≈":
             return None
         own = sorted(unknowns(gap) - self.variables)
         is_example = bool(unknowns_of(link.left.value)) != bool(unknowns_of(link.right.value)) and not link.index
         if not own:
-            is_open = unknowns_of(self.chain.terms[0].settled) and unknowns(gap) - self.example.keys()
+            is_open = unknowns_of(self.walker.chain.terms[0].settled) and unknowns(gap) - self.example.keys()
             if is_example and is_open and self.cues.imagines(link.statement.start):
                 return assumed("supposition")
             return self._tried(link) if is_open and link.right.value is not None and not link.right.names else None
@@ -149,10 +161,11 @@ class _Formula(IdentityChecker):
     def _tried(self, link: Link) -> Finding | None:
         """`(a - b)c = (16 - 3) × 2` puts in numbers, which a question that has any should have given."""
         pairs = paired_names(link.left.node, link.right.node) or []
-        values = {(name.text, self.number(node)) for name, node in pairs}
-        stated = self.context.question.numbers
+        values = {(name.text, self.walker.number(node)) for name, node in pairs}
+        stated = self.walker.context.question.numbers
         is_given = all(value in stated or not stated for _, value in values)
         if pairs and is_given and len(values) == len(dict(values)) and not link.right.is_value:
+            self.walker.put_in({Atom(name): value for name, value in values if value is not None})
             return assumed("substitution")
         if len(stated) >= len(self.variables):
             return undecided("unsupported", "it may be the formula's value at the question's numbers")
@@ -168,7 +181,7 @@ class _Formula(IdentityChecker):
                 and coefficient != 0
                 and not atom.arguments
             ):
-                self.definitions.bind(atom, divide(negate(rest), coefficient, self.budget))
+                self.walker.definitions.bind(atom, divide(negate(rest), coefficient, self.walker.budget))
                 return assumed("premise")
         return None
 
@@ -176,7 +189,7 @@ class _Formula(IdentityChecker):
         """A table of examples has a column for each variable that changes, and others for what is worked out."""
         if cell.row_title[1] + 1 == cell.span[0]:
             self._take_example(cell)
-        values = [self.number(node) for node in self.derivation.mentions(*cell.span)]
+        values = [self.walker.number(node) for node in self.walker.derivation.mentions(*cell.span)]
         if len(values) != 1:
             return None
         if variable := self._variable_in(cell.column_title):
@@ -184,10 +197,15 @@ class _Formula(IdentityChecker):
         if column and not is_closed(column) and all(name.text in self.variables for name in Side(column).names):
             return column
         words = " ".join(re.sub(r"\(.*|\W", " ", self.text[slice(*cell.column_title)]).split())
-        if self.example and (name := next((w for w in (words, words.lower()) if w in self.definitions.values), None)):
+        if self.example and (
+            name := next((w for w in (words, words.lower()) if w in self.walker.notation.names), None)
+        ):
             return Name(*cell.column_title, name)
-        formulas = (term for chain in self.chains[:40] for term in chain.terms if unknowns_of(term.value))
-        return next((term.node for term in formulas if self.settled(term.value, self.example) == values[0]), None)
+        formulas = (term for chain in self.walker.chains[:40] for term in chain.terms if unknowns_of(term.value))
+        return next(
+            (term.node for term in formulas if self.walker.notation.settled(term.value, self.example) == values[0]),
+            None,
+        )
 
     def _variable_in(self, title: tuple[int, int]) -> str | None:
         """`t`, or "Hours t"."""
@@ -196,42 +214,51 @@ class _Formula(IdentityChecker):
 
     def _take_example(self, cell: Cell) -> None:
         """The row's own title may be the value of the first column's variable."""
-        cells = self.derivation.cells
+        cells = self.walker.derivation.cells
         name = self._variable_in(cells[bisect_left(cells, cell) - 1].column_title)
-        values = self.derivation.mentions(*cell.row_title)
-        if name and len(values) == 1 and (value := self.number(values[0])) is not None:
+        values = self.walker.derivation.mentions(*cell.row_title)
+        if name and len(values) == 1 and (value := self.walker.number(values[0])) is not None:
             self.example[Atom(name)] = value
 
-    def strays(self, stated: list[Term]) -> list[Judged]:
+    def strays(self) -> list[tuple[Term, str]]:
         """What nothing has checked, and may well be at odds with the answer."""
-        cells = [cell.span for cell in self.derivation.cells if cell.span != cell.row_title]
-        checked = {term.node.start for chain in self.chains for term in chain.terms}
+        stated = self.stated
+        cells = [cell.span for cell in self.walker.derivation.cells if cell.span != cell.row_title]
+        checked = {term.node.start for chain in self.walker.chains for term in chain.terms}
         numbers = [
-            self.term(node) for span in cells for node in self.derivation.mentions(*span) if node.start not in checked
+            self.walker.term(node)
+            for span in cells
+            for node in self.walker.derivation.mentions(*span)
+            if node.start not in checked
         ]
-        given = {number.value for term in stated for number in term.numbers} | self.context.question.numbers
+        given = {number.value for term in stated for number in term.numbers} | self.walker.context.question.numbers
         found = [
             (term, "nothing in the table says how it was worked out") for term in numbers if term.value not in given
         ]
-        for chain in self.chains:
+        for chain in self.walker.chains:
             term = chain.terms[0]
             is_rival = term.node.start >= stated[-1].node.end and unknowns_of(term.value) == unknowns_of(
                 stated[-1].value
             )
-            if is_rival and not chain.statement.relations and not self.equal(term.value, stated[-1].value):
+            if (
+                is_rival
+                and chain.judged[0].finding.rule == "expression"
+                and not self.walker.equal(term.value, stated[-1].value)
+            ):
                 found.append((term, "it is another formula than the answer"))
-        found += self._near_misses()
-        return [Judged(Statement((term.node,)), (term,), undecided("conflict", why)) for term, why in found]
+        return [*found, *self._near_misses()]
 
     def _near_misses(self) -> Iterator[tuple[Term, str]]:
         """Formulas that nothing checks or uses, and that differ only in a number or a sign from one that is used."""
         unchecked = [
             c.terms[-1]
-            for c in self.chains
+            for c in self.walker.chains
             if all(each.finding.rule in ("expression", "definition") for each in c.judged)
         ]
-        uses = [part for chain in self.chains for term in chain.terms for part in term.parts if len(walk(part)) > 2]
-        self.budget.spend(len(unchecked) * (len(uses) + len(unchecked)))
+        uses = [
+            part for chain in self.walker.chains for term in chain.terms for part in term.parts if len(walk(part)) > 2
+        ]
+        self.walker.budget.spend(len(unchecked) * (len(uses) + len(unchecked)))
         for term in unchecked:
             later = [part for part in uses if part.start >= term.node.end]
             alike = [part for part in later if _outline(part) == _outline(term.node)]
@@ -240,7 +267,9 @@ class _Formula(IdentityChecker):
             if (
                 alike
                 and term.names
-                and not any(self.equal(self.term(term.node).value, self.term(part).value) for part in later)
+                and not any(
+                    self.walker.equal(self.walker.term(term.node).value, self.walker.term(part).value) for part in later
+                )
             ):
                 yield term, f"later it is {write(alike[0])}"
 
@@ -268,5 +297,5 @@ class _Formula(IdentityChecker):
             operands = getattr(part, "operands", ())
             marks = "*/" if isinstance(part, Quotient) else part.operators if isinstance(part, Product) else ""
             for mark, operand in zip(marks, operands, strict=False):
-                if mark == "/" and isinstance(value := self.evaluate(operand), Formula):
+                if mark == "/" and isinstance(value := self.walker.notation.settled(operand), Formula):
                     yield value

@@ -1,47 +1,52 @@
-"""Are A, B and C on one line, so that C - A = t (B - A) for one scalar t?
+"""Reads a response on collinearity: which coordinate each statement is about, and where one is copied wrongly.
 
-Where no t fits, anything would follow from that equation. So each coordinate's equation is judged alone.
+Where no t fits, anything would follow from `C - A = t (B - A)`. So each coordinate's equation is judged alone.
 """
 
 import re
 from collections import deque
-from collections.abc import Sequence
-from itertools import permutations
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import permutations, product
 
 from ....grammar.answers.yes_no import Claim, YesNo
-from ....grammar.math.nodes import Either, Listing, Statement, core, is_value
+from ....grammar.document.cells import Cell
+from ....grammar.math.nodes import Either, Listing, Name, Node, Number, Product, Quotient, Statement, core, is_value
 from ....grammar.math.rationals import Fraction
+from ...checker.tasks.collinearity import AXES, Collinearity, ratios_of, times
+from ...checker.tasks.notation import Case, numbers_of
 from ...checker.values.algebra import ZERO
-from ...checker.values.arrays import Array, Value, add_values, negate_value, unknowns_of
+from ...checker.values.arrays import Array, add_values, negate_value, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.kernel import HOLDS
 from ...checker.values.linear import System, linear_form
 from ...formal.gold import confirm_gold
 from ...formal.problems import bad_problem, fields
-from ...search.sources import Sources
+from ...steps.exact.hints import Hints
 from ...steps.exact.terms import Chain, Term, signed_terms
-from ...steps.exact.valuing import Meaning
+from ...steps.exact.walker import Walker
 from ...steps.findings import Finding, Link, assumed, proved, undecided
 from ...task import Assessment, Attempt
-from .line_names import LineNames
-from .lines import Line, Pair
-from .points import (
-    Point,
-    Points,
-    differences,
-    numbers_of,
-    read_points,
+from .line_route import FEW, route
+from .points import coordinate_labels, differences, place_of_row, read_points
+from .vectors import (
+    as_geometry,
+    assessment,
+    by_entry,
+    entry_of,
+    miscopied_operands,
+    take_other_meanings,
+    walker_for,
+    yes_or_no,
 )
-from .proportions import Proportions
-from .vectors import yes_or_no
 
-_OF_ALL = re.compile(r"\b(?:each|every|all)\b(?! (?:the )?(?:other|remaining))", re.IGNORECASE)
 _HOLDS = re.compile(r"col+inear\b|\bon (?:one|a|the)\b.{0,20}line")
 _ANSWER = YesNo(Claim(_HOLDS, re.compile(r"non-?col+inear")))
 _GIVES = re.compile(r"[\w-]*\W*(?:(?:gives|yields|forces|requires|needs|would need|calls for|we get|we have)\W*)?")
-_NEW_SENTENCE = re.compile(r"\n|[.;]\s")
 _SO = re.compile(r"[^\w\n.]*(?:so|giving|hence|thus|which gives)[^\w\n.]*")
-_AXES = tuple(map(Atom, "xyz"))
+_RATIO_TITLE = re.compile(
+    r"\W*(?:ratio|(?:required|implied|value of|needed)\W+t|t\W+(?:value|required|needed))\b[^/÷]*", re.I
+)
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -51,255 +56,244 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem(f"collinearity needs three points, not {len(space.points)}")
     if space.points[0] == space.points[1]:
         raise bad_problem("the first two points are the same, so they give no line")
-    line = Line(*space.points)
-    confirm_gold(attempt, yes_or_no(line.holds_all))
-    answer = attempt.stated(_ANSWER)
-    attempt.limit_length(space.size)
-    checker = _Collinearity(attempt, space, line)
-    checker.run()
-    counts = map(Fraction, (space.dimension, space.dimension - len(space.indexes), *space.indexes))
-    return checker.assessment(
-        answer,
-        line.holds_all,
-        unmet=checker.unmet,
-        strays=lambda: Sources(checker, [*counts, *line.quantities()], results_too=True).strays(),
-    )
+    problem = partial(Collinearity, attempt.question or "", space)
+    line = problem()
+    confirm_gold(attempt, yes_or_no(line.answer))
+    attempt.limit_length(3 * len(space.indexes))
+    walker = walker_for(attempt, line, "tABCijk")
+    _Hints(walker, line).walker.run()
+    return assessment(walker, attempt, attempt.stated(_ANSWER), problem, partial(route, line))
 
 
-class _Collinearity(LineNames):
-    def __init__(self, attempt: Attempt, space: Points, line: Line) -> None:
-        super().__init__(attempt, space, line)
-        self.work = Proportions(line, self)
+class _Hints(Hints):
+    def __init__(self, walker: Walker, line: Collinearity) -> None:
+        super().__init__(walker)
+        self.line, self.space, self.scalars = line, line.space, line.scalars
+        self.coordinates = coordinate_labels(self.text, line.space)
         self._latest: dict[Atom, Fraction] = {}
-        self._is_all_labelled = True
         self._solved: deque[Fraction] = deque(maxlen=50)
         self._equation: Chain | None = None
         """The last equation in a scalar, while it is still unsolved."""
+        self._cell: int | None = None
+        """The coordinate of the last cell under a ratio's title."""
+        if line.count == 3 and walker.names() >= {*"ijk"}:
+            take_other_meanings(walker, "[ijk]")
 
-    def meanings(self, statement: Statement) -> Sequence[Meaning]:
-        for atom in sorted(self.scalars.keys() & {a for term in self.chain.terms for a in unknowns_of(term.value)}):
-            pair, latest = self.scalars[atom], self._latest.get(atom)
-            at = self._coordinate_claimed(statement)
-            if at is not None and (ratio := pair.ratio(at)) is not None:
-                return [{atom: ratio}]
-            if latest is not None and self._solves_the_last_equation(statement):
+    def reserves(self, name: str) -> bool:
+        return re.fullmatch(r"[ABC]_[0-9]+", name) is not None
+
+    def respelled(self, node: Node) -> Node:
+        moving, count = self.line.moving, self.line.count
+        if isinstance(node, Listing) and len(node.operands) == len(moving) < count:  # Zeros may be left out.
+            entries, zero = dict(zip(moving, node.operands, strict=True)), Number(node.end, node.end, ZERO, "0")
+            if not any(point[at] for point in self.space.points for at in range(count) if at not in entries):
+                return node.over(tuple(entries.get(at, zero) for at in range(count)))
+        return as_geometry(node, self.walker)
+
+    def restated(self, statement: Statement) -> Statement:
+        return by_entry(statement, self.walker, self.coordinates)
+
+    def section(self, position: int) -> object:
+        return self.coordinates.before(position)
+
+    def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
+        at = place_of_row(self.text, cell, self.space)
+        for node, span in ((column, cell.column_title), (row, cell.row_title)) if at is not None else ():
+            is_ratio = _RATIO_TITLE.fullmatch(self.text, *span) or node == Name(0, 0, "t")
+            if is_ratio and at is not None and self.scalars[Atom("t")][1][at]:
+                self._cell = at
+                return Name(*span, "t")
+            # `(C - A)/(B - A)` above a column divides entry by entry.
+            for parts in (node.operands if isinstance(node, Quotient | Product) else (), (node,) if node else ()):
+                vectors = [numbers_of(self.walker.term(each).value) for each in parts]
+                if parts and at is not None and all(len(each) == self.line.count for each in vectors):
+                    entries = tuple(entry_of(each, at, self.space) for each in parts)
+                    return node.over(entries) if entries[1:] and isinstance(node, Quotient | Product) else entries[0]
+        return None
+
+    def cases(self, chain: Chain) -> Sequence[Case]:
+        unknowns = {atom for term in chain.terms for atom in unknowns_of(term.value)}
+        for atom in sorted(self.scalars.keys() & unknowns):
+            ratios, latest = ratios_of(self.scalars[atom]), self._latest.get(atom)
+            if (at := self._coordinate_claimed(chain)) in ratios:
+                return [{atom: ratios[at]}]
+            if latest is not None and self._solves_the_last_equation(chain):
                 return [{atom: latest}]
             # An equation that is headed by a coordinate has that coordinate's scalar, or the one being tried.
-            at = self._coordinate_heading(statement)
-            own = None if at is None else pair.ratio(at)
-            ratios = pair.ratios[:50] if own is None else [own, *self._solved]
-            return [{atom: ratio} for ratio in dict.fromkeys([*([] if latest is None else [latest]), *ratios])]
+            at = self._coordinate_heading(chain.statement)
+            others = [ratios[at], *self._solved] if at in ratios else ratios.values()
+            return [{atom: ratio} for ratio in dict.fromkeys([latest, *others]) if ratio is not None][:50]
         return ({},)
 
-    def _coordinate_claimed(self, statement: Statement) -> int | None:
+    def _coordinate_claimed(self, chain: Chain) -> int | None:
         """ "Index 5 gives t = 3" and a table's cell are about that coordinate alone."""
-        if self.chain.titled:
-            return self.cell_place
-        return self._coordinate_heading(statement) if self.chain.terms[0].lone_name else None
+        if chain.is_titled:
+            return self._cell
+        return self._coordinate_heading(chain.statement) if chain.terms[0].lone_name else None
 
     def _coordinate_heading(self, statement: Statement) -> int | None:
         label = self.coordinates.alone_before(statement.start)
         return label.place if label and _GIVES.fullmatch(self.text, label.end, statement.start) else None
 
-    def _solves_the_last_equation(self, statement: Statement) -> bool:
-        if not self.chains or self._equation is not self.chains[-1] or not self.chain.terms[0].lone_name:
+    def _solves_the_last_equation(self, chain: Chain) -> bool:
+        chains, cues, statement = self.walker.chains, self.cues, chain.statement
+        if not chains or self._equation is not chains[-1] or not chain.terms[0].lone_name:
             return False
-        before = self.chains[-1].statement
-        is_list = len(self.chains) > 1 and self.cues.joins(before, statement)
+        before = chains[-1].statement
         is_headed = before.relations == ("=",) and self._coordinate_heading(before) is not None
-        return (
-            not is_list
-            and (
-                self.cues.derives(before, statement)
-                or (is_headed and bool(_SO.fullmatch(self.cues.between(before, statement))))
-            )
-            and self.coordinates.before(statement.start) == self.coordinates.before(before.end)
+        follows = cues.derives(before, statement) or (
+            is_headed and bool(_SO.fullmatch(cues.between(before, statement)))
         )
+        is_list = len(chains) > 1 and cues.joins(before, statement)
+        return follows and not is_list and self.section(statement.start) == self.section(before.end)
 
     def rule_on(self, link: Link) -> Finding | None:
         left, right = link.left.value, link.right.value
-        names = {Atom(name.text) for name in link.left.names + link.right.names}
+        names, unknowns = (
+            {Atom(n.text) for n in link.left.names + link.right.names},
+            unknowns_of(left) | unknowns_of(right),
+        )
         if link.relation not in "=≠" or left is None or right is None:
             return None
         if isinstance(left, Array) and isinstance(right, Array) and left.fits(right):
-            return self._vector_equation(link, add_values(left, negate_value(right), self.budget))
-        if isinstance(left, Array) != isinstance(right, Array):
-            return self.component(link)
-        if (unknowns := unknowns_of(left) | unknowns_of(right)) and unknowns <= {*_AXES[: self.space.dimension]}:
-            return self._through_the_points(link)
-        letters = names & self.scalars.keys() or unknowns_of(left) | unknowns_of(right)
+            letters = unknowns_of(add_values(left, negate_value(right), self.line.budget))
+            is_condition = len(letters) == 1
+            return (
+                self._vector_equation(link, left, right, min(letters))
+                if is_condition
+                else miscopied_operands(link, self.walker)
+            )
+        if unknowns and unknowns <= {*AXES[: self.space.dimension]}:
+            return self._through_the_points(link, len(unknowns))
+        letters = frozenset(names & self.scalars.keys()) or unknowns
         if len(letters) == 1 and link.relation == "=" and (finding := self._scalar_equation(link, min(letters))):
             return finding
-        return self._miscopied(self.chain.terms[0]) if not link.index else None
+        is_first = not link.index and self._miscopied(self.walker.chain.terms[0])
+        return is_first or miscopied_operands(link, self.walker)
 
-    def _vector_equation(self, link: Link, gap: Value) -> Finding | None:
+    def _vector_equation(self, link: Link, left: Array, right: Array, letter: Atom) -> Finding | None:
         """An equation of two differences with an unknown scalar is the condition, and says what the scalar is."""
-        if len(unknowns := unknowns_of(gap)) != 1 or not isinstance(gap, Array):
-            return None
-        forms = [linear_form(entry, tuple(unknowns)) or [] for entry in gap.entries]
-        if not all(forms):
-            return None
-        stated = Pair(tuple(form[1] for form in forms), tuple(-form[0] for form in forms))
-        pair = next((each for each in self.line.pairs if stated in (each, each.negated())), None)
-        letter = min(unknowns)
-        if pair is None or (letter in self._latest and pair != self.scalars[letter]):
-            is_loose = letter in self.scalars and letter not in self._latest and not self.line.holds_all
-            if is_loose and link.relation == "=" and not link.right.has(Either):
-                return Finding("refuted", "given", note="its vectors are not the differences of the points")
-            return None
-        self.scalars[letter] = pair
-        if link.relation == "≠":
-            return (
-                Finding("refuted", "comparison", "no scalar fits", "one does")
-                if self.line.holds_all
-                else proved("comparison")
-            )
-        self.work.see_written(link.left, link.right)
-        return assumed("goal")
+        before = dict(self.scalars)
+        if self.line.is_goal(left, "=", right) and (letter not in self._latest or self.scalars == before):
+            if link.relation == "≠" and self.line.answer:
+                return Finding("refuted", "comparison", "no scalar fits", "one does")
+            return assumed("goal")
+        self.scalars.update(before)
+        is_loose = letter in before and letter not in self._latest and not self.line.answer
+        if is_loose and link.relation == "=" and not link.right.has(Either):
+            return Finding("refuted", "given", note="its vectors are not the differences of the points")
+        return None
 
-    def _through_the_points(self, link: Link) -> Finding | None:
+    def _through_the_points(self, link: Link, letters: int) -> Finding:
         """`y = 2x + 1` is the line through two of the points, and `x = 3` is one point's coordinate."""
-        fitting = 0
-        for point in self.space.points:
-            self.put_in(dict(zip(_AXES, point, strict=False)), self.chain)
-            fitting += self.outcome(link) is HOLDS
-        self.put_in(self.meaning, self.chain)
-        if self.work.is_on_the_line(link):
-            return proved("substitution")
-        is_line = len(unknowns_of(link.left.value) | unknowns_of(link.right.value)) > 1
-        if fitting > is_line:
-            self.work.see_line(link, _AXES)
-            return proved("substitution")
-        return undecided("unsupported", "it is not the line through two of the points")
-
-    def see_entry(self, vector: Point, at: int) -> None:
-        self.work.see_entry(vector, at)
+        walker, (a, b, c) = self.walker, self.space.points
+        on_line = tuple(p + self.line.ratios[0] * (q - p) for p, q in zip(a, b, strict=True))
+        fitting = []
+        for case in (dict(zip(AXES, point, strict=False)) for point in (a, b, c, on_line)[: 3 + (letters == 1)]):
+            walker.put_in(case)
+            fitting += [case] if walker.outcome(link) is HOLDS else []
+        if len(fitting) <= (letters > 1):
+            return undecided("unsupported", "it is not the line through two of the points")
+        walker.put_in(fitting[0])
+        return proved("substitution")
 
     def _scalar_equation(self, link: Link, letter: Atom) -> Finding | None:
+        walker, chain = self.walker, self.walker.chain
         left, right = (linear_form(side.value, (letter,)) for side in (link.left, link.right))
         is_solved = (link.left.lone_name and not link.right.names) or (link.right.lone_name and not link.left.names)
-        by_formula = link.left.lone_name and link.right.names and right and not right[0] and not self.line.holds_all
-        if by_formula and right and letter in self.scalars and right[1] not in self.scalars[letter].ratios:
-            self._latest[letter], self.meaning = right[1], {letter: right[1]}
-            self.put_in(self.meaning, self.chain)
-            return assumed("supposition")  # t = (u·v)/(u·u) is the best there is, and may be tried.
         if not left or not right or (is_solved and letter not in self.scalars):
             return None
+        top, bottom = right[1] - left[1], left[0] - right[0]
         for pair in [self.scalars[letter]] if letter in self.scalars else self.line.pairs:
-            places = pair.places(right[1] - left[1], left[0] - right[0])
-            if places and not (is_solved and self._solves_the_last_equation(link.statement)):
-                claimed = self._coordinate_claimed(link.statement)
-                if claimed is not None and claimed not in places:
+            places = [at for at, each in enumerate(zip(*pair, strict=True)) if each in ((top, bottom), (-top, -bottom))]
+            if places and not (is_solved and self._solves_the_last_equation(chain)):
+                if self._coordinate_claimed(chain) not in (None, *places):
                     return None
                 self.scalars[letter] = pair
-                self.work.see_equation(pair, places, is_solved=bool(is_solved))
-                if (ratio := pair.ratio(places[0])) is not None:
-                    self.meaning = {letter: ratio}
-                    self.put_in(self.meaning, self.chain)
+                walker.put_in({letter: top / bottom} if bottom else walker.case)
                 return proved("coordinate")
-        if (
-            letter in self.scalars
-            and is_solved
-            and link.statement.mood == "supposed"
-            and self.outcome(link) is not HOLDS
-        ):
-            self._latest[letter] = right[1] if link.left.lone_name else left[1]
+        # t = (u·v)/(u·u) is the best there is, and may be tried.
+        by_formula = link.left.lone_name and link.right.names and not right[0] and not self.line.answer
+        is_tried = by_formula or (is_solved and link.statement.mood == "supposed")
+        if is_tried and bottom and letter in self.scalars and walker.outcome(link) is not HOLDS:
+            self._latest[letter] = top / bottom
+            walker.put_in({letter: top / bottom})
             return assumed("supposition")
         return None
 
     def _miscopied(self, term: Term) -> Finding | None:
         """ "Index 9: -4 - 2", where the coordinates are -4 and 1."""
-        label = self.coordinates.alone_before(term.node.start)
-        terms = signed_terms(term.node)
-        if not label or term.names or len(terms) != 2 or not _GIVES.fullmatch(self.text, label.end, term.node.start):
+        at, terms = self._coordinate_heading(Statement((term.node,))), signed_terms(term.node)
+        if at is None or term.names or len(terms) != 2 or not all(is_value(node) for _, node in terms):
             return None
-        givens = [point[label.place] for point in self.space.points]
-        first, second = (self.number(node) for _, node in terms)
-        if not all(is_value(node) for _, node in terms) or first is None or second is None or first not in givens:
+        givens = tuple(point[at] for point in self.space.points)
+        first, second = (self.walker.number(node) or ZERO for _, node in terms)
+        steps = {abs(t * pair[1][at]) for pair in self.line.pairs for t in list(ratios_of(pair).values())[:FEW]}
+        if first not in givens or term.value in {a - b for a, b in permutations(givens, 2)} or abs(second) in steps:
             return None
-        if term.value in {a - b for a, b in permutations(givens, 2)} or abs(second) in self.line.multiples(label.place):
-            return None
-        return Finding("refuted", "given", Array(tuple(givens)), Array((first, -terms[1][0] * second)))
+        return Finding("refuted", "given", Array(givens), Array((first, -terms[1][0] * second)))
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
+        line, vector = self.line, numbers_of(term.value)
         if isinstance(term.value, Array) and not term.value.is_vector and not term.names:
             return self._matrix(term.value)
-        vector = numbers_of(term.value)
-        if (
-            not vector
-            or term.names
-            or len(vector) != len(self.space.indexes)
-            or not isinstance(core(term.node), Listing)
-        ):
+        if term.names or len(vector) != line.count or not isinstance(core(term.node), Listing):
             return self._miscopied(term) or assumed("expression")
-        if vector == tuple(map(self.line.pairs[0].ratio, range(len(vector)))):
-            for at, ratio in enumerate(vector):
-                self.work.see_ratio(ratio, self.line.pairs[0], at)
-            return proved("coordinate")
-        if vector in self.line.vectors():
-            self.work.see_written(term)
-            return proved("given")
-        ratios = tuple(self.line.pairs[0].ratio(at) or ZERO for at in range(len(vector)))
-        if len(vector) > 2 and any(differences(vector, known) == 1 for known in (*self.line.vectors(), ratios)):
-            is_multiple = any(vector == pair.times(ratio) for pair in self.line.pairs for ratio in pair.ratios[:50])
-            return assumed("expression") if is_multiple else undecided("given", "it is nearly a vector of the problem")
+        ratios = tuple(ratios_of(line.pairs[0]).get(at, ZERO) for at in range(line.count))
+        if vector == ratios or vector in line.named.values():
+            return proved("coordinate" if vector == ratios else "given")
+        is_near = len(vector) > 2 and any(differences(vector, known) == 1 for known in (*line.named.values(), ratios))
+        multiples = (times(v, t) for u, v in line.pairs for t in list(ratios_of((u, v)).values())[:FEW])
+        if is_near and vector not in multiples:
+            return undecided("given", "it is nearly a vector of the problem")
         return assumed("expression")
 
     def _matrix(self, matrix: Array) -> Finding:
         """The two differences as rows or as columns, and whatever row reduction makes of them."""
         first, second = self.line.sides[1], self.line.sides[0]
-        rows = [[*(entry for entry in row if isinstance(entry, Fraction)), ZERO] for row in matrix.rows]
+        rows = [[*numbers_of(Array(row)), ZERO] for row in matrix.rows]
         for given in ([first, second], list(zip(first, second, strict=True)), self.space.points):
             if len(given[0]) == matrix.columns and all(map(System([*each, ZERO] for each in given).entails, rows)):
                 return proved("entailment")
         return undecided("unsupported", "its rows do not come from the points")
 
     def rule_on_list(self, term: Term) -> Finding | None:
-        listed = numbers_of(term.value) or ()
-        if len(listed) != len(self.space.indexes) or len(listed) < 3 or listed == tuple(self.space.indexes):
+        listed = numbers_of(term.value)
+        if len(listed) != self.line.count or listed == tuple(self.space.indexes):
             return None
         finding = self.rule_on_expression(Statement((term.node,)), term)
         return None if finding.status == "assumed" else finding
 
+    @cached_property
+    def _tests(self) -> set[tuple[object, object]]:
+        return {two for a, b in self._would_be_equal() for two in ((a, b), (b, a))}
+
+    def _would_be_equal(self) -> Iterator[tuple[Fraction, Fraction]]:
+        """Numbers that would be equal if the points were on a line."""
+        moving = self.line.moving
+        for u, v in self.line.pairs if len(moving) <= FEW else self.line.pairs[:1]:
+            ratios, a = list(dict.fromkeys(ratios_of((u, v)).values()))[:FEW], self.space.points[0]
+            self.walker.budget.spend(len(ratios) * len(moving))
+            yield from ((t * v[at] + by, u[at] + by) for t in ratios for at in moving for by in (0, a[at]))
+            yield from product(ratios, repeat=2)
+            for i, j in permutations(moving[:FEW], 2):
+                yield from ((u[i] * v[j] - u[j] * v[i], ZERO), (u[i] * v[j], u[j] * v[i]))
+                yield from [(u[j] / u[i], v[j] / v[i])] if u[i] and v[i] else []
+
     def is_test(self, link: Link) -> bool:
-        left, right = (term.settled for term in self.chain.terms[link.index : link.index + 2])
         if any(side.lone_name and side.lone_name.text in self.scalars for side in (link.left, link.right)):
             return False
-        self.budget.spend(20 * len(self.line.moving))
-        is_ratio = link.left.is_value and link.right.is_value  # The response may be dividing either way round.
-        pairs = self.line.pairs[::2] if is_ratio else list(self.scalars.values())
-        return link.relation == "=" and self.line.compares(left, right, pairs, list(self._latest.values()))
+        left, right = self.walker.settled_sides(link)
+        lefts = numbers_of(left) or (left,)
+        tried = {(t * v, u) for t in self._latest.values() for u, v in zip(*self.line.pairs[0], strict=True)}
+        pairs = [(a, b) for a, b in zip(lefts, numbers_of(right) or (right,) * len(lefts), strict=False) if a != b]
+        are_tests = all((a, b) in self._tests or {(a, b), (b, a)} & tried for a, b in pairs)
+        return link.relation == "=" and bool(pairs) and are_tests
 
     def note(self, chain: Chain) -> None:
-        for atom, ratio in self.meaning.items():
-            holds = all(each.finding.status == "proved" for each in chain.judged)
-            is_solved = any(term.lone_name and term.lone_name.text == atom for term in chain.terms)
-            if holds and isinstance(ratio, Fraction) and chain.statement.relations:
+        holds = chain.statement.relations and all(each.finding.status == "proved" for each in chain.judged)
+        for atom, ratio in self.walker.case.items() if holds else ():
+            if atom in self.scalars and isinstance(ratio, Fraction):
                 self._latest[atom] = ratio
                 self._solved.append(ratio)
-                self._equation = None if is_solved else chain
-                if is_solved:
-                    self._see_solution(ratio, self.scalars[atom], chain.statement)
-        first = chain.terms[0].lone_name
-        stem, _, index = first.text.partition("_") if first else ("", "", "")
-        if stem in self.scalars and index and isinstance(value := chain.terms[0].value, Fraction):
-            self.work.see_ratio(value, self.scalars[Atom(stem)], self._place(index))
-        self.work.see(chain)
-        label = self.coordinates.before(chain.statement.start)
-        if not label or _NEW_SENTENCE.search(self.text, label.end, chain.statement.start):
-            self._is_all_labelled &= all(term.names or term.is_value for term in chain.terms)
-
-    def unmet(self) -> list[str]:
-        """Where all the work is headed by its coordinate, one coordinate's work does not stand in for its twin's."""
-        labelled = {label.place for label in self.coordinates}
-        is_judged = self._is_all_labelled and self.line.holds_all and labelled
-        passed_over = [at for at in self.line.moving if at not in labelled] if is_judged else []
-        return self.work.unmet(self.space.indexes, passed_over)
-
-    def _see_solution(self, ratio: Fraction, pair: Pair, statement: Statement) -> None:
-        """ "Each entry is half of the other's, so t = 1/2" is a claim about every coordinate."""
-        self.work.see_ratio(ratio, pair, self._coordinate_claimed(statement))
-        before, after = self.text[max(0, statement.start - 120) : statement.start], self.text[statement.end :][:80]
-        if self.line.holds_all and _OF_ALL.search(re.split(r"\.\s|\n", before)[-1] + re.split(r"\.\s|\n", after)[0]):
-            for at in self.line.moving:
-                self.work.see_ratio(ratio, pair, at)
+                self._equation = None if any(term.lone_name == Name(0, 0, atom) for term in chain.terms) else chain

@@ -1,38 +1,41 @@
-"""Is q in the convex hull of the vertices?
-
-Yes needs weights that are non-negative, sum to 1 and give q. No needs a weight forced to be negative, a contradiction,
-or a separating inequality.
-"""
+"""Reads a response on a convex hull: its letters for the weights, its choices of them, and its planes."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property, partial
+from itertools import permutations
 
 from ....grammar.answers.yes_no import Claim, YesNo
 from ....grammar.document.cells import Cell
-from ....grammar.math.nodes import Listing, Matrix, Name, Node, Product, Statement, core
+from ....grammar.math.nodes import Listing, Matrix, Name, Node, Number, Product, Statement, core
 from ....grammar.math.rationals import Fraction
+from ...checker.tasks.convex_hull import Hull
+from ...checker.tasks.exact import SUBSCRIPTS
+from ...checker.tasks.notation import Case, Point, Space, height, numbers_of
 from ...checker.values.algebra import ONE, ZERO, Scalar, of_atom
-from ...checker.values.arrays import Array, Value, add_values, negate_value, unknowns_of
+from ...checker.values.arrays import Array, Value, difference, unknowns_of
 from ...checker.values.atom import Atom
-from ...checker.values.kernel import HOLDS, decide
-from ...checker.values.linear import Row, linear_form
+from ...checker.values.kernel import HOLDS
+from ...checker.values.linear import Row, System, as_value, linear_form
 from ...formal.gold import confirm_gold
-from ...formal.hulls import MAX_HULL_SIZE, Hull, height
 from ...formal.problems import bad_problem, fields
-from ...search.sources import Sources
-from ...steps.exact.terms import Chain, Term
-from ...steps.exact.valuing import TROUBLES, Meaning
+from ...search.certificates import contains_q
+from ...steps.exact.hints import Hints
+from ...steps.exact.terms import TROUBLES, Chain, Term
+from ...steps.exact.titles import with_title
+from ...steps.exact.walker import Walker
 from ...steps.facts import lone_unknown
 from ...steps.findings import Finding, Link, assumed, proved, undecided
 from ...task import Assessment, Attempt
 from .hull_equations import HullEquations
-from .hull_membership import without_memberships
-from .hull_proof import HullProof
-from .points import SUBSCRIPTS, Points, differences, numbers_of, read_points, readable
-from .vectors import VectorChecker, yes_or_no
-from .weights import PROMPTED, Naming, find_weights
+from .hull_route import route
+from .points import coordinate_labels, differences, read_points
+from .vectors import as_geometry, assessment, by_entry, miscopied_operands, take_other_meanings, walker_for, yes_or_no
+from .weights import PROMPTED, find_weights
 
+MAX_HULL_SIZE = 5_000
+"""The number of vertices times the dimension."""
 _HULL = r"(?:convex|hull|triangle|tetrahedron|simplex|polytope)"
 _HOLDS = re.compile(
     rf"(?:\b(?:in|inside|within|belongs? to|member of)\b|∈|\\in\b).{{0,20}}(?:{_HULL}|conv\b)|\binside\W*$"
@@ -40,8 +43,10 @@ _HOLDS = re.compile(
 _FAILS = re.compile(rf"\boutside\b(?:.{{0,20}}{_HULL}|\W*$)|(?:∉|notin).{{0,20}}conv")
 _ANSWER = YesNo(Claim(_HOLDS, _FAILS))
 _WEIGHT_TITLE = re.compile(r"\W*(?:weights?|coefficients?|values?|result|λ|lambda)(?:\W*_?[iᵢ])?\W*", re.IGNORECASE)
+_OF_WEIGHTS = re.compile(r"(?:weights|coefficients|lambdas?|λ|barycentric|solution)\b[^.\n]{0,40}\Z", re.IGNORECASE)
 _POINT_LABEL = re.compile(r"\b(?:V_?\{?([0-9₀-₉]{1,5})\}?|q)[ $*\\)]*:[ $*\\(]*\Z")
 _ROW_NAME = re.compile(r"[RrE]_[0-9]+'?")
+_ALL_WEIGHTS = Name(0, 0, "lambda")
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -51,248 +56,270 @@ def assess(attempt: Attempt) -> Assessment:
     space = read_points([q, *vertices], dimension, "q and the vertices")
     if len(vertices) * len(space.indexes) > MAX_HULL_SIZE:
         raise bad_problem(f"the problem is past the limit MAX_HULL_SIZE ({MAX_HULL_SIZE:,})")
-    hull = Hull(space.points[0], space.points[1:])
-    confirm_gold(attempt, yes_or_no(hull.contains_q))
-    attempt.limit_length(space.size * (1 + len(vertices) // 10))
-    answer = attempt.stated(_ANSWER)
-    checker = _Hull(attempt, space, hull)
-    checker.run()
-    proof = checker.proof
-    return checker.assessment(
-        answer, hull.contains_q, proof.unmet, lambda: Sources(checker, proof.quantities()).strays()
+    hull = Hull(attempt.question or "", space)
+    hull.answer = contains_q(hull)
+    confirm_gold(attempt, yes_or_no(hull.answer))
+    attempt.limit_length(len(space.points) * len(space.indexes) * (1 + len(vertices) // 10))
+    walker = walker_for(attempt, hull, "qV")
+    hints = _Hints(walker, hull)
+    walker.run()
+    problem = partial(_with_answer, hull.question, space, hull.answer)
+    return assessment(
+        walker, attempt, attempt.stated(_ANSWER), problem, partial(route, hull, hints.equations.augmented)
     )
 
 
-class _Hull(VectorChecker):
-    def __init__(self, attempt: Attempt, space: Points, hull: Hull) -> None:
-        super().__init__(without_memberships(readable(attempt), hull), attempt, space, "qV")
-        self.hull, self.index_count = hull, len(hull.vertices)
-        self.weights = [Atom(f"λ_{at}") for at in range(1, self.index_count + 1)]
-        self._listed: dict[Atom, Value | None] = {}
-        self.equations = HullEquations(hull, self.budget)
-        self.proof = HullProof(hull, self, self.weights)
-        self._indexes_vertices = re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) is not None
-        self._vertex = "V" if re.search(r"V\W{0,2}_?\W?[0-9₀-₉iᵢ]", self.text) else "v"
-        self._unsolved = set(self.weights)
-        self.naming: Naming = {}
-        self.axes: list[Atom] = []  # Until the weights have their letters, x and y may be among those.
-        with suppress(*TROUBLES):
-            statements = self.derivation.statements
-            self.naming = find_weights(statements, self._raw_gaps, self.index_count, self.equations.may_hold)
-        self.axes = [Atom(f"x_{index}") for index in space.indexes]
+def _with_answer(question: str, space: Space, answer: bool) -> Hull:
+    hull = Hull(question, space)
+    hull.answer = answer
+    return hull
 
-    def _raw_gaps(self, statement: Statement) -> list[Value]:
+
+class _Hints(Hints):
+    def __init__(self, walker: Walker, hull: Hull) -> None:
+        super().__init__(walker)
+        self.hull, self.weights, self.axes, self.equations = hull, hull.weights, hull.axes, HullEquations(hull)
+        self.coordinates = coordinate_labels(self.text, hull.space)
+        self._listed: dict[Atom, Value | None] = {}
+        self._unsolved = set(self.weights)
+        self._planes: list[Row] = []
+        """The linear functions of the coordinates that the response has spoken of."""
+        self._vertex = "V" if re.search(r"V\W{0,2}_?\W?[0-9₀-₉iᵢ]", self.text) else "v"
+        take_other_meanings(walker, f"{self._vertex}_[0-9]+")
+        names = walker.notation.names
+        with suppress(*TROUBLES):
+            naming = find_weights(walker.derivation.statements, self._gaps, hull.count, self.equations.may_hold)
+            names |= {name: of_atom(self.weights[at]) for name, at in naming.items()}
+        self._lettered = set(names)
+        # Until the weights have their letters, x and y may be among those.
+        indexed = "[xyzw]" if re.search(r"(?<![A-Za-z])y_?\{?[1-9₁-₉]", self.text) else ""
+        for name in walker.names() - self._lettered:
+            if re.fullmatch(f"[xyzw]|{indexed}_[0-9]+", name):
+                take_other_meanings(walker, name)
+
+    def _gaps(self, statement: Statement) -> list[Value]:
+        """What is zero, entry by entry, if a statement is true."""
         if "=" not in statement.relations[:1]:
             return []
         last = statement.sides[-1] if set(statement.relations) == {"="} else statement.sides[1]
-        return list(self._gaps(self.term(statement.sides[0]).value, self.term(last).value))
-
-    def _gaps(self, left: Value | None, right: Value | None) -> Sequence[Scalar]:
-        """What is zero, entry by entry, if two sides are equal."""
-        both_arrays = isinstance(left, Array) and isinstance(right, Array) and left.fits(right)
-        if (
-            left is None
-            or right is None
-            or not (both_arrays or (isinstance(left, Scalar) and isinstance(right, Scalar)))
-        ):
-            return ()
-        gap = add_values(left, negate_value(right), self.budget)
-        return (gap,) if isinstance(gap, Scalar) else gap.entries
-
-    def value_of(self, name: str) -> Value | None:
-        if name in self.naming:
-            return of_atom(self.weights[self.naming[name]])
-        stem, _, index = name.partition("_")
-        at = int(index) - 1 if index.isdecimal() and len(index) < 9 else -1
-        if stem in PROMPTED and (not index or 0 <= at < self.index_count):
-            return of_atom(self.weights[at]) if index else Array(tuple(map(of_atom, self.weights)))
-        if stem == self._vertex and 0 <= at < self.index_count:
-            return Array(self.hull.vertices[at])
-        if name in ("q", "Q"):
-            return Array(self.hull.q)
-        place = self.space.place(index if stem == "q" else stem if index == "q" else "")
-        if place is not None:
-            return self.hull.q[place]
-        place = self.space.place(stem)
-        if place is not None and self._indexes_vertices and 0 <= at < self.index_count:
-            return self.hull.vertices[at][place]
-        place = self.space.place(index) if stem == "x" and index else None if index else place
-        return super().value_of(name) if place is None or not self.axes else of_atom(self.axes[place])
+        left, right = (
+            getattr(v := self.walker.term(side).value, "entries", [v]) for side in (statement.sides[0], last)
+        )
+        gaps = (difference(a, b, self.hull.budget) for a, b in zip(left, right, strict=False))
+        return [gap for gap in gaps if gap is not None and len(left) == len(right)]
 
     def reserves(self, name: str) -> bool:
         stem, _, index = name.partition("_")
-        return index.isdecimal() and (
-            stem in ("V", *PROMPTED) or any(each.startswith(f"{stem}_") for each in self.naming)
-        )
+        return index.isdecimal() and (stem in ("V", *PROMPTED) or f"{stem}_1" in getattr(self, "_lettered", ()))
 
-    def translated(self, node: Node) -> Node:
-        is_weights = isinstance(node, Listing) and len(node.operands) == self.index_count
-        return node if is_weights and self.index_count == self.space.dimension else super().translated(node)
+    def respelled(self, node: Node) -> Node:
+        return as_geometry(node, self.walker)
+
+    def restated(self, statement: Statement) -> Statement:
+        """Listed weights are the value of λ, and an augmented matrix times `(λ, -1)` is zero."""
+        if statement.relations or not isinstance(core(statement.sides[0]), Listing | Matrix):
+            return by_entry(statement, self.walker, self.coordinates)
+        node, value = statement.sides[0], self.walker.term(statement.sides[0]).value
+        rows = self.equations.augmented(value) if isinstance(value, Array) and not value.is_vector else None
+        if not rows or self.hull.system.contradictions or not isinstance(value, Array):
+            return with_title(statement, _ALL_WEIGHTS) if self._lists_weights(numbers_of(value), node) else statement
+        end, spare = node.end, self.hull.count + 1 - value.columns
+        places = [
+            at
+            for at in range(self.hull.count)
+            if at != (0 if not any(row[0] for row in rows) else self.hull.count - 1) or not spare
+        ]
+        unknowns = (*(Name(end, end, f"lambda_{at + 1}") for at in places), Number(end, end, -ONE, "-1"))
+        product = Product(node.start, end, (node, Listing(end, end, unknowns, "()")), ("*", "*"))
+        return statement.changed(sides=(product, Number(end, end, ZERO, "0")), relations=("=",))
+
+    def _lists_weights(self, values: Point, node: Node) -> bool:
+        """ "The weights are 1/2, 1/3 and 1/6", rightly or all but."""
+        hull, fixed = self.hull, self.hull.system.fixed()
+        if len(values) != hull.count or not _OF_WEIGHTS.search(self.text[max(0, node.start - 80) : node.start]):
+            return False
+        if not any(height(row, [*values, ONE]) for row in (hull.total, *hull.rows)):
+            return True
+        weights = [fixed[at] for at in sorted(fixed)]
+        if len(weights) < len(values) or sorted(weights) == sorted(values) or hull.system.contradictions:
+            return False
+        is_near = all(abs(a - b) < Fraction(1, 100) for a, b in zip(weights, values, strict=True))
+        is_rounded = is_near and "." in self.text[node.start : node.end]
+        return (sum(values) == 1 or differences(values, weights) < len(values)) and not is_rounded
 
     def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
-        if isinstance(column, Name) and lone_unknown(self.value_of(column.text)) in self.weights:
+        heading = self.text[slice(*cell.column_title)]
+        if isinstance(column, Name) and lone_unknown(self.walker.term(column).value) in self.weights:
             return column
-        if not isinstance(row, Name) or not _WEIGHT_TITLE.fullmatch(self.text, *cell.column_title):
+        if not isinstance(row, Name) or not _WEIGHT_TITLE.fullmatch(heading):
             return None
-        if (
-            re.fullmatch(f"{self._vertex}_[0-9]+", row.text)
-            and "val" not in self.text[slice(*cell.column_title)].lower()
-        ):
+        if re.fullmatch(f"{self._vertex}_[0-9]+", row.text) and "val" not in heading.lower():
             return Name(row.start, row.end, f"λ{row.text[1:]}")
-        return row if lone_unknown(self.value_of(row.text)) in self.weights else None
+        return row if lone_unknown(self.walker.term(row).value) in self.weights else None
 
-    def meanings(self, statement: Statement) -> Sequence[Meaning]:
-        unknowns = {atom for term in self.chain.terms for atom in unknowns_of(term.value)}
-        solutions = (
-            [each.solution(self.weights, unknowns) for each in self.equations.systems]
-            if unknowns - {*self.axes}
-            else [{}]
-        )
+    def cases(self, chain: Chain) -> Sequence[Case]:
+        unknowns = {atom for term in chain.terms for atom in unknowns_of(term.value)}
+        solutions = [each.solution(self.weights, unknowns) for each in self.equations.systems]
         if unknowns.isdisjoint(self.axes):
-            return self._of_one_solution(statement, unknowns) or solutions
-        points = (self.hull.q, *self.hull.vertices)
-        return [solutions[0] | dict(zip(self.axes, point, strict=True)) for point in points] if solutions else ({},)
+            return self._of_one_solution(chain, unknowns) or solutions
+        return [solutions[0] | self._at(point) for point in self.hull.space.points] if solutions else ({},)
 
-    def _of_one_solution(self, statement: Statement, unknowns: set[Atom]) -> list[Meaning]:
+    def _at(self, point: Sequence[Value]) -> dict[Atom, Scalar]:
+        return {axis: each for axis, each in zip(self.axes, point, strict=True) if isinstance(each, Scalar)}
+
+    def _of_one_solution(self, chain: Chain, unknowns: set[Atom]) -> list[Case]:
         """Where the equations conflict, weights that are listed together come from the same ones."""
-        if (
-            not self.chains
-            or not self.cues.joins(self.chains[-1].statement, statement)
-            or unknowns & self._listed.keys()
-        ):
+        chains = self.walker.chains
+        if not chains or not self.cues.joins(chains[-1].statement, chain.statement) or unknowns & self._listed.keys():
             self._listed = {}
-        if not self._listed or not self.hull.system.contradictions or not self.chain.terms[0].lone_name:
+        if not self._listed or not self.hull.system.contradictions or not chain.terms[0].lone_name:
             return []
         solutions = (each.solution(self.weights, {*unknowns, *self._listed}) for each in self.equations.systems)
         return [each for each in solutions if all(each.get(atom) == value for atom, value in self._listed.items())]
 
     def rule_on(self, link: Link) -> Finding | None:
-        names = link.left.names + link.right.names
+        walker, left, right = self.walker, link.left.value, link.right.value
+        names, unknowns = link.left.names + link.right.names, unknowns_of(left) | unknowns_of(right)
         if names and all(_ROW_NAME.fullmatch(name.text) for name in names):
             return assumed("row_operation")
-        if finding := self.component(link) or self._at_a_point(link):
-            return finding
-        gaps = self._gaps(link.left.value, link.right.value)
-        if isinstance(link.left.value, Array) and link.right.value == 0:
-            gaps = link.left.value.entries
-        unknowns = {atom for gap in gaps for atom in unknowns_of(gap)}
-        if not unknowns.isdisjoint(self.axes) and (form := linear_form(gaps[0], [*self.axes, *self.weights])):
-            return self._about_coordinates(link, form) if len(gaps) == 1 else None
-        self.budget.spend(len(gaps) * self.index_count // 8)
-        rows = [row for gap in gaps if (row := linear_form(gap, self.weights))]
-        if not gaps or len(rows) < len(gaps) or not (unknowns or any(name.text in self.naming for name in names)):
-            return None
-        if link.relation in "<≤>≥":
-            return self._bound_on_weights(link, rows)
-        if link.relation != "=":
-            return None
-        opens_case = bool(self.chains) and self.cues.changes_case(self.chains[-1].statement, link.statement)
-        is_named = link.left.lone_name or (isinstance(link.left.value, Array) and not link.left.numbers)
+        if not unknowns.isdisjoint(self.axes):
+            forms = self.hull.rows_of(left, right, [*self.axes, *self.weights])
+            return self._about_coordinates(link, forms[0]) if len(forms) == 1 else None
+        rows = (
+            self.hull.rows_of(left, right, self.weights)
+            if unknowns or any(n.text in self._lettered for n in names)
+            else []
+        )
+        if not rows or left is None or right is None or not (unknowns or isinstance(left, Fraction)):
+            return self._at_a_point(link) or miscopied_operands(link, walker)
+        if (
+            link.relation != "="
+        ):  # A bound that all convex weights obey is the condition, unless it is ticked off as met.
+            is_ticked = self.cues.affirms(link.statement.end) and link.statement.mood != "denied"
+            is_open = link.relation in "<≤>≥" and not is_ticked and walker.outcome(link) is not HOLDS
+            return assumed("condition") if is_open and self.hull.is_goal(left, link.relation, right) else None
+        opens_case = bool(walker.chains) and self.cues.changes_case(walker.chains[-1].statement, link.statement)
+        is_named = link.left.lone_name or (isinstance(left, Array) and not link.left.numbers)
         sets_values = bool(is_named) and all(sum(map(bool, row[:-1])) <= 2 for row in rows)
         finding = self.equations.judge(rows, sets_values=sets_values, opens_case=opens_case)
         if finding and finding.rule == "choice":
-            self.meaning = self.meanings(link.statement)[0]
-            self.put_in(self.meaning, self.chain)
+            walker.put_in(self.cases(walker.chain)[0])
         return finding
 
-    def _at_a_point(self, link: Link) -> Finding | None:
-        label = _POINT_LABEL.search(self.text, max(0, link.statement.start - 20), link.statement.start)
-        if not label or link.index or link.left.names or link.left.is_value or self.outcome(link) is not HOLDS:
-            return None
-        point = numbers_of(self.value_of(f"V_{label[1].translate(SUBSCRIPTS)}" if label[1] else "q"))
-        value = link.left.value
-        bound = self.chain.terms[-1].value if link.statement.relations[-1] in "<≤>≥" else None
-        if not point or not isinstance(value, Fraction):
-            return None
-        return self.proof.separation.judge_value_at(point, value, bound)
-
     def _about_coordinates(self, link: Link, form: Row) -> Finding | None:
-        """`y = 3λ₃ + 3λ₄` is true of every point of the hull if it is true of each vertex."""
-        normal, in_weights = form[: len(self.axes)], form[len(self.axes) : -1]
-        if not any(in_weights) and link.relation == "=" and self.equations.reaches([*normal, form[-1]]):
-            return proved("substitution")
-        if not any(in_weights):
-            return self.proof.separation.judge(link, [*normal, form[-1]])
-        pairs = zip(self.hull.vertices, in_weights, strict=True)
-        if link.relation == "=" and not any(height(normal, vertex) + weight + form[-1] for vertex, weight in pairs):
-            self.proof.separation.see_function([*normal, ZERO], is_bounded=not link.is_last)
-            return proved("coordinate")
+        """An inequality in x and y is about the hull or about q. An equation is an edge, or a point's coordinate."""
+        hull, walker = self.hull, self.walker
+        plane, relation = [*form[: len(self.axes)], form[-1]], link.relation.replace("≈", "=")
+        heights = (height(plane, [*point, ONE]) for point in hull.space.points)
+        at_q, *at_vertices = (hull.compare(each, relation, ZERO) is HOLDS for each in heights)
+        is_facet = relation == "=" and sum(at_vertices) >= (len(hull.q) if sum(map(bool, plane[:-1])) > 1 else 1)
+        if not any(form[len(self.axes) : -1]) and (at_q or all(at_vertices) or is_facet):
+            self._planes.append(plane)
+            if walker.outcome(link) is not HOLDS:
+                walker.put_in(self._at(hull.space.points[[at_q, *at_vertices].index(True)]))
+            return proved("bound" if relation != "=" and all(at_vertices) else "substitution" if at_q else "facet")
+        before = walker.case
+        for case in self._combined() if relation == "=" else ():
+            walker.put_in(case)
+            if walker.outcome(link) is HOLDS:
+                return proved("coordinate")
+        walker.put_in(before)
+        if (
+            link.relation == "≈"
+            or any(form[len(self.axes) : -1])
+            or (walker.outcome(link) is HOLDS and link.statement.relations[1:])
+        ):
+            return None
+        return undecided("unsupported", "it holds neither of q nor of the vertices")
+
+    def _combined(self) -> Iterator[Case]:
+        """The point with any weights that sum to 1; or, where none give q, with those that fit some coordinates."""
+        hull = self.hull
+        point = Array(tuple(as_value([*row[:-1], ZERO], self.weights) for row in hull.rows))
+        for system in (System([hull.total]), *(hull.systems if hull.system.contradictions else ())):
+            weights = system.solution(self.weights, self.weights)
+            yield weights | self._at(getattr(self.walker.notation.settled(point, weights), "entries", ()))
+
+    def _forms(self) -> list[Row]:
+        functions = (linear_form(body, parameters) for parameters, body in self.walker.notation.functions.values())
+        return [form for form in (*functions, *self._planes[:100]) if form and len(form) == len(self.axes) + 1]
+
+    def _at_a_point(self, link: Link) -> Finding | None:
+        """ "V₇: 5 - 7 = -2", after a function has been named, is its value at that vertex."""
+        label = _POINT_LABEL.search(self.text, max(0, link.statement.start - 20), link.statement.start)
+        value = link.left.value
+        if not label or link.index or link.left.names or link.left.is_value or not isinstance(value, Fraction):
+            return None
+        point = numbers_of(self.hull.value_of(f"V_{label[1].translate(SUBSCRIPTS)}" if label[1] else "q"))
+        bound = self.walker.chain.terms[-1].value if link.statement.relations[-1] in "<≤>≥" else None
+        sizes = {
+            abs(height(form, (*point, by))) for form in self._forms() for by in ((ZERO,) if bound else (ZERO, ONE))
+        }
+        # The function may be written with either sign, and the bound tells which.
+        signed = {s * height(form, point) for form in self._forms() for s in (1, -1) if bound == -s * form[-1] != 0}
+        is_other = value not in signed if signed else sizes and abs(value) not in sizes
+        if point and is_other and self.walker.outcome(link) is HOLDS:
+            return undecided("given", "it is not the value at that point of the function being tried")
         return None
 
-    def _bound_on_weights(self, link: Link, rows: list[Row]) -> Finding | None:
-        """A bound that all convex weights obey is the condition, unless it is ticked off as met."""
-        at_vertices = (coefficient + row[-1] for row in rows for coefficient in row[:-1])
-        holds_for_all = all(decide(each, link.relation, ZERO, self.budget) is HOLDS for each in at_vertices)
-        is_ticked = self.cues.affirms(link.statement.end) and link.statement.mood != "denied"
-        if not holds_for_all or self.outcome(link) is HOLDS or is_ticked:
-            return None
-        if len(rows) == 1 and not link.left.lone_name and not link.right.lone_name:
-            self.proof.see_bound(rows[0])
-        return assumed("condition")
+    @cached_property
+    def _vectors(self) -> set[Point]:
+        points = self.hull.space.points
+        pairs = ((a, b) for a, b in permutations(points, 2) if len(points) <= 12 or b == points[1])
+        return {*points, *(tuple(p - q for p, q in zip(a, b, strict=True)) for a, b in pairs)}
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
-        value, inner = term.value, core(term.node)
+        value, points = term.value, self.hull.space.points
         if term.names:
-            if unknowns_of(value) and (form := linear_form(value, self.axes)):
-                self.proof.separation.see_function(form)
-            is_row = all(_ROW_NAME.fullmatch(name.text) for name in term.names)
-            return assumed("row_operation" if is_row else "expression")
-        if isinstance(value, Array) and isinstance(inner, Matrix | Listing) and value.columns > 1:
+            self._planes += [form] if unknowns_of(value) and (form := linear_form(value, self.axes)) else []
+            return assumed("row_operation" if all(_ROW_NAME.fullmatch(n.text) for n in term.names) else "expression")
+        if isinstance(value, Array) and isinstance(core(term.node), Matrix | Listing) and value.columns > 1:
             return self._matrix(value)
         vector = numbers_of(value)
-        if vector and not isinstance(inner, Product) and (finding := self.proof.see_list(vector, statement)):
-            return finding
-        points = (self.hull.q, *self.hull.vertices)
-        is_new = vector and len(vector) == len(points[0]) and vector not in self.proof.vectors()
-        is_near = is_new and any(differences(vector or (), point) == 1 for point in points)
-        if is_near and not self.cues.imagines(statement.start):
+        is_new = (
+            len(vector) == len(points[0]) and vector not in self._vectors and not self.cues.imagines(statement.start)
+        )
+        if is_new and any(differences(vector, point) == 1 for point in points):
             return undecided("given", "it is nearly a point of the problem")
         return proved("given") if vector in points else assumed("expression")
 
     def _matrix(self, matrix: Array) -> Finding:
-        if judged := self.equations.augmented(matrix):
-            self.proof.see_rows(judged[1])
-            return judged[0]
-        known = {each for vector in self.proof.vectors() for each in (vector, (*vector, ONE), (ONE, *vector))}
+        if rows := self.equations.augmented(matrix):
+            false = next((at for at, row in enumerate(rows, 1) if not self.equations.follows(row)), None)
+            note = f"row {false} does not follow from the problem"
+            return Finding("refuted", "entailment", note=note) if false else proved("entailment")
+        known = {each for vector in self._vectors for each in (vector, (*vector, ONE), (ONE, *vector))}
         is_given = known.issuperset(matrix.rows) or known.issuperset(zip(*matrix.rows, strict=True))
         return proved("given") if is_given else undecided("unsupported", "nothing says what the matrix is")
 
     def rule_on_list(self, term: Term) -> Finding | None:
-        values = numbers_of(term.value) or ()
-        speaks_of_vertices = re.search(
-            "vert|coordinate|value", self.text[max(0, term.node.start - 60) : term.node.start]
-        )
-        return self.proof.see_list(values, term.node) or (speaks_of_vertices and self.proof.separation.see_list(values))
+        """The weights; or "its values at the vertices are 0, 5 and 5"."""
+        values, vertices, start = numbers_of(term.value), self.hull.vertices, term.node.start
+        if self._lists_weights(values, term.node):
+            self.walker.claim(_ALL_WEIGHTS, term.node)
+        elif re.search("vert|coordinate|value", self.text[max(0, start - 60) : start]):
+            columns = [tuple(height(form, vertex) for vertex in vertices) for form in self._forms()]
+            columns += zip(*vertices, strict=True)
+            if any(sorted(column) == sorted(values) for column in columns):
+                return proved("substitution")
+            if any(len(column) == len(values) > 2 and differences(column, values) == 1 for column in columns):
+                return undecided("given", "it is nearly the values at the vertices")
+        return None
 
     def is_test(self, link: Link) -> bool:
-        right = self.chain.terms[link.index + 1].settled
-        if not link.is_last or (self.hull.contains_q and len(self.hull.system.fixed()) == self.index_count):
+        hull, right, fails = self.hull, self.walker.settled_sides(link)[1], self.cues.fails(link.statement.end)
+        if not link.is_last or (hull.answer and len(hull.system.fixed()) == hull.count):
             return False
         if link.relation in "<≤>≥":
-            is_condition = right == (0 if link.relation in "≥>" else 1)
-            return is_condition or (link.statement.mood != "asserted" and self.cues.fails(link.statement.end))
-        is_target = right in (*self.hull.q, Fraction(1)) or numbers_of(right) == self.hull.q
+            return right == (0 if link.relation in "≥>" else 1) or (link.statement.mood != "asserted" and fails)
         # With its weights still in it, an equation that is not one of the problem's tests nothing.
-        may_conflict = bool(self.hull.system.contradictions) and not unknowns_of(link.left.value)
-        return is_target and (may_conflict or self.cues.fails(link.statement.end))
+        may_conflict = bool(hull.system.contradictions) and not unknowns_of(link.left.value)
+        return (right in (*hull.q, ONE) or numbers_of(right) == hull.q) and (may_conflict or fails)
 
     def note(self, chain: Chain) -> None:
-        self.proof.see(chain, self._equations_of(chain))
         if chain.terms[0].lone_name and (weight := lone_unknown(chain.terms[0].value)):
             self._unsolved.discard(weight)
             if chain.terms[-1].is_value and all(each.finding.status == "proved" for each in chain.judged):
                 self._listed[weight] = chain.terms[-1].value
             if len(self._unsolved) == 1:  # The last weight is what the others leave of 1.
-                self.slips.tie(self._unsolved)
-
-    def _equations_of(self, chain: Chain) -> Iterator[tuple[Row, list[Term]]]:
-        """What a statement says of the weights, with the sides that say it."""
-        stretch = chain.terms[:1]
-        for each, term in zip(chain.judged, chain.terms[1:], strict=False):
-            holds = each.finding.status == "proved" or each.finding.rule in ("choice", "definition")
-            stretch = [*stretch, term] if holds and each.relation == "=" else [term]
-            self.budget.spend(len(stretch) ** 2 // 4)
-            for earlier in stretch[:-1]:
-                for gap in self._gaps(earlier.value, term.value):
-                    if row := linear_form(gap, self.weights):
-                        yield row, stretch
+                self.walker.slips.tie(self._unsolved)

@@ -1,47 +1,28 @@
 """Judges equations in a hull's weights. One is true exactly when the problem's equations entail it."""
 
-from functools import cached_property
-from itertools import combinations, islice
-
 from ....grammar.math.rationals import Fraction
+from ...checker.tasks.convex_hull import Hull
+from ...checker.tasks.notation import numbers_of
 from ...checker.values.algebra import ZERO
 from ...checker.values.arrays import Array
-from ...checker.values.budget import Budget
 from ...checker.values.linear import Row, System
-from ...formal.hulls import Hull, height
 from ...steps.findings import Finding, assumed, proved, undecided
-
-_MAX_SUBSYSTEMS = 200
 
 
 class HullEquations:
-    def __init__(self, hull: Hull, budget: Budget) -> None:
-        self._hull, self._budget, self._count = hull, budget, len(hull.vertices)
-        self._chosen = hull.system.copy(budget)
+    def __init__(self, hull: Hull) -> None:
+        self._hull, self._budget, self._count = hull, hull.budget, hull.count
+        self._chosen = hull.system.copy(hull.budget)
         """The problem's equations, and the values that the response picks where they leave a choice."""
-
-    @cached_property
-    def _subsystems(self) -> list[System]:
-        """Equations that contradict each other entail anything, so then each largest set that agrees is a system."""
-        hull = self._hull
-        if not hull.system.contradictions:
-            return [hull.system.copy(self._budget)]
-        subsets = islice(combinations([hull.total, *hull.rows], len(hull.system.pivots)), _MAX_SUBSYSTEMS)
-        return [each for each in (System(rows, self._budget) for rows in subsets) if not each.contradictions]
 
     @property
     def systems(self) -> list[System]:
         """Those of which an equation may now be true."""
-        return self._subsystems if self._hull.system.contradictions else [self._chosen]
+        return self._hull.systems if self._hull.system.contradictions else [self._chosen]
 
     def may_hold(self, row: Row) -> bool:
         """Whether an equation follows from the problem's, or could by a choice."""
-        return any(not any(rest := each.reduced(row)) or any(rest[:-1]) for each in self._subsystems)
-
-    def reaches(self, form: Row) -> bool:
-        """Whether weights that fit some of q's coordinates, where none fit all, put the point on this plane."""
-        row = [*(height(form[:-1], vertex) for vertex in self._hull.vertices), form[-1]]
-        return bool(self._hull.system.contradictions) and any(each.entails(row) for each in self._subsystems)
+        return any(not any(rest := each.reduced(row)) or any(rest[:-1]) for each in self._hull.systems)
 
     def judge(self, rows: list[Row], *, sets_values: bool, opens_case: bool) -> Finding | None:
         """None where putting in the values of the weights will decide it."""
@@ -51,7 +32,7 @@ class HullEquations:
             if all(is_given):
                 return proved("coordinate")
             # The solution of some of the equations may satisfy a miscopied one by chance.
-            is_near = len(rows) == 1 and self._is_nearly_given(rows[0]) and self._follows(rows[0])
+            is_near = len(rows) == 1 and self._is_nearly_given(rows[0]) and self.follows(rows[0])
             return undecided("given", "it is nearly an equation of the problem") if is_near else None
         if all(map(self._chosen.entails, rows)):
             return None
@@ -84,21 +65,18 @@ class HullEquations:
                 trial.add([Fraction(at == each) for each in range(self._count + 1)])
         return trial if all(map(trial.entails, rows)) else None
 
-    def augmented(self, matrix: Array) -> tuple[Finding, list[Row]] | None:
+    def augmented(self, matrix: Array) -> list[Row] | None:
         """Each row of an augmented matrix is an equation in the weights, or in all but the first or the last."""
-        rows = [[entry for entry in row if isinstance(entry, Fraction)] for row in matrix.rows]
+        rows = [numbers_of(Array(row)) for row in matrix.rows]
         spare = self._count + 1 - matrix.columns
-        if spare not in (0, 1) or any(len(row) < matrix.columns for row in rows):
+        if spare not in (0, 1) or not all(rows):
             return None
         for before, after in (([ZERO], []), ([], [ZERO])) if spare else (([], []),):
             equations = [[*before, *row[:-1], *after, -row[-1]] for row in rows]
-            false = [at for at, row in enumerate(equations, 1) if not self._follows(row)]
-            if not false:
-                return proved("entailment"), equations
-        if spare:
-            return None  # It may be the matrix of the system alone.
-        return Finding("refuted", "entailment", note=f"row {false[0]} does not follow from the problem"), []
+            if not spare or all(map(self.follows, equations)):  # Otherwise it may be the matrix of the system alone.
+                return equations
+        return None
 
-    def _follows(self, row: Row) -> bool:
+    def follows(self, row: Row) -> bool:
         is_contradiction = bool(self._hull.system.contradictions) and not any(row[:-1])
-        return is_contradiction or any(each.entails(row) for each in self._subsystems)
+        return is_contradiction or any(each.entails(row) for each in self._hull.systems)

@@ -8,41 +8,17 @@ from typing import Any, NamedTuple
 from ....grammar.document.cells import Cell
 from ....grammar.document.code import code_lines
 from ....grammar.document.spans import blanked
-from ....grammar.math.nodes import Group, Listing, Matrix, Node, Product, core
 from ....grammar.math.rationals import Fraction
-from ...checker.values.arrays import Array, Value
+from ...checker.tasks.exact import ORDINALS
+from ...checker.tasks.notation import Space
 from ...formal.problems import bad_problem, number, whole_number
 from ...task import Attempt
 
-Point = tuple[Fraction, ...]
 MAX_COORDINATES = 200_000
 """In all the points of one problem, not counting those that a sparse point leaves out."""
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
-class Points(NamedTuple):
-    """Sparse points are cut down to the indexes at which any of them is not zero."""
-
-    points: list[Point]
-    indexes: list[int]
-    dimension: int
-
-    @property
-    def size(self) -> int:
-        return len(self.points) * len(self.indexes)
-
-    def place(self, label: str) -> int | None:
-        """Where the coordinate with this index or letter is kept."""
-        if label in ("x", "y", "z", "w"):
-            index = "xyzw".index(label) + 1 if self.dimension <= 4 else 0
-        else:
-            index = int(label) if label.isdecimal() and len(label) < 12 else 0
-        at = bisect_right(self.indexes, index) - 1
-        return at if at >= 0 and self.indexes[at] == index else None
-
-
-def read_points(given: Any, dimension: Any, what: str) -> Points:
+def read_points(given: Any, dimension: Any, what: str) -> Space:
     if not isinstance(given, list | tuple) or not given:
         raise bad_problem(f"{what} must be a list of points")
     if not all(isinstance(point, list | tuple | Mapping) for point in given):
@@ -66,36 +42,13 @@ def read_points(given: Any, dimension: Any, what: str) -> Points:
         raise bad_problem(f"index {indexes[-1]} is past the dimension, {size}")
     if len(indexes) * len(entries) > MAX_COORDINATES:
         raise bad_problem(f"the problem is past the limit MAX_COORDINATES ({MAX_COORDINATES:,})")
-    return Points([tuple(point.get(index, Fraction(0)) for index in indexes) for point in entries], indexes, size)
+    return Space([tuple(point.get(index, Fraction(0)) for index in indexes) for point in entries], indexes, size)
 
 
 def readable(attempt: Attempt) -> str:
     """The work, with the keys of a JSON reply put back and any program left out."""
     text = attempt.work_with_keys()
     return blanked(text, code_lines(text))
-
-
-def is_written_out(node: Node) -> bool:
-    """Whether a vector's entries stand in the text."""
-    inner = core(node)
-    if isinstance(inner, Product):
-        return any(isinstance(core(each), Listing | Matrix) and not isinstance(each, Group) for each in inner.operands)
-    return isinstance(inner, Listing | Matrix)
-
-
-def numbers_of(value: Value | None) -> Point | None:
-    """The entries of a vector that has no unknowns."""
-    entries = value.entries if isinstance(value, Array) and value.is_vector else (None,)
-    numbers = tuple(entry for entry in entries if isinstance(entry, Fraction))
-    return numbers if len(numbers) == len(entries) else None
-
-
-def minus(first: Sequence[Fraction], second: Sequence[Fraction]) -> Point:
-    return tuple(a - b for a, b in zip(first, second, strict=True))
-
-
-def negated(vector: Point) -> Point:
-    return tuple(-entry for entry in vector)
 
 
 def differences(first: Sequence[Fraction], second: Sequence[Fraction]) -> int:
@@ -144,13 +97,13 @@ _COORDINATE = re.compile(
 )
 
 
-def coordinate_labels(text: str, space: Points) -> Labels:
+def coordinate_labels(text: str, space: Space) -> Labels:
     """ "Index 12", "the x-coordinate", "y:", "the second component"."""
     labels = []
     for found in _COORDINATE.finditer(text):
-        places: list[int | None] = [space.place((found["axis"] or "").lower())]
+        places: list[int | None] = [space.places.get((found["axis"] or "").lower())]
         if found["indexes"]:
-            places = list(map(space.place, re.findall("[0-9]+", found["indexes"])))
+            places = list(map(space.places.get, re.findall("[0-9]+", found["indexes"])))
         elif word := (found["ordinal"] or "").lower():
             at = (
                 len(space.indexes)
@@ -164,10 +117,10 @@ def coordinate_labels(text: str, space: Points) -> Labels:
     return Labels(text, labels)
 
 
-def place_of_row(text: str, cell: Cell, space: Points) -> int | None:
+def place_of_row(text: str, cell: Cell, space: Space) -> int | None:
     """The coordinate that a table's row or column is about."""
     for title in (cell.row_title, cell.column_title):
         words = re.sub(r"\b(?:index|coord\w*|component|axis|text|i)\b|\W", "", text[slice(*title)].lower())
-        if (place := space.place(words)) is not None:
+        if (place := space.places.get(words)) is not None:
             return place
     return None

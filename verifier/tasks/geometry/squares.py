@@ -1,161 +1,104 @@
-"""Follows how far a response has got with one point's sum of squares, in fractions or over a common denominator."""
+"""Finds the lines that add up a point's squares: at once or in parts, in fractions or over a common denominator."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
-from math import isqrt, lcm
+from collections.abc import Callable, Iterator
+from itertools import product
+from math import isqrt
 
-from ....grammar.math.nodes import Call, Node, Power, Product, Quotient, Sum, core
+from ....grammar.math.nodes import Call, Listing, Node, Power, Product, Quotient, Sum, core, walk
 from ....grammar.math.rationals import Fraction
-from ...checker.values.arrays import Value, unknowns_of
-from ...steps.exact.terms import Term, signed_terms
-from .points import Point
+from ...checker.tasks.notation import Point, numbers_of
+from ...checker.tasks.unit_sphere import Sphere
+from ...checker.values.algebra import ONE
+from ...steps.exact.terms import signed_terms
+from ...steps.exact.work import Equality, Obligation, Work
 
-Summand = tuple[Fraction, int]
-"""A term's value, and how many times it is taken."""
-_MAX_PARTIAL_SUMS = 40
+_Sum = tuple[Counter[Fraction], Equality, list[int]]
+"""Its terms, where it is worked out, and the other lines that it rests on."""
 
 
-def summands(node: Node, number: Callable[[Node], Fraction | None]) -> list[Summand]:
-    """The terms of `a + b`, `(a + b)/n`, `(1/n)(a + b)` or `√(a + b)`. Anything else has none."""
-    inner = core(node)
+def summands(node: Node, number: Callable[[Node], Fraction | None], *, repeats: bool = False) -> Counter[Fraction]:
+    """The terms of `a + b`, `(a + b)/n`, `(1/n)(a + b)` or `√(a + b)`. With `repeats`, `2a` is two of them."""
+    inner, found = core(node), Counter[Fraction]()
     if isinstance(inner, Call) and inner.function == "root":
-        return summands(inner.operands[0], number)
-    if isinstance(inner, Quotient | Product) and len(inner.operands) == 2:
-        for at, operand in enumerate(inner.operands):
-            divides = isinstance(inner, Quotient) or inner.operators[1] == "/"
-            other = number(inner.operands[1 - at])
-            if other and not (divides and at) and (inside := summands(operand, number)):
-                return [(value / other if divides else value * other, times) for value, times in inside]
+        return summands(inner.operands[0], number, repeats=repeats)
+    factors = inner.operands if isinstance(inner, Quotient | Product) and len(inner.operands) == 2 else ()
+    for at, operand in enumerate(factors):
+        divides = isinstance(inner, Quotient) or getattr(inner, "operators", "")[-1] == "/"
+        other = None if divides and at else number(factors[1 - at])
+        if other and (inside := summands(operand, number, repeats=repeats)):
+            return Counter({value / other if divides else value * other: n for value, n in inside.items()})
     is_multiple = isinstance(inner, Product) and isinstance(core(inner.operands[-1]), Power)
     if not is_multiple and (not isinstance(inner, Sum) or set(inner.signs[:-1]) != {"+"}):
-        return []
-    found: list[Summand] = []
+        return found
     # What is taken off at the end is the 1 that the sum is held against.
-    for operand in [inner] if is_multiple else [term for sign, term in signed_terms(inner) if sign > 0]:
-        value, factors = number(operand), core(operand)
-        times = (
-            number(factors.operands[0]) if isinstance(factors, Product) and factors.operators == ("*", "*") else None
-        )
+    for term in (core(term) for sign, term in signed_terms(inner) if sign > 0):
+        value = number(term)
+        times = number(term.operands[0]) if repeats and isinstance(term, Product) else None
         if value is None:
-            return []
-        is_repeated = times and times.denominator == 1 and times > 1 and times * times != value
-        found += (not is_multiple and isinstance(factors, Sum | Quotient) and summands(operand, number)) or [
-            (value, int(times) if times and is_repeated else 1)
-        ]
+            return Counter()
+        count = int(times) if times and times.denominator == 1 and times > 1 else 1
+        nested = summands(term, number, repeats=repeats) if isinstance(term, Sum | Quotient) else None
+        found.update(nested or {value / count: count})
     return found
 
 
-class SumOfSquares:
-    def __init__(self, point: Point) -> None:
-        self.point = point
-        self.total = sum((each * each for each in point), Fraction(0))
-        self._squares = Counter(each * each for each in point if each)
-        self._denominator = lcm(*(each.denominator for each in point))
-        self._scales = list(dict.fromkeys((Fraction(1), Fraction(self._denominator**2))))
-        self._left = [self._squares]
-        """Each way in which the sum stands, with the terms that have been added so far put together."""
-        self._stated: set[Fraction] = set()
-        self.squares_stated_at: list[int] = []
-        """The places in the text at which a square is stated, once they all have been."""
-        self._summed_at: set[Fraction] = set()
-        self._seen: set[Fraction | None] = {Fraction(1)}
+def squares_of(point: Point, scale: Fraction | int = 1) -> Counter[Fraction]:
+    return Counter(each * each * scale for each in point if each)
 
-    @property
-    def squares_are_stated(self) -> bool:
-        return self._stated >= self._squares.keys()
 
-    @property
-    def is_done(self) -> bool:
-        """A sum of numerators means nothing until the squared denominator is there to hold it against."""
-        return not self._summed_at.isdisjoint(self._seen)
+def scale_of(values: Counter[Fraction], point: Point) -> Fraction | None:
+    """The square by which these values are all the point's squares, scaled."""
+    scale = max(values, default=Fraction(0)) / (max(map(abs, point)) ** 2 or 1)
+    is_square = scale.denominator == 1 and scale > 0 and isqrt(scale.numerator) ** 2 == scale
+    return scale if is_square and Counter({v: n for v, n in values.items() if v}) == squares_of(point, scale) else None
 
-    def finish(self) -> None:
-        self._summed_at.add(Fraction(1))
 
-    def see(self, values: Iterable[Fraction | None]) -> None:
-        if len(self._scales) > 1:
-            self._seen.update(value for value in values if value in self._scales)
+def route(sphere: Sphere, work: Work) -> Iterator[Obligation]:
+    sums, done = list(_sums(sphere, work)), dict[Point, list[int]]()
+    # A sum of numerators means nothing until the squared denominator is there to hold it against.
+    held = Counter(token.value for token in work.page.numerals(0, len(work.page.text)) if len(token.text) < 600)
+    sides = (side for each in work.asserted.values() for side in each)
+    held.update(side.number(part) or Fraction(0) for side in sides for part in walk(side.node) if type(part) is Power)
+    for at, point in enumerate(sphere.space.points, 1):
+        if point not in done and (sphere.answer or sphere.totals[point] != 1):
+            done[point] = _summed(sphere, point, sums, held)
+        if sphere.answer or done.get(point):
+            yield Obligation(f"P{at} is not substituted and summed", point, done[point])
+    if not sphere.answer and not any(done.values()):
+        yield Obligation("no point that is off the sphere is substituted and summed", None, [])
 
-    def take(self, term: Term, terms: list[Summand]) -> bool:
-        """Credit a side whose value the response has stated. False if it is no part of this sum."""
-        is_square = isinstance(core(term.node), Power) and (not term.names or len(unknowns_of(term.value)) == 1)
-        if is_square and isinstance(term.settled, Fraction):
-            squares = {term.settled / scale for scale in self._scales} & self._squares.keys()
-            self._state(squares, term.node.end)
-            if squares and len(self.point) == 1:
-                self.finish()
-            return bool(squares)
-        total = sum((value for value, _ in terms), Fraction(0))
-        if (
-            terms
-            and term.value not in (total, total - 1, *(total - scale for scale in self._scales))
-            and not term.has(Call)
-        ):
-            return False
-        scale = self.scale_of(Counter(value for value, _ in terms))
-        if scale and scale not in self._scales:
-            self._scales.append(scale)
-        return any(self._add_up(terms, scale) for scale in self._scales) if terms else False
 
-    def take_list(self, listed: Point, end: int) -> bool:
-        """False if the numbers are no spelling of the point."""
-        if listed in self.spellings()[2:]:
-            self._state(set(self._squares), end)
-        return listed in self.spellings()
+def _sums(sphere: Sphere, work: Work) -> Iterator[_Sum]:
+    """`x² + y² + z²` counts as one once the squares have been stated."""
+    stated: dict[Fraction | None, list[int]] = {}
+    for equality, side in ((each, side) for each in work.equalities for side in each.sides):
+        is_square = isinstance(core(side.node), Power) and equality.result is not None
+        listed = numbers_of(side.value) if isinstance(side.node, Listing) else ()
+        if equality.result is not None and side.line.witness and sphere.is_norm(side.value):
+            squares = squares_of(tuple(side.line.witness.values()))
+            if stated.keys() >= squares.keys():
+                yield squares, equality, [at for each in squares for at in stated.pop(each)]
+        elif equality.result is not None and isinstance(side.value, Fraction) and not side.is_value:
+            readings = [summands(side.node, side.number, repeats=each) for each in (False, True)]
+            readings = [Counter([side.value])] if is_square and not readings[0] else readings
+            yield from ((each, equality, []) for at, each in enumerate(readings) if each and each not in readings[:at])
+        stated |= dict.fromkeys([equality.result] if is_square else listed, equality.lines)
 
-    def _state(self, squares: set[Fraction], end: int) -> None:
-        self._stated |= squares
-        if self.squares_are_stated and squares:
-            self.squares_stated_at.append(end)
 
-    def _add_up(self, terms: list[Summand], scale: Fraction) -> bool:
-        for left in reversed(self._left):
-            taken: Counter[Fraction] = Counter()
-            for value, times in terms:
-                whole = value / scale
-                taken.update({whole: 1} if whole in left and left[whole] > taken[whole] else {whole / times: times})
-            del taken[Fraction(0)]
-            if taken <= left:
-                rest = left - taken
-                if not rest:
-                    self._summed_at.add(scale)
-                rest[sum((value * count for value, count in taken.items()), Fraction(0))] += 1
-                self._left = [self._squares, *self._left[1:][-_MAX_PARTIAL_SUMS:], +rest]
-                return True
-        return False
-
-    def scale_of(self, values: Counter[Fraction]) -> Fraction | None:
-        """The square by which these values are all the point's squares, scaled."""
-        values = Counter({value: count for value, count in values.items() if value})
-        if not values or not self._squares:
-            return None
-        scale = max(values) / max(self._squares)
-        is_square = scale.denominator == 1 and scale > 0 and isqrt(scale.numerator) ** 2 == scale
-        return scale if is_square and Counter({v / scale: n for v, n in values.items()}) == self._squares else None
-
-    def one_off(self, values: Counter[Fraction]) -> tuple[Fraction, Fraction] | None:
-        """The square that is missing and the one in its place, if the values are the point's but for one."""
-        for scale in self._scales:
-            squares = Counter(each * each * scale for each in self.point)
-            if (missing := squares - values).total() == 1:
-                return min(missing), min(values - squares)
-        return None
-
-    def spellings(self) -> list[Point]:
-        """The point, its numerators, and the squares of both."""
-        numerators = tuple(each * self._denominator for each in self.point)
-        return [self.point, numerators, *(tuple(each * each for each in some) for some in (self.point, numerators))]
-
-    def is_total(self, value: Fraction) -> bool:
-        return any(value == self.total * scale for scale in self._scales)
-
-    def is_compared(self, left: Value | None, right: Value | None) -> bool:
-        return any((left, right) == (self.total * scale, scale) for scale in self._scales)
-
-    def quantities(self) -> Iterator[Fraction]:
-        yield from (each for spelling in self.spellings() for each in spelling)
-        yield from accumulate(each * each for each in self.point)
-        for scale in self._scales:
-            yield from (scale, self.total * scale, (self.total - 1) * scale)
-        yield from (Fraction(self._denominator, each.denominator) ** power for each in self.point for power in (1, 2))
+def _summed(sphere: Sphere, point: Point, sums: list[_Sum], held: Counter[Fraction]) -> list[int]:
+    """The last of the lines serves no other point, though another may have the same squares."""
+    total, states = sphere.totals[point], [(squares_of(point), list[int]())]
+    for terms, equality, others in sums:
+        sphere.budget.spend(1 + len(terms) // 4)
+        scales = {1, sphere.scales[point], (terms.total() > 1 and scale_of(terms, point)) or 1}
+        for (left, lines), scale in product([*states[:0:-1][:8], states[0]], sorted(scales)):
+            taken = Counter({each / scale: count for each, count in terms.items() if each})
+            result, lines = equality.result or Fraction(0), [*lines, *others, *equality.lines]
+            is_total = result**2 == total or result in (each * by for each in (total, total - 1) for by in (1, scale))
+            if taken == left and is_total and (scale == 1 or held[ONE * scale] > (result == scale)):
+                sums[:] = [each for each in sums if each[1] is not equality]
+                return lines
+            if taken < left and taken.total() > 1:
+                states.append((left - taken + Counter([sum(taken.elements(), Fraction(0))]), lines))
+    return []

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ....grammar.document.spans import Span
 from ....grammar.traces.nodes import Trace
 from ...records import Step
-from ...steps.exact.checking import Checker
+from ...steps.exact.walker import Walker
 from ...task import Attempt
 
 _REACH = 300
@@ -49,7 +49,7 @@ def _checked(text: str, foreign: tuple[Span, ...], taken: list[Span], attempt: A
         piece = min(bisect_right(offsets, position), len(pieces)) - 1
         return min(pieces[piece][0] + position - offsets[piece], pieces[piece][1])
 
-    steps = (each.step() for each in Checker(";".join(text[start:end] for start, end in pieces), attempt).run())
+    steps = (each.step() for each in Walker(";".join(text[start:end] for start, end in pieces), attempt).run())
     return [replace(step, start=original(step.start), end=original(step.end)) for step in steps]
 
 

@@ -1,0 +1,122 @@
+"""Are A, B and C on one line? Yes needs every coordinate tied to the others. No needs two that conflict."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from ....grammar.math.rationals import Fraction
+from ..page import Page
+from ..values.algebra import ONE, ZERO, of_atom
+from ..values.arrays import Array, Value, add_values, negate_value, unknowns_of
+from ..values.atom import Atom
+from ..values.linear import linear_form
+from .exact import IS, IS_AMOUNT, ORDINALS, ExactProblem, Shown, amount_in
+from .notation import Case, Point, Space, height, index_of, numbers_of
+
+Pair = tuple[Point, Point]
+"""Two differences of the points. They are on a line if the first is a multiple of the second."""
+AXES = (Atom("x"), Atom("y"), Atom("z"))
+_PLACES = {word: at for words in (ORDINALS, "xyz") for at, word in enumerate(words)} | {"last": -1}
+_TWO = (
+    rf"({'|'.join(_PLACES)}) (?:- )?(?:\w+ )?and (?:the )?({'|'.join(_PLACES)}) (?:- )?(?:ratio|coordinate|component)s?"
+)
+_AGREE = r"(?:(?:all|both|do|not|don't|are|aren't|the) )*(?:equal|same|agree|match|(differ|disagree))\w* (?![\w(-])"
+_BETWEEN = r"(?:strictly )?(?:(halfway|midway|(?:at )?the midpoint) (?:of|between)|between|on the (?:line )?segment)"
+
+
+def times(vector: Point, scalar: Fraction | int) -> Point:
+    return tuple(scalar * entry for entry in vector)
+
+
+def ratios_of(pair: Pair) -> dict[int, Fraction]:
+    return {at: top / bottom for at, (top, bottom) in enumerate(zip(*pair, strict=True)) if bottom}
+
+
+class Collinearity(ExactProblem):
+    def __init__(self, question: str, space: Space) -> None:
+        super().__init__(question, space, space.indexes)
+        self.named = dict(zip("ABC", space.points, strict=True))
+        for p, q in permutations("ABC", 2):
+            self.named[p + q] = tuple(b - a for a, b in zip(self.named[p], self.named[q], strict=True))
+        self.sides = [self.named[name] for name in ("AC", "AB", "BC")]
+        self.moving = [at for at, entries in enumerate(zip(*self.sides, strict=True)) if any(entries)]
+        self.pairs = [(times(a, sign), b) for a, b in permutations(self.sides, 2) for sign in (1, -1) if any(b)]
+        self.scalars = {Atom("t"): self.pairs[0]}
+        """Each letter that stands for the scalar, and the two vectors that it is the ratio of."""
+        t, *_ = self.ratios = list(dict.fromkeys(ratios_of(self.pairs[0]).values()))
+        self.slopes = [v[j] / v[i] for v in self.sides for i, j in combinations(self.moving[:12], 2) if v[i]]
+        self.answer = times(self.sides[1], t) == self.sides[0]
+        self.remarks |= {
+            rf"\b([ABC]) {IS}{_BETWEEN} (?:the |segment |from )*([ABC]) ?(?:and |to )?([ABC]) ": self._is_between,
+            rf"\bC {IS}(?:on the line )?(?:beyond|past) ([AB]) ": lambda found: t > 1 if found[1] == "B" else t < 0,
+            r"\b(?:point|are) in (?:the same|(opposite)) dir": lambda f: (t < 0) == bool(f[1]) if self.answer else None,
+            rf"\b(?:vectors|points|they|and C) {IS}(?:parallel|proportional|collinear) ": lambda _: self.answer,
+            rf"\b(?:{_TWO}|(?:the|all|both) (?:\d+ |the )?(?:ratios|slopes)) {_AGREE}": self._agree,
+            rf"\b(?:ratio|scalar|scale factor|multiplier) {IS_AMOUNT}": lambda found: amount_in(found) in self.ratios,
+            rf"\bslope {IS_AMOUNT}": lambda found: amount_in(found) in self.slopes,
+        }
+
+    def givens(self) -> Iterator[Fraction]:
+        space, entries = self.space, [entry for vector in self.named.values() for entry in vector]
+        yield from map(Fraction, (0, 1, 3, space.dimension, space.dimension - len(space.indexes), *space.indexes))
+        yield from (ONE * part for entry in entries for part in (entry, entry.numerator, entry.denominator))
+        yield from (*self.ratios, *self.slopes, *[each for t in self.ratios[:12] for each in times(self.sides[1], t)])
+
+    def value_of(self, name: str, *, other: bool = False) -> Value | None:
+        stem, _, index = name.partition("_")
+        own, places, number = self.notation.names.get(stem), self.space.places, index_of(index)
+        at = places.get(index, number - 1 if number <= self.space.dimension else -1)  # Or it counts the listed ones.
+        if name in self.scalars or name in AXES:
+            return of_atom(Atom(name))
+        if (other and name in ("i", "j", "k")) or (stem == "e" and own is None and index in places):
+            return Array(tuple(ONE * (k == (at if index else "ijk".index(name))) for k in range(self.count)))
+        if stem == "m" and len(index) == len(vector := self.named.get(index, ())) == 2 and vector[0]:
+            return vector[1] / vector[0]
+        if stem in self.scalars:
+            return ratios_of(self.scalars[Atom(stem)]).get(at)
+        vector = self.named.get(stem) or (numbers_of(own) if index else ())
+        if stem in AXES:  # x_A and x₁
+            vector, at = self.named.get("ABC"[number - 1 : number] or index, ()), places.get(stem, -1)
+        elif vector and index in ("", "i", "k"):  # What is said of each Aᵢ is said of A.
+            return Array(vector)
+        return None if not vector or at < 0 else vector[at] if at < len(vector) else ZERO
+
+    def allows(self, case: Case, page: Page) -> bool:
+        """Anything follows from equations that conflict, so a line is judged at one coordinate's scalar or the best."""
+        (letter, t), *others = case.items()
+        if others or letter in AXES:
+            return tuple(map(case.get, AXES[: len(case)])) in self.space.points
+        pairs = [self.scalars[letter]] if letter in self.scalars else self.pairs
+        return any(t in ratios_of((u, v)).values() or t == height(u, v) / height(v, v) for u, v in pairs)
+
+    def is_goal(self, left: Value, relation: str, right: Value) -> bool:
+        """One difference is an unknown multiple of another, or a coordinate says that a number is `0t`."""
+        if len(letters := unknowns_of(left) | unknowns_of(right)) != 1 or not type(left) is type(right) is Array:
+            return any((u, v) in ((left, right), (right, left)) for pair in self.pairs for u, v in zip(*pair) if not v)  # noqa: B905
+        gap = getattr(add_values(left, negate_value(right), self.budget), "entries", ())
+        bottom, top = zip(*[linear_form(each, tuple(letters)) or [ZERO] * 2 for each in gap], strict=True)
+        pair = next((each for each in self.pairs if each in ((top, times(bottom, -1)), (times(top, -1), bottom))), None)
+        self.scalars |= {min(letters): pair} if pair else {}
+        return pair is not None and (relation == "=" or not self.answer)
+
+    def is_settled(self, cited: Sequence[tuple[tuple[int, int], Shown]]) -> bool:
+        """Each part has a pair and a coordinate. Its lines relate the two entries, or put the third point in."""
+        for (number, at), shown in cited:
+            (u, v), numbers = self.pairs[number], shown.numbers | {ZERO, ONE}
+            ties = [u[at] / (v[at] or ONE), *self.slopes, *(u[k] * v[at] for k in self.moving[:24]), *self.ratios[:24]]
+            tried = [abs(self.named["C"][at]), *(abs(slope * self.named["C"][0]) for slope in self.slopes[:3])]
+            has_entries = {abs(u[at]), abs(v[at])} <= numbers or not numbers.isdisjoint(tried)
+            if not has_entries or shown.numbers.isdisjoint(map(abs, (*ties, *tried, ZERO))):
+                return False
+        u, v = self.sides[0], self.sides[1]
+        places = {at for (_, at), _ in cited}
+        conflicts = (u[i] * v[j] != u[j] * v[i] for i, j in combinations(places, 2))
+        return places >= set(self.moving) if self.answer else any(conflicts) or any(u[i] and not v[i] for i in places)
+
+    def _is_between(self, found: re.Match[str]) -> bool:
+        before, after = self.named.get(found[3] + found[1], ()), self.named.get(found[1] + found[4], ())
+        return self.answer and (before == after if found[2] else height(before, after) >= 0)
+
+    def _agree(self, found: re.Match[str]) -> bool:
+        (u, v), (i, j) = self.pairs[0], (min(_PLACES.get(found[k], 0), self.count - 1) for k in (1, 2))
+        return (u[i] * v[j] == u[j] * v[i] if found[1] else self.answer) != bool(found[3])

@@ -1,0 +1,188 @@
+"""What the geometry, composition and formula tasks share: the values of names, their own rules, and remarks."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
+from typing import Any
+
+from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Number, core, is_value, literal, rebuilt, walk
+from ....grammar.math.rationals import Fraction
+from ..mood import mood_of
+from ..page import Page
+from ..problem import Problem
+from ..proof import Line, NoRouteError, Proof
+from ..rules import is_rounding
+from ..scan import NAME, NUMBER, Token
+from ..values.algebra import ZERO, Scalar, UndefinedError, UnsupportedError
+from ..values.arrays import Array, Value, unknowns_of
+from ..values.evaluation import Scope
+from ..values.functions import KNOWN_FUNCTIONS
+from ..values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide, every
+from .notation import Case, Notation, Space, numbers_of
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789", "\\_{} ")
+_ASIDE = r"(?:(?:not|also|indeed|clearly|exactly|actually|just|therefore|still|located|all|both|well|thus) )*+"
+IS = rf"{_ASIDE}(?:is|are|lies?|falls?|sits?|isn't|aren't|do(?:es)?(?:n't| not)? lie) {_ASIDE}"
+AMOUNT = r"(?P<amount>(?:- )?(?:frac (?:- )?\d+ \d+|\d[\d/]*+(?: / \d+)?+)) (?!plus|minus|over|of|frac|[-+*/^(=\d])"
+IS_AMOUNT = rf"(?:(?!and|which|that|so|but)[A-Za-z]\w* ){{0,6}}?(?:is|equals|comes to) {_ASIDE}{AMOUNT}(?!times|root)"
+_INDEXES = (
+    r"\b(?:index|indices|coordinates?|positions?) (?:other than |except )?((?:\d{1,9} (?:, )?(?:and )?)+)(?![/=^*+-])"
+)
+_OPEN = r"\b(?:iff?|whether|unless|when|suppos\w+|assum\w+|would|must|should|need\w*|requir\w+|ha(?:s|ve) to)\b"
+_HEDGED = re.compile(rf"(?:{_OPEN}|(?:check|verify|show|prove|test)\w* that|neither)(?!.*\b(?:so|but|thus|hence)\b)")
+_CONDITIONAL = re.compile(rf"(?:\w+ ){{0,6}}?(?:{_OPEN}|provided|means|⇒)|.*\?")
+_FAILS = re.compile(r"(?:(?!so |✓|yes )\S+ ){0,8}?(?:false|no|not|\w+n't|cannot|fail|imposs|contradict|mismatch|✗)")
+
+
+class Shown:
+    """The sizes of the numbers in the lines that a route cites, by the part that each plays."""
+
+    def __init__(self, lines: Sequence[Line], notation: Notation) -> None:
+        self.lines, self.stated = lines, set[Fraction]()
+        self.operands: dict[type[Node], set[Fraction]] = defaultdict(set)
+        self.results: dict[type[Node], set[Fraction]] = defaultdict(set)
+        for line, term in ((each, term) for each in lines for term in each.terms):
+            notation.names.update(line.values)
+            values = {id(part): notation.settled(part, line.witness) for part in walk(term)}
+            sizes = {at: {abs(e) for e in numbers_of(v) or [v] if type(e) is Fraction} for at, v in values.items()}
+            self.stated |= sizes[id(term)] if is_value(term) or numbers_of(values[id(term)]) else set()
+            for part in walk(term):
+                self.results[type(part)] |= sizes[id(part)]
+                self.operands[type(part)].update(*[sizes.get(id(e), ()) for e in getattr(part, "operands", ())])
+        self.numbers = set[Fraction]().union(*self.results.values())
+
+
+class ExactProblem(Problem):
+    """A line with unknowns holds in a `Case`, which is its witness: at one point, for one scalar, for one solution."""
+
+    answer = True
+
+    def __init__(self, question: str, space: Space, indexes: Sequence[int] = ()) -> None:
+        super().__init__(question)
+        self.space, self.count, self.notation = space, len(indexes), Notation(self.value_of, space, indexes)
+        self.budget = self.notation.scope.budget
+        self.remarks: dict[str, Callable[[re.Match[str]], bool | None]] = {}
+        """What may be said of the problem, and whether it is true before any "not". None passes it over."""
+        self.remarks[_INDEXES] = lambda found: (
+            all(int(each) <= space.dimension for each in found[1].split() if each.isdecimal()) or None
+        )
+
+    def value_of(self, name: str, *, other: bool = False) -> Value | None:
+        """What the problem means by a name. Some have an `other` meaning, as x₂ has beside y₂."""
+
+    def allows(self, case: Case, page: Page) -> bool:
+        """Whether the unknowns may stand for these values. In a formula, an example may try any numbers."""
+        return all(type(value) is Fraction for value in case.values())
+
+    def is_goal(self, left: Value, relation: str, right: Value) -> bool:
+        """Whether a relation is a condition that the problem asks to have tested."""
+        return False
+
+    def is_settled(self, cited: Sequence[tuple[Any, Shown]]) -> bool:
+        """Whether a route settles the problem. Each of its parts says what it claims, and cites some lines."""
+        raise NotImplementedError
+
+    def admits(self, name: str, line: Line, page: Page) -> bool | None:
+        value, usual = line.values.get(name), self.value_of(name)
+        self.notation.names.pop(name, None)
+        self.notation.names.update({} if value is None else {name: value})
+        if HOLDS in (self.compare(each, "=", value) for each in (usual, self.value_of(name, other=True))):
+            return True
+        return None if usual is None else value is None
+
+    def written_out(self, term: Node, scope: Scope, page: Page) -> Node:
+        with suppress(UndefinedError, UnsupportedError):
+            scope.names |= self.notation.values_in(term := rebuilt(term, self.notation.written_out))
+        return term
+
+    def compare(self, left: Value | None, relation: str, right: Value | None) -> Outcome:
+        """As `decide`, but a vector may be compared with 0, and each of its entries with a bound."""
+        if isinstance(left, Array) and isinstance(right, Fraction) and relation in "<≤>≥":
+            return every(decide(entry, relation, right, self.budget) for entry in left.entries)
+        right = Array((ZERO,) * len(left.entries), left.columns) if isinstance(left, Array) and right == 0 else right
+        return UNKNOWN if left is None or right is None else decide(left, relation, right, self.budget)
+
+    def define(self, head: Node, body: Value | None) -> bool:
+        """`f(x, y) = x + y`, where nothing has said what `f` is."""
+        taken = {*self.notation.functions, *KNOWN_FUNCTIONS, "sum", "det", "cross", "component"}
+        if not isinstance(head, Call) or head.function in taken or not head.operands or body is None:
+            return False
+        values = [self.notation.settled(each) if type(each) is Name else None for each in head.operands]
+        atoms = list(map(unknowns_of, getattr(values[0], "entries", values)))
+        if is_new := all(len(each) == 1 for each in atoms) and not any(atom.arguments for atom in unknowns_of(body)):
+            self.notation.functions[head.function] = tuple(map(min, atoms)), body
+        return is_new
+
+    def may_be_denied(self, line: Line) -> bool:
+        return line.rule == "test" or (line.rule == "condition" and not self.answer)
+
+    def replay(self, line: Line, sides: Sequence[Value | None], page: Page) -> bool:
+        if line.rule == "function":
+            return line.relation == "=" and self.define(line.terms[0], sides[-1])
+        if len(sides) != 2 or sides[0] is None or (line.witness and not self.allows(line.witness, page)):
+            return False
+        relation, (left, right) = line.relation, (self.notation.settled(each, line.witness) for each in sides)
+        outcome, shown = self.compare(left, relation.replace("≈", "="), right), literal(line.terms[1])
+        if line.rule == "test":  # It is false, and the response only asks for it or says that it fails.
+            before, after = words_of(page.before(line.start, 60), page), words_of(page.after(line.end), page)
+            is_open = mood_of(line.start, line.end, page) != "asserted" or re.search(rf"{_OPEN}|\bno |\btry", before)
+            return outcome is FAILS and bool(is_open or _FAILS.match(after))
+        parts = [part for term in line.terms for part in walk(term)]
+        names = [part.text for part in parts if isinstance(part, Name)]
+        if line.rule == "check":  # Its numbers may be new, since it comes out at one that is known.
+            return outcome is HOLDS and type(right) is Fraction and (page.knows(right) or not self.count)
+        if line.rule == "condition" and outcome is not HOLDS:
+            # `λᵢ ≥ 0`, `t ∈ ℝ` and `R₂ = R₂ - 3R₁` say how to go about it, and compute nothing.
+            free = [{atom for atom in unknowns_of(side) if self.value_of(atom) is None} for side in sides]
+            is_general = free[0] != free[1] and all(part.value <= 2 for part in parts if isinstance(part, Number))
+            is_general |= getattr(core(line.terms[1]), "function", "") == "reals"
+            is_general |= all(re.fullmatch(r"[RrE]_[0-9]+'?", name) for name in names)
+            return bool(names) and (is_general or (sides[1] is not None and self.is_goal(sides[0], relation, sides[1])))
+        if shown and (relation == "≈" or shown.unfinished) and isinstance(left, Scalar) and type(right) is Fraction:
+            return not unknowns_of(left) and is_rounding(left, right, shown.places, [], marked=True)
+        return outcome is HOLDS and any(isinstance(part, Name | Call | Listing | Matrix) for part in parts)
+
+    def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
+        cited = [(claim, Shown([proof.lines[at] for at in lines], self.notation)) for claim, lines in proof.route]
+        if not cited or not all(shown.lines for _, shown in cited) or not self.is_settled(cited):
+            raise NoRouteError("the steps that the response asserts do not settle the problem")
+        used = {at for _, lines in proof.route for at in lines}
+        for at in sorted(used - asserted, reverse=True):
+            # "We need `4λ = 1`" sets a problem up, and `1/4 + 3/4 =? 1` is answered by `4/4 = 1`.
+            line, firsts = proof.lines[at], [self.notation.settled(each.terms[0]) for each in proof.lines[at : at + 2]]
+            is_answered = at + 1 in used and self.compare(firsts[0], "=", firsts[1]) is HOLDS
+            if not is_answered and not (line.witness and mood_of(line.start, line.end, page) == "supposed"):
+                raise NoRouteError("the answer rests on a step that the response does not assert")
+        return used & asserted
+
+    def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
+        return next((last for _, last, holds in self.claims(sentence, page) if not holds), None)
+
+    def claims(self, sentence: Sequence[Token], page: Page) -> Iterator[tuple[Token, Token, bool]]:
+        """The first and the last token of each remark, and whether it is true or only supposed."""
+        text = words_of(tokens := [token for token in sentence if token.text != "$"], page)
+        for found, judge in ((each, judge) for key, judge in self.remarks.items() for each in re.finditer(key, text)):
+            if (holds := judge(found)) is not None:
+                starts = list(accumulate(len(word) + 1 for word in text.split(" ")))
+                first, last = (tokens[bisect_right(starts, at)] for at in (found.start(), found.end() - 1))
+                page.cover(first.start, last.end)
+                is_hedged = _HEDGED.search(text, 0, found.start()) or _CONDITIONAL.match(text, found.end())
+                yield first, last, bool(is_hedged) or holds != bool(re.search(r"\bnot\b|n't|∉", found[0]))
+
+
+def words_of(tokens: Iterable[Token], page: Page) -> str:
+    """Each token and a space. Capital letters keep their case, "two" is `2`, and `P_{1}` and `P₁` are `P1`."""
+    words = []
+    for token, written in ((each, page.text[each.start : each.end]) for each in tokens):
+        word = written if token.kind == NAME or (written.isupper() and len(written) < 4) else token.text
+        words.append(str(token.value) if token.kind == NUMBER and len(word) < 30 else word.translate(SUBSCRIPTS))
+    return " ".join([*words, ""])
+
+
+def amount_in(found: re.Match[str]) -> Fraction:
+    top, bottom, *_ = [*map(int, re.findall(r"\d{1,99}", found["amount"])), 1]
+    return Fraction(top * (-1) ** found["amount"].count("-"), bottom or 1)

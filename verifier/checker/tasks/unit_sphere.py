@@ -1,0 +1,96 @@
+"""Do all the points lie on the unit sphere? Yes needs every point's squares summed. No needs one that is off it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import isqrt, lcm
+
+from ....grammar.math.nodes import Listing, Power, Product, Sum
+from ....grammar.math.rationals import Fraction
+from ..page import Page
+from ..values.algebra import ONE, UNIT, ZERO, Formula, of_atom, proportional, subtract
+from ..values.arrays import Array, Value, difference
+from ..values.atom import Atom
+from ..values.kernel import HOLDS
+from .exact import IS, IS_AMOUNT, ORDINALS, ExactProblem, Shown, amount_in
+from .notation import Case, Point, Space, height, index_of
+
+_POINT = rf"\b(?:[Pp] ?(?=\d)|point (?=\d)|(?=\w+ point))(?P<point>\d+|{'|'.join(ORDINALS)}|last) (?:point )?"
+_EACH = r"(?<!not )\b(?:all|both|every|each) (?:of |the |\d+ |given )*points? "
+_WHERE = r"(?P<where>on|off|inside|outside) (?:of )?(?:the (?:unit )?(?:sphere|circle)|it) "
+_PASSES = r"(?:(?:also|does|doesn't|not|is|the|a|1|point|that) )*(?P<where>pass|satisf|fail|violat|counterex)\w* "
+_SIGNS = {"inside": [-1], "outside": [1]} | {word: [-1, 1] for word in ("off", "fail", "violat", "counterex")}
+
+
+class Sphere(ExactProblem):
+    def __init__(self, question: str, space: Space) -> None:
+        super().__init__(question, space, space.indexes)
+        self.axes = [Atom(f"x_{index}") for index in space.indexes]
+        self.norm = Formula({((axis, 2),): ONE for axis in self.axes}, UNIT)
+        self.totals = {point: height(point, point) for point in space.points}
+        self.scales = {point: lcm(*(each.denominator for each in point)) ** 2 for point in space.points}
+        self.answer = set(self.totals.values()) == {1}
+        self.remarks |= {
+            rf"(?:{_POINT}|{_EACH}){IS}{_WHERE}": self._is_placed,
+            rf"(?:{_POINT})?(?P<where>[∈∉]) [S𝕊] (?:\^ \w+ )?": self._is_placed,
+            rf"(?:{_POINT}|{_EACH}){_PASSES}": self._is_placed,
+            rf"\b(?P<where>fail)\w* (?:point )?(?:is |for |at |only )+(?:the )?{_POINT}": self._is_placed,
+            r"\b(?:radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) ": lambda found: amount_in(found) == 1,
+            rf"\b(?:sum|total) (?!of (?:the )?(?:first|last|other)){IS_AMOUNT}": self._is_total,
+        }
+
+    def givens(self) -> Iterator[Fraction]:
+        yield from map(Fraction, (0, len(self.space.points), self.space.dimension, *self.space.indexes))
+        for point, scale in self.scales.items():
+            numbers = [ONE * part for each in (ONE, *point) for part in (each, each.numerator, each.denominator)]
+            yield from (each**n for each in (*numbers, *[e * isqrt(scale) for e in (ONE, *point)]) for n in (1, 2))
+            yield from ((self.totals[point] - shift) * by for shift in (0, 1) for by in (1, scale))
+
+    def value_of(self, name: str, *, other: bool = False) -> Value | None:
+        stem, _, index = name.partition("_")
+        points, at, places = self.space.points, index_of(index) - 1, self.space.places
+        if stem in ("P", "p"):
+            return Array(points[at]) if 0 <= at < len(points) else None if index else Array((*map(of_atom, self.axes),))
+        if other and stem in places and 0 <= at < len(points):
+            return points[at][places[stem]]
+        if (place := places.get(index if stem == "x" and index else name)) is not None:
+            return of_atom(self.axes[place])
+        return ZERO if stem == "x" and 0 <= at < self.space.dimension else None
+
+    def allows(self, case: Case, page: Page) -> bool:
+        return tuple(map(case.get, self.axes)) in self.totals and len(case) == len(self.axes)
+
+    def is_norm(self, value: Value | None) -> bool:
+        """The sum of the squares, or its root."""
+        roots = [atom.arguments[0] for term in getattr(value, "top", ()) for atom, _ in term if atom.arguments]
+        return self.compare(roots[0] if roots else value, "=", self.norm) is HOLDS
+
+    def is_goal(self, left: Value, relation: str, right: Value) -> bool:
+        gap, goal = difference(left, right, self.budget), subtract(self.norm, ONE, self.budget)
+        is_equation = (gap is not None and proportional(gap, goal)) or (right == 1 and self.is_norm(left))
+        return relation in "=≠" and bool(is_equation)
+
+    def is_settled(self, cited: Sequence[tuple[Point, Shown]]) -> bool:
+        """Each part has a point, whose squares it adds up in fractions or over a common denominator."""
+        for point, shown in cited:
+            terms = shown.operands[Sum] | shown.operands[Product] | shown.operands[Listing] | shown.results[Power]
+            sums = set[Fraction]().union(*[shown.results[kind] for kind in (Sum, Product, Power)])
+            total, stated = self.totals[point], {each**power for each in shown.stated for power in (1, 2)}
+            scales = {ONE, ONE * self.scales[point], *(each for each in shown.numbers if isqrt(int(each)) ** 2 == each)}
+            results = {abs(each) * scale for each in (total, total - 1) for scale in scales if scale}
+            has_squares = all(any(each * each * scale in terms for scale in scales if scale) for each in point if each)
+            if not (has_squares and results & sums and results & stated):
+                return False
+        summed = {point for point, _ in cited}
+        return summed == set(self.totals) if self.answer else any(self.totals[point] != 1 for point in summed)
+
+    def _named(self, found: re.Match[str]) -> Sequence[Point]:
+        word, points = (re.search(_POINT, found[0]) or {"point": ""})["point"], self.space.points
+        at = len(points) if word == "last" else ORDINALS.index(word) + 1 if word in ORDINALS else index_of(word)
+        return points[at - 1 : at] if word else points
+
+    def _is_placed(self, found: re.Match[str]) -> bool | None:
+        signs = {(self.totals[point] > 1) - (self.totals[point] < 1) for point in self._named(found)}
+        return signs.issubset(_SIGNS.get(found["where"], [0])) if signs else None
+
+    def _is_total(self, found: re.Match[str]) -> bool:
+        return any(amount_in(found) == self.totals[p] * by for p in self._named(found) for by in (1, self.scales[p]))
