@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ...verifier import Audit
+from ...verifier import Audit, Step
 from ..display.terminal import as_text
 from ..files.logs.scores import compared_scores
 from .grouping import group_of
@@ -28,6 +28,7 @@ class Finding(NamedTuple):
     scores: Sequence[tuple[str, bool, bool]] = ()
     """The name of each of a log's own scores, what it says, and what quus says."""
     unread_thinking: bool = False
+    rests_on_false_step: bool | None = None
 
 
 def has_room(rows: Mapping[Any, Any], key: object) -> bool:
@@ -49,7 +50,20 @@ def finding_of(audit: Audit, by: Sequence[str] = ()) -> Finding:
         tuple((name, is_met is True) for name, is_met in measures.items()),
         tuple((score.name, score.theirs, score.ours) for score in compared_scores(audit)),
         any(part.kind == "thinking" for part in audit.set_aside),
+        rests_on_false_step(audit),
     )
+
+
+def false_steps(audit: Audit) -> list[Step]:
+    """Those that count against the response. A retracted one does so only under --strict, as its reason then shows."""
+    refuted = [step for step in audit.steps if step.status == "refuted"]
+    return refuted or [step for step in audit.steps if step.status == "retracted" and audit.reason == "false_step"]
+
+
+def rests_on_false_step(audit: Audit) -> bool | None:
+    """False if every false step is in a side check. None if there is none, or the audit is too old to say."""
+    uses = [step.used for step in false_steps(audit)]
+    return True if True in uses else False if uses and all(used is False for used in uses) else None
 
 
 def outcome(audit: Audit) -> str:

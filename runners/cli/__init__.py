@@ -99,6 +99,7 @@ def _run(arguments: argparse.Namespace) -> int:
         ids=arguments.id,
         verdicts=arguments.verdict,
         reasons=arguments.reason,
+        false_step=arguments.false_step,
         disagreements=arguments.disagreements or bool(arguments.score),
         scores=arguments.score,
         limit=arguments.limit,
@@ -189,6 +190,12 @@ def _parser() -> argparse.ArgumentParser:
         type=lambda reason: reason.lower().replace("-", "_").replace(" ", "_"),
         metavar="R",
         help="only this reason (repeatable), such as false_step, undecided, incomplete or wrong_answer",
+    )
+    show.add_argument(
+        "--false-step",
+        type=str.lower,
+        choices=("used", "unused"),
+        help="only with a false step that the answer rests on, or only with false steps in side checks",
     )
     show.add_argument("--disagreements", action="store_true", help="only where a log's own score disagrees with quus")
     show.add_argument(

@@ -76,12 +76,17 @@ def _hints(summary: Summary, source: list[str]) -> Iterator[str]:
     found, noun = right + ungraded, "response" if ungraded or not summary.total.graded else "right answer"
     if found:
         finding = f"{found:,} {noun} has a false step." if found == 1 else f"{found:,} {noun}s have a false step."
+        if summary.total.resting[False] == found:
+            finding = finding.removesuffix(".") + ", in a side check."
         purpose, selection = f"To see {'it' if found == 1 else 'them'}", ["--reason", "false_step"]
     elif not (summary.total.graded or summary.total.without_gold):
         finding, purpose, selection = "No record was usable.", "To see why", ["--limit", "5"]
     else:
         finding, purpose, selection = f"No false step was found in any {noun}.", "To see the steps", ["--limit", "5"]
     hints = [(finding, purpose, selection)]
+    if 0 < (resting := summary.total.resting[True]) < found:
+        finding = f"In {resting:,} of them, the answer rests on it."
+        hints.append((finding, f"To see {'that' if resting == 1 else 'those'}", [*selection, "--false-step", "used"]))
     if disputed := summary.scores.disputed:
         finding = f"quus and the log disagree on {counted(disputed, 'response')}."
         hints.append((finding, f"To see {'it' if disputed == 1 else 'them'}", ["--disagreements"]))

@@ -12,10 +12,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from ...verifier import Audit
 from ...verifier.grading.gold import given_gold
-from ..audit.findings import outcome
+from ..audit.findings import outcome, rests_on_false_step
 from ..audit.metrics import METRICS, VERIFIED, Metric, exact_percent
-from ..display.summary import counted, percent
+from ..display.summary import counted, false_step_split, percent
 from ..display.terminal import as_text, visible
 from .pairing import Pair, Pairing, Samples, problems_of
 from .statistics import POWER, balanced_changes, detectable_drop, p_of_drop
@@ -66,6 +67,7 @@ class Comparison:
         metric = self.gate.metric
         measured = self._measured[metric]
         self._print_rates()
+        self._print_false_steps()
         self._print_list("Worse", measured.worse, self._move, always=True)
         self._print_list("Better", measured.better, self._move, always=True)
         self._print_list("Missing from the new run", self.pairing.missing, _named)
@@ -107,6 +109,18 @@ class Comparison:
         self.console.print()
         self.console.print(table)
 
+    def _print_false_steps(self) -> None:
+        pairs = self.pairing.pairs
+        runs = {
+            name: Counter(rests_on_false_step(each) for side in sides for each in side if each.reason == "false_step")
+            for name, sides in (("old", [pair.old for pair in pairs]), ("new", [pair.new for pair in pairs]))
+        }
+        if any(runs.values()):
+            self.console.print()
+            self._say("Right answers with a false step", "bold")
+            for name, resting in runs.items():
+                self._say(f"  {name}: {false_step_split(resting) if resting else 'none'}")
+
     def _print_list(
         self, title: str, problems: Sequence[_Listed], line: Callable[[_Listed], str], *, always: bool = False
     ) -> None:
@@ -123,7 +137,7 @@ class Comparison:
         metric = self.gate.metric
         whole = Pair([each for pair in prompts for each in pair.old], [each for pair in prompts for each in pair.new])
         if len(whole.old) == len(whole.new) == 1:
-            old, new = outcome(whole.old[0]), outcome(whole.new[0])
+            old, new = _worded(whole.old[0]), _worded(whole.new[0])
         else:
             old, new = (f"{each.successes} of {each.samples}" for each in whole.counts(metric))
         # The id is the new run's, of a sample that shows the fault, so that `quus show NEW --id` finds it.
@@ -145,6 +159,10 @@ class Comparison:
 
     def _say(self, text: str, style: str = "") -> None:
         self.console.print(visible(text), style=style, soft_wrap=True)
+
+
+def _worded(audit: Audit) -> str:
+    return outcome(audit) + " (side check)" * (audit.reason == "false_step" and rests_on_false_step(audit) is False)
 
 
 def _gold_changed(pair: Pair) -> bool:

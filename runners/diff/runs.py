@@ -7,7 +7,7 @@ from typing import Any
 
 from ...verifier import Audit, audit
 from ...verifier.records import checker
-from ..audit.findings import is_formal, model_name
+from ..audit.findings import false_steps, is_formal, model_name
 from ..audit.jobs import Options, audit_files
 from ..display.reporting import Reporter
 from ..display.terminal import as_text
@@ -56,7 +56,7 @@ def read_run(path: str, options: Options, model: str | None) -> Run:
 def _slim(result: Audit, run: Run) -> Audit:
     run.formal |= is_formal(result)
     extra = {name: value for name, value in mapping(result.extra).items() if name in ("family", "instance")}
-    return replace(result, steps=(), lifting=None, extra=extra)
+    return replace(result, steps=tuple(false_steps(result)), lifting=None, extra=extra)
 
 
 def level(runs: Sequence[Run], options: Options) -> list[str]:

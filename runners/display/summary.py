@@ -38,6 +38,8 @@ class Tally:
     measured: Counter[str] = field(default_factory=Counter)
     """For each of a task's own measures, how many audits have it."""
     met: Counter[str] = field(default_factory=Counter)
+    resting: Counter[bool | None] = field(default_factory=Counter)
+    """The audits whose outcome is `false_step`, by whether the answer rests on it."""
     unread_thinking: int = 0
     formal: bool = False
     """Whether any audit `is_formal`."""
@@ -48,6 +50,8 @@ class Tally:
         for name, is_met in finding.measures:
             self.measured[name] += times
             self.met[name] += times * is_met
+        if finding.outcome == "false_step":
+            self.resting[finding.rests_on_false_step] += times
         self.unread_thinking += times * finding.unread_thinking
         self.formal |= finding.formal
 
@@ -96,6 +100,8 @@ class Summary:
             console.print(
                 f"The thinking of {counted(unread, 'response')} was not read; --thinking audits it.", style="dim"
             )
+        if total.resting[True] or total.resting[False]:
+            self._print_false_steps(console)
         if total.met[ROUNDING] and total.graded:
             self._print_rounding(console)
         for measure in sorted(total.measured.keys() - {ROUNDING}):
@@ -163,6 +169,13 @@ class Summary:
             if by_task:
                 yield from ((f"  {task}", groups[model, task]) for _, task in keys)
 
+    def _print_false_steps(self, console: Console) -> None:
+        console.print()
+        console.print(f"False step: {false_step_split(self.total.resting)}", style="bold")
+        for model, tally in sorted(self.models.items()):
+            if tally.resting and len(self.models) > 1:
+                console.print(visible(f"  {model}: {false_step_split(tally.resting)}"))
+
     def _print_rounding(self, console: Console) -> None:
         def lenient(tally: Tally) -> str:
             right, graded = tally.successes(EM), tally.graded.total()
@@ -196,6 +209,12 @@ class Summary:
         for model, tally in sorted(self.models.items()):
             if tally.invalid and len(self.models) > 1:
                 console.print(visible(f"  {model}: {tally.invalid.total():,}"))
+
+
+def false_step_split(resting: Counter[bool | None]) -> str:
+    """Of responses, by `rests_on_false_step`."""
+    unknown = f", {resting[None]:,} audited before quus told these apart" * bool(resting[None])
+    return f"{resting[True]:,} where the answer rests on it, {resting[False]:,} in a side check{unknown}"
 
 
 def counted(number: int, noun: str) -> str:
