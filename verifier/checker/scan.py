@@ -23,7 +23,7 @@ _SPELLINGS: Final = {
         "*": r"* × · ⋅ ∙ ∗ ✕ ✖ \times \cdot \ast \*",
         "/": r"/ ÷ ⁄ ∕ ➗ \div \over",
         "frac": r"\frac \dfrac \tfrac \cfrac",
-        "^": "^",
+        "^": "^ <sup>",
         "root": r"√ ∛ \sqrt",
         "±": r"± ∓ \pm \mp +/-",
         "%": r"% \% ％",
@@ -43,7 +43,7 @@ _SPELLINGS: Final = {
         "∤": r"∤ \nmid",
         "∈": r"∈ \in",
         "∉": r"∉ \notin",
-        "≟": "≟",
+        "≟": r"≟ =? ?= \stackrel{?}{=} \overset{?}{=}",
     },
     MARK: {
         "→": r"→ ➜ ➔ ➡ ⟶ ↦ -> --> \to \rightarrow \longrightarrow \mapsto \xrightarrow",
@@ -76,10 +76,11 @@ _TOKEN: Final = re.compile(
     r"(?:\.[0-9]++)?|\d++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{1,3}\b)?|(?<![\w.)])\.[0-9]++|[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]++)"
     r"|((?:\\?[A-Za-z]++|[Α-ω])(?:(?:_\{[^{}=]{0,40}\}|\\?_[A-Za-z0-9]++|[₀-₉]++)++)|[A-Za-zΑ-ω][0-9]{1,3}\b(?![.,][0-9]))"
     r"|\\(?:begin|end)\{[a-z*]++\}(?:\{[lcr|@{}\\, ]*+\})?|\\[()\[\],;! ]|\$\$|\*\*(?!\d)|(?<![\d)])\*\*|<<|>>++"
-    r"|</?[a-z_]++ ?/?>|-{3,}+|={3,}+|\.{3}|\\\\\[[^\]]{1,8}\]"
+    r"|</?(?!sup>)[a-z_]++ ?/?>|</sup>|-{3,}+|={3,}+|\.{3}|\\\\\[[^\]]{1,8}\]"
     rf"|({'|'.join(map(re.escape, _SYMBOLS))}|\\[A-Za-z]++)"
     r"|([^\W\d_¼-¾⅐-⅞⁰¹²³⁴-⁹]++)"
 )
+_SPELLED: Final = re.compile(rf"(?!(?i:double|triple)[- ]check)(?:{SPELLED.pattern})", SPELLED.flags)
 _RAISED: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _OPENS_A_NUMBER: Final = NUMBER_WORDS - {"doubling", "tripling", "halving"}
 
@@ -130,7 +131,7 @@ def scan(text: str) -> list[Token]:
         elif group == 4:
             if meaning := _MEANINGS.get(written):
                 tokens.append(Token(meaning[0], start, end, meaning[1]))
-        elif (word := written.lower()) in _OPENS_A_NUMBER and (spelled := SPELLED.match(text, start)):
+        elif (word := written.lower()) in _OPENS_A_NUMBER and (spelled := _SPELLED.match(text, start)):
             done = spelled.end()
             tokens.append(Token(NUMBER, start, done, spelled.group().lower()))
         else:

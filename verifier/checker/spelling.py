@@ -7,6 +7,7 @@ from ...grammar.math.nodes import (
     Call,
     Compound,
     Either,
+    Listing,
     Name,
     Node,
     Number,
@@ -112,6 +113,9 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
         return _take("%", end, node.end, page) or page.text[end : node.end].strip().startswith(("per", "pct"))
     if isinstance(node, Quantity):
         _take_unit(node.operands[0].end, node.end, page)
+    elif isinstance(node, Listing) and page.text[node.start] + page.text[node.end - 1] == "<>":
+        page.cover(node.start, node.start + 1)
+        page.cover(node.end - 1, node.end)
     elif isinstance(node, Call):
         _take(_SAID_OF_CALLS.get(node.function, ""), node.start, node.end, page)
     return True
