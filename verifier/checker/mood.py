@@ -13,7 +13,8 @@ _IT_IS: Final = r"(?:(?:but|and|however ,) )?(?:(?:which|this|that|it) (?:statem
 _SURELY: Final = r"(?:(?:clearly|obviously|simply|also|still|of course|plainly) )?"
 _UNTRUE: Final = r"(?:false|untrue|not (?:true|correct|right|the case)|incorrect|wrong|a mistake|an error)"
 _DENIED_AFTER: Final = re.compile(
-    rf"{_MARKS}(?:{_IT_IS}is |that's |it's ){_SURELY}{_UNTRUE} |(?:[,:(→⇒|] )*+(?:false|not true) [.)\n|]"
+    rf"{_MARKS}(?:{_IT_IS}is |that's |it's ){_SURELY}{_UNTRUE} (?!that )"
+    r"|(?:[,:(→⇒|] )*+(?:false|not true) [.)\n|]"
     rf"|{_MARKS}{_IT_IS}(?:does not|doesn't) hold "
 )
 _FAILED_AFTER: Final = re.compile(

@@ -108,7 +108,7 @@ def test_what_is_false_as_read_is_not_consistent_either(line):
         (
             "Two ages add up to 40. What will they add up to in 6 years?",
             "6 + 6 = 12\n40 + 12 = 52\n#### 52",
-            "m + (m - 6) = 40, so 2m = 46 and m = 23. 23 - 6 = 17. 23 + 6 = 29, 17 + 6 = 23, 29 + 23 = 52. So it is 52.",
+            "m + (m - 6) = 40, so 2m = 46 and m = 23. 23 - 6 = 17. 23 + 6 = 29, 17 + 6 = 23, 29 + 23 = 52.",
         ),
     ],
 )
