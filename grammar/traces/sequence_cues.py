@@ -37,7 +37,6 @@ _ACTION = re.compile(
 )
 _CURRENT = re.compile(r"\bcurrent(?: \w+)?(?: is)?[\s:=(\[]*\Z", re.IGNORECASE)
 _NUMBERED = re.compile(r"\bstep:? *+([0-9]{1,5})\b|^[ |#]*+([0-9]{1,5}) *+[.):|]", re.IGNORECASE | re.MULTILINE)
-_UNCHANGED = re.compile(r"\b(?:unchanged|no (?:change|effect)|nothing changes|(?:stays|remains|is) the same)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,10 +85,6 @@ class Shown:
         """Of the step or the list item that it stands in."""
         found = _NUMBERED.findall(self.lead)
         return int("".join(found[-1])) if found else None
-
-
-def says_unchanged(words: str) -> bool:
-    return _UNCHANGED.search(words) is not None
 
 
 class SequenceCues:

@@ -19,7 +19,7 @@ from ...grammar.rules.nodes import (
     names_in,
 )
 from ...verifier.formal.rulebook import BUILT_IN, load_rule
-from ...verifier.tasks.recursion.values import vocabulary_of
+from ...verifier.tasks.recursion.values import carries_of
 
 _ZERO, _ONE = Constant(0), Constant(1)
 _PLUS = "follows plus where quus was asked"
@@ -66,16 +66,15 @@ def counters(rule: Rule) -> set[str]:
 
 def slips_of(rule: Rule, first: State) -> list[Slip]:
     """Those that replace the whole rule come first, so that the others can be applied after them."""
-    name, vocabulary = built_in_name(rule) or "", vocabulary_of(rule, first)
+    name, words = built_in_name(rule) or "", carries_of(rule)
     slips = [_instead(said, other) for said, other in _OTHER_RULES.get(name, ())]
     slips += [_instead(said, load_rule(name).text.replace(old, new)) for said, old, new in _REWRITES.get(name, ())]
-    words = {register: word for word, register in vocabulary.words}
     for at, register in enumerate(rule.registers):
         if register in words:
             slips += _of_a_carry(at, Variable(register), words[register])
         elif register not in counters(rule):
             slips.append(_passing(f"never updates {register}", at, Variable(register)))
-        if register in vocabulary.strings:
+        if isinstance(first[at], str):
             slips += _of_a_string(at, Variable(register))
     return [slip for slip in slips if slip.edit(rule) != rule]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...grammar.limits import LimitError
 from ...grammar.rules.nodes import Choice, Rule, RuleError, State
 from ...verifier.formal.execution import Machine, as_text
-from ...verifier.tasks.recursion.values import vocabulary_of
+from ...verifier.tasks.recursion.values import carries_of
 from .deviations import built_in_name, counters
 
 
@@ -45,7 +45,7 @@ def endings_of(rule: Rule, first: State, stops: Collection[int], *, is_traced: b
         yield Ending("leaves out the last state", lambda _, run: run._replace(states=run.states[:-1]))
         yield Ending("adds a state after the base case", _overrun)
     unit = "digit" if built_in_name(rule) in ("add", "subtract", "multiply", "base") else "call"
-    carries = {register for _, register in vocabulary_of(rule, first).words}
+    carries = set(carries_of(rule))
     for calls in sorted(stops):
         name = f"stops after {calls:,} {unit}{'s' * (calls != 1)}"
         for cleared in dict.fromkeys((frozenset(counters(rule)), frozenset(counters(rule) | carries))):

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...grammar.limits import LimitError
-from ...grammar.traces.sequences import Written, find_sequences
 from .problems import as_mapping, bad_problem, fields
 from .sequence_rules import MAX_SYMBOLS, Rule, RuleError, apply_rule, parse_rule
 
@@ -31,9 +30,6 @@ class SequenceProblem:
     def alphabet(self) -> set[str]:
         named = (symbol for rule in self.rules.values() for word in rule.words for symbol in word)
         return {*self.values[0], *named}
-
-    def sequences_in(self, text: str) -> list[Written]:
-        return find_sequences(text, self.alphabet, self.rules, empty="" in self.values)
 
     def result(self, name: str, symbols: str) -> str | None:
         """None where it is too long to be a result of this problem."""

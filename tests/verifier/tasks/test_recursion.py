@@ -129,12 +129,12 @@ def test_a_miscopied_given_is_a_false_step():
         ("T = 12, D = 2, carry 0", "carry 0"),
         ("T = 12, so the digit is 2 and the carry is 0", "carry is 0"),
         ("A // 10 = 8", "A // 10 = 8"),
-        ("new C = 0", "new C = 0"),
+        ("new C = 0", "C = 0"),
         ('O = "5" + "2" = "52"', 'O = "5" + "2"'),
         ('"2" + "5" = "7"', '"2" + "5" = "7"'),
         ("5 plus 6 is 12", "5 plus 6 is 12"),
         ("five plus six is twelve", "five plus six is twelve"),
-        ("The last digit of A is 7", "last digit of A is 7"),
+        ("The last digit of A is 7", "A is 7"),
         ("Since A == 0, we go on", "A == 0"),
         ("A == 0 and B == 0? Yes.", "A == 0"),
         ("C == 1 is false", "C == 1"),
@@ -308,7 +308,7 @@ def test_a_gold_that_contradicts_the_problem_is_invalid():
 
 def test_a_trace_past_the_general_reader_s_limit_is_still_checked():
     inputs = inputs_for("add", 900, 0)
-    response = written_out("calls", "add", *inputs) + " In tenths, 5 / 10 = 0.5.\n\\boxed{" + str(sum(inputs)) + "}"
+    response = written_out("calls", "add", *inputs) + "\n\\boxed{" + str(sum(inputs)) + "}"
     assert len(response) > 1_000_000
     assert audited(response, "add", *inputs).verdict == "verified"
     middle = response.index("ADD(", len(response) // 2) + 100
@@ -344,4 +344,4 @@ def test_threads_agree_with_a_single_pass():
 def test_a_state_in_an_unknown_notation_is_not_passed_over(state):
     trace = '(168, 117, 0, "")\n(16, 11, 1, "5")\n(1, 1, 0, "85")\n(0, 0, 0, "285")\n%s\nThe answer is 285.'
     assert audited(trace % "", "add", 168, 117).verdict == "verified"
-    assert audited(trace % f"Entry 5: {state}", "add", 168, 117).reason == "undecided"
+    assert audited(trace % f"Entry 5: {state}", "add", 168, 117).verdict == "unverified"

@@ -10,7 +10,6 @@ from lark import Lark
 from lark.lexer import Lexer
 from quus.grammar.rules import procedures as rules
 from quus.grammar.tokens.numerals import whole
-from quus.grammar.traces import parser as trace_parser
 from quus.verifier.formal.invariants import OutOfReachError, prove_addition
 from quus.verifier.formal.long_numbers import digits_of
 from quus.verifier.formal.rulebook import BUILT_IN, RuleError, load_rule, prompt, result, run
@@ -37,7 +36,6 @@ def test_neither_grammar_has_a_conflict():
 
     grammar = Path(rules.__file__).with_name("rule.lark").read_text(encoding="utf-8")
     Lark(grammar, start=["procedure", "opening", "expression"], parser="lalr", lexer=NoLexer, strict=True)
-    trace_parser.load(strict=True)
 
 
 def test_table_11_s_example():

@@ -70,7 +70,7 @@ def judge_value(ledger: Ledger, shown: Shown, call: Call) -> None:
         ledger.slip(shown, "transition", level, call.value or "")
         if call.depth == 1:
             ledger.reach(level, symbols)
-    elif call.depth == 1:
+    elif call.depth == 1 or level == ledger.frontier + 1:
         ledger.result(shown, level)
     else:
         ledger.visit(shown, level)

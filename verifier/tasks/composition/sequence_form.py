@@ -5,10 +5,15 @@ import re
 from ....grammar.answers.forms import RESULT, VALUE, WEAK, Form, Mention
 from ....grammar.document.unmarked import Unmarked
 from ....grammar.traces.sequence_cues import SequenceCues
+from ....grammar.traces.sequences import Written, find_sequences
 from ...formal.sequence_problem import SequenceProblem, spaced
 from ...task import Attempt, InvalidRecordError
 
 _UNFINISHED = re.compile(r",? ?(?:[0-9a-z]|\.\.\.|…|→)[ .)\]]*+(?:\n|\Z)")
+
+
+def sequences_in(problem: SequenceProblem, text: str) -> list[Written]:
+    return find_sequences(text, problem.alphabet, problem.rules, empty="" in problem.values)
 
 
 class Sequences(Form):
@@ -19,7 +24,7 @@ class Sequences(Form):
     def mentions(self, text: str, start: int, end: int, *, latex: bool) -> list[Mention]:
         """`f(A B) = B A` and "A B becomes B A" are one mention each, of B A."""
         unmarked = Unmarked(text[start:end])
-        found = self.problem.sequences_in(unmarked.text)
+        found = sequences_in(self.problem, unmarked.text)
         if len(self.problem.values[-1]) > 1:
             found = [each for each in found if len(each.symbols) > 1] or found
         cues, mentions, first = SequenceCues(unmarked.text, self.problem.rules), [], 0
@@ -40,5 +45,5 @@ class Sequences(Form):
 def confirm_gold(attempt: Attempt, problem: SequenceProblem) -> None:
     given, gold = attempt.answer, problem.values[-1]
     text = " ".join(map(str, given)) if isinstance(given, list | tuple) else "" if given is None else str(given).strip()
-    if text and [each.symbols for each in problem.sequences_in(Unmarked(text).text)] != [gold]:
+    if text and [each.symbols for each in sequences_in(problem, Unmarked(text).text)] != [gold]:
         raise InvalidRecordError("bad_answer", f"the problem's answer is {spaced(gold)[:80]}, not {text[:80]}")

@@ -9,9 +9,10 @@ from dataclasses import replace
 
 from ....grammar.english.cues import Cues
 from ....grammar.traces.sequence_cues import Shown
+from ...checker.proof import Line
 from ...formal.sequence_problem import SequenceProblem, spaced
+from ...formal.sequence_rules import Rule
 from ...records import Status, Step
-from .sequence_parts import Operation, names_the_other_end
 
 _LOOK_AHEAD = 6
 _LOOK_BACK = 50
@@ -24,6 +25,7 @@ class Ledger:
         self.problem, self.order, self.last = problem, problem.order, len(problem.order)
         self.cues = Cues(text)
         self.steps: list[Step] = []
+        self.lines: list[Line] = []
         self.done: set[int] = set()
         """The levels whose values were shown as results."""
         self.level = 0
@@ -45,17 +47,20 @@ class Ledger:
     def name_after(self, level: int) -> str | None:
         return self.order[level] if level < self.last else None
 
-    def operation(self, level: int) -> Operation:
+    def rule(self, level: int) -> Rule:
         """The one that is applied to the value at a level."""
-        name, before = self.order[level], self.value(level)
-        after = self.problem.result(name, before) if level in self._own else self.problem.values[level + 1]
-        return Operation(self.problem.rules[name], before, after or "")
+        return self.problem.rules[self.order[level]]
+
+    def after(self, level: int) -> str:
+        """What that rule makes of the response's own value."""
+        own = self._own.get(level)
+        return self.problem.values[level + 1] if own is None else self.problem.result(self.order[level], own) or ""
 
     def holds(self, level: int, symbols: str) -> bool:
         return symbols in (self.value(level), self.problem.values[level])
 
     def follows(self, level: int, symbols: str) -> bool:
-        return 0 <= level < self.last and symbols in (self.problem.values[level + 1], self.operation(level).after)
+        return 0 <= level < self.last and symbols in (self.problem.values[level + 1], self.after(level))
 
     def has_slip(self, first: int, last: int) -> bool:
         return any(level in self._own for level in range(first, last + 1))
@@ -93,16 +98,17 @@ class Ledger:
     def result(self, shown: Shown, level: int) -> None:
         """The right result of one operation."""
         self._mend(shown, level)
-        if len(shown.names) < 2 and names_the_other_end(shown.lead, self.problem.rules[self.order[level - 1]]):
-            self.record(shown, "undecided", "transition", note="the words describe another rule")
-        else:
-            self.record(shown, "proved", "transition")
+        self.record(shown, "proved", "transition")
+        self.lines.append(Line(shown.written.start, shown.written.end, "result", witness=level))
         self.reach(level, shown.written.symbols)
 
     def visit(self, shown: Shown, level: int) -> None:
         """A right value that is said again, or that comes with no operation."""
         self._mend(shown, level)
         self.record(shown, "proved", "copy" if level in self.done or not level else "leap")
+        self.lines.append(
+            Line(shown.written.start, shown.written.end, "result" if level in self.done else "value", witness=level)
+        )
         self._adopt(level, shown.written.symbols)
         self.level = level
 

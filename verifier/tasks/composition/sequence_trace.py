@@ -2,10 +2,17 @@
 
 from dataclasses import replace
 
+from ....grammar.document.spans import Span
 from ....grammar.traces.sequence_cues import Shown
+from ...checker.proof import Line
+from ...checker.tasks.sequences import VERBS
+from ...formal.sequence_rules import Rule
 from .sequence_calls import Call, judge_argument, judge_value
 from .sequence_ledger import Ledger
-from .sequence_parts import describes_another_rule
+
+
+def _describes_another_rule(verbs: set[str], rule: Rule) -> bool:
+    return bool(verbs) and verbs.isdisjoint(("appl", *VERBS[rule.kind.partition("_")[0]]))
 
 
 class Trace:
@@ -22,11 +29,12 @@ class Trace:
         elif not (self._advances(shown) or self._restates(shown, following) or self._jumps(shown, following)):
             self._misfit(shown, following)
 
-    def take_unchanged(self, names: tuple[str, ...]) -> None:
+    def take_unchanged(self, words: Span, names: tuple[str, ...]) -> None:
         """Words that say that the next operation changes nothing show its result, where that is so."""
         ledger, level = self._ledger, self._ledger.level
         if (ledger.name_after(level) in names or ledger.announced) and ledger.follows(level, ledger.value(level)):
             ledger.reach(level + 1, ledger.value(level))
+            ledger.lines.append(Line(*words, "result", witness=level + 1))
 
     def _names(self, shown: Shown) -> tuple[str, ...]:
         announced = self._ledger.announced
@@ -62,7 +70,7 @@ class Trace:
         if shown.is_answer and len(set(shown.names)) > 1:
             return False
         is_named = ledger.order[level] in (*self._names(shown), *shown.later_names)
-        if not is_named and describes_another_rule(shown.actions, ledger.problem.rules[ledger.order[level]]):
+        if not is_named and _describes_another_rule(shown.actions, ledger.rule(level)):
             return False
         if is_named or shown.joint or shown.number == level + 1:
             return True
@@ -120,12 +128,12 @@ class Trace:
         is_operated_on = shown.is_current or (shown.role == "input" and (shown.names_an_action or shown.number))
         if is_operated_on and level == ledger.level + 1 and level not in ledger.done and not is_input:
             return False  # It is the result of the very operation that it is said to go into.
-        rule = ledger.problem.rules[ledger.order[level - 1]]
+        rule = ledger.rule(level - 1)
         if (
             level
             and shown.role != "input"
             and not (names or shown.is_answer)
-            and describes_another_rule(shown.actions, rule)
+            and _describes_another_rule(shown.actions, rule)
         ):
             return False
         if shown.is_original and shown.role == "input":
@@ -153,18 +161,18 @@ class Trace:
 
     def _is_wrong_result(self, shown: Shown, following: Shown | None, level: int) -> bool:
         ledger, symbols, names = self._ledger, shown.written.symbols, self._names(shown)
-        operation = ledger.operation(level)
-        if symbols == operation.after:
+        before, after = ledger.value(level), ledger.after(level)
+        if symbols == after:
             return False
-        other = next((name for name in names[::-1] if ledger.problem.result(name, operation.before) == symbols), None)
+        other = next((name for name in names[::-1] if ledger.problem.result(name, before) == symbols), None)
         is_result = shown.role == "output" or ledger.order[level] in names or shown.number == level + 1
         if other and ledger.is_out_of_order:
             ledger.record(shown, "proved", "transition")
         elif other:
-            ledger.slip(shown, "order", level + 1, operation.after, f"next comes {ledger.order[level]}, not {other}")
+            ledger.slip(shown, "order", level + 1, after, f"next comes {ledger.order[level]}, not {other}")
             ledger.is_out_of_order = True
-        elif is_result and len(symbols) * 2 >= len(operation.after) and not self._is_stage(shown, following, level):
-            ledger.slip(shown, "transition", level + 1, operation.after)
+        elif is_result and len(symbols) * 2 >= len(after) and not self._is_stage(shown, following, level):
+            ledger.slip(shown, "transition", level + 1, after)
         else:
             return False
         ledger.reach(level + 1, symbols)

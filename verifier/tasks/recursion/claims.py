@@ -1,204 +1,178 @@
-"""Judges one claim of a trace's working against one call."""
+"""Judges the claims of one sentence against one call. The checker is left to reject what is only doubtful."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise, product
+from typing import NamedTuple
 
-from ....grammar.rules.nodes import Constant, Expression, Operation, Rule, RuleError, Value, Variable, names_in, parts
-from ....grammar.traces.nodes import NEXT, Claim, Side
+from ....grammar.document.spans import Span
+from ....grammar.rules.nodes import RuleError
+from ...checker.scan import Token
+from ...checker.tasks.recursion import Call, Judge, relates
+from ...checker.tasks.recursion_reading import Text, digits, read
 from ...formal.execution import Machine, as_text
-from ...records import Status, Step
-from .frames import Frame
-from .quotes import Quotations
-from .readings import Setting, doubt, sides_of
-from .values import same, shown, written
+from ...records import Step
+from .notations import name_before, with_quotes
+from .values import like, shortened
 
-_EQUALS = ("=", "==", "←", "none")
-_LONGEST_READ = 400
+_RELATION = re.compile(" (==|[=≠<>≤≥]) ")
+_OPERATORS = {"/": "//", "^": "**"}
+_HEDGED = re.compile(r"\b(?:would|should|could|instead|example|always|never|each|every|must|condition|stops|if)\b")
+_ANSWERED = re.compile(r"\b(?:yes|true|holds)\b|✓")
+_JOINS, _FLOORS = re.compile("[\"“]|'[0-9']|str"), re.compile("//|floor|⌊| div ")
+_OF_THE_RULE = re.compile(r"[\"'“%⌊]|//|mod|div|floor|carr|borrow")
+_LOOSE_NAMES = re.compile(r"\$(?!carry|digit\b|return|state)[a-z]")
+"""Words such as "total" and "digits", which may mean something else."""
 
 
-class Claims:
-    def __init__(self, rule: Rule, inputs: Mapping[str, int], result: str, machine: Machine) -> None:
-        self._rule, self._machine, self._quotations = rule, machine, Quotations(rule)
-        self._inputs, self._result = tuple(Constant(inputs[name]) for name in rule.inputs), result
-        self._givens = {*self._quotations.constants, *inputs.values(), *map(as_text, inputs.values()), result, ""}
+class _Computing(Judge):
+    """Works out any calculation, where the checker's judge knows only the call's own."""
 
-    def judge(self, claim: Claim, setting: Setting) -> list[Step]:
-        """One step for each link. A number in prose gives a step only if it is none of the call's."""
-        if claim.verdict is not None:
-            return [self._condition(claim, setting)]
-        if not claim.relations:
-            return self._lone(claim, setting.frame)
-        return [self._link(claim, index, setting) for index in range(len(claim.relations))]
+    machine: Machine
+    written: str
 
-    def _is_given(self, constant: Constant) -> bool:
-        return constant.value in self._givens or (constant.digits or as_text(constant.value)) in self._givens
+    def made(self, sign: str, operands: list[set[str]]) -> set[str]:
+        found = super().made(sign, operands)
+        for each in product(*operands):
+            with suppress(RuleError):
+                values = [like(text, "" if sign == "+" and _JOINS.search(self.written) else 0) for text in each]
+                if sign != "/" or _FLOORS.search(self.written) or not self.machine.apply("%", *values):
+                    found.add(as_text(self.machine.apply(_OPERATORS.get(sign, sign), *values)))
+        return found
 
-    def _stray_in(self, expression: Expression, frame: Frame) -> Constant | None:
-        for part in parts(expression):
-            if isinstance(part, Constant) and not self._is_given(part) and not frame.has(part):
-                return part
-        return None
 
-    def _lone(self, claim: Claim, frame: Frame) -> list[Step]:
-        expression = claim.sides[0].expression
-        stray = self._stray_in(expression, frame)
-        if isinstance(expression, Constant) and not stray and frame.may_be_called(claim.about, expression):
+class Chain(NamedTuple):
+    words: list[str]
+    said: bool | None
+    is_reason: bool
+    span: Span
+    is_plain: bool
+    """It is arithmetic that owes nothing to the rule's names or notation."""
+
+    @property
+    def head(self) -> str:
+        return _RELATION.split(" ".join(self.words))[0]
+
+
+class Sentence:
+    def __init__(self, text: str, tokens: Text, part: list[Token], machine: Machine) -> None:
+        self._text, self._tokens, self._part, self._machine = text, tokens, part, machine
+        words, self._numerals = tokens.spelled(part)
+        self._read, self._values = read(words), list(map(digits, self._numerals))
+        self.words, self._places = self._read.words, {token: at for at, token in enumerate(part)}
+
+    def chains(self) -> Iterator[Chain]:
+        """Those with a relation or brackets, and a value. One of several alternatives is not asserted by itself."""
+        for ways, said, is_reason in self._read.claims:
+            is_alone = not ways[1:] and (said is not False or not ways[0][1:])
+            for words in [chain for way in ways for chain in way if chain[1:] or chain[0][0] == "&"]:
+                if span := self._span(words):
+                    is_plain = (
+                        is_alone and "$" not in self._written(words) and not _OF_THE_RULE.search(self._text, *span)
+                    )
+                    yield Chain(
+                        words,
+                        said if is_alone else None,
+                        is_reason,
+                        span,
+                        is_plain and " , " not in self._written(words),
+                    )
+
+    def is_made(self, chain: Chain, call: Call, has_worked: bool) -> bool:
+        """Whether it is true, and made of the call's own calculations."""
+        return Judge(self._read, self._values, call, has_worked).is_true(chain.words, chain.is_reason)
+
+    def steps(self, chain: Chain, call: Call, has_worked: bool) -> list[Step]:
+        """One for each link that is true, or false however it is read."""
+        judge = _Computing(self._read, self._values, call, has_worked)
+        judge.machine, judge.written = self._machine, self._text[slice(*chain.span)]
+        pieces, sides = _RELATION.split(" ".join(chain.words)), judge.sides(chain.words, chain.is_reason)
+        steps = []
+        for at, (left, right) in enumerate(pairwise(sides)):
+            relation, words = pieces[2 * at + 1], " ".join(pieces[2 * at : 2 * at + 3]).split()
+            span, read_as = self._span(words), self._written(words)
+            if not (span and left and right and chain.said is not None) or _LOOSE_NAMES.search(read_as):
+                continue
+            rule = "comparison" if relation not in "==" else "working" if "$" in read_as else "arithmetic"
+            step = Step(*span, "proved", rule if chain.said else "condition", read_as.replace("$", "")[:400])
+            if any(relates(each, relation, other) for each in left for other in right) == chain.said:
+                steps.append(step)
+            elif not self._may_be_misread(chain, words, call, right, is_first=not at):
+                expected, found = (shortened(min(each, key=len)) for each in (left, right))
+                expected = (
+                    expected if relation in "==" and chain.said else f"left {relation} right is {chain.said}".lower()
+                )
+                steps.append(replace(step, status="refuted", expected=expected, found=found))
+        return steps
+
+    def unfit_call(self, chain: Chain, call: Call) -> list[Step]:
+        """`ADD(473 // 10, ...)` with an argument that is neither this call's nor the next one's."""
+        _, *items = self._read.groups[int(chain.words[0][1:])] if chain.words[0][0] == "&" else ("",)
+        if len(items) != len(call.registers) or "1" in call.names["base"] or not chain.said or not items[1:]:
             return []
-        step = Step(claim.start, claim.end, "proved", "working", written(expression)[:_LONGEST_READ])
-        if isinstance(expression, Constant):
-            if claim.mood == "imagined":
-                return [_as(step, "assumed", "supposition")]
-            misnamed = _as(step, "undecided", "stray_value", note=f"this is not the call's {claim.about}")
-            return [_stray(step, stray) if stray else misnamed]
-        if isinstance(expression, Operation) and expression.operator in ("call", "tuple"):
-            return self._unfinished_state(expression, step, frame)
-        if self._quotations.has(expression) and names_in(expression):
-            return [_as(step, "assumed", "quotation")]
-        if stray or (value := frame.value(expression)) is None or self._stray_in(Constant(value), frame):
-            return [_as(step, "undecided", "working", note="no result is given, and the call has no such calculation")]
-        return [step]
+        steps = (
+            self.steps(chain._replace(words=[f"${name}?", "=", *item.split()]), call, True)
+            for name, item in zip(call.registers, items, strict=True)
+        )
+        return [
+            replace(step, start=chain.span[0], end=chain.span[1])
+            for each in steps
+            for step in each
+            if step.status == "refuted"
+        ][:1]
 
-    def _unfinished_state(self, state: Operation, step: Step, frame: Frame) -> list[Step]:
-        """`ADD(473 // 10, ...)`, the rule's own `ADD(A // 10, ...)`, or `ADD(473, 9)`."""
-        operands, registers = state.operands, self._rule.registers
-        if all(isinstance(each, Variable) for each in operands) and names_in(state) == registers[: len(operands)]:
-            return []
-        if self._quotations.has_call(operands):
-            return [_as(step, "assumed", "quotation")]
-        if len(operands) != len(registers):
-            is_opening = operands == self._inputs
-            return [step if is_opening else _as(step, "undecided", "unread", note="no whole state")]
-        if all(
-            frame.compare(its, Constant(value)) is True for its, value in zip(operands, frame.call.state, strict=True)
-        ):
-            return [step]
-        if frame.is_base:
-            return [_as(step, "undecided", "working", note="the base case makes no further call")]
-        for register, operand in zip(registers, operands, strict=True):
-            sides = Side(Variable(register + NEXT), step.start, step.start), Side(operand, step.start, step.end)
-            link = self._link(Claim(sides, ("=",), role="outcome"), 0, Setting(frame, has_worked=True, is_bound=True))
-            if link.status in ("refuted", "undecided"):
-                return [link]
-        return [step]
-
-    def _condition(self, claim: Claim, setting: Setting) -> Step:
-        test, frame = claim.sides[0].expression, setting.frame
-        read = f"{written(test)[:_LONGEST_READ]} is {shown(bool(claim.verdict))}"
-        step = Step(claim.start, claim.end, "proved", "condition", read)
-        if not isinstance(holds := frame.value(test), bool):
-            return _as(step, "undecided", "condition", note="it has no value in this call")
-        if holds == claim.verdict or (setting.has_worked and frame.value_after(test) == claim.verdict):
-            stray = None if self._quotations.may_suppose(test) else self._stray_in(test, frame)
-            return _stray(step, stray) if stray else step
-        if claim.mood != "asserted":
-            return self._excused(step, test)
-        if self._quotations.has(test) or not names_in(test) or claim.verdict:
-            return _as(step, "refuted", "condition", expected=shown(holds), found=shown(not holds))
-        return _as(step, "undecided", "condition", note="true, but the words after it may be about something else")
-
-    def _link(self, claim: Claim, index: int, setting: Setting) -> Step:
-        before, after, relation = claim.sides[index], claim.sides[index + 1], claim.relations[index]
-        left, right = before.expression, after.expression
-        read = f"{written(left)} {'=' if relation in ('none', '←') else relation} {written(right)}"[:_LONGEST_READ]
-        rule = "comparison" if relation not in _EQUALS else "working" if names_in(left, right) else "arithmetic"
-        step = Step(min(before.start, after.start), max(before.end, after.end), "proved", rule, read)
-        if relation in ("=", "←") and self._quotations.defines(left, right) and not _goes_on(claim, index):
-            return _as(step, "assumed", "quotation")
-        test = left
-        try:
-            test = Operation("==" if relation in _EQUALS else relation, (left, right))
-            readings, found = sides_of(claim, index, setting)
-            holds = any(self._holds(each, relation, found) for each in readings)
-        except RuleError as error:
-            if self._is_open(claim, test, setting.frame) and self._quotations.may_suppose(test):
-                return _as(step, "assumed", "supposition")
-            return _as(step, "undecided", rule, note=str(error))
-        if holds:
-            return self._anchored(step, claim, index, setting)
-        if self._is_open(claim, test, setting.frame):
-            return self._excused(step, test)
-        if relation in _EQUALS and self._is_its_own_plus(left, found):
-            return _as(step, "proved", "result")
-        if index == 0 and (why := doubt(claim, found, setting)):
-            return _as(step, "undecided", rule, note=why)
-        if relation not in _EQUALS:
-            return _as(step, "refuted", rule, f"left {relation} right", f"{shown(readings[0])}, {shown(found)}")
-        is_swapped = isinstance(left, Constant) and not isinstance(right, Constant) and not index
-        expected, found = (found, readings[0]) if is_swapped else (readings[0], found)
-        return _as(step, "refuted", rule, shown(expected), shown(found))
-
-    def _holds(self, left: Value, relation: str, right: Value) -> bool:
-        if relation in (*_EQUALS, "!="):
-            return same(left, right) == (relation != "!=")
-        return bool(self._machine.apply(relation, left, right))
-
-    def _is_open(self, claim: Claim, test: Expression, frame: Frame) -> bool:
-        """Whether the response may not be asserting a link."""
-        if claim.relations[0] == "none":  # Its "no" is the claim itself.
-            return claim.mood in ("supposed", "imagined")
-        if claim.mood == "tested" or (claim.mood == "cited" and not frame.is_base):
-            return self._quotations.has(test)
-        return claim.mood in ("supposed", "imagined", "negated")
-
-    def _excused(self, step: Step, test: Expression) -> Step:
-        if self._quotations.may_suppose(test):
-            return _as(step, "assumed", "supposition")
-        return _as(step, "undecided", step.rule, note="false, but the response may not be asserting it")
-
-    def _is_its_own_plus(self, left: Expression, found: Value) -> bool:
-        """A rule that asks to "add" gives `A + B` its own meaning."""
-        is_sum = len(self._inputs) == 2 and left == Operation("+", self._inputs)
-        return is_sum and self._rule.text.startswith("Add ") and same(found, self._result)
-
-    def _anchored(self, step: Step, claim: Claim, index: int, setting: Setting) -> Step:
-        """A true link must also be made of the call's own numbers: `T = 4 + 8` is no way to add 3 and 9."""
-        frame, head = setting.frame, claim.sides[0].expression
-        is_aside = not setting.is_bound or claim.mood in ("imagined", "negated", "tested")
-        if is_aside and not names_in(*(side.expression for side in claim.sides)):
-            return step
-        if claim.relations[index] not in _EQUALS:
-            compared = Operation(
-                claim.relations[index], tuple(side.expression for side in claim.sides[index : index + 2])
+    def _may_be_misread(self, chain: Chain, words: list[str], call: Call, found: set[str], *, is_first: bool) -> bool:
+        name = words[0][1:].rstrip("'@?").replace("carry", call.carry) if words[0][0] == "$" and not words[3:] else ""
+        is_general = all(
+            self._values[int(word[1:])] in ("0", "1", "10") for word in self._expanded(words) if word[0] == "#"
+        )
+        if _HEDGED.search(self.words) and not (chain.said is False or _ANSWERED.search(self.words)):
+            return True
+        if all(word[0] in "#-=" for word in words) and not words[4:]:
+            return True  # "Adding the carry of 0 gives 13."
+        if chain.said is False:
+            return not is_general  # The words after it may be about something else.
+        if is_general and words[1] != "=" and not words[3:]:
+            return not (chain.is_reason or _ANSWERED.search(self.words) or "1" in call.names["base"])
+        if name == call.carry and words[0][-1] not in "'@":
+            # A carry is of this call or the next, but straight after the sum it is the next.
+            is_outcome = re.search(
+                r"(?:\$T|\$D|\$digit|\+) [^.]*" + re.escape(" ".join(words)), self.words.replace(" is ", " = ")
             )
-            stray = None if self._quotations.may_suppose(compared) else self._stray_in(compared, frame)
-            return _stray(step, stray) if stray else step
-        models = frame.definitions(head.name) if isinstance(head, Variable) else [head] if names_in(head) else []
-        for side in claim.sides[index + bool(index) : index + 2]:
-            expression = side.expression
-            stray = self._stray_in(expression, frame)
-            for model in models if isinstance(expression, Operation) and expression is not head else ():
-                values = frame.compare(expression, model)
-                if isinstance(values, tuple) and (stray or not _may_be_another(expression)):
-                    note = f"the rule's {written(model)} has other operands"
-                    return _as(step, "refuted", "operand", shown(values[0]), shown(values[1]), note)
-            if stray and expression not in self._inputs:
-                return _stray(step, stray)
-            if not models and isinstance(expression, Operation) and not index and frame.misfits(expression):
-                return _as(step, "undecided", step.rule, note="true, but the call has no such calculation")
-        return step
+            return not is_outcome and not found.isdisjoint(call.names[f"{name}@"] | call.names[f"{name}'"])
+        is_of_call = not found.isdisjoint(call.values - {"0", "1"}) and not chain.words[3:]
+        return is_first and is_of_call and (name in call.registers or (name == "digit" and "$T" not in self.words))
 
+    def _expanded(self, words: list[str]) -> list[str]:
+        inner = (
+            (f"( {' , '.join(self._read.groups[int(word[1:])][1:])} )" if word[0] == "&" else word) for word in words
+        )
+        flat = " ".join(inner).split()
+        return flat if flat == words else self._expanded(flat)
 
-def _goes_on(claim: Claim, index: int) -> bool:
-    """A line of the rule that the response goes on to work out is a claim about this call."""
-    return index + 1 < len(claim.relations) and claim.relations[index + 1] in _EQUALS and claim.mood == "asserted"
+    def _written(self, words: list[str]) -> str:
+        said = (
+            shortened(self._values[int(word[1:])]) or '""' if word[0] == "#" else word for word in self._expanded(words)
+        )
+        return " ".join(said)
 
-
-def _may_be_another(expression: Expression) -> bool:
-    """`10 - 3` and `18 + 4` have the form of a rule's line, but may be a later stage of it."""
-    is_pair = isinstance(expression, Operation) and all(isinstance(each, Constant) for each in expression.operands)
-    return is_pair and isinstance(expression, Operation) and expression.operator in ("+", "-")
-
-
-def _as(
-    step: Step,
-    status: Status,
-    rule: str,
-    expected: str | None = None,
-    found: str | None = None,
-    note: str | None = None,
-) -> Step:
-    return replace(step, status=status, rule=rule, expected=expected, found=found, note=note)
-
-
-def _stray(step: Step, constant: Constant) -> Step:
-    return _as(step, "undecided", "stray_value", note=f"{written(constant)} is none of this call's values")
+    def _span(self, words: list[str]) -> Span | None:
+        """From the first name or value to the last value. The titles of a table are no part of it."""
+        flat = [word for word in self._expanded(words) if word[0] in "#$"]
+        numerals = [self._numerals[int(word[1:])] for word in flat if word[0] == "#"]
+        in_cells = [token for token in numerals if token in self._tokens.cells]
+        if not (numerals := in_cells or numerals):
+            return None
+        first = min(numerals, key=lambda token: token.start)
+        start, end = (
+            with_quotes(self._text, first.start, first.end)[0],
+            max(with_quotes(self._text, each.start, each.end)[1] for each in numerals),
+        )
+        named = name_before(self._tokens, self._part, self._places[first], flat[0]) if flat[0][0] == "$" else None
+        start = named.start if named and (not in_cells or named in self._tokens.cells) else start
+        surplus = self._text.count("(", start, end) - self._text.count(")", start, end)
+        return start - (surplus < 0 and self._text[start - 1] == "("), end + (
+            surplus > 0 and self._text[end : end + 1] == ")"
+        )

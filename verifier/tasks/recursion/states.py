@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ....grammar.english.cues import Cues
 from ....grammar.rules.nodes import Rule, RuleError, State
-from ....grammar.traces.nodes import Shown
 from ...formal.execution import Call, Execution, Machine
 from ...records import Step
+from .notations import Shown
 from .values import like, shown
 
 _SOON = 400
@@ -26,6 +26,11 @@ class Placed:
     call: Call | None
     step: Step
     is_true: bool
+
+    @property
+    def is_only_shown(self) -> bool:
+        """Its text has no working in it."""
+        return self.shown.notation not in ("row", "updates")
 
 
 class _Slip(NamedTuple):
@@ -183,6 +188,10 @@ class States:
             steps = ", ".join(map(str, missing[:_MOST_NAMED])) + ", …" * (len(missing) > _MOST_NAMED)
             return [f"{len(missing):,} of the {len(self._calls):,} entry states are not shown (step {steps})"]
         return self._gaps[:1] if due >= len(self._calls) else [f"the entry state of step {due} is out of order"]
+
+    def standing(self) -> list[Placed]:
+        """Those that are states of the execution."""
+        return [each for each in self.placed if each.step.status == "proved" and each.step.rule != "base_case"]
 
     def sequence(self) -> tuple[State, ...]:
         """The states that the response stands by, in order and each once."""

@@ -1,28 +1,32 @@
 """The `recursion` task: a rule is executed by hand, and every entry state must be shown."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
+from ....grammar.document.code import code_lines
+from ....grammar.document.spans import blanked
 from ....grammar.english.cues import Cues
 from ....grammar.limits import LimitError
 from ....grammar.rules.nodes import Rule, RuleError, State
-from ....grammar.traces.nodes import Claim, Shown, Trace, Unread
-from ....grammar.traces.reading import read_trace
+from ...checker.page import Page
+from ...checker.proof import Line
+from ...checker.tasks.recursion import Recursion
+from ...checker.tasks.recursion_reading import Text
 from ...formal.execution import MAX_RULE_WORK, Execution, Machine
 from ...formal.gold import confirm_gold
 from ...formal.problems import as_mapping, bad_problem, fields, whole_number
 from ...formal.rulebook import load_rule, result, run
 from ...records import Step
+from ...search.arithmetic import Arithmetic
 from ...task import Assessment, Attempt
 from .answer import graded
-from .lookalikes import lookalikes
-from .rest import judge_rest
-from .states import Placed, States
-from .values import vocabulary_of
-from .working import Lag, Working, faults
+from .lists import in_lists
+from .notations import Notations
+from .states import States
+from .working import Working
 
-_LAGS: tuple[Lag, ...] = ("line", "block")
+MAX_TRACE_TOKENS = 400_000
+"""In one response. A number is one token, however long."""
+
 _WORK_A_CHARACTER = 4
 """A trace may spend this on each of its characters, beyond what one execution may."""
 
@@ -42,15 +46,24 @@ def assess(attempt: Attempt) -> Assessment:
         refusal = Step(0, len(text), "undecided", "limit", note=str(error))
         return Assessment(correct, stated, (refusal,), (), gold=gold, measures={"state_sequence": False})
     attempt.limit_length(len(execution.calls))
-    trace = read_trace(text, vocabulary_of(rule, execution.calls[0].state))
     try:
-        steps, states = _check(text, trace, rule, execution, inputs)
-        unmet, is_exact = states.unmet(), states.is_exact()
+        states, tokens = _placed(text, rule, execution)
+        working = Working(text, tokens, rule, inputs, execution)
+        steps = [*working.check(states.placed), *(placed.step for placed in states.placed)]
     except LimitError as limit:
-        steps, unmet, is_exact = [Step(0, len(text), "undecided", "limit", note=str(limit))], [], False
-    steps = sorted(judge_rest(text, trace, steps, attempt), key=lambda step: step.start)
-    measures = {"state_sequence": correct and is_exact}
-    return Assessment(correct, stated, tuple(steps), tuple(unmet), gold=gold, measures=measures)
+        refusal = Step(0, len(text), "undecided", "limit", note=str(limit))
+        return Assessment(correct, stated, (refusal,), (), gold=gold, measures={"state_sequence": False})
+    arithmetic = Arithmetic(text, [*working.taken, *((each.shown.start, each.shown.end) for each in states.placed)])
+    shown = [Line(each.step.start, each.step.end, "state", witness=each.index) for each in states.standing()]
+    return Assessment(
+        correct,
+        stated,
+        tuple(sorted([*steps, *arithmetic.steps], key=lambda step: step.start)),
+        tuple(states.unmet()),
+        gold=gold,
+        measures={"state_sequence": correct and states.is_exact()},
+        propose=lambda: arithmetic.proposal(Recursion(rule, inputs, execution), shown, steps),
+    )
 
 
 def shown_states(attempt: Attempt) -> tuple[State, ...]:
@@ -60,8 +73,7 @@ def shown_states(attempt: Attempt) -> tuple[State, ...]:
     try:
         execution = run(rule, inputs)
         attempt.limit_length(len(execution.calls))
-        trace = read_trace(text, vocabulary_of(rule, execution.calls[0].state))
-        return _check(text, trace, rule, execution, inputs)[1].sequence()
+        return _placed(text, rule, execution)[0].sequence()
     except (RuleError, LimitError):
         return ()
 
@@ -82,34 +94,14 @@ def _problem(problem: Any) -> tuple[Rule, dict[str, int]]:
     return rule, {name: whole_number(named[name.lower()], f"the input {name}") for name in rule.inputs}
 
 
-def _check(
-    text: str, trace: Trace, rule: Rule, execution: Execution, inputs: Mapping[str, int]
-) -> tuple[list[Step], States]:
-    machine = Machine(MAX_RULE_WORK + _WORK_A_CHARACTER * len(text))
-    states = States(rule, execution, machine, Cues(text))
-    items: list[Placed | Claim] = []
-    for item in trace.items:
-        if isinstance(item, Shown):
-            items += item.members if states.is_foreign(item) else [states.place(item)]
-        elif isinstance(item, Claim):
-            # What follows a state that may be no part of the execution may be said of that state.
-            is_stray = bool(items) and isinstance(items[-1], Placed) and items[-1].step.status == "undecided"
-            items.append(replace(item, doubtful=True) if is_stray else item)
+def _placed(text: str, rule: Rule, execution: Execution) -> tuple[States, Text]:
+    page = Page(blanked(text, code_lines(text)))
+    if len(page.tokens) > MAX_TRACE_TOKENS:
+        raise LimitError("MAX_TRACE_TOKENS", MAX_TRACE_TOKENS)
+    tokens = Text(page, rule)
+    states = States(rule, execution, Machine(MAX_RULE_WORK + _WORK_A_CHARACTER * len(text)), Cues(text))
+    for shown in in_lists(text, tokens, Notations(text, tokens, rule, execution.calls[0].state).states()):
+        if not states.is_foreign(shown):
+            states.place(shown)
     states.question_repeat()
-
-    def working(lag: Lag) -> list[Step]:
-        return Working(text, rule, inputs, execution, machine, lag).check(items, is_complete=not states.unmet())
-
-    steps = working("none")
-    for lag in _LAGS:
-        # A response keeps to one habit, so a few slips cannot pass for the other.
-        is_one_slip = faults(steps) <= 2 and any(step.status == "refuted" for step in steps)
-        if faults(steps) and not is_one_slip and 2 * faults(other := working(lag)) < faults(steps):
-            steps = other
-    steps += [placed.step for placed in states.placed]
-    steps += [
-        Step(each.start, each.end, "undecided", "unread", note=each.why)
-        for each in (*trace.items, *lookalikes(text, trace, len(rule.registers)))
-        if isinstance(each, Unread)
-    ]
-    return steps, states
+    return states, tokens
