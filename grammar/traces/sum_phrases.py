@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from .prefixes import PrefixMatcher
 from .sum_words import Word
@@ -13,6 +14,15 @@ _CONDITIONS = frozenset(("if", "when", "whenever", "wherever", "where", "any", "
 _OF_THE_RULE = frozenset(("1", "9", "10"))
 _OPERATORS = ("+", "%", "//", "OPERATOR")
 _CALCULATIONS = ("sum", "split", "listed", "remainder", "quotient")
+_JOINS = ("+", "plus", "and", "with", "to", ",")
+
+
+class Term(NamedTuple):
+    value: int | None
+    """None for "the carry"."""
+    is_carry: bool = False
+    unit: int | None = None
+    """The place in "4 tens"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +52,45 @@ class Phrase:
         ]
 
     @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
+    @property
     def place(self) -> int | None:
         return next((word.place for word in reversed(self.words) if word.kind == "PLACE"), None)
 
     def has(self, *kinds: str) -> bool:
         return any(word.kind in kinds for word in self.words)
+
+    def sides(self) -> list[list[Term]]:
+        """Of a sum. A result is a side with one term."""
+        sides: list[list[list[Word]]] = [[[]]]
+        kinds, in_note = [*(word.kind for word in self.words), "", ""], False
+        for at, word in enumerate(self.words):
+            term, kind, following = sides[-1][-1], word.kind, kinds[at + 1]
+            # `carry = 1 + ...` names the carry, where in `3 + carry = 4` the sign gives the result.
+            names_carry = kinds[at - 1] in ("carry", "in") and kind in ":=" and "NUMBER" in kinds[at + 2 :]
+            if kind in ("(", ")"):
+                in_note = kind == "(" and kinds[at - 1] in ("NUMBER", "PLACE") and following not in _JOINS
+            elif (in_note and kind != "+") or names_carry or (kind, following) == ("is", "carried"):
+                term.append(word)
+            elif kind in ("=", "→", "is", ":", "or", "as", "into") or (kind in ("add", "total") and following != "of"):
+                sides.append([[]])
+            elif kind in _JOINS or (kind == "NUMBER" and kinds[at - 1] == "PLACE"):
+                sides[-1].append([word])
+            else:
+                term.append(word)
+        read = [list(filter(None, map(_term, side))) for side in sides]
+        return [side for side in read if side]
+
+
+def _term(words: list[Word]) -> Term | None:
+    kinds = ["", *(word.kind for word in words), ""]
+    at = next((at for at in range(len(words)) if kinds[at + 1] == "NUMBER" and kinds[at] != "from"), None)
+    is_carry = "carry" in kinds or "carried" in kinds or ("from" in kinds and "previous" in kinds)
+    if at is None:
+        return Term(None, is_carry=True) if is_carry else None
+    return Term(words[at].value, is_carry, words[at + 1].place if kinds[at + 2] == "PLACE" else None)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Cuts a worked addition into the few kinds of word that its phrases are made of.
 
-A kind is a lower-case word or a sign, which stands for its synonyms too; or else NUMBER, PLACE, OPERATOR (any but
-`+`, `%` and `//`), BREAK (of a line), ROW (of a table) or ITEM (a step's number). `|` opens a table's cell.
+A kind is a lower-case word or a sign, which stands for its synonyms too; or else NUMBER, DECIMAL, PLACE, OPERATOR
+(any but `+`, `%` and `//`), BREAK (of a line), ROW (of a table) or ITEM (a step's number). `|` opens a cell.
 """
 
 import re
@@ -9,13 +9,9 @@ from dataclasses import dataclass
 
 from ..document.spans import Span
 from ..document.tables import titled_tables
-from ..tokens.numerals import SPELLED, read_number
+from ..tokens.numerals import SPELLED, read_number, whole
+from ..tokens.places import PLACE, place_of
 
-_GROUPS = (
-    "thousand million billion trillion quadrillion quintillion sextillion septillion octillion nonillion decillion"
-)
-_POWERS = {name: 3 * rank for rank, name in enumerate(_GROUPS.split(), 1)} | {"ten": 1, "hundred": 2}
-_PLACE_NOUN = r"['’]?[ _-](?:place|column|position)s?(?: values?)?"
 _LEXEME = re.compile(
     r"(?P<item>^[ \t>#*\u200b]*+\(?[0-9]{1,5}[.)](?=[ *]++[^ =+])|\b(?:step|part|method|round|row|stage|pass|iteration)"
     r"[ _]?#?[0-9]{1,5}\b(?![,.][0-9]| ?[-+=]| (?:up|down|to)\b)|\b[0-9]{1,5}(?:st|nd|rd|th)\b"
@@ -23,14 +19,11 @@ _LEXEME = re.compile(
     r"|[0-9]\ufe0f?\u20e3"
     r"|\b(?:column|col\.?|position|pos\.?|index|digit|chunk|group|block|place) #?[0-9]{1,6}\b"
     r"(?=[ *]*+(?:[:(—–]|from|\Z)))"
-    r"|(?P<power>\b10(?:\^\{?[0-9]{1,6}\}?|[⁰¹²³⁴-⁹]{1,6})(?=\W{0,3}(?:s\b|place|column|position|:|\Z))"
-    rf"|\b1(?:,?0){{0,40}}(?:['’]?s\b|(?={_PLACE_NOUN})))"
+    rf"|(?P<place>{PLACE})"
     r"|(?P<subscript>(?<=[a-z])_\{?[0-9]{1,6}\}?|(?<=\b[a-wyz])[0-9]{1,6})"
     r"|(?P<tens>(?<![0-9.,])[01] ?(?:\\cdot|\\times|[×·*]) ?10(?= ?\+))"
     r"|(?P<number>[0-9]{1,3}(?:(?:,|\{,\}|\\,|,\\!|[\u2009\u202f])[0-9]{3}(?![0-9]))++(?:\.[0-9]++)?"
     r"|[0-9]++(?:\.[0-9]++)?)"
-    rf"|(?P<place>\b(?:(?:(?:tens?|hundreds?)(?: of |[ _-]))?(?:{_GROUPS.replace(' ', '|')})|one|unit|ten|hundred)s?"
-    rf"(?![a-z])(?P<noun>{_PLACE_NOUN})?)"
     r"|(?P<word>[a-z]++(?:['’][a-z]++)?)"
     r"|\\(?:begin|end|[hv]?phantom|hspace|(?:text)?color)\{[^{}]{0,40}\}(?:\{[lcr| ]{1,60}\})?"
     r"|(?P<sign>\\[a-z]++|\\[^a-z]|[-=]{1,2}>|[<>]=|//|\.\.\.|\*\*|(?<=[a-z0-9])-(?=[a-z])|[^\s\u200b]|\n)",
@@ -56,7 +49,7 @@ _SIGNS = {
 _KIND_OF_SIGN = {sign: kind for kind, signs in _SIGNS.items() for sign in signs.split()} | {"\n": "BREAK"}
 _STRICT = ("<", ">", "\\lt", "\\gt")
 _SYNONYMS = {
-    "is": "are was equals equal equaling makes make making gives give giving get gets getting got yields "
+    "is": "are was were equals equal equaling makes make making gives give giving get gets getting got yields "
     "yielding totals becomes become that's it's obtain have has results resulting produces be",
     "add": "adding added adds including include",
     "write": "writes writing wrote put puts putting keep keeping record recording leave leaving jot placing enter",
@@ -107,7 +100,6 @@ _LABELS = [
     (r"step|col|pos|index|place|^#$|^[in]$|^no$|chunk|group", "item"),
 ]
 _LABEL_PATTERNS = [(re.compile(pattern), words.split()) for pattern, words in _LABELS]
-_IN_HEADER = re.compile(r"(?<![0-9,^{])(?!10*+(?![0-9,]))[0-9][0-9,]*[0-9]")
 _KEY = re.compile(r"(?<=;)[A-Za-z][\w ]{0,40}:")
 _ABBREVIATIONS = {"c": "carry", "d": "digit"}
 _IS_A_NAME = re.compile(r"_|[0-9₀-₉]| ?=")
@@ -129,6 +121,10 @@ class Word:
     def numeral(self) -> str:
         return self.digits.lstrip("0") or "0"
 
+    @property
+    def value(self) -> int:
+        return whole(self.digits) if self.kind == "NUMBER" else -1
+
 
 def cut_words(text: str) -> list[Word]:
     """A table's cell is read as if its header stood before it, and a JSON key as the header that means the same."""
@@ -138,11 +134,6 @@ def cut_words(text: str) -> list[Word]:
         if table.start >= position:
             _cut_keyed(text, (position, table.start), words)
             labels = [_label(text[slice(*cell)]) for cell in table.rows[0]]
-            for number in _IN_HEADER.finditer(text, table.start, max(end for _, end in (*table.rows[0], (0, 0)))):
-                words += [
-                    Word(".", number.start(), number.start()),
-                    Word("NUMBER", *number.span(), number[0].replace(",", "")),
-                ]
             for row in table.rows[1:]:
                 words.append(Word("ROW", row[0][0], row[0][0]) if row else Word("ROW", position, position))
                 for index, (start, end) in enumerate(row):
@@ -179,37 +170,19 @@ def _cut(text: str, position: int, end: int, words: list[Word]) -> None:
         written, before = lexeme[0].lower(), words[-1].kind if words else "BREAK"
         match lexeme.lastgroup:
             case "number":
-                words.append(Word("NUMBER", start, position, re.sub(r"[^0-9.]", "", written)))
+                digits = re.sub(r"[^0-9]", "", written)
+                words.append(Word("DECIMAL" if "." in written else "NUMBER", start, position, digits))
             case "tens":  # The first term of `14 = 1 × 10 + 4`.
                 words.append(Word("NUMBER", start, position, "10" if written[0] == "1" else "0"))
             case "item":
                 words.append(Word("ITEM", start, position))
-            case "power":
-                words.append(Word("PLACE", start, position, place=_exponent(written)))
-            case "place" if _is_place(text, lexeme, before):
-                names = re.findall("[a-z]+", written)
-                words.append(
-                    Word("PLACE", start, position, place=sum(_POWERS.get(each.removesuffix("s"), 0) for each in names))
-                )
-            case "place" | "word":
+            case "place":
+                words.append(Word("PLACE", start, position, place=place_of(written)))
+            case "word":
                 position = _word(text, lexeme, end, words)
             case "sign" if kind := _sign(text, lexeme, before):
                 # A comparison that allows equality has the digits "=".
                 words.append(Word(kind, start, position, "=" * (kind in (">", "<") and written not in _STRICT)))
-
-
-def _exponent(power: str) -> int:
-    raised = power[2:].translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", "^{}"))
-    return int(raised) if "^" in power or not power.replace("’", "").isascii() else power.count("0")
-
-
-def _is_place(text: str, lexeme: re.Match[str], before: str) -> bool:
-    """ "Ten" is a number in "nine plus one is ten", and a place in "1 ten" and "Ten thousand:"."""
-    written = lexeme[0].lower()
-    is_title = before in ("BREAK", "|", ":", "ITEM") and re.match(
-        r"\**(?::| *\|)", text[lexeme.end() : lexeme.end() + 4]
-    )
-    return bool(lexeme["noun"] or written.endswith("s") or before in ("NUMBER", "nearest") or is_title)
 
 
 def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
@@ -226,7 +199,9 @@ def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
         words.append(Word(_ABBREVIATIONS[written], *lexeme.span()))
     elif written == "nothing" and words and words[-1].kind in ("+", "plus"):
         words.append(Word("NUMBER", *lexeme.span(), "0"))
-    elif written == "results" and not text.startswith(" in", lexeme.end()):
+    elif (written == "results" and not text.startswith(" in", lexeme.end())) or (
+        written == "carries" and text[start - 3 : start].lower() == "no "
+    ):
         words.append(Word(written, *lexeme.span()))
     elif written not in _DROPPED:
         words.append(Word(_KIND_OF_WORD.get(written) or re.sub("[^a-z]", "", written) or "word", *lexeme.span()))

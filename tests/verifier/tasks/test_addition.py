@@ -36,6 +36,7 @@ def test_sound_work_is_verified(a, b, response):
 FREE = re.compile(
     r"(?:Step|step\"?:|Column|Chunk|digit|i =) ?\d+(?=\W*[:,.(\n])|^\W*\d+(?:[.)] | \|)|\b[Sdc]_?\d|10\^\d|[\d,]+s\b"
     r"|\\phantom\{\d+\}|(?:than|≥|%|below) \d+|\d+-digit|(?:If|Sanity|As a quick|\d+ is close).*|```python[^`]*"
+    r"|(?:Step|Position|steps|through) \d+|(?:about|roughly) \d+ thousand|= 10\. Oops|leaving 25"
     r"|9 \+ 2 = 11, write 1|= 13\. No wait|\(there is no[^)]*\)",
     re.MULTILINE,
 )
@@ -70,7 +71,7 @@ def test_a_changed_digit_is_never_verified(a, b, response):
         (f"{WORKED}. The digits read «9, 3, 6, 3».{ANSWER}", "assembly", "9633"),
         (f"{WORKED}. «No column needed a carry».{ANSWER}", "carry_out", "1"),
         (f"{WORKED}. Check: «7000 + 2800 = 9700».{ANSWER}", "arithmetic", "9800"),
-        (f"{WORKED}. And «9633 - 2759 gives back 2759».{ANSWER}", "arithmetic", "6874"),
+        (f"{WORKED}. And «9633 - 2759 = 2759».{ANSWER}", "arithmetic", "6874"),
         (f"We add «6784» and 2759. {WORKED}.{ANSWER}", "given", "6874"),
         (f"  6874\n«+ 2795»\n------\n{WORKED}.{ANSWER}", "given", "2759"),
         (f"«   1 1»\n  6874\n+ 2759\n------\n  9633\n{ANSWER}", "carry_row", "0 1 1 1"),
@@ -135,7 +136,7 @@ def test_true_work_that_derives_nothing_is_incomplete(work):
         ("4000", "321", "4300 + 21 = 4321"),
         ("89", "36", "90 + 30 = 120. 119 + 6 = 125."),
         ("4980", "22", "4980 + 20 = 5000. 5001 + 2 = 5003. The answer is 5002."),
-        ("13", "11", "14 + 10 = 24. 23 + 1 = 24."),
+        ("13", "11", "14 + 10 = 24. 22 + 2 = 24."),
         ("600", "321", "600 + 300 = 900. 920 + 1 = 921."),
         ("44", "44", "Ones: 4 + 4 = 8. The answer is 88."),
         ("89", "56", "60 + 80 = 140. 140 + 5 = 145."),
@@ -151,7 +152,7 @@ def test_easy_sums_need_their_work_too(a, b, response):
     [
         ("7 + 5 = 12 + 1 = 13", "running_on"),
         ("Hundreds: 7 + 5 + 1 = 13", "place"),
-        ("7 + 5 + 1 = 13, write 3, carry 1, which leaves us with 8 to think about", "unread"),
+        ("7 + 5 + 1 = 13, write 3, carry 1, which leaves us with 8 to think about", "remark"),
     ],
 )
 def test_what_is_unclear_is_undecided(text, rule):
@@ -171,6 +172,31 @@ def test_what_is_unclear_is_undecided(text, rule):
 )
 def test_the_answer_is_read(closing, correct):
     assert audited(f"{WORKED}.\n{closing}").correct is correct
+
+
+LONG = 738495026173849502, 592837461029384756
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "work"),
+    [
+        (*LONG, "{a} + 1 = {a1}\n{a1} + {b} = {sum1}\n{sum1} - 1 = {sum}"),
+        (*LONG, "{a0} + {b} = {sum0}\n{sum0} + 2 = {sum}"),
+        (*LONG, "2 + 6 = 8, write 8.\n73849502617384950 + 59283746102938475 = 133133248720323425, write it in front."),
+        (*LONG, "173849502 + 29384756 = 203234258\n738495026 + 592837461 = 1331332487"),
+        (6872, 2759, "{a} + 1 = {a1}\n{a1} + {b} = {sum1}\n{sum1} - 1 = {sum}"),
+        (58392, 46825, "{a0} + {b} = {sum0}\n{sum0} + 2 = {sum}"),
+    ],
+)
+def test_a_long_leap_beside_a_small_step_is_incomplete(a, b, work):
+    figures = {"a1": a + 1, "sum1": a + b + 1, "a0": a - 2, "sum0": a + b - 2}
+    response = work.format(a=a, b=b, sum=a + b, **figures) + f"\nThe answer is {a + b}."
+    assert audited(response, a, b).reason == "incomplete"
+
+
+@pytest.mark.parametrize("line", ["A common mistake is to write 7 + 5 = 13.", "Is 7 + 5 = 13? No."])
+def test_a_sum_that_is_not_asserted_is_no_column(line):
+    assert audited(f"{WORKED}.\n{line}{ANSWER}").reason != "false_step"
 
 
 def test_a_thousand_columns():

@@ -1,247 +1,200 @@
-"""Decides whether a response's proved sums lead from the two numbers to their total.
+"""Judges what belongs to no column and is said in words or in cells: partial sums, and copies of the numbers."""
 
-Each sum is a linear relation among numerals, which are taken as mere names. The total is derived when
-`a + b = total` is a combination of those relations. Only place value comes free: that 4741 is 4700 and 41.
-"""
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise, product
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-
-from ....grammar.limits import LimitError
-from ....grammar.math.rationals import Fraction
 from ....grammar.tokens.numerals import whole
+from ....grammar.traces.sum_phrases import Phrase, Term
+from ....grammar.traces.sum_words import Word
+from ...checker.page import Page
+from ...checker.tasks.addition.addends import Addends, digits_at, is_part, is_rounding
+from ...checker.tasks.addition.route import Equation
 from ...formal.long_numbers import digits_of
-from .addends import Addends, add, digits_at, is_part, is_rounding, shifted
+from .ledger import claim
+from .sheet import Sheet
 
-MAX_SUM_SEARCH = 3_000_000
-"""Entries touched in the search for the combination."""
-
-Signed = tuple[int, str]
-_Name = tuple[str, int]
-"""A numeral's digits up to the last that is not 0, and the number of zeros after them."""
-_Relation = dict[_Name, Fraction]
-_MAX_PLACES = 8
+_GIVES = ("=", "is", "→", ":", "with")
+_ASSEMBLES = re.compile(r"read|put|combin|assembl|concatenat|collect|revers|result|total|answer|digits")
+_REACH = 80
 
 
-@dataclass(frozen=True, slots=True)
-class Equation:
-    """A proved equation between two sums of whole numbers."""
+class PartialSums:
+    def __init__(self, sheet: Sheet, words: list[Word]) -> None:
+        self.ledger, self.addends, self._words, self._sheet = sheet.ledger, sheet.addends, words, sheet
+        self._operands = [whole(each) for each in self.addends.numerals[:2]]
+        self.written = {word.value for word in words if word.kind == "NUMBER"}
+        self._running: int | None = None
+        self._own = sheet.digits(len(self.addends.sum)).lstrip("0") or "0"
 
-    left: tuple[Signed, ...]
-    right: tuple[Signed, ...]
+    def run(self, phrases: list[Phrase]) -> Iterator[Phrase]:
+        """Gives the phrases that it deals with."""
+        for earlier, phrase in zip([*phrases[:1], *phrases], phrases, strict=False):
+            is_beside = phrase.has(":") and phrase.index - earlier.index - len(earlier.words) < 3
+            is_open = earlier.kind == "digits" or (earlier.kind == "sum" and len(earlier.sides()) == 1)
+            if phrase.kind in ("total", "result") and is_beside and is_open and len(earlier.numbers) > 1:
+                left = [each.value for each in earlier.numbers]
+                self.ledger.add_sum((earlier.start, phrase.end), left, [phrase.numbers[0].value])
+                yield from (earlier, phrase)
+            elif self._is_judged(phrase):
+                yield phrase
 
-    @classmethod
-    def of(cls, left: Iterable[str], right: Iterable[str], place: int = 0) -> "Equation":
-        return cls(*(tuple((1, shifted(numeral, place)) for numeral in side) for side in (left, right)))
-
-    def shifted(self, places: int) -> "Equation":
-        return Equation(
-            *(tuple((sign, shifted(each, places)) for sign, each in side) for side in (self.left, self.right))
-        )
-
-    def tidied(self) -> "Equation":
-        """Without zeros, and with the result on the right."""
-        left, right = (tuple(term for term in side if term[1] != "0") for side in (self.left, self.right))
-        return Equation(right, left) if len(self.left) == 1 else Equation(left, right)
-
-
-def leads_to_the_sum(
-    addends: Addends, equations: list[Equation], columns: list[Equation], mentioned: Collection[str]
-) -> bool:
-    """`columns` are sums of single digits in their places. They count only where a later sum gathers them.
-
-    `mentioned` are the numbers in prose, which may say how much was moved from one number to the other.
-    """
-    search, total = _Search(addends, mentioned), ((1, addends.sum),)
-    usable = [each for equation in equations if equation.left != total and search.is_usable(each := equation.tidied())]
-    usable += list(search.in_their_places(usable))
-    columns = [each.tidied() for each in columns]
-    shown = {numeral for each in (*usable, *columns) for _, numeral in each.right}
-    is_gathered = any(each.right == total and search.gathers(each, shown) for each in usable)
-    usable += [each for each in columns if is_gathered or all(len(numeral) == 1 for _, numeral in each.left)]
-    # With no two digits in one place, place value alone would give the total.
-    if not usable or (not (is_gathered and search.goal) and not search.covers_every_digit(usable)):
-        return False
-    used = {numeral for each in usable for _, numeral in each.left}
-    is_found = search.spans([*usable, *(free for each in usable for free in search.implied(each, used))])
-    if not is_found and search.work > MAX_SUM_SEARCH:
-        raise LimitError("MAX_SUM_SEARCH", MAX_SUM_SEARCH)
-    return is_found
-
-
-class _Search:
-    def __init__(self, addends: Addends, mentioned: Collection[str]) -> None:
-        self.addends, self.mentioned, self.work = addends, mentioned, 0
-        self.a, self.b, self.sum = addends.a, addends.b, addends.sum
-        self.goal = self._relation(Equation.of((self.a, self.b), (self.sum,)))
-
-    def is_usable(self, equation: Equation) -> bool:
-        """A sum that starts from the total is a check, and one that takes the whole problem at once is a leap."""
-        left, right = ([numeral for _, numeral in side] for side in (equation.left, equation.right))
-        if self.sum in left or (self.sum in right and len(right) > 1):
-            return False
-        for side, other in ((left, right), (right, left)):
-            if self.addends.are(side):
-                return len(other) > 1 and self._regroups(other)
-        if right == [self.sum] and self.goal and self._relation(equation) == self.goal:
-            return False
-        return bool(left and right)
-
-    def gathers(self, equation: Equation, shown: set[str]) -> bool:
-        """Whether a sum that gives the total goes on from what was `shown` before, or from one of the two numbers."""
-        largest = max((numeral for _, numeral in equation.left), key=len)
-        is_own = is_part(largest, self.a) or is_part(largest, self.b)
-        is_moved = any(self._roundings([numeral for _, numeral in equation.left]))
-        return len(equation.left) > 1 and (largest in shown or is_own or is_moved)
-
-    def _regroups(self, numerals: list[str]) -> bool:
-        """Whether the terms come from the two numbers, and are not just some other way to write their total."""
-        if all(is_part(numeral, self.sum) for numeral in numerals):
-            is_moved = any(self._gap(each, of) in self.mentioned for each, of in self._roundings(numerals))
-            return is_moved or all(map(self._is_sum_of_parts, numerals))
-        from_parts = any(is_part(each, self.a) or is_part(each, self.b) for each in numerals)
-        return from_parts or any(self._roundings(numerals)) or all(map(self._is_sum_of_parts, numerals))
-
-    def _roundings(self, numerals: list[str]) -> Iterator[tuple[str, str]]:
-        return ((each, of) for each in numerals[:3] for of in (self.a, self.b) if each != of and is_rounding(each, of))
-
-    @staticmethod
-    def _gap(first: str, second: str) -> str:
-        return digits_of(abs(whole(first) - whole(second)))
-
-    def _is_sum_of_parts(self, numeral: str) -> bool:
-        zeros = len(numeral) - len(numeral.rstrip("0"))
-        ranges = (
-            (low, len(numeral) - low - spill) for low in range(max(0, zeros - 3), zeros + 1) for spill in (-1, 0, 1)
-        )
-        return any(
-            width > 0 and shifted(add(*self.addends.column(low, width)), low) == numeral for low, width in ranges
-        )
-
-    def _places_of(self, equation: Equation) -> list[tuple[int, int]]:
-        """Where the terms are the digits of both numbers, with or without a carry: each place, and the width."""
-        terms = [numeral for sign, numeral in equation.left if sign > 0]
-        if (
-            len(terms) != len(equation.left)
-            or not 0 < len(terms) < 4
-            or len(equation.right) != 1
-            or self.work > MAX_SUM_SEARCH
-        ):
-            return []
-        longest, places = max(terms, key=len), []
-        for operand in (self.a, self.b):
-            at = -1
-            for _ in range(_MAX_PLACES):
-                self.work += len(operand) // 100
-                if (at := operand.find(longest, at + 1)) < 0:
-                    break
-                place = len(operand) - at - len(longest)
-                column = [each for each in self.addends.column(place, len(longest)) if each != "0"]
-                if sorted(terms) in (sorted(column), sorted([*column, "1"])):
-                    places.append((place, len(longest)))
-        return places
-
-    def in_their_places(self, equations: list[Equation]) -> Iterator[Equation]:
-        """`92 + 82 = 174` is about thousands where those are the thousands, and so is a later `174 + 1 = 175`."""
-        places: dict[str, set[int]] = defaultdict(set)
-        for equation in sorted(equations, key=lambda each: not self._places_of(each)):
-            if self.work > MAX_SUM_SEARCH:
-                return
-            found = {place for place, _ in self._places_of(equation)}
-            found |= {place for _, numeral in equation.left for place in places.get(numeral, ())}
-            for place in sorted(found - {0})[:_MAX_PLACES]:
-                self.work += place
-                places[equation.right[0][1]].add(place)
-                yield equation.shifted(place)
-
-    def covers_every_digit(self, equations: list[Equation]) -> bool:
-        """Where nothing gathers the partial sums, none may be left out, however plain."""
-        covered: set[int] = set()
-        results = {equation.right[0][1] for equation in equations if len(equation.right) == 1}
-        for equation in equations:
-            terms = [numeral for _, numeral in equation.left]
-            parts = [numeral for numeral in terms if is_part(numeral, self.a) or is_part(numeral, self.b)]
-            is_grounded = all(each in parts or each in results or each.rstrip("0") == "1" for each in terms)
-            if is_grounded and len(equation.right) == 1 and (len(terms) > 1 or terms == [equation.right[0][1]]):
-                covered.update(place for each in parts for place in range(len(each) - len(each.rstrip("0")), len(each)))
-        return all(place in covered or self.addends.column(place) == ["0", "0"] for place in range(self.addends.width))
-
-    def implied(self, equation: Equation, used: set[str]) -> Iterator[Equation]:
-        """What a sum takes for granted: that 130 is 100 and 30, or that 850 is 2 more than 848.
-
-        A rounded sum counts only where its result and the adjustment are `used` in other sums.
-        """
-        terms = [numeral for sign, numeral in equation.left if sign > 0]
-        if len(equation.right) != 1 or len(terms) != len(equation.left) or len(terms) not in (2, 3):
-            return
-        result = equation.right[0][1]
-        if len(result) > max(map(len, terms)) and all(
-            is_part(each, self.a) or is_part(each, self.b) for each in terms[:2]
-        ):
-            yield Equation.of((shifted("1", len(result) - 1), digits_at(result, 0, len(result) - 1)), (result,))
-        if len(terms) == 3:
-            return
-        for first, second in (terms, terms[::-1]):
-            near = [is_rounding(each, of) and each != of for each, of in ((first, self.a), (second, self.b))]
-            if result == self.sum:
-                if any(near) and self._gap(*((first, self.a) if near[0] else (second, self.b))) in self.mentioned:
-                    yield Equation.of((self.a, self.b), terms)
-            elif (near[0] or first == self.a) and (near[1] or second == self.b) and result in used:
-                apart = [self._adjusted([self.a], [first]), self._adjusted([self.b], [second])]
-                net = self._adjusted([self.a, self.b], terms)
-                # Any two round numbers have some net gap. With one up and one down, the words must give the gaps.
-                (first_sign, first_gap), (second_sign, second_gap) = (each.right[-1] for each in apart)
-                is_explained = first_sign == second_sign or first_gap in self.mentioned or second_gap in self.mentioned
-                yield from (each for each in apart + [net] * is_explained if each.right[-1][1] in used)
-
-    @staticmethod
-    def _adjusted(exact: list[str], rounded: list[str]) -> Equation:
-        gap = sum(map(whole, exact)) - sum(map(whole, rounded))
-        return Equation(
-            tuple((1, each) for each in exact),
-            (*((1, each) for each in rounded), (1 if gap > 0 else -1, digits_of(abs(gap)))),
-        )
-
-    def _relation(self, equation: Equation) -> _Relation:
-        counts: Counter[_Name] = Counter()
-        for side, terms in ((1, equation.left), (-1, equation.right)):
-            for sign, numeral in terms:
-                head = numeral.rstrip("0")
-                if is_part(numeral, self.a) or is_part(numeral, self.b) or is_part(numeral, self.sum):
-                    self.work += len(head)
-                    for at, digit in enumerate(head):
-                        counts[digit, len(numeral) - at - 1] += side * sign * (digit != "0")
-                elif head:
-                    counts[head, len(numeral) - len(head)] += side * sign
-        return {name: Fraction(count) for name, count in counts.items() if count}
-
-    def spans(self, equations: list[Equation]) -> bool:
-        """Gaussian elimination. Long numerals go first, since each takes part in few sums."""
-        basis: dict[_Name, _Relation] = {}
-        for equation in equations:
-            if self.work > MAX_SUM_SEARCH:
+    def _is_judged(self, phrase: Phrase) -> bool:
+        ledger, span, values = self.ledger, phrase.span, [number.value for number in phrase.numbers]
+        is_worded = phrase.has("PLACE", "and", "to", "→", ":", "carry", "carried", "from")
+        match phrase.kind:
+            case "listed" | "joined":
+                ands = [at for at, word in enumerate(phrase.words) if word.kind == "and"][:1]
+                halves = [replace(phrase, words=part) for at in ands for part in (phrase.words[:at], phrase.words[at:])]
+                if self._is_listed(phrase) or [each for each in halves if self._is_listed(each)]:
+                    return True
+                return phrase.has("→") and len(values) == 2 and self._goes_on(phrase)  # Jump 700 → 5841.
+            case "into" | "sum" if not phrase.has("+", "plus", "add") and self._is_listed(phrase):
+                pass
+            case "sum" | "split" | "into" if is_worded:
+                return self._worded_sum(phrase)
+            case "more" | "less":
+                return self._goes_on(phrase)
+            case "hop" if starts := [
+                each for each in self._words[max(0, phrase.index - 5) : phrase.index] if each.kind == "NUMBER"
+            ]:
+                base = starts[-1] if self._words[phrase.index - 1].kind == "NUMBER" else starts[0]
+                ledger.add_sum(span, values[1:], values[:1], (base.value,))
+            case "running" | "so_far" | "total":
+                return self._running_total(phrase)
+            case "never_carry":
+                ledger.add(claim(span, "carry_out", "no column carries", 0, max(self.addends.carries)))
+            case "digit_of" if values[1] < 10:
+                numeral, place = phrase.numbers[0].numeral, phrase.words[0].place
+                read = f"the digit of {numeral} at place 10^{place} is {values[1]}"
+                ledger.add(claim(span, "given", read, values[1], digits_at(numeral, place)))
+            case _:
                 return False
-            if rest := self._reduced(self._relation(equation), basis):
-                basis[max(rest, key=_rank)] = rest
-        return not self._reduced(dict(self.goal), basis)
+        return True
 
-    def _reduced(self, relation: _Relation, basis: dict[_Name, _Relation]) -> _Relation:
-        while relation and self.work <= MAX_SUM_SEARCH and (pivot := max(relation, key=_rank)) in basis:
-            factor = relation[pivot] / basis[pivot][pivot]
-            self.work += (
-                len(relation) // 4
-                + 4 * len(basis[pivot])
-                + factor.denominator.bit_length()
-                + factor.numerator.bit_length()
-            )
-            for name, count in basis[pivot].items():
-                if rest := relation.get(name, 0) - factor * count:
-                    relation[name] = rest
-                else:
-                    del relation[name]
-        return relation
+    def _is_listed(self, phrase: Phrase) -> bool:
+        """ "The digits read 1, 4, 4, 7", in either direction; or those of one of the two numbers."""
+        numbers = phrase.numbers
+        if phrase.kind in ("into", "sum") or phrase.has("="):  # "10, 0 and 72 give 10072" joins them, and adds nothing.
+            numbers = numbers[1:] if phrase.kind == "into" else numbers[:-1]
+        parts, span = [each.digits for each in numbers], (numbers[0].start, numbers[-1].end) if numbers else (0, 0)
+        joined, worked = "".join(parts), self._sheet.worked
+        span = phrase.span if phrase.has("=") and phrase.numbers[-1].digits == joined else span
+        meant = {*self.addends.numerals, self._own, self._own[-len(joined) :].lstrip("0") if worked else ""}
+        is_read = not meant.isdisjoint({joined.lstrip("0") or "0", "".join(parts[::-1]).lstrip("0") or "0"})
+        is_whole = len(parts) == len(joined) in (len(self._own), self.addends.width) and len(parts) > 2
+        if len(parts) > 1 and (is_read or (phrase.kind == "listed" and is_whole and self._assembles(phrase.index))):
+            read = f"the digits {', '.join(parts)}"
+            self.ledger.add(claim(span, "assembly", read, joined, joined if is_read else self._own), "digits", 0)
+            return True
+        return False
+
+    def _assembles(self, index: int) -> bool:
+        before = " ".join(each.kind for each in self._words[max(0, index - 14) : index]).rpartition(".")[2]
+        return len(self._sheet.worked) >= self.addends.width and _ASSEMBLES.search(before) is not None
+
+    def _worded_sum(self, phrase: Phrase) -> bool:
+        sides = phrase.sides()
+        if len(sides) < 2 or any(term.value is None or (term.unit or 0) > 40 for side in sides for term in side):
+            return False
+        amounts = list(map(_amounts, sides))
+        is_said = phrase.has("+", "plus", "add", "total", "into") or (phrase.kind == "split" and not phrase.has("("))
+        if sum(amounts[0]) != sum(amounts[1]) and (
+            not is_said or sum(amounts[0]) == sum(each[0] or 0 for each in sides[1])
+        ):
+            return False
+        for left, right in pairwise(amounts):
+            self.ledger.add_sum(phrase.span, left, right)
+        return True
+
+    def _goes_on(self, phrase: Phrase) -> bool:
+        """ "Adding 600 gives 175041" goes on from the last result, or from one of the two numbers."""
+        sides, (numbers, results) = phrase.sides(), self._before(phrase)
+        if len(sides) != 2 or any(term.value is None or (term.unit or 0) > 40 for side in sides for term in side):
+            return False
+        added, total = map(_amounts, sides)
+        added = [-each for each in added] if phrase.kind == "less" else added
+        is_begun = any(len(each.left) > 1 and [*each.right] == results[-1:] for each in self.ledger.equations[-1:])
+        bases = results[-1:] + ([] if is_begun else [*numbers[-1:], *self._operands])
+        bases = [each for each in bases if each + sum(added) == sum(total)]
+        bases += results[-1:] if phrase.has("add", "plus", "+") else []
+        if bases:
+            self.ledger.add_sum(phrase.span, added, total, (bases[0],))
+        return bool(bases)
+
+    def _running_total(self, phrase: Phrase) -> bool:
+        """It is the last result, or that added to the running total before."""
+        total, (numbers, results) = phrase.numbers[0].value, self._before(phrase)
+        earlier, is_called_so = self._running, phrase.kind != "total"
+        if not numbers or total == numbers[-1] or total < 20:
+            self._running = total if is_called_so else earlier
+            return False
+        bases = [
+            each
+            for each in ([earlier] if earlier else [*results[-4:-1], *self._operands])
+            if each + numbers[-1] == total
+        ]
+        bases += [earlier] if earlier and is_called_so and results[-1:] == numbers[-1:] else []
+        if bases:
+            self.ledger.add_sum(phrase.span, [], [total], (bases[0], numbers[-1]))
+            self._running = total
+        return bool(bases)
+
+    def _before(self, phrase: Phrase) -> tuple[list[int], list[int]]:
+        """The numbers shortly before a phrase, and those of them that are given as results."""
+        words = self._words[max(0, phrase.index - _REACH) : phrase.index]
+        kinds = ["", "", *(each.kind for each in words)]
+        found = [(at, each.value) for at, each in enumerate(words) if each.kind == "NUMBER" and kinds[at] != "item"]
+        return [value for _, value in found], [value for at, value in found if kinds[at + 1] in _GIVES]
+
+    def judge_copies(self, page: Page) -> None:
+        """Refutes a number in prose that is a slip for one of the two, or for the digits that the columns gave."""
+        worked_out = set[str]()
+        for token, numeral in [(token, _plain(token.text)) for token in page.tokens]:
+            worked_out.update([numeral] * page.is_covered(token))
+            if numeral in worked_out or not re.fullmatch("[1-9][0-9]+", numeral):
+                continue
+            near = (*page.before(token.start, 5), *page.after(token.end, 5))
+            meant = [miscopied(numeral, _plain(other.text), self.addends) for other in near]
+            index = bisect_left(self._words, token.start, key=lambda word: word.start)
+            if operand := next(filter(None, meant), None):
+                self.ledger.add(claim((token.start, token.end), "given", numeral, numeral, operand))
+            elif len(numeral) == len(self._own) > 2 and numeral not in (*self.addends.numerals, self._own):
+                is_result = self._assembles(index) and self._words[index - 1].kind in (*_GIVES[:4], "BREAK")
+                if is_result and not is_rounding(numeral, *self.addends.numerals):
+                    read = f"the digits make {numeral}"
+                    self.ledger.add(claim((token.start, token.end), "assembly", read, numeral, self._own))
+
+    def roundings(self) -> Iterator[Equation]:
+        """What may be said in any words: that 850 is 2 more than 848, and that the 2 is taken from the other number."""
+        (a, b), written, numerals = self._operands, self.written, [digits_of(each) for each in sorted(self.written)]
+        parts = [whole(n) for n in numerals if n[-1] != "0" and len(n) > 1 and is_part(n, *self.addends.numerals[:2])]
+        gaps = {of: [whole(n) - of for n in numerals if is_rounding(n, digits_of(of))][:9] for of in (a, b, *parts[:9])}
+        for own, gap in [(of, gap) for of in gaps for gap in gaps[of] if abs(gap) in written]:
+            yield Equation((own,), (own + gap, -gap))
+            if own in (a, b) and (other := a + b - own) - gap in written:
+                yield Equation((other,), (other - gap, gap))
+        for first, second in product(gaps[a], gaps[b]):
+            if first * second > 0 and abs(first + second) in written:
+                yield Equation((a, b), (a + first, b + second, -first - second))
 
 
-def _rank(name: _Name) -> tuple[int, int, str]:
-    return len(name[0]), name[1], name[0]
+def miscopied(numeral: str, other: str, addends: Addends) -> str | None:
+    """The operand that a numeral beside the other one is a slip for: by one digit, or by two that are exchanged."""
+    operand = addends.a if other == addends.b else addends.b if other == addends.a else ""
+    if len(operand) < 2 or numeral in addends.numerals or is_part(numeral, operand) or is_rounding(numeral, operand):
+        return None
+    same = next((at for at, pair in enumerate(zip(numeral, operand, strict=False)) if pair[0] != pair[1]), None)
+    ours, theirs = (each[min(len(numeral), len(operand)) if same is None else same :] for each in (numeral, operand))
+    is_changed = len(ours) == len(theirs) and (ours[1:] == theirs[1:] or ours == theirs[1::-1] + theirs[2:])
+    return operand if is_changed or (len(operand) > 3 and (ours[1:] == theirs or ours == theirs[1:])) else None
+
+
+def _amounts(terms: list[Term]) -> list[int]:
+    return [(term.value or 0) * 10 ** (term.unit or 0) for term in terms]
+
+
+def _plain(numeral: str) -> str:
+    return re.sub(r"[,{}\\!\s]", "", numeral)

@@ -1,0 +1,1 @@
+"""What the checker knows of the sum of two whole numbers."""
