@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
+from ....grammar.math.nodes import Call, Product, Quotient
 from ....grammar.math.rationals import Fraction
 from ..page import Page
 from ..values.algebra import ONE, ZERO, of_atom
@@ -100,13 +101,13 @@ class Collinearity(ExactProblem):
         return pair is not None and (relation == "=" or not self.answer)
 
     def is_settled(self, cited: Sequence[tuple[tuple[int, int], Shown]]) -> bool:
-        """Each part has a pair and a coordinate. Its lines relate the two entries, or put the third point in."""
+        """Each part has a pair and a coordinate. Its lines work on the two entries, or put C into the line AB."""
+        a, b, c = self.space.points
         for (number, at), shown in cited:
-            (u, v), numbers = self.pairs[number], shown.numbers | {ZERO, ONE}
-            ties = [u[at] / (v[at] or ONE), *self.slopes, *(u[k] * v[at] for k in self.moving[:24]), *self.ratios[:24]]
-            tried = [abs(self.named["C"][at]), *(abs(slope * self.named["C"][0]) for slope in self.slopes[:3])]
-            has_entries = {abs(u[at]), abs(v[at])} <= numbers or not numbers.isdisjoint(tried)
-            if not has_entries or shown.numbers.isdisjoint(map(abs, (*ties, *tried, ZERO))):
+            entries, ratio = {abs(each[at]) for each in self.pairs[number]}, ratios_of(self.pairs[number]).get(at, ZERO)
+            tried = {abs(slope * (c[0] - by)) for slope in self.slopes[:3] for by in (0, a[0], b[0])} | {abs(c[at])}
+            is_related = {abs(ratio), ZERO} & shown.numbers or any(shown.operands[k] for k in (Product, Quotient, Call))
+            if not is_related or (entries - shown.numbers - {ZERO, ONE} and tried.isdisjoint(shown.numbers)):
                 return False
         u, v = self.sides[0], self.sides[1]
         places = {at for (_, at), _ in cited}

@@ -65,7 +65,9 @@ class Hull(ExactProblem):
         entries = [b - a for p in self.space.points[:6] for q in self.space.points for a, b in zip(p, q, strict=True)]
         entries += [*sum(self.space.points, ()), *(by - w for w in self.system.fixed().values() for by in (0, 1))]
         yield from (ONE * part for each in entries for part in (each, each.numerator, each.denominator))
-        yield from map(Fraction, (0, 1, self.count, self.space.dimension, *self.space.indexes))
+        yield from map(
+            Fraction, (0, 1, self.count, self.space.dimension, self.space.dimension + 1, *self.space.indexes)
+        )
 
     def value_of(self, name: str, *, other: bool = False) -> Value | None:
         stem, _, index = name.partition("_")

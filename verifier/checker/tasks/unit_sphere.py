@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from math import isqrt, lcm
 
-from ....grammar.math.nodes import Listing, Power, Product, Sum
+from ....grammar.math.nodes import Call, Listing, Power, Product, Sum
 from ....grammar.math.rationals import Fraction
 from ..page import Page
 from ..values.algebra import ONE, UNIT, ZERO, Formula, of_atom, proportional, subtract
@@ -43,6 +43,7 @@ class Sphere(ExactProblem):
         for point, scale in self.scales.items():
             numbers = [ONE * part for each in (ONE, *point) for part in (each, each.numerator, each.denominator)]
             yield from (each**n for each in (*numbers, *[e * isqrt(scale) for e in (ONE, *point)]) for n in (1, 2))
+            yield from (Fraction(self.space.dimension * by - sum(map(bool, point))) for by in (0, 1))
             yield from ((self.totals[point] - shift) * by for shift in (0, 1) for by in (1, scale))
 
     def value_of(self, name: str, *, other: bool = False) -> Value | None:
@@ -74,7 +75,10 @@ class Sphere(ExactProblem):
         for point, shown in cited:
             terms = shown.operands[Sum] | shown.operands[Product] | shown.operands[Listing] | shown.results[Power]
             sums = set[Fraction]().union(*[shown.results[kind] for kind in (Sum, Product, Power)])
-            total, stated = self.totals[point], {each**power for each in shown.stated for power in (1, 2)}
+            total, stated = (
+                self.totals[point],
+                {each**power for each in shown.stated | shown.operands[Call] for power in (1, 2)},
+            )
             scales = {ONE, ONE * self.scales[point], *(each for each in shown.numbers if isqrt(int(each)) ** 2 == each)}
             results = {abs(each) * scale for each in (total, total - 1) for scale in scales if scale}
             has_squares = all(any(each * each * scale in terms for scale in scales if scale) for each in point if each)

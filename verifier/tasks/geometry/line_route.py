@@ -12,8 +12,9 @@ from ....grammar.math.nodes import Call, Name, Node, Product, Quotient, Sum, is_
 from ....grammar.math.rationals import Fraction
 from ...checker.tasks.collinearity import Collinearity, Pair, ratios_of, times
 from ...checker.tasks.exact import words_of
-from ...checker.tasks.notation import Point, numbers_of
-from ...checker.values.arrays import difference, unknowns_of
+from ...checker.tasks.notation import Point, height, numbers_of
+from ...checker.values.algebra import Scalar, multiply
+from ...checker.values.arrays import Value, difference, unknowns_of
 from ...checker.values.linear import linear_form
 from ...steps.exact.terms import signed_terms
 from ...steps.exact.work import Equality, Obligation, Part, Work, all_of
@@ -36,6 +37,8 @@ def route(line: Collinearity, work: Work) -> Iterator[Obligation]:
     done = _Done(line, work)
     tries = [done.ties(pair) if line.answer else done.conflict(pair) for pair in line.pairs]
     number, ties = max(enumerate(tries), key=lambda each: len(each[1]))
+    if (not ties or (line.answer and len(ties) < len(line.moving))) and (lines := done.by_lengths()):
+        number, ties = 0, dict.fromkeys(line.moving, lines)
     for at in line.moving if line.answer else ties:
         yield Obligation(f"coordinate {line.space.indexes[at]} is not shown to fit", (number, at), ties.get(at, []))
     if not line.answer and not ties:
@@ -72,6 +75,8 @@ class _Done:
         for slope, constant in (form for form in forms if form and unknowns_of(side.value)):
             yield ("stated", -constant) if isinstance(side.node, Name) else _over(-constant, slope)
         yield from [("stated", equality.result)] if is_scalar else []
+        if isinstance(side.node, Call) and equality.sides[1:] and len(walk(side.node)) > 5:
+            yield "length", self._squared(side.value)
         listed = numbers_of(side.value)
         yield from [("listed", listed[0])] if len(listed) == len(self.line.moving) and len(set(listed)) == 1 else []
         for part in walk(side.node) if len(equality.sides) > 1 or side.line.rule != "mention" else ():
@@ -91,6 +96,7 @@ class _Done:
             yield from (_times(a, b) for u, v in combinations(found, 2) for a, b in product(u, v))
         if isinstance(part, Call) and function in self.line.notation.functions and numbers and not is_last:
             yield ("point", numbers[0]) if numbers_of(side.settled) else None  # L(3), where L(t) = A + t (B - A)
+        yield ("lengths", frozenset(map(self._squared, values))) if isinstance(part, Sum) and len(values) == 2 else None
         if len(numbers) == len(values) == 2 and isinstance(part, Sum):
             yield "+", frozenset(by * each for (by, _), each in zip(signed_terms(part), numbers, strict=True))
         elif len(numbers) == len(values) == 2 and is_division:
@@ -103,6 +109,19 @@ class _Done:
             yield from (_times(numbers[0], each) for each in (numbers[1:] or [*max(rows)]) if not is_equation)
             is_point = part is not side.node and max(rows) == self.line.sides[1] and numbers_of(side.settled)
             yield ("point", sign * numbers[0]) if is_point and not is_last else None
+
+    def _squared(self, value: Value | None) -> Fraction | None:
+        square = (
+            multiply(value, value, self.line.budget) if isinstance(value, Scalar) and not unknowns_of(value) else None
+        )
+        return square if isinstance(square, Fraction) else None
+
+    def by_lengths(self) -> list[int]:
+        """The three distances are worked out, and the shorter two are added."""
+        squares = sorted(height(side, side) for side in self.line.sides)
+        return all_of(
+            *[self._lines(("length", each)) for each in squares], self._lines(("lengths", frozenset(squares[:2])))
+        )
 
     def _is_shown(self, vector: Point) -> bool:
         return all(self._written[abs(entry)] for entry in vector if entry)

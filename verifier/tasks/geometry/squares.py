@@ -4,17 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import product
 from math import isqrt
+from typing import NamedTuple
 
-from ....grammar.math.nodes import Call, Listing, Node, Power, Product, Quotient, Sum, core, walk
+from ....grammar.math.nodes import Call, Listing, Node, Power, Product, Quotient, Sum, core, is_value, walk
 from ....grammar.math.rationals import Fraction
 from ...checker.tasks.notation import Point, numbers_of
 from ...checker.tasks.unit_sphere import Sphere
 from ...checker.values.algebra import ONE
+from ...checker.values.arrays import unknowns_of
 from ...steps.exact.terms import signed_terms
 from ...steps.exact.work import Equality, Obligation, Work
 
-_Sum = tuple[Counter[Fraction], Equality, list[int]]
-"""Its terms, where it is worked out, and the other lines that it rests on."""
+
+class _Sum(NamedTuple):
+    terms: Counter[Fraction]
+    result: Fraction
+    equality: Equality
+    others: list[int]
+    """The lines that state its terms, where it only names them."""
 
 
 def summands(node: Node, number: Callable[[Node], Fraction | None], *, repeats: bool = False) -> Counter[Fraction]:
@@ -28,7 +35,7 @@ def summands(node: Node, number: Callable[[Node], Fraction | None], *, repeats: 
         other = None if divides and at else number(factors[1 - at])
         if other and (inside := summands(operand, number, repeats=repeats)):
             return Counter({value / other if divides else value * other: n for value, n in inside.items()})
-    is_multiple = isinstance(inner, Product) and isinstance(core(inner.operands[-1]), Power)
+    is_multiple = isinstance(inner, Product) and (repeats or isinstance(core(inner.operands[-1]), Power))
     if not is_multiple and (not isinstance(inner, Sum) or set(inner.signs[:-1]) != {"+"}):
         return found
     # What is taken off at the end is the 1 that the sum is held against.
@@ -73,31 +80,42 @@ def _sums(sphere: Sphere, work: Work) -> Iterator[_Sum]:
     """`x² + y² + z²` counts as one once the squares have been stated."""
     stated: dict[Fraction | None, list[int]] = {}
     for equality, side in ((each, side) for each in work.equalities for side in each.sides):
-        is_square = isinstance(core(side.node), Power) and equality.result is not None
-        listed = numbers_of(side.value) if isinstance(side.node, Listing) else ()
-        if equality.result is not None and side.line.witness and sphere.is_norm(side.value):
+        result = _result(equality)
+        is_square = isinstance(core(side.node), Power) and result is not None
+        if result is not None and side.line.witness and sphere.is_norm(side.value):
             squares = squares_of(tuple(side.line.witness.values()))
             if stated.keys() >= squares.keys():
-                yield squares, equality, [at for each in squares for at in stated.pop(each)]
-        elif equality.result is not None and isinstance(side.value, Fraction) and not side.is_value:
+                yield _Sum(squares, result, equality, [at for each in squares for at in stated.pop(each)])
+        elif result is not None and not unknowns_of(side.value) and not side.is_value:
             readings = [summands(side.node, side.number, repeats=each) for each in (False, True)]
-            readings = [Counter([side.value])] if is_square and not readings[0] else readings
-            yield from ((each, equality, []) for at, each in enumerate(readings) if each and each not in readings[:at])
-        stated |= dict.fromkeys([equality.result] if is_square else listed, equality.lines)
+            readings = [Counter([result])] if is_square and not readings[0] else readings[: len({*map(str, readings)})]
+            yield from (_Sum(each, result, equality, []) for each in readings if each)
+        listed = numbers_of(side.value) if isinstance(side.node, Listing) else ()
+        stated |= dict.fromkeys([result] if is_square else listed, equality.lines)
+
+
+def _result(equality: Equality) -> Fraction | None:
+    """The number that it comes to, which may be left under its root."""
+    roots = (
+        s.number(s.node.operands[0])
+        for s in equality.sides[1:]
+        if isinstance(s.node, Call) and s.node.function == "root" and is_value(s.node.operands[0])
+    )
+    return next(roots, equality.result)
 
 
 def _summed(sphere: Sphere, point: Point, sums: list[_Sum], held: Counter[Fraction]) -> list[int]:
     """The last of the lines serves no other point, though another may have the same squares."""
     total, states = sphere.totals[point], [(squares_of(point), list[int]())]
-    for terms, equality, others in sums:
+    for terms, result, equality, others in sums:
         sphere.budget.spend(1 + len(terms) // 4)
         scales = {1, sphere.scales[point], (terms.total() > 1 and scale_of(terms, point)) or 1}
         for (left, lines), scale in product([*states[:0:-1][:8], states[0]], sorted(scales)):
             taken = Counter({each / scale: count for each, count in terms.items() if each})
-            result, lines = equality.result or Fraction(0), [*lines, *others, *equality.lines]
+            lines = [*lines, *others, *equality.lines]
             is_total = result**2 == total or result in (each * by for each in (total, total - 1) for by in (1, scale))
             if taken == left and is_total and (scale == 1 or held[ONE * scale] > (result == scale)):
-                sums[:] = [each for each in sums if each[1] is not equality]
+                sums[:] = [each for each in sums if each.equality is not equality]
                 return lines
             if taken < left and taken.total() > 1:
                 states.append((left - taken + Counter([sum(taken.elements(), Fraction(0))]), lines))

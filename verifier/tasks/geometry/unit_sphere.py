@@ -239,9 +239,12 @@ class _Hints(Hints):
     def claim_totals(self) -> None:
         """Once a point's squares are all stated, their total may be given with no sum written out."""
         walker, points = self.walker, self.sphere.space.points
-        mentions = walker.derivation.mentions(0, len(self.text)) if self._ready else []
+        named = [
+            c.terms[1].node for c in walker.chains if c.judged[0].finding.rule == "definition" and c.terms[1].is_value
+        ]
+        mentions = sorted([*walker.derivation.mentions(0, len(self.text)), *named], key=lambda node: node.start)
         titles = {cell.span: self.text[slice(*cell.column_title)] for cell in walker.derivation.cells}
-        judged = {term.node.start for chain in walker.chains for term in chain.terms}
+        judged = {term.node.start for chain in walker.chains if chain.is_titled for term in chain.terms}
         for at, start in self._ready:
             first = bisect_left(mentions, start, key=lambda node: node.start)
             for node in (each for each in mentions[first : first + 3] if at not in self._done):
