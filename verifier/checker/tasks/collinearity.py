@@ -1,6 +1,6 @@
 """Are A, B and C on one line? Yes needs every coordinate tied to the others. No needs two that conflict."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
@@ -11,17 +11,19 @@ from ..values.algebra import ONE, ZERO, of_atom
 from ..values.arrays import Array, Value, add_values, negate_value, unknowns_of
 from ..values.atom import Atom
 from ..values.linear import linear_form
-from .exact import IS, IS_AMOUNT, ORDINALS, ExactProblem, Shown, amount_in
+from .exact import ExactProblem, Shown
 from .notation import Case, Point, Space, height, index_of, numbers_of
+from .phrases import AMOUNT, IS, IS_AMOUNT, ORDINALS, Found, amount_in, of_items
 
 Pair = tuple[Point, Point]
 """Two differences of the points. They are on a line if the first is a multiple of the second."""
 AXES = (Atom("x"), Atom("y"), Atom("z"))
-_PLACES = {word: at for words in (ORDINALS, "xyz") for at, word in enumerate(words)} | {"last": -1}
-_TWO = (
-    rf"({'|'.join(_PLACES)}) (?:- )?(?:\w+ )?and (?:the )?({'|'.join(_PLACES)}) (?:- )?(?:ratio|coordinate|component)s?"
-)
+_NOUNS = "coordinate|component|ratio|index"
 _AGREE = r"(?:(?:all|both|do|not|don't|are|aren't|the) )*(?:equal|same|agree|match|(differ|disagree))\w* (?![\w(-])"
+_PLACE = "|".join([*ORDINALS, *"xyz", "last"])
+_TWO = rf"(?:({_PLACE}) (?:- )?(?:\w+ )?and (?:the )?({_PLACE})|(first) 2) (?:- )?(?:{_NOUNS})s?"
+_TRIANGLE = r"(?:do not |don't )?form a (?:\w+ )?triangle "
+_VECTORS = r"\b(?:vectors|points|they|and C) "
 _BETWEEN = r"(?:strictly )?(?:(halfway|midway|(?:at )?the midpoint) (?:of|between)|between|on the (?:line )?segment)"
 
 
@@ -47,13 +49,27 @@ class Collinearity(ExactProblem):
         t, *_ = self.ratios = list(dict.fromkeys(ratios_of(self.pairs[0]).values()))
         self.slopes = [v[j] / v[i] for v in self.sides for i, j in combinations(self.moving[:12], 2) if v[i]]
         self.answer = times(self.sides[1], t) == self.sides[0]
+        (u, v), counts = self.pairs[0], Counter(ratios_of(self.pairs[0]).values())
+        # A coordinate fits the first scalar, or the commonest.
+        fits = [
+            [u[at] == each * v[at] for each in (t, max(counts, key=counts.__getitem__))] for at in range(self.count)
+        ]
         self.remarks |= {
             rf"\b([ABC]) {IS}{_BETWEEN} (?:the |segment |from )*([ABC]) ?(?:and |to )?([ABC]) ": self._is_between,
-            rf"\bC {IS}(?:on the line )?(?:beyond|past) ([AB]) ": lambda found: t > 1 if found[1] == "B" else t < 0,
+            rf"\b([BC]) {IS}(?:beyond|past) ([ABC]) ": lambda f: {"CB": t > 1, "CA": t < 0, "BC": 0 < t < 1}.get(
+                f[1] + f[2]
+            ),
             r"\b(?:point|are) in (?:the same|(opposite)) dir": lambda f: (t < 0) == bool(f[1]) if self.answer else None,
-            rf"\b(?:vectors|points|they|and C) {IS}(?:parallel|proportional|collinear) ": lambda _: self.answer,
+            rf"{_VECTORS}{IS}(?:parallel|proportional|collinear) |cross product {IS}(?:0|the 0 vector) ": self.answer,
+            rf"{_VECTORS}{_TRIANGLE}|cross product {IS}non ?-? ?(?:zero|0) ": not self.answer,
+            rf"{_VECTORS}{IS}(?:perpendicular|orthogonal) ": not height(u, v),
             rf"\b(?:{_TWO}|(?:the|all|both) (?:\d+ |the )?(?:ratios|slopes)) {_AGREE}": self._agree,
-            rf"\b(?:ratio|scalar|scale factor|multiplier) {IS_AMOUNT}": lambda found: amount_in(found) in self.ratios,
+            r"\b(?:fail|mismatch|break)\w* ": of_items(
+                _NOUNS, space.places, lambda _: [not all(each) for each in fits]
+            ),
+            r"\b(?:fits|works|match(?:es)?) (?!\w)": of_items(_NOUNS, space.places, lambda _: list(map(any, fits))),
+            rf"\b(?:ratio|scalar|scale factor|multiplier|constant) {IS_AMOUNT}": lambda f: amount_in(f) in self.ratios,
+            rf"\bA?C {IS}{AMOUNT}(?:times )?as (?:far from A|long as AB) ": lambda found: amount_in(found) == abs(t),
             rf"\bslope {IS_AMOUNT}": lambda found: amount_in(found) in self.slopes,
         }
 
@@ -114,10 +130,11 @@ class Collinearity(ExactProblem):
         conflicts = (u[i] * v[j] != u[j] * v[i] for i, j in combinations(places, 2))
         return places >= set(self.moving) if self.answer else any(conflicts) or any(u[i] and not v[i] for i in places)
 
-    def _is_between(self, found: re.Match[str]) -> bool:
+    def _is_between(self, found: Found) -> bool:
         before, after = self.named.get(found[3] + found[1], ()), self.named.get(found[1] + found[4], ())
         return self.answer and (before == after if found[2] else height(before, after) >= 0)
 
-    def _agree(self, found: re.Match[str]) -> bool:
-        (u, v), (i, j) = self.pairs[0], (min(_PLACES.get(found[k], 0), self.count - 1) for k in (1, 2))
-        return (u[i] * v[j] == u[j] * v[i] if found[1] else self.answer) != bool(found[3])
+    def _agree(self, found: Found) -> bool:
+        places = {word: at for words in (ORDINALS, "xyz") for at, word in enumerate(words[: self.count])}
+        (u, v), i, j = self.pairs[0], places.get(found[1] or found[3], -1), 1 if found[3] else places.get(found[2], -1)
+        return (u[i] * v[j] == u[j] * v[i] if found[1] or found[3] else self.answer) != bool(found[4])

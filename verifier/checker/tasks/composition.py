@@ -16,8 +16,9 @@ from ..values.evaluation import scalar
 from ..values.functions import substitute
 from ..values.kernel import HOLDS
 from ..words import RESULTS
-from .exact import AMOUNT, ExactProblem, Shown, amount_in, words_of
+from .exact import ExactProblem, Shown
 from .notation import Space
+from .phrases import AMOUNT, IS_AMOUNT, Found, amount_in, words_of
 
 X = Atom("x")
 _EXAMPLE = r"\W*(?:\w+ ){0,2}(?:for|if|with|suppose|say|e \. g|example|check)\b"
@@ -36,10 +37,12 @@ class Formulas(ExactProblem):
         self.results = self.results_from(start)
         name = rf"(?P<name>{'|'.join(functions).replace('_', '') or '#'}) "
         given = AMOUNT.replace("amount", "input").partition("(?!")[0]
-        gives = r"(?:, )?(?:we |which |us )?(?:gives|gets?|yields|returns|produces|is|equals|to|into) (?:us )?"
+        gives = r"(?:we )?(?:gives|gets?|yields|returns|produces|is|equals|to|into) (?:us )?"
         self.remarks |= {
             rf"\b{name}(?:(?:to|of|at|on|applied to|maps|sends|takes|turns) {given})?{gives}{AMOUNT}": self._gives
         }
+        self.remarks[rf"\b(?:apply )?{name}(?:is applied )?first "] = lambda f: f["name"] == order[0].replace("_", "")
+        self.remarks[rf"\bintermediate (?:result|value) {IS_AMOUNT}"] = lambda found: amount_in(found) in self.results
 
     def results_from(self, start: Scalar) -> list[Scalar]:
         """The start, and what each function makes of the result before it."""
@@ -128,14 +131,11 @@ class Formulas(ExactProblem):
     def _is_among(self, value: Scalar, nodes: Sequence[Node]) -> bool:
         return any(self.compare(self.notation.settled(node), "=", value) is HOLDS for node in nodes)
 
-    def _gives(self, found: re.Match[str]) -> bool | None:
+    def _gives(self, found: Found) -> bool | None:
         """ "Applying g to 7 gives 46", and "g gives 46"."""
         name = next(each for each in self.functions if each.replace("_", "") == found["name"])
         if found["input"]:
-            argument = amount_in(re.fullmatch("(?P<amount>.*)", found["input"]) or found)
-            return self.notation.settled(self.functions[name][1], {self.functions[name][0]: argument}) == amount_in(
-                found
-            )
-        return (
-            None if " to " in found[0] else (name, amount_in(found)) in zip(self.order, self.results[1:], strict=True)
-        )
+            parameter, body, _ = self.functions[name]
+            return self.notation.settled(body, {parameter: amount_in(found, "input")}) == amount_in(found)
+        steps = zip(self.order, self.results[1:], strict=True)
+        return None if " to " in found[0] else (name, amount_in(found)) in steps

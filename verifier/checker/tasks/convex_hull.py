@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, islice
 
 from ....grammar.math.rationals import Fraction
@@ -12,15 +12,17 @@ from ..values.arrays import Array, Value, difference
 from ..values.atom import Atom
 from ..values.kernel import HOLDS
 from ..values.linear import Row, System, as_value, linear_form
-from .exact import AMOUNT, IS, ExactProblem, Shown, amount_in
+from .exact import ExactProblem, Shown
 from .notation import Case, Point, Space, height, index_of
+from .phrases import AMOUNT, IS, Found, amount_in, of_items
 
 _Q = rf"\b(?:[qQ]|the point|it) {IS}"
 _VERTICES = r"(?:(?:joining|between|from|of|the|edge|segment|\() )*((?:[Vv] ?\d+ (?:and |to |, |- )?){2,})"
 _IN = r"(?:in|inside|within|(outside)) (?:of )?(?:the|their|this) (?:convex|hull|triangle|tetrahedron|simplex) "
-_WEIGHTS = r"\b(?:weights|coefficients|lambdas)"
-_ALL = rf"(?<!not )\b(?:all (?:\w+ ){{0,2}}{_WEIGHTS} |(?:every|each) weight |{_WEIGHTS} (?=are all)){IS}(?:strictly )?"
-_SUM = rf"{_WEIGHTS} (?:(?!so|but)[a-z]+ ){{0,3}}?(?:add up to|sum to|total) (?:exactly )?{AMOUNT}"
+_NOUNS = "weight|coefficient|lambda|λ|[Vv]"
+_SUM = (
+    r"(?<!other )(?<!remaining )(?<!\d )(?:\b(?:weights|coefficients) (?:\w+ ){0,3}?(?:add up to|sum to)|their sum is) "
+)
 
 
 class Hull(ExactProblem):
@@ -34,6 +36,9 @@ class Hull(ExactProblem):
         self.total = [*[ONE] * self.count, -ONE]
         self.rows = [[*column, -target] for target, *column in zip(*space.points, strict=True)]
         self.system = System([self.total, *self.rows])
+        fixed = [] if self.system.contradictions else [weight for _, weight in sorted(self.system.fixed().items())]
+        fixed = fixed if len(fixed) == self.count else []
+        weighs = partial(of_items, _NOUNS, {str(at + 1): at for at in range(self.count)})
         self.remarks |= {
             _Q + _IN: lambda found: self.answer != bool(found[1]),
             r"(?:\b[qQ] )?[∈∉] conv (?:\( )?((?:[Vv] ?[\dimn]* (?:, )*)+(?![-+,(\d]|[A-Z] ))?": self._holds_q,
@@ -41,10 +46,19 @@ class Hull(ExactProblem):
             rf"{_Q}(?:on|a) (?:the |an? |its |1 )?(?:boundary|edge|face|side)\w* ": self._is_on_the_boundary,
             rf"{_Q}(?:on the (?:line )?(?:edge|face|side|segment)|between) {_VERTICES}": self._holds_q,
             rf"{_Q}(?:the midpoint|the centroid|halfway) {_VERTICES}": lambda f: len({*self._on(f[1]).values()}) == 1,
-            rf"(?<!other )(?<!remaining )(?<!\d ){_SUM}": lambda found: amount_in(found) == 1,
-            rf"\b(smallest|largest) (?:weight|coefficient) {IS}{AMOUNT}": self._is_extreme,
-            rf"{_ALL}(?:(positive)|non ?-? ?negative) ": lambda found: self._is_interior if found[1] else self.answer,
-            rf"\b(?:weight|coefficient) (?:of|on|for) [Vv] ?(\d+) {IS}(?:(nega|posi)tive |{AMOUNT})": self._has_weight,
+            rf"{_Q}the centroid of the [ts]|weights {IS}equal (?!to)": lambda _: len({*fixed}) == 1 if fixed else None,
+            rf"{_Q}(?:a|1 of the) vert|\bq coincides with": self.q in self.vertices,
+            rf"\bsolution {IS}unique ": bool(fixed),
+            r"\bsystem (?:has no solution|is inconsistent) (?!with|in|that)": bool(self.system.contradictions),
+            _SUM + AMOUNT: lambda found: (
+                amount_in(found) == 1 or (None if "their" in found[0] and not self.answer else False)
+            ),
+            rf"{IS}negative |\bnegative (?=(?:weight|1) is [λl])": weighs(lambda _: [each < 0 for each in fixed]),
+            rf"{IS}non ?-? ?negative ": weighs(lambda _: [each >= 0 for each in fixed]),
+            rf"{IS}(?:strictly )?positive ": weighs(lambda _: [each > 0 for each in fixed]),
+            rf"(?<!of the )\b(?:weight (?:(?:of|on) [Vv] ?\d+ )?|of the weights ){IS}{AMOUNT}": weighs(
+                partial(_are, fixed)
+            ),
         }
 
     @cached_property
@@ -138,7 +152,7 @@ class Hull(ExactProblem):
         found = {places[k]: weight for k, weight in system.fixed().items() if weight >= 0}
         return found if len(found) == len(places) and not system.contradictions else {}
 
-    def _holds_q(self, found: re.Match[str]) -> bool:
+    def _holds_q(self, found: Found) -> bool:
         """The hull of some vertices. Dots make no token, and a set that is not read is false either way."""
         if found[1] is None:
             return "∉" in found[0]
@@ -151,14 +165,14 @@ class Hull(ExactProblem):
         solutions = map(self._on, map(str, combinations(range(1, self.count + 1), len(self.system.pivots))))
         return self.answer and len({at for each in solutions for at in each if each[at]}) == self.count
 
-    def _is_on_the_boundary(self, _: re.Match[str]) -> bool:
+    def _is_on_the_boundary(self, _: Found) -> bool:
         return self.answer and (len(self.system.pivots) <= len(self.q) or not self._is_interior)
 
-    def _is_extreme(self, found: re.Match[str]) -> bool | None:
-        weights = sorted(self.system.fixed().values(), reverse=found[1] == "largest")
-        return amount_in(found) == weights[0] if len(weights) == self.count else None
 
-    def _has_weight(self, found: re.Match[str]) -> bool | None:
-        if self.system.contradictions or (weight := self.system.fixed().get(index_of(found[1]) - 1)) is None:
-            return None
-        return weight == amount_in(found) if found["amount"] else weight < 0 if found[2] == "nega" else weight > 0
+def _are(weights: list[Fraction], found: Found) -> list[bool]:
+    extremes = (
+        [min(weights) if "smallest" in found.string else max(weights)]
+        if weights and "est " in found.string
+        else weights
+    )
+    return [each == amount_in(found) and each in extremes for each in weights]

@@ -1,11 +1,9 @@
-"""What the geometry, composition and formula tasks share: the values of names, their own rules, and remarks."""
+"""What the geometry, composition and formula tasks share: the values of names, their own rules, and their routes."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from typing import Any
 
 from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Number, core, is_value, literal, rebuilt, walk
@@ -15,26 +13,18 @@ from ..page import Page
 from ..problem import Problem
 from ..proof import Line, NoRouteError, Proof
 from ..rules import is_rounding
-from ..scan import NAME, NUMBER, Token
+from ..scan import Token
 from ..values.algebra import ZERO, Scalar, UndefinedError, UnsupportedError
 from ..values.arrays import Array, Value, unknowns_of
 from ..values.evaluation import Scope
 from ..values.functions import KNOWN_FUNCTIONS
 from ..values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide, every
 from .notation import Case, Notation, Space, numbers_of
+from .phrases import OPEN, Remarks, claims, words_of
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789", "\\_{} ")
-_ASIDE = r"(?:(?:not|also|indeed|clearly|exactly|actually|just|therefore|still|located|all|both|well|thus) )*+"
-IS = rf"{_ASIDE}(?:is|are|lies?|falls?|sits?|isn't|aren't|do(?:es)?(?:n't| not)? lie) {_ASIDE}"
-AMOUNT = r"(?P<amount>(?:- )?(?:frac (?:- )?\d+ \d+|\d[\d/]*+(?: / \d+)?+)) (?!plus|minus|over|of|frac|[-+*/^(=\d])"
-IS_AMOUNT = rf"(?:(?!and|which|that|so|but)[A-Za-z]\w* ){{0,6}}?(?:is|equals|comes to) {_ASIDE}{AMOUNT}(?!times|root)"
 _INDEXES = (
-    r"\b(?:index|indices|coordinates?|positions?) (?:other than |except )?((?:\d{1,9} (?:, )?(?:and )?)+)(?![/=^*+-])"
+    r"\b(?:index|indices|coordinates?|positions?) (?:other than |except )?(?:\d{1,9} (?:, )?(?:and )?)+(?![/=^*+-])"
 )
-_OPEN = r"\b(?:iff?|whether|unless|when|suppos\w+|assum\w+|would|must|should|need\w*|requir\w+|ha(?:s|ve) to)\b"
-_HEDGED = re.compile(rf"(?:{_OPEN}|(?:check|verify|show|prove|test)\w* that|neither)(?!.*\b(?:so|but|thus|hence)\b)")
-_CONDITIONAL = re.compile(rf"(?:\w+ ){{0,6}}?(?:{_OPEN}|provided|means|⇒)|.*\?")
 _FAILS = re.compile(r"(?:(?!so |✓|yes )\S+ ){0,8}?(?:false|no|not|\w+n't|cannot|fail|imposs|contradict|mismatch|✗)")
 
 
@@ -65,11 +55,9 @@ class ExactProblem(Problem):
         super().__init__(question)
         self.space, self.count, self.notation = space, len(indexes), Notation(self.value_of, space, indexes)
         self.budget = self.notation.scope.budget
-        self.remarks: dict[str, Callable[[re.Match[str]], bool | None]] = {}
-        """What may be said of the problem, and whether it is true before any "not". None passes it over."""
-        self.remarks[_INDEXES] = lambda found: (
-            all(int(each) <= space.dimension for each in found[1].split() if each.isdecimal()) or None
-        )
+        self.remarks: Remarks = {
+            _INDEXES: lambda found: max(map(int, re.findall(r"\d+", found[0]))) <= space.dimension or None
+        }
 
     def value_of(self, name: str, *, other: bool = False) -> Value | None:
         """What the problem means by a name. Some have an `other` meaning, as x₂ has beside y₂."""
@@ -129,7 +117,7 @@ class ExactProblem(Problem):
         outcome, shown = self.compare(left, relation.replace("≈", "="), right), literal(line.terms[1])
         if line.rule == "test":  # It is false, and the response only asks for it or says that it fails.
             before, after = words_of(page.before(line.start, 60), page), words_of(page.after(line.end), page)
-            is_open = mood_of(line.start, line.end, page) != "asserted" or re.search(rf"{_OPEN}|\bno |\btry", before)
+            is_open = mood_of(line.start, line.end, page) != "asserted" or re.search(rf"{OPEN}|\bno |\btry", before)
             return outcome is FAILS and bool(is_open or _FAILS.match(after))
         parts = [part for term in line.terms for part in walk(term)]
         names = [part.text for part in parts if isinstance(part, Name)]
@@ -160,29 +148,4 @@ class ExactProblem(Problem):
         return used & asserted
 
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        return next((last for _, last, holds in self.claims(sentence, page) if not holds), None)
-
-    def claims(self, sentence: Sequence[Token], page: Page) -> Iterator[tuple[Token, Token, bool]]:
-        """The first and the last token of each remark, and whether it is true or only supposed."""
-        text = words_of(tokens := [token for token in sentence if token.text != "$"], page)
-        for found, judge in ((each, judge) for key, judge in self.remarks.items() for each in re.finditer(key, text)):
-            if (holds := judge(found)) is not None:
-                starts = list(accumulate(len(word) + 1 for word in text.split(" ")))
-                first, last = (tokens[bisect_right(starts, at)] for at in (found.start(), found.end() - 1))
-                page.cover(first.start, last.end)
-                is_hedged = _HEDGED.search(text, 0, found.start()) or _CONDITIONAL.match(text, found.end())
-                yield first, last, bool(is_hedged) or holds != bool(re.search(r"\bnot\b|n't|∉", found[0]))
-
-
-def words_of(tokens: Iterable[Token], page: Page) -> str:
-    """Each token and a space. Capital letters keep their case, "two" is `2`, and `P_{1}` and `P₁` are `P1`."""
-    words = []
-    for token, written in ((each, page.text[each.start : each.end]) for each in tokens):
-        word = written if token.kind == NAME or (written.isupper() and len(written) < 4) else token.text
-        words.append(str(token.value) if token.kind == NUMBER and len(word) < 30 else word.translate(SUBSCRIPTS))
-    return " ".join([*words, ""])
-
-
-def amount_in(found: re.Match[str]) -> Fraction:
-    top, bottom, *_ = [*map(int, re.findall(r"\d{1,99}", found["amount"])), 1]
-    return Fraction(top * (-1) ** found["amount"].count("-"), bottom or 1)
+        return next((last for _, last, holds in claims(sentence, self.remarks, page) if not holds), None)

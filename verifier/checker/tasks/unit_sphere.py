@@ -1,7 +1,7 @@
 """Do all the points lie on the unit sphere? Yes needs every point's squares summed. No needs one that is off it."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from math import isqrt, lcm
 
 from ....grammar.math.nodes import Call, Listing, Power, Product, Sum
@@ -11,14 +11,15 @@ from ..values.algebra import ONE, UNIT, ZERO, Formula, of_atom, proportional, su
 from ..values.arrays import Array, Value, difference
 from ..values.atom import Atom
 from ..values.kernel import HOLDS
-from .exact import IS, IS_AMOUNT, ORDINALS, ExactProblem, Shown, amount_in
+from .exact import ExactProblem, Shown
 from .notation import Case, Point, Space, height, index_of
+from .phrases import AMOUNT, IS, Found, amount_in, of_items
 
-_POINT = rf"\b(?:[Pp] ?(?=\d)|point (?=\d)|(?=\w+ point))(?P<point>\d+|{'|'.join(ORDINALS)}|last) (?:point )?"
-_EACH = r"(?<!not )\b(?:all|both|every|each) (?:of |the |\d+ |given )*points? "
-_WHERE = r"(?P<where>on|off|inside|outside) (?:of )?(?:the (?:unit )?(?:sphere|circle)|it) "
-_PASSES = r"(?:(?:also|does|doesn't|not|is|the|a|1|point|that) )*(?P<where>pass|satisf|fail|violat|counterex)\w* "
-_SIGNS = {"inside": [-1], "outside": [1]} | {word: [-1, 1] for word in ("off", "fail", "violat", "counterex")}
+_NOUNS = r"[Pp]|point|sum(?=s)"
+_SPHERE = r"(?:of )?(?:the (?:surface of the )?(?:unit )?(?:sphere|circle)|it) "
+_OF = r"(?:(?:of|for|the|its|squares|[Pp] ?\d+) )*"
+_SUM = rf"\b(?:(?:sums?|total|squared \w+) {_OF}(?:equals?|is|are)|squares {_OF}(?:add up|sum) to) "
+_OUT = rf"outside {_SPHERE}|(?:greater|more|larger) than 1 |too far "
 
 
 class Sphere(ExactProblem):
@@ -29,14 +30,29 @@ class Sphere(ExactProblem):
         self.totals = {point: height(point, point) for point in space.points}
         self.scales = {point: lcm(*(each.denominator for each in point)) ** 2 for point in space.points}
         self.answer = set(self.totals.values()) == {1}
-        self.remarks |= {
-            rf"(?:{_POINT}|{_EACH}){IS}{_WHERE}": self._is_placed,
-            rf"(?:{_POINT})?(?P<where>[∈∉]) [S𝕊] (?:\^ \w+ )?": self._is_placed,
-            rf"(?:{_POINT}|{_EACH}){_PASSES}": self._is_placed,
-            rf"\b(?P<where>fail)\w* (?:point )?(?:is |for |at |only )+(?:the )?{_POINT}": self._is_placed,
-            r"\b(?:radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) ": lambda found: amount_in(found) == 1,
-            rf"\b(?:sum|total) (?!of (?:the )?(?:first|last|other)){IS_AMOUNT}": self._is_total,
+        sums, places = (
+            [(self.totals[p], self.scales[p]) for p in space.points],
+            {str(at + 1): at for at in range(len(space.points))},
+        )
+        said: dict[str, Callable[[Found, Fraction, int], bool]] = {
+            rf"{IS}on {_SPHERE}|[∈∉] [S𝕊] (?:\^ \w+ )?|\b(?:pass(?:es)?|satisf(?:y|ies)) ": lambda _, total, __: (
+                total == 1
+            ),
+            rf"{IS}off {_SPHERE}|\b(?:fail|violat|offend|counterex)\w* ": lambda _, total, __: total != 1,
+            rf"{IS}(?:inside {_SPHERE}|(?:less|smaller) than 1 )": lambda _, total, __: total < 1,
+            rf"{IS}(?:{_OUT})": lambda _, total, __: total > 1,
+            rf"{_SUM}{AMOUNT}": lambda f, total, by: amount_in(f) in (total, total * by),
+            rf"(?<!squared )(?:norm|length|distance) (?:is |of )?{AMOUNT}": lambda f, total, _: (
+                amount_in(f) ** 2 == total
+            ),
+            rf"(?:miss\w*|short|off) by {AMOUNT}": lambda f, total, by: (
+                abs(total - 1) in (amount_in(f), amount_in(f) / by)
+            ),
         }
+        self.remarks[r"\b(?:radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) "] = lambda f: (
+            amount_in(f) == 1
+        )
+        self.remarks |= {key: of_items(_NOUNS, places, partial(_for_each, test, sums)) for key, test in said.items()}
 
     def givens(self) -> Iterator[Fraction]:
         yield from map(Fraction, (0, len(self.space.points), self.space.dimension, *self.space.indexes))
@@ -87,14 +103,8 @@ class Sphere(ExactProblem):
         summed = {point for point, _ in cited}
         return summed == set(self.totals) if self.answer else any(self.totals[point] != 1 for point in summed)
 
-    def _named(self, found: re.Match[str]) -> Sequence[Point]:
-        word, points = (re.search(_POINT, found[0]) or {"point": ""})["point"], self.space.points
-        at = len(points) if word == "last" else ORDINALS.index(word) + 1 if word in ORDINALS else index_of(word)
-        return points[at - 1 : at] if word else points
 
-    def _is_placed(self, found: re.Match[str]) -> bool | None:
-        signs = {(self.totals[point] > 1) - (self.totals[point] < 1) for point in self._named(found)}
-        return signs.issubset(_SIGNS.get(found["where"], [0])) if signs else None
-
-    def _is_total(self, found: re.Match[str]) -> bool:
-        return any(amount_in(found) == self.totals[p] * by for p in self._named(found) for by in (1, self.scales[p]))
+def _for_each(
+    test: Callable[[Found, Fraction, int], bool], sums: list[tuple[Fraction, int]], found: Found
+) -> list[bool]:
+    return [test(found, total, scale) for total, scale in sums]

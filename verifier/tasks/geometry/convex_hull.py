@@ -11,8 +11,8 @@ from ....grammar.document.cells import Cell
 from ....grammar.math.nodes import Listing, Matrix, Name, Node, Number, Product, Statement, core
 from ....grammar.math.rationals import Fraction
 from ...checker.tasks.convex_hull import Hull
-from ...checker.tasks.exact import SUBSCRIPTS
 from ...checker.tasks.notation import Case, Point, Space, height, numbers_of
+from ...checker.tasks.phrases import SUBSCRIPTS
 from ...checker.values.algebra import ONE, ZERO, Scalar, of_atom
 from ...checker.values.arrays import Array, Value, difference, unknowns_of
 from ...checker.values.atom import Atom

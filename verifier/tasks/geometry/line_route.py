@@ -11,8 +11,8 @@ from itertools import combinations, permutations, product
 from ....grammar.math.nodes import Call, Name, Node, Product, Quotient, Sum, is_value, walk
 from ....grammar.math.rationals import Fraction
 from ...checker.tasks.collinearity import Collinearity, Pair, ratios_of, times
-from ...checker.tasks.exact import words_of
 from ...checker.tasks.notation import Point, height, numbers_of
+from ...checker.tasks.phrases import words_of
 from ...checker.values.algebra import Scalar, multiply
 from ...checker.values.arrays import Value, difference, unknowns_of
 from ...checker.values.linear import linear_form

@@ -9,8 +9,8 @@ from ....grammar.document.cells import Cell
 from ....grammar.document.code import code_lines
 from ....grammar.document.spans import blanked
 from ....grammar.math.rationals import Fraction
-from ...checker.tasks.exact import ORDINALS
 from ...checker.tasks.notation import Space
+from ...checker.tasks.phrases import ORDINALS
 from ...formal.problems import bad_problem, number, whole_number
 from ...task import Attempt
 

@@ -12,8 +12,8 @@ from ....grammar.document.cells import Cell
 from ....grammar.math.nodes import Call, Name, Node, Power, Product, Statement, Sum, core, walk
 from ....grammar.math.rationals import Fraction
 from ...checker.page import Page
-from ...checker.tasks.exact import ORDINALS, SUBSCRIPTS
 from ...checker.tasks.notation import Case, Point, numbers_of
+from ...checker.tasks.phrases import ORDINALS, SUBSCRIPTS, claims
 from ...checker.tasks.unit_sphere import Sphere
 from ...checker.values.algebra import Formula
 from ...checker.values.arrays import Array, unknowns_of
@@ -262,10 +262,11 @@ class _Hints(Hints):
         has_slipped = any(each.finding.status == "refuted" for each in walker.judged)
         for label in self.labels if not has_slipped else ():
             sentence = [*page.before(label.start), *page.after(label.start)]
-            for first, last, holds in self.sphere.claims(sentence, page):
-                if not holds and first.start == label.start and _MEMBERSHIP.search(page.text, label.end, last.end):
+            for first, last, holds in claims(sentence, self.sphere.remarks, page):
+                is_its = not page.text[label.end : first.start].strip(" }$*\\)") and first.start >= label.end
+                if not holds and is_its and _MEMBERSHIP.search(page.text, label.end, last.end):
                     note = f"its squares sum to {show(self.sphere.totals[self.sphere.space.points[label.place]])}"
-                    claim = walker.term(Name(first.start, last.end, f"P_{label.place + 1}"))
+                    claim = walker.term(Name(label.start, last.end, f"P_{label.place + 1}"))
                     walker.add(claim, Finding("refuted", "membership", note=note))
 
 
