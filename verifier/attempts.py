@@ -7,7 +7,8 @@ from typing import Any
 from ..grammar.document.document import read_document
 from ..grammar.math.rationals import Fraction
 from ..grammar.tokens.numerals import read_number
-from .task import Attempt, InvalidRecordError
+from .errors import InvalidRecordError
+from .task import Attempt
 
 _SHARE = re.compile(
     r"((?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})(?:[eE]-?[0-9]{1,2})?)(?:/([1-9][0-9]{0,99})| ?(%))?"

@@ -9,11 +9,12 @@ from typing import Any
 
 from .attempts import attempt_at, tolerance_of
 from .certifying import certified
+from .errors import InvalidRecordError
 from .fallback import assessed
 from .formal.problems import as_mapping
 from .grading.outcome import why_wrong
 from .records import Audit, Step, Verdict, checker
-from .task import Assessment, Attempt, InvalidRecordError
+from .task import Assessment, Attempt
 
 TASKS = {
     "math": ".tasks.math.task",

@@ -8,8 +8,9 @@ from ..grammar.answers.mathematics import Mathematics
 from ..grammar.document.document import Document
 from ..grammar.document.spans import Span
 from ..grammar.limits import LimitError
+from .errors import InvalidRecordError
 from .records import Audit, Step
-from .task import Assessment, Attempt, InvalidRecordError
+from .task import Assessment, Attempt
 
 _CONTEXT = 200
 """Characters that are kept on each side of the answer."""

@@ -26,14 +26,6 @@ WORDS_FOR_EACH_PART = 150
 _WORD = re.compile(r"\w{1,500}+|[^ ]| {200}")
 
 
-class InvalidRecordError(ValueError):
-    """The record cannot be audited."""
-
-    def __init__(self, reason: str, note: str | None = None) -> None:
-        super().__init__(note or reason)
-        self.reason, self.note = reason, note
-
-
 @dataclass(frozen=True, slots=True)
 class Attempt:
     response: str

@@ -18,7 +18,7 @@ _QUESTION_MARK = re.compile(r"(?:(?!\b(?:so|and|then|what|how)\b)[^.!?\n:;=,]){0
 _NOT_TRUE = (
     r"(?:(?:clearly|obviously|simply|definitely|also|still|again|always) )?"
     r"(?:false|untrue|not (?:true|correct|right|possible|valid|satisfied|the case)|never true|impossible|absurd"
-    r"|incorrect|wrong|invalid|a contradiction)\b"
+    r"|incorrect|wrong|invalid|a contradiction)\b(?! that\b)"
 )
 _DENIES = re.compile(
     r"(?:[\s\u200b,.;:()$*\]}{—–-]++|\\[\])]|\\(?:quad|text|rightarrow)|→|⇒)*+"

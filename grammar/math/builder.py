@@ -113,6 +113,8 @@ def _applied(function: _Function, arguments: list[Node]) -> Node:
     ):
         # In gcd(120,180) the comma is no thousands separator.
         operands = tuple(read_number(part, first.start, first.end) for part in first.text.split(","))
+    if function.name in ("gcd", "lcm") and len(operands) == 1 and isinstance(operands[0], Number):
+        return operands[0]  # "The GCD (76)" names its value.
     call = Call(*span, operands + ((function.base,) if function.base else ()), function.name)
     if exponent is None:
         return call

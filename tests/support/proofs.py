@@ -55,10 +55,13 @@ def corruptions(text, proof, rng):
     """One of each kind that the proof has a place for: its name, the text and the proof."""
     tokens = scan(text)
     claims = [at for at, line in enumerate(proof.lines) if _own(line, proof, tokens, RELATION)]
-    if not claims:
+    if not claims or len(proof.lines) < 2:
         return
     at = rng.choice(claims)
-    line, others = proof.lines[at], proof._replace(lines=proof.lines[:at] + proof.lines[at + 1 :])
+    # A copy of its neighbour takes its place, so that the route's numbers still name the other lines.
+    line, lines = proof.lines[at], list(proof.lines)
+    lines[at] = lines[at - 1] if at else lines[-1]
+    others = proof._replace(lines=tuple(lines))
     yield "dropped line", text, others
     evidence = rng.randrange(len(text))
     waiver = Waiver(line.start, line.end, rng.choice(["retracted", "code", "echo"]), evidence)

@@ -89,6 +89,10 @@ def _is_label(page: Page, at: int) -> bool:
     before = [each.text for each in page.before(token.start, 4)]
     after = text[token.end : token.end + 6].lstrip("*").lstrip(" ")[:1]
     lead = [word for word in before if word != "("][-1:]
+    if "base" in before[-2:] and before[-1] in ("base", "-") and "base" in page.question.words:
+        return page.knows(token.value)
+    if text[token.end : token.end + 2] in ("st", "nd", "rd", "th") and token.value <= 12:
+        return True
     if lead and lead[0] in NUMBERED:
         is_item = token.value.denominator == 1 and (token.value <= _LAST_ITEM or page.knows(token.value))
         return is_item and (after in ":.)\n" or not _noun(page.tokens[at + 1 : at + 3], page))

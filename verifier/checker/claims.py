@@ -18,7 +18,8 @@ _BOUNDS: Final = wordlist("above below over under beyond past")
 _RANKS: Final = wordlist("most least largest smallest greatest highest lowest biggest cheapest lightest heaviest")
 _ORDERS: Final = wordlist("increasing decreasing ascending descending")
 _GENERAL: Final = wordlist("always never")
-_SEEKS: Final = wordlist("how whether which if find determine check ensure must need needs want should can't cannot")
+_SEEKS: Final = wordlist("how whether if find determine check ensure must need needs want should can't cannot")
+_LARGEST_TRIED: Final = 23
 _WHY: Final = "it compares or describes numbers in words, and nothing shows that it is true"
 
 
@@ -27,7 +28,10 @@ def unread_claims(sentence: list[Piece], latest: list[Piece], page: Page) -> Ite
     texts = [piece.text for piece in sentence]
     for at, piece in enumerate(sentence):
         if piece.text in _WATCHED and not page.is_covered(piece.token):
-            subjects = [each for each in (*latest, *sentence[:at]) if each.value is not None][-2:]
+            subjects = [each for each in (*latest, *sentence[:at]) if each.value is not None]
+            if piece.text in ("divisible", "odd", "even") and "prime" in page.words:  # Trial divisors stand between.
+                subjects = [each for each in subjects if (each.value or ZERO) > _LARGEST_TRIED] or subjects
+            subjects = subjects[-2:]
             if _is_unfounded(sentence, texts, at, subjects, page):
                 yield Fault(sentence[max(0, at - 3)].start, sentence[min(at + 3, len(texts) - 1)].end, "remark", _WHY)
 
@@ -47,13 +51,14 @@ def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: li
         return bool(before) and before[-1] in COPULAS | RESULTS and _breaks_the_rule_of_signs(texts[:at], _SIGNS[word])
     if word in _FACTS:
         is_adverb = word == "even" and at + 1 < len(texts) and sentence[at + 1].token.kind == WORD
-        holds = subjects and "it" in texts[:at] and has_property(subjects[-1].value or ZERO, word) is (not is_denied)
+        is_it = subjects and {"it", "it's"} & {*texts[:at]}
+        holds = is_it and has_property(subjects[-1].value or ZERO, word) is (not is_denied)
         return is_said and not is_adverb and not holds and word not in page.question.words
     if word == "same":
         is_of_two = is_said and before[-4:-1] == [AMOUNT, "and", AMOUNT] and len(subjects) == 2
         return is_of_two and (subjects[0].value == subjects[1].value) == is_denied
     if word in _RANKS:
-        is_ranked = texts[at - 1] in ("the", "his", "her", "their") and "common" not in texts[at : at + 2]
+        is_ranked = texts[at - 1] in ("the", "his", "her", "their") and not {"common", "prime"} & {*texts[at : at + 2]}
         return is_ranked and _RANKS.isdisjoint(page.question.words) and bool(page.question.words)
     return _is_unread_comparison(sentence, at, subjects[-1:], page, is_said=is_said, is_denied=is_denied)
 
@@ -70,7 +75,7 @@ def _is_unread_comparison(
     if word == "than":
         place = next((each for each in range(at, -1, -1) if texts[each] in COMPARISONS), at - 1)
         word, near = texts[place], texts[max(0, place - 4) : place]
-        if word in ("rather", "other") or AMOUNT in near[-3:] or "times" in near:
+        if texts[at - 1] in ("rather", "other") or AMOUNT in near[-3:] or "times" in near:
             return False  # "5 more than" is an operation.
     elif word in _BOUNDS:
         is_placed = bound and (is_said or texts[at - 1] == "still") and not bound.unit
@@ -78,6 +83,9 @@ def _is_unread_comparison(
             return False
     elif word == "multiple" and texts[at + 1 : at + 2] != ["of"]:
         return False
+    if word == "divisible" and bound is None and is_denied and subjects:  # After a division, or of a prime.
+        value = subjects[-1].value or ZERO
+        return value.denominator == 1 and not has_property(value, "prime")
     if bound is None or bound.is_factor or word not in COMPARISONS:
         return True
     return all(relates(each.value or ZERO, COMPARISONS[word], bound.value or ZERO) == is_denied for each in subjects)

@@ -34,7 +34,7 @@ def unaccounted(replay: Replay, proof: Proof) -> Iterator[Fault]:
         yield from faults_in(sentence, replay.linked, page)
         yield from unread_claims(sentence, latest, page)
         yield from _units(sentence, page)
-        latest = [*latest, *[piece for piece in sentence if piece.value is not None]][-2:]
+        latest = [*latest, *[piece for piece in sentence if piece.value is not None]][-12:]
         yield from _numerals(sentence, page)
         yield from _result_below(sentence, read[at + 1 : at + 6])
     yield from _symbols(page)

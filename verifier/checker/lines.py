@@ -10,6 +10,7 @@ from ...grammar.math.nodes import (
     Number,
     Percent,
     Previous,
+    Product,
     Quotient,
     Sum,
     core,
@@ -33,6 +34,13 @@ _SMALL: Final = 12
 """Up to this, a whole number in a true calculation may count things or scale an equation."""
 _SETS_UP: Final = ("definition", "premise")
 _NAMES_ITS_RIGHT: Final = ("caption", "pairing")
+
+
+def _openings(node: Node) -> list[Node]:
+    """`2 × 3` and `2 × 3 × 5` of `2 × 3 × 5 × 7`, which a later line may have worked out."""
+    if not isinstance(node, Product) or not 2 < len(node.operands) < 12:
+        return []
+    return [Product(0, 0, node.operands[:at], node.operators[:at]) for at in range(2, len(node.operands))]
 
 
 class Replay:
@@ -181,12 +189,9 @@ class Replay:
     def _ground(self, line: Line, sides: list[Value | None], names: list[Name], *, holds: bool) -> None:
         """Note the numbers that a line brings in. True arithmetic on a number from nowhere accounts for nothing."""
         is_assumed = line.rule in _SETS_UP or line.rule in _NAMES_ITS_RIGHT
-        if (
-            line.rule == "mention"
-            and sides[0] is not None
-            and isinstance(sides[0], Fraction)
-            and self.page.knows(sides[0])
-        ):
+        if line.rule == "mention" and self._is_known(sides[0]):
+            if isinstance(line.terms[0], Product) and len(self._unknown(line.terms[0], small=True)) == 1:
+                self._learn(line, sides)  # A known number is split into two factors.
             return
         if not holds and mood_of(line.start, line.end, self.page) == "denied":
             return
@@ -226,6 +231,7 @@ class Replay:
             inner = (
                 [self._value(part) for part in parts[1:40] if isinstance(part, Compound)] if len(numbers) > 2 else []
             )
+            inner += [self._value(each) for part in parts[:3] for each in _openings(part)]
             page.counts.update([len(part.operands) for part in parts if isinstance(part, Sum)])
             inner += side.entries if isinstance(side, Array) else [side]
             found.append((numbers, [abs(each) for each in inner if isinstance(each, Fraction)]))

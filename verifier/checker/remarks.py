@@ -44,8 +44,14 @@ def faults_in(sentence: list[Piece], linked: set[int], page: Page) -> Iterator[F
     for at, piece in enumerate([*sentence, sentence[-1]]):
         if at == len(sentence) or piece.text == ";" or piece.text in CONJUNCTIONS:
             clause, start = sentence[start:at], at + 1
-            if any(each.text == AMOUNT for each in clause):
+            if any(each.text == AMOUNT for each in clause) and not _is_asked(clause, page):
                 yield from _Clause(clause, linked, page).faults(is_whole=_opens(clause, sentence))
+
+
+def _is_asked(clause: list[Piece], page: Page) -> bool:
+    """ "Check if 203 is divisible by 7" is a test, whose outcome must then be stated."""
+    before = [token.text for token in page.before(clause[0].start, 2)]
+    return before[-1:] in (["if"], ["whether"]) and before[0] in ("check", "checking", "see", "test", "determine")
 
 
 def _opens(clause: list[Piece], sentence: list[Piece]) -> bool:
@@ -110,7 +116,7 @@ class _Clause:
         words = [piece.text for piece in self.pieces[first + 1 : second] if piece.token.kind == WORD]
         if one.value is None or other.value is None or one.is_spelled or other.is_spelled:
             return False
-        if one.is_calculation and not other.is_calculation and set(gap) <= {"→", ":", "⇒", "$"}:
+        if one.is_calculation and not other.is_term and set(gap) <= {"→", ":", "⇒", "$"}:
             return one.value != other.value
         if one.unit or other.unit or one.is_percent or other.is_percent or other.is_calculation or not words:
             return False
@@ -130,7 +136,7 @@ class _Clause:
         if piece.value is None or not said or not (said[0] in COPULAS or rest[0] in ("a", "an")):
             return None
         said = said[1:] if said[0] in COPULAS else said
-        if not said or said[0] not in PROPERTIES or (said[0] in COMPARISONS and at != self.places[-1]):
+        if not said or said[0] not in PROPERTIES or said[0] in COMPARISONS:
             return None
         if said[0] in ("square", "cube") and (
             (at != self.places[-1] and "of" in rest) or (said[1:2] and is_measure(said[1]))
@@ -211,6 +217,14 @@ class _Clause:
             if abs(sizes[0] - sizes[1]) != self.pieces[second + 2].value:
                 return False
         self.page.cover(self.pieces[first].end, self.pieces[second].start)
+        listed = second
+        while relations == ["multiple"] and (rest := [at for at in self.places if at > listed]):  # "by 2, 3 or 5"
+            is_listed = set(self.texts[listed + 1 : rest[0]]) <= {",", "or", "and", "by"}
+            if not is_listed or self.pieces[rest[0]].is_term or not COPULAS.isdisjoint(self.texts[rest[0] :][:2]):
+                break
+            listed = rest[0]
+            if relates(sizes[0], "multiple", self.pieces[listed].value or ONE) != NEGATIONS.isdisjoint(gap):
+                return False
         return any(relates(sizes[0], str(each), sizes[1]) for each in relations) == NEGATIONS.isdisjoint(gap)
 
     def _results(self, opening: int, before: int, at: int) -> bool | None:
@@ -240,7 +254,8 @@ class _Clause:
         operations = _operations(texts[opening : verb + (texts[verb] in OPERATIONS)], left)
         outer = _operations(texts[verb + 1 : end], right)
         subject = [word for word in self._gap(before, verb) if word not in _LINKS and word not in OPERATIONS]
-        if texts[verb - 2 : verb] in ([",", "this"], [",", "that"]) or "and" in subject:
+        is_new = texts[verb - 2 : verb] in ([",", "this"], [",", "that"]) or texts[before + 1 :][:2] == [",", "the"]
+        if is_new or "and" in subject:
             return None  # The verb has a subject of its own.
         is_plain = all(word in _LINKS or word in OPERATIONS or word in _JOINS for word in texts[opening:verb])
         is_bare = not any(piece.unit or piece.is_spelled for piece in (left[-1], right[0])) and not right[0].is_percent
@@ -254,6 +269,7 @@ class _Clause:
         if right[0].is_calculation and not (is_plain and is_worked) and not is_restated:
             return None
         lefts, rights = _values(left, operations, self.page), _values(right, outer, None)
+        lefts |= _values(left[-1:], set(), None) if len(right) > 1 and not operations else set()
         is_denied = not NEGATIONS.isdisjoint(texts[before:at])
         if _meet(lefts, rights, right[0], texts[before:end]):
             right[0].forms.append(Fraction(0))

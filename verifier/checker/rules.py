@@ -29,7 +29,7 @@ from .page import Page
 from .proof import Line
 from .scan import WORD
 from .values.algebra import Scalar, UndefinedError, UnsupportedError
-from .values.arrays import Value, unknowns_of
+from .values.arrays import Members, Value, unknowns_of
 from .values.enclosure import enclose
 from .values.evaluation import USUAL, Reading, Scope, evaluate
 from .values.kernel import HOLDS, decide
@@ -56,6 +56,8 @@ class Link:
 
     def relates(self, first: Value | None, second: Value | None) -> bool:
         relation = "=" if self.line.relation == "≈" else self.line.relation
+        if relation == "=" and isinstance(self.left, Name) and isinstance(second, Members):
+            relation = "=" if isinstance(first, Members) else "∈"  # x = 1 ± 2
         return first is not None and second is not None and decide(first, relation, second, self.page.budget) is HOLDS
 
     def holds_when_read(self, reading: Reading) -> bool:
@@ -177,6 +179,9 @@ def is_rounding(value: Scalar, shown: Fraction, places: int, words: list[str], *
     unit = Fraction(10) ** -(asked if places <= 0 else max(asked, places))
     error = max(abs(bounds[0] - shown), abs(bounds[1] - shown))
     if 2 * error <= unit and (shown / unit).denominator == 1 and (is_said or (is_endless and places > 0)):
+        return True
+    is_estimate = is_said and not stated and places == 0 and 10 * error < abs(shown)
+    if is_estimate and any(shown % 10**zeros == 0 and 2 * error <= 10**zeros for zeros in range(1, 30)):
         return True
     if error >= unit or (stated and asked >= places):
         return False

@@ -1,8 +1,9 @@
 """Holds a record's own gold answer against the one that follows from its problem."""
 
+from ..errors import InvalidRecordError
 from ..grading.answers import is_right
 from ..grading.gold import given_gold, read_gold
-from ..task import Attempt, InvalidRecordError
+from ..task import Attempt
 
 
 def confirm_gold(attempt: Attempt, gold: str) -> None:

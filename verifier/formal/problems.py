@@ -10,7 +10,7 @@ from typing import Any
 from ...grammar.limits import LimitError
 from ...grammar.math.rationals import Fraction
 from ...grammar.tokens.numerals import read_number
-from ..task import InvalidRecordError
+from ..errors import InvalidRecordError
 
 _NUMBER = re.compile(r"([-+−]?)\s*([0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?|\.[0-9]+)(?:\s*/\s*([0-9]+))?")
 

@@ -17,7 +17,7 @@ from ...grammar.document.document import narrowed
 from ...grammar.document.run_on import last_question
 from ...grammar.limits import MAX_ANSWER_CHARACTERS, LimitError
 from ...grammar.math.nodes import Listing, Name, core, walk
-from ..task import InvalidRecordError
+from ..errors import InvalidRecordError
 
 _MOST_SPELLINGS = 100
 _PRINTED_LIST = re.compile(r"""\[ *(?:(['"])[^'"]*\1,? *)+\]""")

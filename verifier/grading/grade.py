@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..attempts import attempt_at, tolerance_of
+from ..errors import InvalidRecordError
 from ..fallback import assessed
-from ..task import Assessment, Attempt, InvalidRecordError
+from ..task import Assessment, Attempt
 from .gold import given_gold
 from .outcome import graded, why_wrong
 

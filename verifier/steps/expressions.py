@@ -49,6 +49,8 @@ def judge_expression(statement: Statement, side: Side, context: Context) -> Judg
     announces = _ANNOUNCES.match(context.derivation.text, statement.end)
     if not announces and any(side.node in later.sides for later in context.upcoming(2) if later.relations):
         return judged(assumed("goal"))
+    if _is_divided_with_remainder(side, context):
+        return judged(assumed("goal"))
     nearby = _numbers_nearby(statement, context)
     if stated := _stated_result(statement, side, nearby, context):
         return stated
@@ -226,6 +228,16 @@ def _is_taken_up(side: Side, context: Context) -> bool:
     ):
         return True
     return side.value in context.mentioned_near(context.statement)
+
+
+def _is_divided_with_remainder(side: Side, context: Context) -> bool:
+    """`Divide 17 by 5: 17 = 3 × 5 + 2`."""
+    if getattr(side.node, "operators", ()) != ("*", "/") or len(side.numbers) != 2:
+        return False
+    whole, divisor = side.numbers
+    return any(
+        later.relations and later.sides[0] == whole and divisor in walk(later.sides[1]) for later in context.upcoming(1)
+    )
 
 
 def _is_part_of(side: Side, whole: Side | None) -> bool:

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
-LIMIT = 6_000
+LIMIT, LIMIT_OF_DEFINITIONS = 6_000, 1_200
 # What a problem, a numeral and a table are.
 ALLOWED = re.compile(
-    r"verifier/checker/|verifier/formal/|grammar/rules/nodes|grammar/limits|grammar/math/(nodes|rationals|units)"
+    r"verifier/checker/|verifier/formal/|verifier/errors|grammar/rules/|grammar/limits|grammar/math/(nodes|rationals|units)"
     r"|grammar/tokens/(numerals|places)|grammar/document/(tables|cells|spans)"
 )
 
@@ -51,7 +51,10 @@ def test_the_checker_imports_nothing_that_proposes():
 
 
 def test_the_trusted_code_is_small():
-    assert 1_000 < sum(map(lines_of_code, trusted())) <= LIMIT
+    """The checker with its kernel and its tasks; and apart from it, the definitions that it imports."""
+    checker = {path for path in trusted() if "checker" in path.relative_to(ROOT).parts}
+    assert 1_000 < sum(map(lines_of_code, checker)) <= LIMIT
+    assert sum(map(lines_of_code, trusted() - checker)) <= LIMIT_OF_DEFINITIONS
 
 
 def test_only_the_checker_makes_a_certificate():

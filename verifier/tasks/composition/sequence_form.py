@@ -6,8 +6,9 @@ from ....grammar.answers.forms import RESULT, VALUE, WEAK, Form, Mention
 from ....grammar.document.unmarked import Unmarked
 from ....grammar.traces.sequence_cues import SequenceCues
 from ....grammar.traces.sequences import Written, find_sequences
+from ...errors import InvalidRecordError
 from ...formal.sequence_problem import SequenceProblem, spaced
-from ...task import Attempt, InvalidRecordError
+from ...task import Attempt
 
 _UNFINISHED = re.compile(r",? ?(?:[0-9a-z]|\.\.\.|…|→)[ .)\]]*+(?:\n|\Z)")
 

@@ -38,7 +38,7 @@ def unmet_when_strict(context: Context, answer: Answer, lifting: Lifting | None)
     is_proof = lifting is not None and lifting.equivalent
     if not context.question.text.strip():
         return ()
-    if lifting and lifting.reference and lifting.source in ("expression", "equation"):
+    if lifting and lifting.reference and lifting.source in ("expression", "equation", "statement"):
         return () if is_proof else (_NOT_THE_QUESTION_S,)
     if not is_proof and _follows_from_the_question(context, answer):
         return ()

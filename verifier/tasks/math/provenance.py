@@ -27,19 +27,22 @@ from .grounding import Grounds
 _NO_WORK = "No step works the answer out."
 _NO_ANSWER = "No answer is stated."
 _NOT_REACHED = "No step arrives at the stated answer."
-_ONLY_RESTATED = "The question's own expression is restated with its result, and no work between."
+ONLY_RESTATED = "The question's own expression is restated with its result, and no work between."
+_STEPS_OF_AN_ARGUMENT = 3
 _HUNDREDTHS = re.compile(r"%|cent|penn|pence|¢")
 
 
-def unmet_obligations(context: Context, answer: Answer | None) -> tuple[str, ...]:
-    work = [each for each in context.judged if _is_work(each)]
+def unmet_obligations(context: Context, answer: Answer | None, *, has_reference: bool) -> tuple[str, ...]:
+    work = [each for each in context.judged if is_work(each)]
     if not work or answer is None:
         return (_NO_ANSWER if work else _NO_WORK,)
     asked = context.question.expression
     if asked and all(_only_restates(each, asked, answer) or _is_beside(each, context) for each in work):
-        return (_ONLY_RESTATED,)
+        return (ONLY_RESTATED,)
     if all(each.sides[0].lone_name and each.sides[-1].is_value for each in work) and not _has_own_equation(context):
         return (_NO_WORK,)  # The question's equations entail `x = 7`, but the response did not show it.
+    if not has_reference and not context.strict and _is_argued(context, answer):
+        return ()
     try:
         trail = _Trail(context, answer)
         for _, links in groupby(context.judged, key=lambda each: id(each.statement)):
@@ -51,7 +54,33 @@ def unmet_obligations(context: Context, answer: Answer | None) -> tuple[str, ...
         return (f"The steps were not traced to the answer: {error}.",)
 
 
-def _is_work(judged: Judged) -> bool:
+def _is_argued(context: Context, answer: Answer) -> bool:
+    """Whether several steps take up the question's own numbers or names, and the answer is made of what steps have.
+
+    Much of a long argument is in words, so that a gap in its arithmetic is no fault of the model's.
+    """
+    sides = [side for each in context.judged if each.finding.status != "retracted" for side in each.sides]
+    steps = [each for each in context.judged if len(each.sides) > 1 and each.sides[0].node != each.sides[1].node]
+    given = context.question.numbers - {0, 1}
+    letters = {name.text for each in context.question.statements for side in each.sides for name in Side(side).names}
+    on_the_question = [
+        each
+        for each in steps
+        if any(n.value in given for side in each.sides for n in side.numbers)
+        or any(name.text in letters for side in each.sides for name in side.names)
+    ]
+    if len(steps) < _STEPS_OF_AN_ARGUMENT or not on_the_question:
+        return False
+    found = {number.value for side in sides for number in side.numbers}
+    found.update([abs(side.value) for side in sides if isinstance(side.value, Fraction)])
+    wanted = [number for part in answer.parts for number in Side(part.sides[-1]).numbers]
+    if steps[0].finding.status == "assumed" and steps[0].sides[-1].node in wanted:
+        return False  # It starts from the answer.
+    digits = [each for each in steps if isinstance(each.sides[-1].node, Remainder)]
+    return len(digits) > 1 or all(number.value in found or number.value <= 2 for number in wanted)
+
+
+def is_work(judged: Judged) -> bool:
     """A refuted step counts, so that its slip is reported once. `7 = 7` does not."""
     sides = judged.sides
     decided = judged.finding.status in ("proved", "refuted") and judged.finding.rule != "denial"
@@ -102,7 +131,7 @@ class _Trail:
             finding, first, last = judged.finding, judged.sides[0], judged.sides[-1]
             if finding.status == "retracted":
                 return
-            if not _is_work(judged):
+            if not is_work(judged):
                 under_way = under_way and finding.rule == "correspondence"
                 if finding.rule in ("premise", "definition"):
                     self._posit(first, last)

@@ -5,8 +5,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from ....grammar.math.derivation import Derivation, read
-from ....grammar.math.nodes import Node, Number, Statement, Unread, is_value, walk
+from ....grammar.math.nodes import Node, Number, Product, Statement, Sum, Unread, is_value, walk
 from ....grammar.math.rationals import Fraction
+from ....grammar.questions.reading import read_question
 from ....grammar.tokens.scanning import numbers_in
 
 REMEMBERED_PROBLEMS = 2048
@@ -74,6 +75,14 @@ class Question:
     @cached_property
     def expression(self) -> Node | None:
         """The expression that the question asks to have worked out, if it asks just that."""
+        return self._written_expression() or self._worded_expression()
+
+    def _worded_expression(self) -> Node | None:
+        posed = read_question(self.text)
+        term = posed.terms[0] if posed and posed.goal == "value" and not posed.givens else None
+        return term if isinstance(term, Sum | Product) and "mod" not in getattr(term, "operators", ()) else None
+
+    def _written_expression(self) -> Node | None:
         if not _OPENS_WITH_TASK.match(self.text) or not self.statements:
             return None
         statement = self.statements[0]

@@ -1,11 +1,14 @@
 """The free-form `math` task. Its work is a proof only where it lifts to the formula of a reference."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from ....grammar.math.derivation import read
+from ....grammar.math.nodes import Sum
 from ....grammar.tokens.numerals import write_number
 from ...checker.problem import Problem
+from ...errors import InvalidRecordError
 from ...grading.gold import given_gold
 from ...grading.outcome import graded
 from ...records import Lifting
@@ -13,12 +16,14 @@ from ...search.dependence import steps_used
 from ...search.proposing import proof_of
 from ...search.witness import Witness
 from ...steps.context import Context
+from ...steps.findings import shortened
 from ...steps.walker import check_steps
 from ...task import Assessment, Attempt, Proposal
 from .lifting.proof import Lifted, lift
 from .lifting.references import given_formula
 from .padding import unmet_when_strict
-from .provenance import unmet_obligations
+from .posing import Statement, given_statement, statement_of
+from .provenance import ONLY_RESTATED, is_work, unmet_obligations
 from .question import Question, without_examples
 
 
@@ -26,17 +31,33 @@ def assess(attempt: Attempt) -> Assessment:
     formula = given_formula(attempt.problem)
     result = formula.result() if formula and attempt.answer is None else None
     implied = None if result is None else write_number(result)
-    asked = "" if formula and attempt.question is attempt.problem else attempt.question or ""
+    given = None if formula else given_statement(attempt)
+    asked = "" if (formula or given) and attempt.question is attempt.problem else attempt.question or ""
+    implied = given.answer() if given and attempt.answer is None else implied
     gold = given_gold(attempt.answer if implied is None else implied, asked)
-    question = Question(without_examples(asked))
+    if given and gold and not given.gives(gold.answer):
+        raise InvalidRecordError("bad_problem", f"the givens lead to {given.answer()}, and not to the gold answer")
+    question = Question(without_examples(asked) or (given.problem.question if given else ""))
     stated, correct, measures = graded(attempt, gold)
-    derivation = read(attempt.work(), context=attempt.question or "")
+    posed = given or (statement_of(question.text, gold.answer, attempt.strict) if gold and not formula else None)
+    work = posed.problem.plain(attempt.work()) if posed else attempt.work()
+    derivation = read(work, context=attempt.question or question.text)
     context = check_steps(
         derivation, question, stated.span if stated and stated.marked else (0, 0), strict=attempt.strict
     )
-    unmet = unmet_obligations(context, stated)
     lifted = lift(context, stated, gold.answer, attempt.answer, formula, correct=bool(correct)) if gold else None
+    propose: Callable[[], Proposal] = partial(_proposal, context, lifted)
     lifting = lifted.lifting if lifted else None
+    unmet = unmet_obligations(context, stated, has_reference=bool(lifting and lifting.reference))
+    if posed and correct and not (lifting and lifting.equivalent) and (columns := _as_addition(posed, attempt)):
+        return replace(columns, lifting=Lifting("statement", True, reference=str(posed.posed)), gold=implied)
+    if posed and not (lifting and lifting.reference):
+        proposal = posed.proposal(context, stated) if stated and correct else None
+        lifting = Lifting("statement", proposal is not None, reference=shortened(str(posed.posed)))
+        if proposal:
+            propose, unmet = (lambda: proposal), ()
+        elif stated and sum(map(is_work, context.judged)) == 1:
+            unmet = (ONLY_RESTATED,)
     if attempt.strict and stated and not unmet and correct is not False:
         unmet = unmet_when_strict(context, stated, lifting)
     uses = zip(context.judged, steps_used(context, stated), strict=True)
@@ -50,8 +71,21 @@ def assess(attempt: Attempt) -> Assessment:
         gold=implied,
         measures=dict(measures),
         lifting=lifting,
-        propose=partial(_proposal, context, lifted),
+        propose=propose,
     )
+
+
+def _as_addition(posed: Statement, attempt: Attempt) -> Assessment | None:
+    """A sum of two whole numbers may be done by columns, which the addition task reads."""
+    term = posed.posed.terms[0] if posed.posed.terms and not posed.posed.givens else None
+    operands = term.operands if isinstance(term, Sum) and "-" not in term.signs else ()
+    numerals = [getattr(each, "text", "") for each in operands]
+    if len(numerals) != 2 or not all(map(str.isdecimal, numerals)):
+        return None
+    from ..addition.task import assess as assess_addition  # Few questions need it.
+
+    found = assess_addition(replace(attempt, problem=dict(zip("ab", numerals, strict=True))))
+    return None if found.unmet or any(step.status == "undecided" for step in found.steps) else found
 
 
 def _proposal(context: Context, lifted: Lifted | None) -> Proposal:

@@ -1,0 +1,1 @@
+"""Questions that state their own mathematics."""

@@ -1,0 +1,208 @@
+"""Questions that state their own mathematics: what is read, and what counts as a route."""
+
+import re
+
+import pytest
+from quus.grammar.questions.reading import read_question
+from quus.verifier import audit
+
+
+@pytest.mark.parametrize(
+    ("question", "statement"),
+    [
+        ("Find the product of 1234 and 56.", "find 1234 * 56"),
+        ("What is the remainder when $2^9$ is divided by $7$? Give only the number.", "find 2^9 mod 7"),
+        ("Compute the least common multiple of 18, 24 and 30.", "find lcm(18, 24, 30)"),
+        (r"If $x + \frac{1}{x} = 3$, find $x^2 + \frac{1}{x^2}$.", "given x + 1/x = 3: find x^2 + 1/(x^2)"),
+        ("Solve the system x + y = 10 and x - y = 4 for x and y.", "given x + y = 10; x - y = 4: solve for x, y"),
+        ("Convert the base-16 number 2f to binary.", "convert 47 (given in base 16) to base 2"),
+        ("Factor $x^2 - 9$ completely.", "factor x^2 - 9"),
+        ("Find the sum of the digits of 1234.", None),
+        ("Solve x^2 = 16 for x > 0.", None),
+        ("Find the product of 3 and 4. Then double it.", None),
+    ],
+)
+def test_a_question_gives_a_statement_only_if_each_word_is_read(question, statement):
+    posed = read_question(question)
+    assert (posed and str(posed)) == statement
+
+
+# The question, its gold, sound work, a leap, and another question with the same answer.
+CASES = {
+    "gcd": (
+        "Find the greatest common divisor of 329 and 301.",
+        "7",
+        "Divide 329 by 301: 329 = 301 × 1 + 28\n301 = 28 × 10 + 21\n28 = 21 × 1 + 7\n21 = 7 × 3 + 0",
+        "329 = 301 × 1 + 28\n21 = 7 × 3 + 0",
+        "Find the greatest common divisor of 343 and 301.",
+    ),
+    "lcm": (
+        "Find the least common multiple of 48 and 76.",
+        "912",
+        "48 = 2^4 × 3\n76 = 2^2 × 19\nLCM = 2^4 × 3 × 19 = 912",
+        "48 × 19 = 912",
+        "Find the least common multiple of 57 and 304.",
+    ),
+    "primes": (
+        "Find the prime factorization of 812.",
+        "2 × 2 × 7 × 29",
+        "812 ÷ 2 = 406\n406 ÷ 2 = 203\n203 is not divisible by 2, 3 or 5.\n203 ÷ 7 = 29, and 29 is prime.",
+        "812 = 2 × 2 × 7 × 29",
+        None,
+    ),
+    "fraction": (
+        "Reduce the fraction 126/198 to lowest terms.",
+        "7/11",
+        "The greatest common divisor of 126 and 198 is 18.\n126 ÷ 18 = 7\n198 ÷ 18 = 11",
+        "126/198 = 7/11",
+        "Reduce the fraction 133/209 to lowest terms.",
+    ),
+    "base": (
+        "Convert the base-14 number 41c to base 9.",
+        "1100",
+        "41c₁₄ = 4×14² + 1×14 + 12 = 810\n810 ÷ 9 = 90 remainder 0\n90 ÷ 9 = 10 remainder 0\n10 ÷ 9 = 1 remainder 1",
+        "41c₁₄ = 4×14² + 1×14 + 12 = 810",
+        "Convert the base-8 number 1452 to base 9.",
+    ),
+    "radical": (
+        r"Simplify $\sqrt{242}$.",
+        r"11\sqrt{2}",
+        r"$\sqrt{242} = \sqrt{121 \cdot 2} = 11\sqrt{2}$",
+        r"$\sqrt{242} = 11\sqrt{2}$",
+        r"Simplify $\sqrt{50} + \sqrt{72}$.",
+    ),
+    "complex": (
+        "Compute (44 + 40i) - (13 + 57i).",
+        "31 - 17i",
+        "Real part: 44 - 13 = 31\nImaginary part: 40 - 57 = -17",
+        "(44 + 40i) - (13 + 57i) = 31 - 17i",
+        "Compute (50 + 9i) - (19 + 26i).",
+    ),
+    "function": (
+        "If f(x) = 3x + 14, find f(25) - f(6).",
+        "57",
+        "f(25) = 3(25) + 14 = 89\nf(6) = 3(6) + 14 = 32\n89 - 32 = 57",
+        "f(25) - f(6) = 57",
+        "If f(x) = 19x + 5, find f(8) - f(5).",
+    ),
+    "quadratic": (
+        "Solve x^2 - 15x + 56 = 0.",
+        "7, 8",
+        "(x - 7)(x - 8) = 0\nSo x = 7 or x = 8.",
+        "x^2 - 15x + 56 = 0, so x = 7 or x = 8.",
+        None,
+    ),
+    "formula": (
+        "Solve x^2 - 6x - 11 = 0.",
+        r"3 \pm 2\sqrt{5}",
+        "The discriminant is 6^2 + 4 × 11 = 80.\n" r"$x = \frac{6 \pm \sqrt{80}}{2} = 3 \pm 2\sqrt{5}$",
+        r"$x = 3 \pm 2\sqrt{5}$",
+        None,
+    ),
+    "system": (
+        "Solve the system x + y = 31 and x - y = 7 for x and y.",
+        "(19, 12)",
+        "Adding them, 2x = 38, so x = 19.\nThen 19 + y = 31, so y = 12.",
+        "x = 19 and y = 12.",
+        "Solve the system 2x + y = 50 and x + 3y = 55 for x and y.",
+    ),
+    "expression": (
+        "If x + 1/x = 5, find x^2 + 1/x^2.",
+        "23",
+        "(x + 1/x)^2 = 25\nx^2 + 2 + 1/x^2 = 25\nx^2 + 1/x^2 = 23",
+        "x^2 + 1/x^2 = 23",
+        "If x - 1/x = sqrt(21), find x^2 + 1/x^2.",
+    ),
+    "worded product": (
+        "Find the product of 1234 and 56.",
+        "69104",
+        "1234 × 50 = 61700\n1234 × 6 = 7404\n61700 + 7404 = 69104",
+        "1234 × 56 = 69104",
+        "Find the product of 617 and 112.",
+    ),
+    "columns": (
+        "What is 2948 + 3411?",
+        "6359",
+        "Ones: 8 + 1 = 9\nTens: 4 + 1 = 5\nHundreds: 9 + 4 = 13, write 3 and carry 1\nThousands: 2 + 3 + 1 = 6",
+        "2948 + 3411 = 6359",
+        "What is 2847 + 3512?",
+    ),
+}
+each_case = pytest.mark.parametrize("case", CASES)
+
+
+def audited(question, gold, work):
+    result = audit(f"{work}\n\nThe answer is $\\boxed{{{gold}}}$.", question=question, answer=gold)
+    assert result.correct
+    return result
+
+
+@each_case
+def test_sound_work_is_verified(case):
+    question, gold, work, *_ = CASES[case]
+    result = audited(question, gold, work)
+    assert result.verdict == "verified", (result.reason, result.unmet, result.steps)
+    assert result.lifting.reference
+
+
+@each_case
+def test_a_leap_is_not(case):
+    question, gold, _, leap, _ = CASES[case]
+    assert audited(question, gold, leap).verdict != "verified"
+
+
+@pytest.mark.parametrize("case", [name for name, case in CASES.items() if case[4]])
+def test_nor_is_the_solution_of_another_question(case):
+    _, gold, work, _, other = CASES[case]
+    assert audited(other, gold, work).verdict != "verified"
+
+
+@each_case
+def test_nor_is_work_with_a_digit_changed(case):
+    question, gold, work, *_ = CASES[case]
+    for digit in re.finditer(r"[0-9](?=[0-9]*(?: =|\n| ×|\$|\Z))", work):
+        changed = f"{work[: digit.start()]}{int(digit[0]) % 9 + 1}{work[digit.end() :]}"
+        assert audited(question, gold, changed).verdict != "verified", changed
+
+
+@each_case
+@pytest.mark.parametrize("line", ["Note that 15 is prime.", "Also 413 is involved.", "It is not true that 2 + 2 = 4."])
+def test_nor_is_work_with_a_false_line(case, line):
+    question, gold, work, *_ = CASES[case]
+    assert audited(question, gold, f"{work}\n\n{line}").verdict != "verified"
+
+
+def test_nor_is_work_that_finds_one_root_of_two():
+    assert audited("Solve x^2 - 15x + 56 = 0.", "7, 8", "Try x = 7: 49 - 105 + 56 = 0.").verdict != "verified"
+
+
+def test_restating_the_question_with_its_result_is_incomplete():
+    assert audited("Find the gcd of 329 and 301.", "7", "gcd(329, 301) = 7").reason == "incomplete"
+
+
+def test_a_statement_whose_own_answer_is_not_the_gold_is_not_used():
+    assert audited("Solve x^2 = 16.", "4", "x^2 - 16 = 0, so (x - 4)(x + 4) = 0 and x = 4.").lifting is None
+
+
+def test_a_record_can_give_the_statement():
+    problem = {"given": ["a + b = 31", "a - b = 7"], "find": "a * b"}
+    work = "2a = 38, so a = 19. Then 19 + b = 31, so b = 12. 19 × 12 = 228. The answer is 228."
+    result = audit(work, question="Two numbers have sum 31 and difference 7. What is their product?", problem=problem)
+    assert (result.verdict, result.answer) == ("verified", "228")
+    assert result.lifting.reference == "given a + b = 31; a - b = 7: find a * b"
+    assert audit(work, problem=problem).verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    ("problem", "gold", "cause"),
+    [
+        ({"given": ["x +"], "find": "x"}, None, "not read as an equation"),
+        ({"given": [3], "find": "x"}, None, "each as text"),
+        ({"given": ["x + y = 3"], "find": "x"}, None, "do not fix the answer"),
+        ({"given": ["2x = 6"], "find": "x"}, 4, "lead to 3"),
+    ],
+)
+def test_a_statement_that_cannot_be_used_makes_the_record_invalid(problem, gold, cause):
+    result = audit("The answer is 3.", problem=problem, answer=gold)
+    assert (result.verdict, result.reason) == ("invalid", "bad_problem")
+    assert cause in result.note

@@ -1,0 +1,143 @@
+"""An expression to evaluate, simplify or factor. The route rewrites it into the answer by small moves."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Final
+
+from .....grammar.math.nodes import Compound, Node, Power, core, is_atomic, walk
+from .....grammar.math.rationals import Fraction
+from ...page import Page
+from ...proof import NoRouteError, Proof
+from ...rules import numbers_in, value_in
+from ...scan import NUMBER, Token, scan
+from ...values.algebra import ONE, ZERO, Scalar, UnsupportedError, parts, spell, unknowns
+from ...values.evaluation import Scope
+from ...values.kernel import HOLDS, decide
+from .divisibility import TRIAL_DIVISORS, Divisions, divides, false_fact, has_divisions, settles
+from .statement import Equation, Stated
+
+_DEPTH: Final = 3
+"""Levels of operations that one move may do."""
+_MOST_PARTS: Final = 150
+
+
+class Evaluation(Stated):
+    """Its equations give names their values, one by one. `proof.route` is the stated answer."""
+
+    def __init__(self, question: str, givens: Sequence[Equation], terms: Sequence[Node], *, exact: bool) -> None:
+        super().__init__(question, givens, terms, exact=exact)
+        for head, body in self.equations:
+            name, value = getattr(head, "text", ""), self.value(body)
+            if not name.isalpha() or name in self.scope.names or unknowns(value) or len(walk(body)) > 7:
+                raise UnsupportedError("an equation to solve")
+            self.scope.names[name] = value
+        self.answers = [self.value(terms[0])]
+
+    def givens(self) -> Iterable[Fraction]:
+        inner = [value_in(part, self.scope) for part in walk(self.terms[0])[:_MOST_PARTS]]
+        sizes = [each for value in inner if isinstance(value, Scalar) for each in _sizes(value)]
+        return [*super().givens(), *sizes, *(TRIAL_DIVISORS if has_divisions(self.terms[0]) else ())]
+
+    def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
+        return false_fact(sentence, page)
+
+    def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
+        asked, goal, lines = self.terms[0], self.answers[0], list(self.equalities(proof, asserted, page))
+        work = _Work(Scope(page.budget, self.scope.names, self.scope.functions), self.nodes)
+        shown = Divisions(lines if has_divisions(asked) else ())
+        for part in filter(divides, walk(asked)):
+            if used := settles(part, shown, work.scope):
+                work.results[work.key(part)] = used
+        forms: list[tuple[Node, set[int]]] = [(asked, set())]
+        for at, line, scope in lines:
+            values = [value_in(term, scope) for term in line.terms]
+            if values[0] is not None and decide(values[0], "=", goal, page.budget) is HOLDS:
+                for term in line.terms:
+                    moves = [(work.move(form, term), used) for form, used in (forms[0], *forms[-3:])]
+                    found = [{at, *used, *move} for move, used in moves if move is not None]
+                    forms += [(term, found[-1])] if found and _is_progress(asked, term, goal) else []
+            elif len(values) == 2 and work.is_grounded(line.terms[0]):
+                used = work.move(*line.terms) if work.is_grounded(line.terms[1], line.terms[0]) else None
+                work.learn(line.terms[-1], None if used is None else {at, *used})
+        for form, used in forms[::-1]:
+            move = work.move(form, proof.route)
+            parts_used = [work.numbers.get(each) for each in numbers_in(proof.route) if each > 1]
+            if move is not None and (used or move or (parts_used and all(parts_used))):
+                return used.union(move, *filter(None, parts_used))
+        raise NoRouteError("No small moves lead from the question's expression to the answer.")
+
+
+def _sizes(value: Scalar) -> set[Fraction]:
+    numbers = [abs(each) for polynomial in parts(value) for each in polynomial.values()]
+    return {size for each in numbers for size in (each, Fraction(each.numerator), Fraction(each.denominator))}
+
+
+def _is_progress(asked: Node, term: Node, goal: Scalar) -> bool:
+    """Neither the question again nor the answer alone."""
+    is_copy = Counter(numbers_in(term)) == Counter(numbers_in(asked)) and len(walk(term)) <= len(walk(asked)) + 2
+    return not is_copy and not _is_simple(term, goal)
+
+
+def _is_simple(node: Node, value: Scalar | None) -> bool:
+    """A value written with no more numerals than it needs, such as `3 - 2i` or `5x^2`."""
+    if is_atomic(node) or value is None or isinstance(value, Fraction):
+        return is_atomic(node)
+    text = spell(value)
+    needed = {*_sizes(value), *[token.value for token in scan(text) if token.kind == NUMBER], ZERO, ONE, Fraction(2)}
+    operations = sum(len(part.operands) - 1 for part in walk(node) if isinstance(part, Compound))
+    return needed.issuperset(numbers_in(node)) and operations <= sum(map(text.count, "+-*/^√("))
+
+
+class _Work:
+    def __init__(self, scope: Scope, statement: Sequence[Node]) -> None:
+        self.scope = scope
+        self.results: dict[str, set[int]] = {}
+        """The values that side calculations have worked out, with their lines."""
+        self.numbers: dict[Fraction, set[int]] = {}
+        self._given = {number for node in statement for number in self._within(node)}
+
+    def key(self, node: Node) -> str:
+        value = value_in(node, self.scope)
+        return spell(value, exact=True) if isinstance(value, Scalar) else ""
+
+    def _within(self, node: Node) -> set[Fraction]:
+        values = [value_in(part, self.scope) for part in walk(node)[1:_MOST_PARTS] or [node]]
+        return {size for value in values if isinstance(value, Scalar) for size in _sizes(value)}
+
+    def learn(self, result: Node, used: set[int] | None) -> None:
+        if used and isinstance(value := value_in(result, self.scope), Scalar):
+            self.results.setdefault(self.key(result), used)
+            for size in (*_sizes(value), *numbers_in(result)):
+                self.numbers.setdefault(size, used)
+
+    def is_grounded(self, term: Node, before: Node | None = None) -> bool:
+        """Whether its numerals are known; or else are made of, or are factors of, those of the term before it."""
+        new = [each for each in numbers_in(term) if each > 2 and each not in self._given and each not in self.numbers]
+        if not new or before is None:
+            return not new
+        old = self._within(before)
+        value = value_in(before, self.scope)
+        old |= _sizes(value) if isinstance(value, Scalar) and _is_simple(term, value) else set()
+        self.scope.budget.spend(len(old) ** 2)
+        made = {each for a, b in combinations(old, 2) for each in (a + b, abs(a - b), a * b)} | {a * a for a in old}
+        return all(each in made or any(one and one % each == 0 for one in old) for each in new)
+
+    def move(self, before: Node, after: Node) -> set[int] | None:
+        """The side calculations by which one term is a small move from another of the same value."""
+        used: set[int] = set()
+        kept = set(walk(after)[:_MOST_PARTS])
+        is_small = self.is_grounded(after, before) and self._depth(core(before), kept, used) <= _DEPTH
+        return used if is_small else None
+
+    def _depth(self, node: Node, kept: set[Node], used: set[int]) -> int:
+        value = value_in(node, self.scope)
+        if not isinstance(node, Compound) or node in kept or (isinstance(value, Scalar) and _is_simple(node, value)):
+            return 0
+        if (lines := self.results.get(self.key(node))) is not None:
+            used |= lines
+            return 0
+        if divides(node) or (isinstance(node, Power) and max(numbers_in(node.operands[1]), default=0) > 12):
+            return _DEPTH + 1
+        inner = max([self._depth(core(each), kept, used) for each in node.operands], default=0)
+        return inner + max(1, (sum(each not in kept for each in node.operands) - 1).bit_length() - 1)

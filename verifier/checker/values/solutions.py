@@ -1,0 +1,114 @@
+"""All the real solutions of polynomial equations, where substitution and the usual formulas find them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final
+
+from ....grammar.math.rationals import Fraction
+from .algebra import (
+    ONE,
+    UNIT,
+    ZERO,
+    Monomial,
+    Scalar,
+    UndefinedError,
+    UnsupportedError,
+    add,
+    divide,
+    is_zero,
+    multiply,
+    negate,
+    numerator,
+    parts,
+    quotient,
+    subtract,
+    unknowns,
+)
+from .atom import Atom
+from .budget import Budget
+from .functions import power, substitute
+
+Point = dict[Atom, Scalar]
+_LARGEST_TRIED: Final = 60
+"""The numerator or denominator of a rational root that is searched for."""
+
+
+def solutions(gaps: Sequence[Scalar], budget: Budget) -> list[Point]:
+    """Of `gap = 0`, without those at which a gap has no value. Raises `UnsupportedError`."""
+    found = []
+    for point in _solved([numerator(gap) for gap in gaps], budget):
+        with suppress(UndefinedError):
+            found += [point] if all(is_zero(substitute(gap, point, budget)) for gap in gaps) else []
+    return found
+
+
+def _solved(gaps: list[Scalar], budget: Budget) -> list[Point]:
+    gaps = [gap for gap in gaps if not is_zero(gap)]
+    if not gaps or not all(map(unknowns, gaps)):
+        return [] if gaps else [{}]
+    atom, values = _one_unknown(sorted(gaps, key=lambda gap: len(unknowns(gap))), budget)
+    return [
+        {atom: substitute(value, point, budget), **point}
+        for value in values
+        for point in _solved([numerator(substitute(gap, {atom: value}, budget)) for gap in gaps], budget)
+    ]
+
+
+def _one_unknown(gaps: list[Scalar], budget: Budget) -> tuple[Atom, list[Scalar]]:
+    for gap in gaps:
+        for atom in sorted(unknowns(gap)):
+            factor = parts(gap)[0].get(((atom, 1),))
+            rest = quotient({each: c for each, c in parts(gap)[0].items() if each != ((atom, 1),)}, UNIT)
+            if factor and atom not in unknowns(rest) and not atom.arguments:
+                return atom, [divide(negate(rest), factor, budget)]
+    return min(unknowns(gaps[0])), _roots(coefficients(gaps[0]), budget)
+
+
+def coefficients(value: Scalar) -> list[Fraction]:
+    """Of a polynomial in one variable, from the constant up."""
+    top = parts(value)[0]
+    if len(unknowns(value)) != 1 or any(atom.arguments or atom.function for each in top for atom, _ in each):
+        raise UnsupportedError("no polynomial in one unknown")
+    powers = {each[0][1] if each else 0: coefficient for each, coefficient in top.items()}
+    return [powers.get(at, ZERO) for at in range(max(powers) + 1)]
+
+
+def _roots(found: list[Fraction], budget: Budget) -> list[Scalar]:
+    order = len(found) - 1
+    if not found[0]:
+        return [ZERO, *[each for each in _roots(found[1:], budget) if not is_zero(each)]]
+    if not any(found[1:-1]):
+        size = -found[0] / found[-1]
+        if not order or (size < 0 and order % 2 == 0):
+            return []
+        root = power(size, Fraction(1, order), budget)
+        return [root] if order % 2 else [root, negate(root)]
+    if order == 2:
+        middle = -found[1] / found[2] / 2
+        return [add(middle, each, budget) for each in _roots([found[0] / found[2] - middle**2, ZERO, ONE], budget)]
+    tried = range(1, _LARGEST_TRIED)
+    budget.spend(order * _LARGEST_TRIED**2)
+    for root in [Fraction(sign * top, bottom) for bottom in tried for top in tried for sign in (1, -1)]:
+        lower = [ZERO]
+        for coefficient in found[::-1]:
+            lower.append(lower[-1] * root + coefficient)
+        if not lower[-1]:
+            return [root, *[each for each in _roots(lower[-2:0:-1], budget) if each != root]]
+    raise UnsupportedError("no formula gives its roots")
+
+
+def divided(value: Scalar, divisor: Scalar, budget: Budget) -> tuple[Scalar, Scalar]:
+    """The quotient and the remainder of two polynomials."""
+    lead = max(parts(divisor)[0], key=_rank)
+    times: Scalar = ZERO
+    rest = value
+    while over := [each for each in parts(rest)[0] if all(dict(each).get(atom, 0) >= n for atom, n in lead)]:
+        top, lowered = max(over, key=_rank), dict(lead)
+        monomial = tuple([(atom, n - lowered.get(atom, 0)) for atom, n in top if n > lowered.get(atom, 0)])
+        term = quotient({monomial: parts(rest)[0][top] / parts(divisor)[0][lead]}, UNIT)
+        times, rest = add(times, term, budget), subtract(rest, multiply(term, divisor, budget), budget)
+    return times, rest
+
+
+def _rank(monomial: Monomial) -> tuple[int, Monomial]:
+    return sum(times for atom, times in monomial if not atom.function), monomial[::-1]

@@ -1,0 +1,181 @@
+"""From a statement, in the question or in the record's `problem`, to the problem that the checker is given."""
+
+from contextlib import suppress
+
+from ....grammar.answers.answer import Answer
+from ....grammar.limits import LimitError
+from ....grammar.math.nodes import Listing, Name, Node, Number, Product, Quotient, core, literal, walk
+from ....grammar.math.rationals import Fraction
+from ....grammar.questions.reading import Posed, read_question, statement_in
+from ...checker.check import check
+from ...checker.proof import Line, Proof
+from ...checker.remarks import has_property
+from ...checker.rules import is_rounding, value_in
+from ...checker.tasks.stated.divisibility import Conversion, Factorisation, Reduction
+from ...checker.tasks.stated.equations import Equations
+from ...checker.tasks.stated.evaluation import Evaluation
+from ...checker.tasks.stated.statement import Stated, names_in
+from ...checker.values.algebra import Scalar, UndefinedError, UnsupportedError, spell, subtract, unknowns
+from ...checker.values.arrays import Members, Value, substitute_value
+from ...checker.values.enclosure import enclose
+from ...checker.values.evaluation import Scope
+from ...checker.values.kernel import HOLDS, decide
+from ...checker.values.solutions import Point
+from ...formal.problems import as_mapping, bad_problem, fields
+from ...search.proposing import proof_of
+from ...search.witness import Witness
+from ...steps.context import Context
+from ...task import Attempt, Proposal
+
+MAX_STATEMENT = 2_000
+"""Characters in the givens and the goal of a `problem`."""
+
+
+_TROUBLES = (UnsupportedError, UndefinedError, LimitError)
+
+
+class Statement:
+    """Raises one of `_TROUBLES` where it gives no answer here."""
+
+    def __init__(self, posed: Posed, question: str, strict: bool) -> None:
+        self.posed, self.problem = posed, _problem_of(posed, question, exact=strict)
+
+    def answer(self) -> str:
+        text = ", ".join(map(spell, self.problem.answers))
+        return f"({text})" if len(self.problem.terms) > 1 else text
+
+    def gives(self, answer: Answer) -> bool:
+        """Whether the statement's own answer is this one, rounded or not."""
+        try:
+            return _gives(self.problem, answer)
+        except _TROUBLES:
+            return False
+
+    def proposal(self, context: Context, answer: Answer) -> Proposal | None:
+        """None where the work has no route. Such work may be sound by a method that no route knows."""
+        problem, stated = self.problem, answer.parts[-1].sides[-1] if answer.parts else None
+        with suppress(*_TROUBLES):
+            proof = proof_of(context, Witness(context.scope.budget, problem.fixed()), stated)
+            proof = _at_solutions(proof, problem) if isinstance(problem, Equations) else proof
+            if (stated or isinstance(problem, Conversion)) and check(context.derivation.text, problem, proof).used:
+                return Proposal(context.derivation.text, problem, proof)
+        return None
+
+
+def statement_of(question: str, gold: Answer, strict: bool) -> Statement | None:
+    """The question's own, if its answer is the gold."""
+    with suppress(*_TROUBLES):
+        if (posed := read_question(question)) and (statement := Statement(posed, question, strict)).gives(gold):
+            return statement
+    return None
+
+
+def given_statement(attempt: Attempt) -> Statement | None:
+    """From the `given` and `find` of a record's `problem`, if it has a `find`."""
+    problem = attempt.problem
+    given, find = fields(problem, "given?", "find?") if as_mapping(problem) is not None else (None, None)
+    if find is None or find == "":
+        return None
+    givens = [given] if isinstance(given, str) else [] if given is None else given
+    wanted = find if isinstance(find, list | tuple) else [find]
+    if not isinstance(givens, list | tuple) or not all(isinstance(each, str) for each in (*givens, *wanted)):
+        raise bad_problem("`given` must be a list of equations and `find` an expression, each as text")
+    if sum(map(len, (*givens, *wanted))) > MAX_STATEMENT:
+        raise bad_problem(str(LimitError("MAX_STATEMENT", MAX_STATEMENT)))
+    statements = []
+    for text, sides in [*[(each, 2) for each in givens], *[(each, 1) for each in wanted]]:
+        if (statement := statement_in(text)) is None or len(statement.sides) != sides:
+            raise bad_problem(f"{text[:80]!r} is not read as {'an equation' if sides == 2 else 'an expression'}")
+        statements.append(statement)
+    terms = tuple([each.sides[0] for each in statements[len(givens) :]])
+    is_solved = bool(givens) and all(isinstance(each, Name) for each in terms)
+    posed = Posed("solve" if is_solved else "value", terms, tuple(statements[: len(givens)]))
+    question = attempt.question if attempt.question and attempt.question is not problem else ""
+    question = question or " ".join([*[f"Let ${each}$." for each in givens], f"Find ${', '.join(wanted)}$."])
+    try:
+        return Statement(posed, question, attempt.strict)
+    except _TROUBLES as trouble:
+        raise bad_problem(f"the answer could not be worked out from the givens: {trouble}") from trouble
+
+
+def _problem_of(posed: Posed, question: str, *, exact: bool) -> Stated:
+    givens = [pair for each in posed.givens for pair in zip(each.sides, each.sides[1:], strict=False)]
+    terms = posed.terms or tuple([Name(0, 0, name) for name in names_in([side for pair in givens for side in pair])])
+    first = core(terms[0]) if terms else None
+    if posed.goal == "convert":
+        return Conversion(question, terms, exact=exact)
+    if posed.goal == "factor" and isinstance(first, Number):
+        return Factorisation(question, terms, exact=exact)
+    if posed.goal == "simplify" and isinstance(first, Quotient) and set(map(type, first.operands)) == {Number}:
+        return Reduction(question, first.operands, exact=exact)
+    if posed.goal != "solve" and len(terms) == 1:
+        with suppress(UnsupportedError):
+            return Evaluation(question, givens, terms, exact=exact)
+    problem = Equations(question, givens, terms, exact=exact)
+    if not givens or not problem.answers or any(map(unknowns, problem.answers)):
+        raise UnsupportedError("the givens do not fix the answer")
+    return problem
+
+
+def _gives(problem: Stated, answer: Answer) -> bool:
+    if isinstance(problem, Conversion):
+        return answer.text.lower().partition("_")[0] == problem.numerals[1]
+    nodes = [each.sides[-1] for each in answer.parts]
+    nodes = [part for each in nodes for part in (each.operands if isinstance(each, Listing) else (each,))]
+    if isinstance(problem, Factorisation) and not all(map(_is_of_primes, nodes)):
+        return False
+    written: list[tuple[Value | None, Node]] = []
+    for node in nodes:
+        value = value_in(node, problem.scope)
+        written += [(each, node) for each in (value.entries if isinstance(value, Members) else (value,))]
+    matches = [[_is(own, value, node, problem.scope) for value, node in written] for own in problem.answers]
+    return bool(written) and all(map(any, matches)) and all(map(any, zip(*matches, strict=True)))
+
+
+def _is_of_primes(node: Node) -> bool:
+    factors = node.operands if isinstance(node, Product) else (node,)
+    bases = [literal(each) or literal(getattr(core(each), "operands", (each,))[0]) for each in factors]
+    return all(each and has_property(each.value, "prime") for each in bases)
+
+
+def _is(own: Scalar, value: Value | None, node: Node, scope: Scope) -> bool:
+    if value is not None and decide(own, "=", value, scope.budget) is HOLDS:
+        return True
+    places = numeral.places if (numeral := literal(node)) else 0
+    is_decimal = places > 1 and not unknowns(own)
+    return is_decimal and isinstance(value, Fraction) and is_rounding(own, value, places, [], marked=True)
+
+
+def _at_solutions(proof: Proof, problem: Equations) -> Proof:
+    """Each line gets the solution at which it comes nearest to holding."""
+    return proof._replace(lines=tuple([_at_a_solution(line, problem) for line in proof.lines]))
+
+
+def _at_a_solution(line: Line, problem: Equations) -> Line:
+    budget, names = problem.scope.budget, names_in(line.terms)
+    budget.work = max(budget.work, 20_000)
+
+    def at(point: Point) -> Line:
+        values = {name: substitute_value(value, point, budget) for name, value in line.values.items()}
+        return line._replace(values=values | {str(atom): value for atom, value in point.items() if atom in names})
+
+    def miss(candidate: Line) -> Fraction:
+        scope = Scope(budget, dict(candidate.values), problem.scope.functions)
+        left, right = value_in(line.terms[0], scope), value_in(line.terms[-1], scope)
+        gaps = []
+        for each in right.entries if isinstance(right, Members) else (right,):
+            if isinstance(left, Scalar) and isinstance(each, Scalar) and not unknowns(left) | unknowns(each):
+                holds, gap = decide(left, line.relation, each, budget) is HOLDS, subtract(left, each, budget)
+                gaps += [Fraction(0) if holds else abs((enclose(gap) or (Fraction(1),))[0])]
+        return min(gaps, default=Fraction(10**9))
+
+    if not names or len(line.terms) == 1:
+        return at(problem.points[0])
+    if line.rule in ("premise", "definition") and set(names) <= set(problem.fixed()):
+        line = line._replace(rule="exact")
+    nearest = min(map(at, problem.points), key=miss)
+    if not miss(nearest) or line.rule not in ("exact", "definition", "premise"):
+        return nearest
+    if any(getattr(part, "places", 0) > 1 for part in walk(line.terms[1])) and miss(nearest) < Fraction(1, 100):
+        return nearest._replace(rule="rounding" if literal(line.terms[1]) else "carried_precision")
+    return line._replace(rule="factor")
