@@ -81,7 +81,7 @@ def _is_unread_comparison(
         is_placed = bound and (is_said or texts[at - 1] == "still") and not bound.unit
         if not is_placed and not (bound and bound.is_factor and bound.is_spelled):
             return False
-    elif word == "multiple" and texts[at + 1 : at + 2] != ["of"]:
+    elif word == "multiple" and (texts[at + 1 : at + 2] != ["of"] or (bound is None and "it" not in texts)):
         return False
     if word == "divisible" and bound is None and is_denied and subjects:  # After a division, or of a prime.
         value = subjects[-1].value or ZERO

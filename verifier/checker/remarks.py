@@ -122,6 +122,8 @@ class _Clause:
             return False
         if not all(map(str.isascii, words)):
             return True
+        if words[-1] in ("numerator", "denominator") and one.value.denominator == 1 == other.value.denominator:
+            return False  # "Write 8 with denominator 2."
         is_parted = len(words) < len([text for text in gap if text not in ("$", "-")])
         is_list = all(word in JOINERS or word in OPERATIONS for word in words) or not {"and", "or"}.isdisjoint(words)
         is_quoted = self.page.quotes([one.value, other.value]) and all(map(self.page.is_in_question, words))
@@ -198,6 +200,11 @@ class _Clause:
 
     def _compares(self, first: int, second: int) -> bool | None:
         gap = [word for word in self._gap(first, second) if word not in (",", "(", "$", "or")]
+        if gap[-1:] == ["between"] and self.texts[second + 1 : second + 3] == ["and", AMOUNT]:
+            value, low, high = (self.pieces[at].value for at in (first, second, second + 2))
+            said = set(gap[:-1]) - FILLERS - NEGATIONS
+            if value is not None and low is not None and high is not None and said and said <= COPULAS | {"lies"}:
+                return (min(low, high) <= value <= max(low, high)) == NEGATIONS.isdisjoint(gap)
         said = [word for word in gap if word not in FILLERS and word not in NEGATIONS and word not in COPULAS]
         relations = [COMPARISONS.get(word) for word in said]
         if not said or None in relations or (COPULAS.isdisjoint(gap) and _VERBS.isdisjoint(gap)):
@@ -257,6 +264,8 @@ class _Clause:
         is_new = texts[verb - 2 : verb] in ([",", "this"], [",", "that"]) or texts[before + 1 :][:2] == [",", "the"]
         if is_new or "and" in subject:
             return None  # The verb has a subject of its own.
+        if texts[verb - 1] in ("this", "that", "it") and right[0].is_calculation:
+            return None  # "At x = 1 this is `4 + 4 - 2 = 6`."
         is_plain = all(word in _LINKS or word in OPERATIONS or word in _JOINS for word in texts[opening:verb])
         is_bare = not any(piece.unit or piece.is_spelled for piece in (left[-1], right[0])) and not right[0].is_percent
         is_lone = len(left) == 1 and not (outer and len(right) > 1)
@@ -294,6 +303,7 @@ _UNTRUE: Final = "what it says of these numbers is not true as it is read"
 def _operations(words: list[str], amounts: list[Piece]) -> set[str]:
     found = {OPERATIONS[word] for word in words if word in OPERATIONS}
     found -= {"square"} if "root" in found else set()
+    found |= {"lcm"} if "common" in words and not {"denominator", "multiple"}.isdisjoint(words) else set()
     if "out" in words and "of" in words:
         found.add("/")
     return found | {"*"} if len(amounts) > 1 and any(piece.is_factor for piece in amounts[:-1]) else found

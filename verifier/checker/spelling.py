@@ -24,6 +24,7 @@ from .proof import Line
 from .scan import MARK, NUMBER, RELATION, SIGN, WORD, Token, value_of
 from .words import COMPARISONS, COPULAS, NEGATIONS, OPERATIONS, RESULTS
 
+_SIGNS: Final = {"negative": "<", "positive": ">", "nonnegative": "≥"}
 _NO_DIGIT: Final = re.compile(r"\\[hv]?phantom\{[^{}]*\}|[^\d.]")
 _SAID: Final = OPERATIONS | {"mean": "+", "average": "+", "out": "/", "per": "/", "into": "/", "among": "/"}
 _SAID_OF_CALLS: Final = {"root": "root", "binomial": "binomial", "measures": "+", "cross": "*"}
@@ -62,6 +63,8 @@ def _is_said(part: Node, whole: Compound, page: Page) -> bool:
 
 def _numeral(node: Number, page: Page) -> bool:
     text, numerals = page.text, page.numerals(node.start, node.end)
+    if not numerals and not node.value and _sign_said(node, page):
+        return True
     if not (len(numerals) == 1 and numerals[0].end <= node.end and numerals[0].value == node.value):
         # The scanner may have grouped the digits in another way: 1,234 or 2 1/2.
         written = text[node.start : node.end]
@@ -80,6 +83,11 @@ def _has_value(node: Number) -> bool:
         return value_of(node.text) == node.value
     except ValueError:
         return False
+
+
+def _sign_said(node: Node, page: Page) -> str | None:
+    """The relation to 0 that a word such as "negative" says."""
+    return _SIGNS.get(page.text[node.start : node.end].lower().replace("-", "")[-11:].rpartition(" ")[2])
 
 
 def _name(node: Name, page: Page) -> bool:
@@ -116,6 +124,8 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
     elif isinstance(node, Listing) and page.text[node.start] + page.text[node.end - 1] == "<>":
         page.cover(node.start, node.start + 1)
         page.cover(node.end - 1, node.end)
+    elif isinstance(node, Call) and node.function in ("sum", "prod") and operands:
+        page.cover(node.start, operands[-1].start)  # Its bounds.
     elif isinstance(node, Call):
         _take(_SAID_OF_CALLS.get(node.function, ""), node.start, node.end, page)
     return True
@@ -180,9 +190,14 @@ def _between(sign: str, start: int, end: int, page: Page) -> bool:
 def relation_of(line: Line, page: Page) -> str | None:
     """The relation that stands between a line's sides, which is then covered. None where they are not side by side."""
     left, right = line.terms
+    if left.start < right.start < left.end and (before := page.before(right.start, 1)) and before[0].kind == RELATION:
+        page.cover(before[0].start, before[0].end)  # It stands beside the middle row of a matrix.
+        return before[0].text
     if left.start == left.end or right.start < left.end:
         return None
     gap = _without_asides(page.within(left.end, right.start), page)
+    if sign := _sign_said(right, page):
+        return sign if NEGATIONS.isdisjoint(token.text for token in gap) else _NEGATED[sign]
     relations = [token for token in gap if token.kind == RELATION]
     if len(relations) != 1:
         return None if relations else _relation_in_words(gap)
