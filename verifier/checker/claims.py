@@ -57,6 +57,8 @@ def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: li
     if word == "same":
         is_of_two = is_said and before[-4:-1] == [AMOUNT, "and", AMOUNT] and len(subjects) == 2
         return is_of_two and (subjects[0].value == subjects[1].value) == is_denied
+    if word == "multiple" and texts[at - 1] == "common":
+        return False
     if word in _RANKS:
         is_ranked = texts[at - 1] in ("the", "his", "her", "their") and not {"common", "prime"} & {*texts[at : at + 2]}
         return is_ranked and _RANKS.isdisjoint(page.question.words) and bool(page.question.words)

@@ -35,6 +35,7 @@ _MAX_OPERANDS: Final = 12
 _VERBS: Final = frozenset({"exceed", "exceeds", "exceeding", "exceeded", "divides", "matches", "differs"})
 _SKIPPED: Final = FILLERS | ROUNDS | NEGATIONS | {"$", "-", ":", "equal", "approximately"}
 _LINKS: Final = _SKIPPED | COPULAS | RESULTS | {",", "we", "is"}
+_PARTS: Final = wordlist("and or we you")
 _JOINS: Final = JOINERS | {AMOUNT}
 _READ: Final = _LINKS.union(OPERATIONS, COMPARISONS, wordlist("prime composite even odd note and or # ."), "\n")
 
@@ -125,7 +126,7 @@ class _Clause:
         if words[-1] in ("numerator", "denominator") and one.value.denominator == 1 == other.value.denominator:
             return False  # "Write 8 with denominator 2."
         is_parted = len(words) < len([text for text in gap if text not in ("$", "-")])
-        is_list = all(word in JOINERS or word in OPERATIONS for word in words) or not {"and", "or"}.isdisjoint(words)
+        is_list = all(word in JOINERS or word in OPERATIONS for word in words) or not _PARTS.isdisjoint(words)
         is_quoted = self.page.quotes([one.value, other.value]) and all(map(self.page.is_in_question, words))
         return not is_parted and not is_list and len(words) < 7 and not is_quoted
 
@@ -135,6 +136,8 @@ class _Clause:
         rest = self._gap(at, next((place for place in self.places if place > at), len(self.texts)))
         rest = rest[1:] if rest[:2] in ([",", "which"], ["(", "which"], [",", "a"], [",", "an"]) else rest
         said = [word for word in rest[:7] if word not in FILLERS and word not in NEGATIONS]
+        if piece.token.text == "one" and said[1:2] == ["multiple"]:
+            return None  # "One is a multiple of the other."
         if piece.value is None or not said or not (said[0] in COPULAS or rest[0] in ("a", "an")):
             return None
         said = said[1:] if said[0] in COPULAS else said
@@ -264,8 +267,11 @@ class _Clause:
         is_new = texts[verb - 2 : verb] in ([",", "this"], [",", "that"]) or texts[before + 1 :][:2] == [",", "the"]
         if is_new or "and" in subject:
             return None  # The verb has a subject of its own.
-        if texts[verb - 1] in ("this", "that", "it") and right[0].is_calculation:
-            return None  # "At x = 1 this is `4 + 4 - 2 = 6`."
+        is_put_in = texts[verb - 1] in ("this", "that", "it") or (
+            left[-1].start in self.linked and texts[verb] in RESULTS
+        )
+        if is_put_in and right[0].is_calculation:
+            return None  # "At x = 1 this is `4 + 4 - 2 = 6`", "x = 1 gives `4 + 4 - 2 = 6`".
         is_plain = all(word in _LINKS or word in OPERATIONS or word in _JOINS for word in texts[opening:verb])
         is_bare = not any(piece.unit or piece.is_spelled for piece in (left[-1], right[0])) and not right[0].is_percent
         is_lone = len(left) == 1 and not (outer and len(right) > 1)

@@ -45,7 +45,7 @@ def code(waiver: Waiver, _: Proof, page: Page) -> bool:
     tokens = page.within(waiver.start, waiver.end)
     if len(_FENCE.findall(page.text, 0, waiver.start)) % 2 == 0 or "\n" in page.text[waiver.start : waiver.end]:
         return False
-    is_test = any(each.text in ("if", "while", "elif") for each in tokens)
+    is_test = any(each.text in ("if", "while", "elif", "return") for each in tokens)
     for at, token in enumerate(tokens):
         is_claim = token.kind == RELATION and 0 < at < len(tokens) - 1 and not is_test
         if is_claim and tokens[at - 1].kind == tokens[at + 1].kind == NUMBER:

@@ -32,6 +32,8 @@ def with_line(line):
         "That leaves 3 pencils over.",
         "25 exceeds 87.",
         "87 is prime.",
+        "87 is between 7 and 25.",
+        "The least common denominator of 7 and 16 is 87.",
         "It is a multiple of 16.",
         "The total is odd.",
         "112 is divisible by 25.",
@@ -73,6 +75,8 @@ def test_a_false_line_is_marked(line):
         "It is less than 112.",
         "Check: 87 + 25 = 112.",
         "It is not true that 87 + 25 = 7.",
+        "25 is between 7 and 87.",
+        "The least common multiple of 7 and 16 is 112.",
         "Multiplying two negatives gives a positive.",
     ],
 )
