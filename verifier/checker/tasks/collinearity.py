@@ -7,9 +7,10 @@ from itertools import combinations, permutations
 from ....grammar.math.nodes import Call, Product, Quotient
 from ....grammar.math.rationals import Fraction
 from ..page import Page
-from ..values.algebra import ONE, ZERO, of_atom
+from ..values.algebra import ONE, ZERO, Scalar, add, multiply, of_atom
 from ..values.arrays import Array, Value, add_values, negate_value, unknowns_of
 from ..values.atom import Atom
+from ..values.kernel import HOLDS
 from ..values.linear import linear_form
 from .exact import ExactProblem, Shown
 from .notation import Case, Point, Space, height, index_of, numbers_of
@@ -61,6 +62,7 @@ class Collinearity(ExactProblem):
             ),
             r"\b(?:point|are) in (?:the same|(opposite)) dir": lambda f: (t < 0) == bool(f[1]) if self.answer else None,
             rf"{_VECTORS}{IS}(?:parallel|proportional|collinear) |cross product {IS}(?:0|the 0 vector) ": self.answer,
+            rf"{IS}(?:an? )?(?:scalar |constant )?multiples? of (?:[A-Z]|each|1 another)": self.answer,
             rf"{_VECTORS}{_TRIANGLE}|cross product {IS}non ?-? ?(?:zero|0) ": not self.answer,
             rf"{_VECTORS}{IS}(?:perpendicular|orthogonal) ": not height(u, v),
             rf"\b(?:{_TWO}|(?:the|all|both) (?:\d+ |the )?(?:ratios|slopes)) {_AGREE}": self._agree,
@@ -78,6 +80,7 @@ class Collinearity(ExactProblem):
         yield from map(Fraction, (0, 1, 3, space.dimension, space.dimension - len(space.indexes), *space.indexes))
         yield from (ONE * part for entry in entries for part in (entry, entry.numerator, entry.denominator))
         yield from (*self.ratios, *self.slopes, *[each for t in self.ratios[:12] for each in times(self.sides[1], t)])
+        yield from (each for t in self.ratios[:12] for each in numbers_of(self.point_at(t)))
 
     def value_of(self, name: str, *, other: bool = False) -> Value | None:
         stem, _, index = name.partition("_")
@@ -100,11 +103,23 @@ class Collinearity(ExactProblem):
 
     def allows(self, case: Case, page: Page) -> bool:
         """Anything follows from equations that conflict, so a line is judged at one coordinate's scalar or the best."""
-        (letter, t), *others = case.items()
-        if others or letter in AXES:
-            return tuple(map(case.get, AXES[: len(case)])) in self.space.points
-        pairs = [self.scalars[letter]] if letter in self.scalars else self.pairs
-        return any(t in ratios_of((u, v)).values() or t == height(u, v) / height(v, v) for u, v in pairs)
+        point = Array(tuple(case[axis] for axis in AXES if axis in case))
+        on_line = (self.point_at(each) for each in (ZERO, ONE, of_atom(Atom("t")), *self.ratios[:24]))
+        if point.entries and HOLDS not in (
+            self.compare(point, "=", each) for each in (Array(self.named["C"]), *on_line)
+        ):
+            return False
+        scalars = (
+            (t, [self.scalars[k]] if k in self.scalars else self.pairs) for k, t in case.items() if k not in AXES
+        )
+        return all(
+            any(t in (*ratios_of((u, v)).values(), height(u, v) / height(v, v)) for u, v in ps) for t, ps in scalars
+        )
+
+    def point_at(self, t: Scalar) -> Array:
+        """A + t (B - A)."""
+        steps = (multiply(t, step, self.budget) for step in self.sides[1])
+        return Array(tuple(add(a, step, self.budget) for a, step in zip(self.named["A"], steps, strict=True)))
 
     def is_goal(self, left: Value, relation: str, right: Value) -> bool:
         """One difference is an unknown multiple of another, or a coordinate says that a number is `0t`."""

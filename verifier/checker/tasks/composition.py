@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, pairwise, product
+from itertools import combinations, product
 
-from ....grammar.math.nodes import Call, Node, Power, Product, Sum, core, is_closed, is_value, walk
+from ....grammar.math.nodes import Call, Name, Node, Power, Product, Sum, core, is_closed, is_value, rebuilt, walk
 from ....grammar.math.rationals import Fraction
 from ..page import Page
 from ..proof import Line, Proof
@@ -15,7 +15,6 @@ from ..values.atom import Atom
 from ..values.evaluation import scalar
 from ..values.functions import substitute
 from ..values.kernel import HOLDS
-from ..words import RESULTS
 from .exact import ExactProblem, Shown
 from .notation import Space
 from .phrases import AMOUNT, IS_AMOUNT, Found, amount_in, words_of
@@ -89,6 +88,10 @@ class Formulas(ExactProblem):
 
     def follows(self, name: str, argument: Scalar, calculation: Node) -> bool:
         """Whether each step of a calculation is one that the function takes: `2^3 - 1` is not `2x + 1` at 3."""
+        (parameter, body, _), settled = self.functions[name], self.notation.settled
+        general = rebuilt(calculation, lambda p: Name(0, 0, parameter) if is_value(p) and settled(p) == argument else p)
+        if self.compare(settled(general), "=", body) is HOLDS:
+            return True  # It is the function in another form.
         workings = self._workings(name, argument)
         sizes, kinds = {ZERO, *(size for _, size in workings)}, {kind for kind, _ in workings}
         steps = [(part, self.notation.settled(part)) for part in walk(calculation) if part is core(part)]
@@ -123,9 +126,6 @@ class Formulas(ExactProblem):
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
         if not self.order and re.match(_EXAMPLE, words_of(sentence[:6], page)):  # All but its result may be made up.
             page.known.update([token.value for token in sentence if token.kind == NUMBER][:-1])
-            starts = {line.start for line in proof.lines}
-            for verb, token in pairwise(sentence):  # "It gives `3 + 4 = 7`" says no more than that line does.
-                page.cover(verb.start, verb.end if token.start in starts and verb.text in RESULTS else verb.start)
         return super().remark(sentence, proof, page)
 
     def _is_among(self, value: Scalar, nodes: Sequence[Node]) -> bool:

@@ -20,6 +20,7 @@ _Q = rf"\b(?:[qQ]|the point|it) {IS}"
 _VERTICES = r"(?:(?:joining|between|from|of|the|edge|segment|\() )*((?:[Vv] ?\d+ (?:and |to |, |- )?){2,})"
 _IN = r"(?:in|inside|within|(outside)) (?:of )?(?:the|their|this) (?:convex|hull|triangle|tetrahedron|simplex) "
 _NOUNS = "weight|coefficient|lambda|λ|[Vv]"
+_WEIGHT = r"(?<!of the )\b(?:(?:smallest |largest )?weight (?:(?:of|on) [Vv] ?\d+ )?|of the weights )"
 _SUM = (
     r"(?<!other )(?<!remaining )(?<!\d )(?:\b(?:weights|coefficients) (?:\w+ ){0,3}?(?:add up to|sum to)|their sum is) "
 )
@@ -56,9 +57,7 @@ class Hull(ExactProblem):
             rf"{IS}negative |\bnegative (?=(?:weight|1) is [λl])": weighs(lambda _: [each < 0 for each in fixed]),
             rf"{IS}non ?-? ?negative ": weighs(lambda _: [each >= 0 for each in fixed]),
             rf"{IS}(?:strictly )?positive ": weighs(lambda _: [each > 0 for each in fixed]),
-            rf"(?<!of the )\b(?:weight (?:(?:of|on) [Vv] ?\d+ )?|of the weights ){IS}{AMOUNT}": weighs(
-                partial(_are, fixed)
-            ),
+            rf"{_WEIGHT}{IS}{AMOUNT}": weighs(partial(_are, fixed)),
         }
 
     @cached_property

@@ -40,6 +40,7 @@ class Shown:
             values = {id(part): notation.settled(part, line.witness) for part in walk(term)}
             sizes = {at: {abs(e) for e in numbers_of(v) or [v] if type(e) is Fraction} for at, v in values.items()}
             self.stated |= sizes[id(term)] if is_value(term) or numbers_of(values[id(term)]) else set()
+            notation.scope.previous = values[id(term)]
             for part in walk(term):
                 self.results[type(part)] |= sizes[id(part)]
                 self.operands[type(part)].update(*[sizes.get(id(e), ()) for e in getattr(part, "operands", ())])
@@ -114,7 +115,7 @@ class ExactProblem(Problem):
         if len(sides) != 2 or sides[0] is None or (line.witness and not self.allows(line.witness, page)):
             return False
         relation, (left, right) = line.relation, (self.notation.settled(each, line.witness) for each in sides)
-        outcome, shown = self.compare(left, relation.replace("≈", "="), right), literal(line.terms[1])
+        outcome = self.compare(left, relation.replace("≈", "="), right)
         if line.rule == "test":  # It is false, and the response only asks for it or says that it fails.
             before, after = words_of(page.before(line.start, 60), page), words_of(page.after(line.end), page)
             is_open = mood_of(line.start, line.end, page) != "asserted" or re.search(rf"{OPEN}|\bno |\btry", before)
@@ -130,8 +131,8 @@ class ExactProblem(Problem):
             is_general |= getattr(core(line.terms[1]), "function", "") == "reals"
             is_general |= all(re.fullmatch(r"[RrE]_[0-9]+'?", name) for name in names)
             return bool(names) and (is_general or (sides[1] is not None and self.is_goal(sides[0], relation, sides[1])))
-        if shown and (relation == "≈" or shown.unfinished) and isinstance(left, Scalar) and type(right) is Fraction:
-            return not unknowns_of(left) and is_rounding(left, right, shown.places, [], marked=True)
+        if outcome is not HOLDS and (relation == "≈" or getattr(literal(line.terms[1]), "unfinished", False)):
+            return _is_rounded(left, right, core(line.terms[1]))
         return outcome is HOLDS and any(isinstance(part, Name | Call | Listing | Matrix) for part in parts)
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
@@ -149,3 +150,11 @@ class ExactProblem(Problem):
 
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
         return next((last for _, last, holds in claims(sentence, self.remarks, page) if not holds), None)
+
+
+def _is_rounded(value: Value | None, number: Value | None, shown: Node) -> bool:
+    if isinstance(value, Array) and isinstance(number, Array) and isinstance(shown, Listing | Matrix):
+        return value.fits(number) and all(map(_is_rounded, value.entries, number.entries, shown.operands))
+    if not (numeral := literal(shown)) or not isinstance(value, Scalar) or type(number) is not Fraction:
+        return value == number
+    return not unknowns_of(value) and is_rounding(value, number, numeral.places, [], marked=True)

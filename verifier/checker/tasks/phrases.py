@@ -20,7 +20,9 @@ AMOUNT = r"(?P<amount>(?:- )?(?:frac (?:- )?\d+ \d+|\d[\d/]*+(?: / \d+)?+)) (?!p
 IS_AMOUNT = rf"(?:(?!and)[A-Za-z]\w* ){{0,6}}?(?:is|equals?|comes to|up to) {_ASIDE}{AMOUNT}(?!times|root)"
 OPEN = r"\b(?:iff?|whether|unless|when|suppos\w+|assum\w+|would|must|should|need\w*|requir\w+|ha(?:s|ve) to)\b"
 _JOINS = r"\b(?:so|but|thus|hence|therefore)\b"
-_HEDGED = re.compile(rf"(?:{OPEN}|\b(?:check|verif|prove|test(?! fail)|condition|provided)\w* [^:])(?!.*{_JOINS})")
+_HEDGED = re.compile(
+    rf"(?:{OPEN}|\b(?:check|verif|prove|test(?! fail)|condition|provided|statement|claim)\w* [^:])(?!.*{_JOINS})"
+)
 _CONDITIONAL = re.compile(rf"(?:\w+ ){{0,6}}?(?:{OPEN}|provided|means|⇒)|.*\?")
 _CLAUSE = re.compile(rf"(?:(?!{_JOINS}|since|because|while|which|rather|[;:]|, (?![A-Zv] ?\d|,|\d+ (?:,|and)))\S+ )+")
 _NOT = re.compile(r"\bnot\b|n't|∉")

@@ -23,6 +23,7 @@ class Definitions:
     def __init__(self, walker: "Walker") -> None:
         self._walker, self._values = walker, walker.notation.names
         self.origins: dict[str, _Origin] = {}
+        self._foreseen: set[str] = set()
         self._waiting: dict[str, list[dict[str, Value]]] = {}
         """For each name that has no value yet, the values of the statements that use it."""
 
@@ -36,6 +37,7 @@ class Definitions:
                 value = walker.term(later.sides[1]).value
                 if isinstance(value, Array):
                     self.bind(name.text, value)
+                    self._foreseen.add(name.text)
 
     def of_function(self, link: Link) -> Finding | None:
         left, right = self._walker.chain.terms[:2]
@@ -56,7 +58,7 @@ class Definitions:
             if name is None or other.value is None or name in unknowns_of(other.value):
                 continue
             origin = self.origins.get(name)
-            if walker.is_free(name):
+            if walker.is_free(name) or (name in self._foreseen and not origin and term is left):
                 return self._define(name, term, other)
             if origin and origin.chain is not walker.chain and term is left and walker.outcome(link) is not HOLDS:
                 return self._again(name, origin, left, right)

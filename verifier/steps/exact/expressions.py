@@ -63,7 +63,9 @@ class Identities(Hints):
         self.example: dict[Atom, Scalar] = {}
 
     def cases(self, chain: Chain) -> Sequence[Case]:
-        return (dict(self.example), {}) if self.example and is_closed(chain.statement.sides[-1]) else ({},)
+        if self.example and is_closed(chain.statement.sides[-1]):
+            return dict(self.example), {}
+        return ({}, dict(self.example)) if chain.terms[0].lone_name else ({},)
 
     def rule_on(self, link: Link) -> Finding | None:
         walker, name, value = self.walker, link.left.lone_name, link.right.value
@@ -75,7 +77,7 @@ class Identities(Hints):
             walker.put_in({Atom(name.text): value} if isinstance(value, Fraction) else {})
             return assumed("supposition")
         both = unknowns_of(link.left.value), unknowns_of(value)
-        if walker.case and all(both) and both[0] | both[1] <= self.variables:
+        if walker.case and not name and all(both) and both[0] | both[1] <= self.variables:
             case = walker.case
             walker.put_in({})
             finding = compared(link, walker)

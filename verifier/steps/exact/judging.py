@@ -14,6 +14,9 @@ from ...checker.values.arrays import Array, Value, difference, unknowns_of
 from ...checker.values.entailment import identical
 from ...checker.values.evaluation import Reading
 from ...checker.values.kernel import FAILS, HOLDS, UNKNOWN
+from ..burden.belief import not_believed
+from ..burden.charge import Charge
+from ..burden.stage import under_burden
 from ..findings import FRAGMENT, Finding, Link, assumed, proved, undecided
 from ..moods import is_used
 from ..shorthand import measures
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
     from .walker import Walker
 
 _ANSWERS_NO = re.compile(r"[^\w?]*+(?:\\[a-z]+\W*+)*+no\b", re.IGNORECASE)
+_WORD = re.compile(r"(?<![\\A-Za-z])[a-z]{2}")
+_WORDS_BEFORE = re.compile(r"[A-Za-z]+ [a-z]+[ $\\(]*\Z")
 _ANY_INDEX = re.compile(r".+_\W*[ijk]\b.*")
 _COMBINES_EQUATIONS = re.compile(r"(?:[-+− ]*+(?:[0-9]+ ?[*×·]? ?)?\([1-9]\)(?: ?[*×·/] ?[0-9]+)?){2,6}")
 
@@ -41,7 +46,15 @@ def judge_expression(statement: Statement, term: Term, walker: "Walker") -> Find
 
 def judge_link(link: Link, walker: "Walker") -> Finding:
     finding = _judged(link, walker)
-    return _in_mood(finding, link, walker) if finding.status == "refuted" else finding
+    finding = _in_mood(finding, link, walker) if finding.status == "refuted" else finding
+    is_plain = finding.rule in ("arithmetic", "comparison") and not link.left.names and not link.right.names
+    if finding.status != "refuted" or not is_plain or walker.chain.is_titled:
+        return finding
+    # Arithmetic amid words bears the same burden as in any other task. Elsewhere "no" or ✗ is said of the point.
+    if _WORD.search(walker.text, link.left.node.end, link.right.node.start) and not link.statement.continues:
+        return under_burden(finding, link, walker.context)
+    is_amid_words = _WORDS_BEFORE.search(walker.text[max(0, link.statement.start - 30) : link.statement.start])
+    return (is_amid_words and not_believed(Charge(finding, link, walker.context))) or finding
 
 
 def _judged(link: Link, walker: "Walker") -> Finding:

@@ -48,7 +48,7 @@ def _rule(finding: Finding, chain: Chain, at: int, given: set[Fraction], *, is_f
     if finding.rule in ("definition", "premise"):
         is_function = not at and isinstance(terms[0].as_written, Call)
         return "function" if is_function else "definition" if terms[0].lone_name else "premise"
-    if finding.rule == "test" or (finding.rule == "supposition" and not terms[0].lone_name):
+    if finding.rule == "test" or (finding.rule == "supposition" and not terms[0].lone_name and not is_plain):
         return "test"
     value, relation = terms[1].value, chain.judged[at].relation
     is_known = isinstance(value, Fraction) and value not in (0, 1) and (abs(value) in given or is_free)

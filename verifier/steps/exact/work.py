@@ -29,12 +29,14 @@ class Part:
 
     def __init__(self, node: Node, line: Line, notation: Notation) -> None:
         self.node, self.line, self._notation, self.is_value = node, line, notation, is_value(node)
+        self._previous = notation.scope.previous
         notation.names.update(line.values)
         self.value = notation.settled(node)
         self.settled = notation.settled(self.value, line.witness)
 
     def of(self, node: Node) -> Value | None:
         self._notation.names.update(self.line.values)
+        self._notation.scope.previous = self._previous
         return self._notation.settled(node, self.line.witness)
 
     def number(self, node: Node) -> Fraction | None:
@@ -65,6 +67,7 @@ class Work:
         asked: Equality | None = None
         for at, line in enumerate(lines):
             first, *rest = sides = [Part(term, line, notation) for term in line.terms]
+            notation.scope.previous = sides[-1].settled
             mood = mood_of(line.start, line.end, page) if rest else "asserted"
             if mood == "asked" or (mood == "supposed" and not line.witness):
                 is_same = asked is not None and asked.sides[-1].settled == first.settled

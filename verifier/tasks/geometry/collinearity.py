@@ -15,7 +15,7 @@ from ....grammar.math.nodes import Either, Listing, Name, Node, Number, Product,
 from ....grammar.math.rationals import Fraction
 from ...checker.tasks.collinearity import AXES, Collinearity, ratios_of, times
 from ...checker.tasks.notation import Case, numbers_of
-from ...checker.values.algebra import ZERO
+from ...checker.values.algebra import ZERO, of_atom
 from ...checker.values.arrays import Array, add_values, negate_value, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.kernel import HOLDS
@@ -155,6 +155,8 @@ class _Hints(Hints):
         )
         if link.relation not in "=≠" or left is None or right is None:
             return None
+        if not unknowns.isdisjoint(AXES) and unknowns <= {*AXES[: self.space.dimension], "t"}:
+            return self._through_the_points(link, unknowns)
         if isinstance(left, Array) and isinstance(right, Array) and left.fits(right):
             letters = unknowns_of(add_values(left, negate_value(right), self.line.budget))
             is_condition = len(letters) == 1
@@ -163,8 +165,6 @@ class _Hints(Hints):
                 if is_condition
                 else miscopied_operands(link, self.walker)
             )
-        if unknowns and unknowns <= {*AXES[: self.space.dimension]}:
-            return self._through_the_points(link, len(unknowns))
         letters = frozenset(names & self.scalars.keys()) or unknowns
         if len(letters) == 1 and link.relation == "=" and (finding := self._scalar_equation(link, min(letters))):
             return finding
@@ -179,20 +179,19 @@ class _Hints(Hints):
                 return Finding("refuted", "comparison", "no scalar fits", "one does")
             return assumed("goal")
         self.scalars.update(before)
-        is_loose = letter in before and letter not in self._latest and not self.line.answer
-        if is_loose and link.relation == "=" and not link.right.has(Either):
+        is_loose = letter in before and letter not in self._latest and self.walker.outcome(link) is not HOLDS
+        if is_loose and not self.line.answer and link.relation == "=" and not link.right.has(Either):
             return Finding("refuted", "given", note="its vectors are not the differences of the points")
         return None
 
-    def _through_the_points(self, link: Link, letters: int) -> Finding:
-        """`y = 2x + 1` is the line through two of the points, and `x = 3` is one point's coordinate."""
-        walker, (a, b, c) = self.walker, self.space.points
-        on_line = tuple(p + self.line.ratios[0] * (q - p) for p, q in zip(a, b, strict=True))
-        fitting = []
-        for case in (dict(zip(AXES, point, strict=False)) for point in (a, b, c, on_line)[: 3 + (letters == 1)]):
-            walker.put_in(case)
+    def _through_the_points(self, link: Link, unknowns: frozenset[Atom]) -> Finding:
+        """`y = 2x + 1` is the line through two of the points, `x = 1 + 2t` is AB, and `x = 3` is a coordinate."""
+        walker, line, fitting = self.walker, self.line, []
+        scalars = [of_atom(Atom("t")), *self._latest.values()] if len(unknowns) == 1 or "t" in unknowns else []
+        for point in (*self.space.points, *(line.point_at(t).entries for t in scalars)):
+            walker.put_in(case := dict(zip(AXES, point, strict=False)))
             fitting += [case] if walker.outcome(link) is HOLDS else []
-        if len(fitting) <= (letters > 1):
+        if len(fitting) <= (len(unknowns) > 1 and "t" not in unknowns):
             return undecided("unsupported", "it is not the line through two of the points")
         walker.put_in(fitting[0])
         return proved("substitution")

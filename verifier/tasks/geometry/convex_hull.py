@@ -60,7 +60,7 @@ def assess(attempt: Attempt) -> Assessment:
     hull.answer = contains_q(hull)
     confirm_gold(attempt, yes_or_no(hull.answer))
     attempt.limit_length(len(space.points) * len(space.indexes) * (1 + len(vertices) // 10))
-    walker = walker_for(attempt, hull, "qVst")
+    walker = walker_for(attempt, hull, "qV")
     hints = _Hints(walker, hull)
     walker.run()
     problem = partial(_with_answer, hull.question, space, hull.answer)
