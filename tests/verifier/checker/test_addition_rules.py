@@ -166,6 +166,13 @@ def test_no_line_can_be_dropped(work):
         assert isinstance(check(text, problem, shorter), Rejected), proof.lines[at]
 
 
+@pytest.mark.parametrize(("right", "wrong"), [("5 + carry", "5 - carry"), ("+ 1 carried", "+ 9 carried")])
+def test_a_carry_in_words_is_added_once(right, wrong):
+    work = COLUMNS.replace("7 + 5 + 1", "7 + 5 + carry").replace("8 + 3 + 1 = 12", "8 + 3 = 11, + 1 carried = 12")
+    text, problem, proof = proposal(work)
+    assert isinstance(check(text.replace(right, wrong), problem, proof), Rejected)
+
+
 def test_a_carry_in_cannot_pass_for_a_carry_out():
     text, problem, proof = proposal(COLUMNS[:-1] + ", carry 0.")
     lines = (*proof.lines[:-1], proof.lines[-1]._replace(rule="carry_in"))

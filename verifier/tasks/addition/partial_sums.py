@@ -170,8 +170,10 @@ class PartialSums:
     def roundings(self) -> Iterator[Equation]:
         """What may be said in any words: that 850 is 2 more than 848, and that the 2 is taken from the other number."""
         (a, b), written, numerals = self._operands, self.written, [digits_of(each) for each in sorted(self.written)]
-        parts = [whole(n) for n in numerals if n[-1] != "0" and len(n) > 1 and is_part(n, *self.addends.numerals[:2])]
-        gaps = {of: [whole(n) - of for n in numerals if is_rounding(n, digits_of(of))][:9] for of in (a, b, *parts[:9])}
+        operands = self.addends.numerals[:2]
+        parts = [n for n in numerals if n[-1] != "0" and len(n) > 1 and is_part(n, *operands)][:9]
+        near = {whole(of): [whole(n) for n in numerals if is_rounding(n, of)][:9] for of in (*operands, *parts)}
+        gaps = {of: [each - of for each in rounded] for of, rounded in near.items()}
         for own, gap in [(of, gap) for of in gaps for gap in gaps[of] if abs(gap) in written]:
             yield Equation((own,), (own + gap, -gap))
             if own in (a, b) and (other := a + b - own) - gap in written:

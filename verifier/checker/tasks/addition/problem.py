@@ -18,7 +18,9 @@ from .remarks import CARRY, DENIAL, NUMERAL, PREDICATES, VERB, is_true
 from .route import route
 
 _GIVES = rf"(?:[=→⇒]|(?<!carry )(?<!carry in ):|\b(?:{VERB}|totals?|add up to|as|or|into)\b(?! carr))"
-_NOT_A_SUM = rf"[-/^%] (?:\( )?\d|[\d)] (?:\*|minus|times|mod|x) [\d(]|[<>≤≥≠≈±]|\d\.\d|{DENIAL}.*\d|\d.*{DENIAL}"
+_NOT_A_SUM = r"[-/^%] (?:\( )?\d|[\d)] (?:[-/*]|minus|times|mod|x) (?:[\d(]|the |carr)|[<>≤≥≠≈±]|\d\.\d"
+_NOT_A_SUM += rf"|(?s:^(?=.*\d).*{DENIAL})"
+_BARE_CARRY = rf"(?<!\d )(?<!\d \( ){CARRY}(?! (?:of |over |\( )*\d)"
 _ASIDES = r"\+ nothing|\( (?:there is )?no (?:[a-z@]\w* )*\) |(?<=\b[01]) \* 1(?=0 )"
 _RAISED = r"\\(?:overset|stackrel)\{\D*(\d)|\^\{?(\d)|(¹)(?=[0-9])"
 _LAYOUT = r"\\(?:[hv]?phantom|hspace)\{[^{}]*\}|[12]:|^\W*\d\d[\d,]*(?=\W*\|\W*\d\W*\|)"
@@ -49,17 +51,15 @@ class Addition(Problem):
                 page.cover(name.start(), name.end())
         rows = [zip(row, table.rows[0], strict=False) for table in titled_tables(page.text) for row in table.rows[1:]]
         self._cells = sorted([((0, 0), (0, 0)), *(each for row in rows for each in row)])
-        page.known.add(Fraction(2))  # There are two numbers.
         found, givens = re.findall(rf"({NUMERAL})(?: @(\d\d?) )?", "".join(self._words)), self.givens()
         self._numerals = {numeral + zeros for numeral, place in found for zeros in ("", "0" * int(place or 0))}
+        # The 7.3 of "7.3 million" is a rounding too.
+        heads = {n.text.replace(".", ""): n for n in page.tokens if re.fullmatch(r"\d\d\d?|\d+\.\d+", n.text)}
         for each, given in zip(self.addends.numerals, givens, strict=True):
             gaps = [whole(numeral) - given for numeral in self._numerals if is_rounding(numeral, each)]
             page.known.update(abs(n) for gap in gaps for n in (gap, given + gap, givens[0] - gap, givens[1] - gap))
             page.known.update(Fraction(whole(numeral)) for numeral in self._numerals if is_part(numeral, each))
-            heads = [token for token in page.tokens if re.fullmatch(r"\d\d\d?|\d+\.\d+", token.text)]  # 7.3 million.
-            page.known.update(
-                n.value for n in heads if is_rounding(n.text.replace(".", "").ljust(len(each), "0"), each)
-            )
+            page.known.update(n.value for head, n in heads.items() if is_rounding(head.ljust(len(each), "0"), each))
 
     def _said(self, start: int, end: int, page: Page) -> str:
         """The words of a span, as `remarks` reads them."""
@@ -132,7 +132,8 @@ class Addition(Problem):
         }.get(line.rule, set())
         scales, after = (1, Fraction(10) ** -min(place, 40)), self._said(line.end, line.end + 15, page)
         for at, part in enumerate(parts):  # Unsaid: "the carry"; the ten of `= 4 carry 1`; the 12 of "plus 1 is 13".
-            unsaid = [0, carry_in * bool(re.search(CARRY, part)), base * bool(at and re.match("(with )?carry", after))]
+            unsaid = [0, *[carry_in] * bool(re.search(_BARE_CARRY, part))]
+            unsaid += [base] * bool(at and re.match("(with )?carry", after))
             unsaid += [top + bottom] * bool(not at and len(amounts) == 1 and re.search("[a-z+]", part))
             sums &= {sum(_amounts(part, place)) * scale + each for scale in scales for each in unsaid}
         self._stated.add((place, "total" if total in sums and len(parts) > 1 else line.rule))

@@ -15,8 +15,8 @@ PREDICATES = {*COMPARISONS, *PROPERTIES, "between", "palindrome"} - {"same", "id
 _CLAUSE = rf"[,;:()|] |\b(?:{'|'.join(CONJUNCTIONS)}) "
 _GENERAL = r"\b(?:if|when(?:ever)?|where(?:ver)?|forget|may|might|as (?:needed|necessary))\b"
 _ASSERTS = r"\b(?:there|need|requir|produc|generat|involv|ha[sd]\b|occur|receiv|happen|only|(?<!the )carries)"
-_ITEM = rf"\b(?:{'|'.join(NUMBERED)}|chunk|group|block|round|digit|pos|col|[ijkn]) (?:[=:] )?# (?:[-:.)|(,;\n]|from |$)"
-_ITEM += r"|^[-*(| ]*# [.):|]|# (?:st|nd|rd|th) |steps (?:\d+ (?:through|to|and|-) )?#"
+_ITEM = rf"\b(?:{'|'.join(NUMBERED)}|chunk|group|block|round|pos|col|[ijkn]) (?:[=:] )?# (?:[-:.)|(,;\n]|from |$)"
+_ITEM += r"|^[-*(| ]*# [.):|]|digit # :|# (?:st|nd|rd|th) |steps (?:\d+ (?:through|to|and|-) )?#"
 _INSTRUCTION = (
     rf"\b(?:round|add|subtract|take|borrow|move|give|shift) (?:(?:\d+|it|the|to|from) )*# (?!.*({VERB}|into))"
 )
@@ -59,10 +59,10 @@ def is_true(before: str, word: str, after: str, addends: Addends, *, is_known: b
         return all((each[-1] in "13579") == (word == "odd") for each in subjects) != is_denied
     others = [each for each in addends.numerals[:2] if [each] != subjects and subjects[0] in addends.numerals]
     others = re.findall(NUMERAL, rest)[:2] or _subjects(rest, addends) or others
-    size = len if word in ("longer", "shorter") or rest.startswith("digits") else whole
-    gaps = [size(one) - size(other) for one in subjects for other in others]
+    depth = 1 if word in ("longer", "shorter") or rest.startswith("digits") else 2
+    sizes = [((len(one), one)[:depth], (len(other), other)[:depth]) for one in subjects for other in others]
     signs = {">": {1}, "<": {-1}, "=": {0}, "between": {-1, 1}}.get(COMPARISONS.get(word, word))
-    return signs is not None and ({(gap > 0) - (gap < 0) for gap in gaps} == signs) != is_denied if gaps else None
+    return signs is not None and ({(x > y) - (x < y) for x, y in sizes} == signs) != is_denied if sizes else None
 
 
 def _states(said: str, word: str, subjects: list[str], places: list[int], addends: Addends) -> bool | None:
@@ -91,7 +91,7 @@ def _states(said: str, word: str, subjects: list[str], places: list[int], addend
     if places and subjects and value < 10 and " is #" in said:
         return all(digits_at(each, places[-1]) == value for each in subjects)
     if near := re.search(
-        r"(\d+) (?:is )?(?:\w+ )?(?:(up|down|close) to|about|roughly|approximately|almost|nearly) #", said
+        r"\b(\d+) (?:is )?(?:\w+ )?(?:(up|down|close) to|about|roughly|approximately|almost|nearly) #", said
     ):
         return is_rounding(word, near[1]) and near[2] != ("down" if value > whole(near[1]) else "up")
     if gap := re.search(
