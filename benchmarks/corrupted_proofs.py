@@ -23,10 +23,9 @@ def main(count: str = "2000", seed: str = "0") -> int:
             tried[kind] += 1
             if is_accepted(other_text, problem, other_proof):
                 accepted[kind] += 1
-                lines = [
-                    pair for pair in zip(text.split("\n"), other_text.split("\n"), strict=True) if len({*pair}) > 1
-                ]
-                print(task, kind, *lines, file=sys.stderr)
+                changed = [old for old, new in zip(proof.lines, other_proof.lines, strict=True) if old[:4] != new[:4]]
+                spans = [(text[each.start : each.end], other_text[each.start : each.end]) for each in changed[:1]]
+                print(task, kind, *spans, file=sys.stderr)
         if tried.total() >= int(count):
             break
     for kind, times in [*sorted(tried.items()), ("total", tried.total())]:

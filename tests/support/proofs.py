@@ -10,7 +10,10 @@ from quus.grammar.tokens.numerals import read_number
 from quus.verifier import audit, certifying
 from quus.verifier.checker.check import check
 from quus.verifier.checker.proof import Certified, Waiver
+from quus.verifier.checker.rules import value_in
 from quus.verifier.checker.scan import NUMBER, RELATION, SIGN, scan
+from quus.verifier.checker.values.evaluation import Scope
+from quus.verifier.checker.values.kernel import HOLDS, decide
 
 _OTHER_SIGN = {"+": "-", "-": "+", "*": "/"}
 
@@ -101,7 +104,16 @@ def _changed(kind, text, proof, token, written, change):
     yield f"{kind} in the text", other_text, proof
     if [line.terms for line in lines] != [line.terms for line in proof.lines]:
         yield f"{kind} in the proof", text, proof._replace(lines=tuple(lines))
-        yield f"{kind} in both", other_text, proof._replace(lines=tuple(lines))
+        if any(map(_says_something_else, proof.lines, lines)):
+            yield f"{kind} in both", other_text, proof._replace(lines=tuple(lines))
+
+
+def _says_something_else(line, changed):
+    """`5 - 0` for `5 + 0` is no flaw, and nor need another bound in an inequality be."""
+    scope = Scope(names=dict(line.values))
+    pairs = [(value_in(a, scope), value_in(b, scope)) for a, b in zip(line.terms, changed.terms, strict=True) if a != b]
+    outcomes = [decide(a, "=", b, scope.budget) for a, b in pairs if None not in (a, b)]
+    return line.relation == "=" and any(each is not HOLDS for each in outcomes)
 
 
 def _with_numeral(node, token, written):

@@ -162,12 +162,14 @@ def _chain(node: Compound, operands: list[Node], marks: tuple[str, ...], page: P
     for at, operand in enumerate(operands):
         mark, start, end = marks[at], end, operand.end
         if at == 0:
-            if isinstance(node, Sum) and not _between(mark, start, operand.start, page) and mark != "+":
+            is_bare = mark == "+" and all(token.kind != SIGN for token in page.within(start, operand.start))
+            if isinstance(node, Sum) and not is_bare and not _between(mark, start, operand.start, page):
                 return False
         elif not _between(mark, start, operand.start, page) and mark not in map(_SAID.get, said):
             gap = page.within(start, operand.start)
             is_laid_out = any(token.text in "|\n" for token in gap)
-            is_juxtaposed = mark == "*" and all(_SAID.get(token.text, "*") == "*" for token in gap)
+            others = [token for token in gap if token.kind == SIGN or _SAID.get(token.text, "*") != "*"]
+            is_juxtaposed = mark == "*" and not others
             if not (is_laid_out or is_juxtaposed or type(operands[at - 1]) is Previous):
                 return False
     return True
