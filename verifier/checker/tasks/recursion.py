@@ -19,7 +19,8 @@ from ..proof import Line, NoRouteError, Proof
 from ..scan import WORD, Token, scan
 from .recursion_reading import Sentence, Text, digits, mark, read
 
-_MOST_TRIED = 60
+_MOST_TRIED, _text = 60, lru_cache(256, typed=True)(as_text)  # Writing out a long number is slow.
+_LABEL, _NTH = re.compile(r"(\b(?:in|at|from) )?label#(\d+)"), {"first": 0, "second": 1, "third": 2}
 _CALCULATES = re.compile(r"(?:\d|\)|\$\w+) [-+*/%] |checked|\$(?:[D-NP-Z]|digit|total)")
 
 
@@ -29,14 +30,14 @@ class Call(Machine):
     def __init__(self, rule: Rule, inputs: list[int], execution: Execution, state: State) -> None:
         super().__init__()
         self.made, self.names = defaultdict[tuple[str, ...], set[str]](set), defaultdict[str, set[str]](set)
-        self.registers, self.inputs, self._terms = rule.registers, [{as_text(each)} for each in inputs], [0]
+        self.registers, self.inputs, self._terms = rule.registers, [{_text(each)} for each in inputs], [0]
         self.carry = "".join(re.findall(r"(\w+) is (?:an?|the) (?:carry|borrow)", rule.text)[:1])
         call, names, result = self.call(rule, state), self.names, {execution.result}
         for line, value in call.assigned:
-            names[line.name] |= {as_text(value), as_text(value).zfill(2)}
+            names[line.name] |= {_text(value), _text(value).zfill(2)}
         after = call.next_state or [call.variables[register] for register in rule.registers]
         for register, old, new in zip(rule.registers, call.state, after, strict=True):
-            names[f"{register}@"], names[f"{register}'"] = {as_text(old)}, {as_text(new)}
+            names[f"{register}@"], names[f"{register}'"] = {_text(old)}, {_text(new)}
             if isinstance(old, str) and isinstance(new, str):
                 names.update(output={old, new}, prepend={new.removesuffix(old) or "0"}, zeros={str(+(new[:1] == "0"))})
                 if call.next_state is None:  # Its zeros may be removed at any moment, even too soon.
@@ -55,7 +56,7 @@ class Call(Machine):
         result, first, last = super().apply(name, *values), values[0], values[-1]
         self._note({"//": "/", "**": "^"}.get(name, name.removesuffix("()")), result, *values)
         if isinstance(first, int) and isinstance(last, int) and name in ("//", "%"):
-            self.names["quotient" if name == "//" else "digits"].add(as_text(result))
+            self.names["quotient" if name == "//" else "digits"].add(_text(result))
             self._note("/", quotient := first // last, first, last)
             self._note("*", multiple := quotient * last, quotient, last)
             self._note("+", first, multiple, first - multiple)
@@ -63,15 +64,15 @@ class Call(Machine):
         elif isinstance(first, int) and isinstance(last, int) and name in ("+", "-"):
             earlier = self._terms if len(self._terms) < 4 and sum(self._terms) == first else [first]
             self._terms = terms = [*earlier, last if name == "+" else -last]
-            for sides in product((0, 1, 2), repeat=len(terms)):  # The terms may be added in any order.
-                left, right = (sum(terms[at] for at, side in enumerate(sides) if side == each) for each in (0, 1))
+            ways = product(*[((term, 0), (0, term), (0, 0)) for term in terms])  # They may be added in any order.
+            for left, right in {tuple(map(sum, zip(*way, strict=True))) for way in ways}:
                 self._note("+", left + right, left, right)
                 self._note("-", left + right, left, -right)
         return result
 
     def _note(self, sign: str, result: Value, *operands: Value) -> None:
         for order in (operands, operands[::-1]) if sign == "*" else (operands,):
-            self.made[sign, *map(as_text, order)].add(as_text(result))
+            self.made[sign, *map(_text, order)].add(_text(result))
 
 
 class Judge:
@@ -84,14 +85,16 @@ class Judge:
         chains = [chain for ways, said, _ in self._sentence.claims if said and not ways[1:] for chain in ways[0]]
         given = [chain for chain in chains[::-1] if chain[1:2] == chain[-2:-1] == ["="] and chain[-1][0] not in "$&"]
         shown = {self.name(chain[0])[0]: min(self._evaluate(chain[-1:])) for chain in given}
-        return [shown.get(register, "") for register in self._call.registers]
+        return [shown.get(each, shown.get("output" * (each == "O"), "")) for each in self._call.registers]
 
     def holds(self, constants: set[str]) -> bool:
-        for ways, said, is_reason in self._sentence.claims:
+        is_met = False  # What follows a condition that is met must hold.
+        for ways, said, role in self._sentence.claims:
             words = [word for way in ways for chain in way for word in chain]
-            is_true = any(all(self.is_true(chain, is_reason) for chain in way) for way in ways)
+            is_true = any(all(self.is_true(chain, role == "since") for chain in way) for way in ways)
             is_general = said is None and all(self._values[int(w[1:])] in constants for w in words if w[0] == "#")
-            is_general = (is_general or len(words) == 1) and "$" in "".join(words)
+            is_general = ((is_general and not (is_met and role == "then")) or len(words) == 1) and "$" in "".join(words)
+            is_met = is_true if role == "if" else is_met
             if is_true == (said is False and len(words) > 1) and not is_general:
                 return False
         return self._sentence.is_whole
@@ -154,7 +157,7 @@ class Recursion(Problem):
         self._rule, self._calls, self._inputs = rule, execution.calls, (given := [inputs[name] for name in rule.inputs])
         self._quoted = {" ".join(token.text for token in scan(line)) for line in rule.text.split("\n")}
         self._constants = {"", "0", "1", "2", "9", "10", *re.findall(r"\d+", rule.text)}
-        self._given = {*self._constants, *map(as_text, [*given, sum(given)]), execution.result}
+        self._given = {*self._constants, *map(_text, [*given, sum(given)]), execution.result}
         self._call = lru_cache(2 * _MOST_TRIED)(lambda at: Call(rule, given, execution, self._calls[at].state))
         self._met = self._given.union(*[self._call(at).values for at in range(len(self._calls))[-_MOST_TRIED:]])
         self._text, self._faults = cache(lambda page: Text(page, rule)), dict[Page, set[int]]()
@@ -175,7 +178,7 @@ class Recursion(Problem):
         tokens = text.within(line.start, line.end)
         if line.rule != "state" or line.terms or not tokens or line.witness not in range(len(self._calls)):
             return False
-        state, (row, column) = list(map(as_text, self._calls[line.witness].state)), text.cells.get(tokens[0], ([], 0))
+        state, (row, column) = list(map(_text, self._calls[line.witness].state)), text.cells.get(tokens[0], ([], 0))
         is_row = bool(row) and any(text.cells.get(each, (row, -1))[1] != column for each in tokens)
         words, values = text.spelled(row if is_row else tokens)
         names = [word.rstrip("'@") for word in words.split() if word.rstrip("'@") in registers]
@@ -215,12 +218,12 @@ class Recursion(Problem):
         """Between two states that follow each other, working is about one call. Elsewhere it may move on."""
         words, numerals = self._text(page).spelled(tokens)
         sentence, values, count = read(words), list(map(digits, numerals)), len(self._calls)
-        labels = [
-            (word, values[int(at)]) for word, at in re.findall(r"(\b(?:in|at|from) )?label#(\d+)", sentence.words)
-        ]
+        labels = [(word, values[int(at)]) for word, at in _LABEL.findall(sentence.words)]
         labels = [(word, step) for word, step in labels if re.fullmatch(r"\d{1,5}", step) and int(step) < 9 * count + 9]
         self._first_label &= all(step != "0" for _, step in labels)
         named = [min(max(int(step) - self._first_label, 0), count - 1) for word, step in labels if word]
+        named += [min(_NTH.get(nth, count), count - 1) for nth in re.findall("label([a-z]+)", sentence.words)]
+        self._met.update([step for _, step in labels], [v for v in values if v.isdecimal() and whole(v) in page.known])
         known, judges = self._given if is_bound else self._met, list[Judge]()
 
         def holds(at: int, *moments: bool) -> bool:
@@ -245,9 +248,7 @@ class Recursion(Problem):
         self._at, self._has_worked = max(at, 0), judges[0].has_worked or "checked" in words
         # What is said of the numbers that stand alone is left to the general reading of prose.
         lone = {chain[0] for ways, *_ in sentence.claims for chain in ways[0] if len(chain) == 1}
-        loose = {
-            each for at, each in enumerate(numerals) if f"#{at}" in lone and page.text[each.start - 1] not in "\"'"
-        }
+        loose = {each for at, each in enumerate(numerals) if f"#{at}" in lone and page.text[each.start - 1] != '"'}
         page.known.update([Fraction(whole(digits(each))) for each in loose if digits(each).isdecimal()])
         compares = () if re.search("less|more", sentence.words) else ("than", "exceeds", "below", "under", "above")
         for token in tokens:

@@ -16,25 +16,30 @@ from ....grammar.rules.nodes import Rule
 from ..page import Page, is_stop
 from ..scan import MARK, NAME, NUMBER, Token
 
-_SYNONYMS = r"""is are was were equals equal remains stays gives makes, + plus ||, - minus, * times, / div divided //,
-    % mod, ' new next updated outgoing out, @ old current previous incoming initial, $carry carry borrow, base _,
-    $digit digit write, $return return returns, $prepend prepend prepended prepending, $total sum total, 0 zero, 1 one,
-    2 two double twice, $output output result, $digits digits remainder, $quotient quotient, less smaller below under,
-    more greater larger above, becomes become ← <- \gets \leftarrow"""
+_SYNONYMS = r"""is are was were equals equal remains stays gives makes, + plus ||, - minus, * times,
+    / div divided //, % mod, ' new next updated outgoing out, @ old current previous incoming initial,
+    $carry carry borrow carried borrowed carries, $digit digit write keep, $return return returns,
+    $prepend prepend prepended prepending, $total sum total, 1 one, 0 zero, 2 two double twice,
+    $output output result, $digits digits remainder, $quotient quotient, less smaller below under,
+    more greater larger above, base _, becomes become ← <- \gets \leftarrow"""
 _WORDS = {word: group.split()[0] for group in _SYNONYMS.split(",") for word in group.split()[1:]}
 _EMPTY = r"""\\?["“]\s?\\?["”](?!\w)|(?<![\w'])''(?!\w)|``''|[εϵ∅]|\\(?:(?:var)?epsilon|emptyset)|\bempty\b"""
 _UNSCANNED = rf"({_EMPTY})|(←|<-(?= )|\\leftarrow|\\gets|//|(?<!=)==(?!=)|(?<=\" )\|\|(?= \")|(?<=\d)_(?=\{{?\d))"
 _PARTS = {"CHAIN": "SUM(?: RELATION SUM){0,30}", "SUM": "(?:- )?ATOM(?: [-+*/%^] (?:- )?ATOM){0,30}"}
 _PARTS |= {"ATOM": r"(?:[#&]?\d++|NAME)", "NAME": r"\$\w++['@?]?+", "LETTER": r"\$[A-Z]\w*+", "VALUE": r"#?\d++"}
+_PARTS |= {"LINK": "(?:and|or|by|to|of|in|on|at|with|from|so|if)"}
 _PARTS |= {"RELATION": "(?:==|[=≠<>≤≥])", "STEP": "(?:step|call|state|entry|iteration|level|depth|row|round|第)s?"}
+# Each line rewrites a way of saying something in symbols, in this order.
 _PHRASES = r"""the|an?|now|still|also|already|just|simply|again|then|us|which|value|bit|registers?|string|\$  means
-    text|str|int|floor|exactly|carried|borrowed|down|than|yet|^[-*>+](?: [-*>])*  means
+    text|str|int|floor|exactly|down|than|yet|^[-*>+](?: [-*>])*  means
     (?<=[:;,] )[-*](?= \$)|(?<=/ )by|(?<=\$digits )of(?= #)|(?<=\$state )-|/ >  means
     (?:STEP(?: \()?|(?<![a-z] )STEP [:=]) (VALUE)(?! [+*/%]| = VALUE)  means label\1
     ^(?:\( )?(VALUE) [.):](?! [-+*/%=] VALUE)|(VALUE) (?:st|nd|rd|th)  means label\1\2
+    (first|second|third|last|final) (?:step|call)(?! :)  means in label\1
     ((?:in|at) label\S+) and (VALUE)  means \1 in label\2
     (['@]) (NAME)|(NAME) (?:\( )?(['@])(?: \))?  means \2\1\3\4
-    is (not )?negative  means is \1 < 0
+    is (not )?negative  means is \1 less 0
+    is single \$digit  means is less 10
     is not less|is at least|is more or is to  means ≥
     is less|is (both) less  means \1 <
     is more|exceeds  means >
@@ -45,6 +50,7 @@ _PHRASES = r"""the|an?|now|still|also|already|just|simply|again|then|us|which|va
     (?:last|units|ones|tens|first|rightmost) \$digit  means $digits
     (?:with|\+|including) \$carry\S* (:)|by \$digit VALUE|(?<=to )base VALUE  means \1
     (?:of|from|by|to|in) LETTER(?: and LETTER)?(?= is| :)  means
+    \$total of (?:last )?\$digits(?= is VALUE)  means $digits + $digits
     (?:\$total of|adding) (ATOM) and (ATOM) is  means \1 + \2 is
     (VALUE) (?:written )?(?:in |\( )?(?:base VALUE|binary|octal|decimal)(?: \))? (?:is|=)  means \1 ; $return is
     (?<!after )(?<!first )(#\d+) (?:recursive |entry )?(?:calls|states|steps)  means ; $calls = \1 ;
@@ -53,7 +59,7 @@ _PHRASES = r"""the|an?|now|still|also|already|just|simply|again|then|us|which|va
     (?:this is|(label\S+) is|reached) base case|base case (?:is reached|reached|applies|\? yes)  means \1 ; $base = 1 ;
     (?:no|nothing to) \$carry(?:@| to| from| in|(?= \)))  means ; $carry? = 0 ;
     no leading (?=0|zeros)\S+  means no $zeros
-    (?:no|nothing to|nothing is) (\$carry'?|\$prepend|\$zeros)  means ; \1 = 0 ;
+    (?:no|never|nothing to|nothing is) (\$carry'?|\$prepend|\$zeros)  means ; \1 = 0 ;
     (LETTER) and (LETTER) (?:≠|is not both) (VALUE)  means \1 ≠ \3 or \2 ≠ \3
     (LETTER) and (LETTER) (?:is )?(?:both )?(?:([<>]) )?(VALUE)  means \1 \3 == \4 and \2 \3 == \4
     (?<!not )(?<!until )both (?:numbers )?(?:is|([<>])) (VALUE)  means $first \1 == \2 and $second \1 == \2
@@ -63,6 +69,14 @@ _PHRASES = r"""the|an?|now|still|also|already|just|simply|again|then|us|which|va
     \$(?:carry|digit|output|total) (?=LETTER)(\S+)|\$(?:digits|output) (?::|is)(?= ATOM [-+*/%])  means \1
     (\$(?:carry|digits?|quotient|return|prepend)['@]?) (?:of |over )?(VALUE|LETTER)(?! for| [-+*/%])  means \1 = \2
     (?<!frac )(LETTER) (VALUE)(?! [-a-z])  means \1 = \2
+    (LETTER|\$carry) (?:is (?:unchanged|same|left alone)|does not change)  means \1' == \1@
+    (\$carry'?) (?:[:?] no|nothing)|(LETTER|\$carry) (?:is|has been) (?:used up|exhausted)  means ; \1\2 = 0 ;
+    (\$carry'?) (?:[:?] yes|is set)|there is (\$carry)(?! [=+])  means ; \1\2 ≠ 0 ;
+    \$carry (?:- )?in(?= [:=]| is| VALUE)  means $carry@
+    (\$digit|\$output|LETTER) (?:written|produced|so far|to \$digit)(?= :| is)  means \1
+    (\$carry|% 10 \)) \( (VALUE) \)  means \1 = \2
+    (LETTER) ends (?:in|with)  means ( \1 % 10 ) is
+    (LETTER) (?!is VALUE|becomes|LINK )(?:[a-z']+ ){1,3}(VALUE)  means perhaps \1? = \2
     (\$\w+)['@]? (?:→(?= VALUE(?! [-+*/%]))|becomes)  means \1' =
     \$digits (?:is|:|=) (VALUE) and (VALUE)  means $digits = \1 and $digits = \2
     (RELATION VALUE) -(?= NAME =)|, \+ LETTER is  means \1 ;
@@ -82,13 +96,15 @@ _CLAIM = _pattern(
     r"(?:(?: (?:[?:→⇒)(,|]|is|does|this|that|evaluates to))* (?:(yes|true|✓|holds)|(no(?! [a-z$#\d])|false|✗|fails"
     r"|wrong|incorrect|not (?:true|met|satisfied|hold|correct)))|( \?))?"
 )
-_UNREAD = _pattern(r"§ (?:[+/%^]|RELATION|[-*] §|[a-z]+ = §)|VALUE VALUE VALUE|(?:[/%^≠≤≥≈≡±]|frac|root) §")
+_UNREAD = _pattern(
+    r"§ (?:[+/%^]|RELATION|[-*] §|[a-z]+ = §)|VALUE VALUE VALUE|to end of|(?:[/%^≠≤≥≈≡±∣∤∈∉]|frac|root) §"
+)
 mark, _START = partial(Token, MARK, 0, 0), attrgetter("start")
 
 
 class Sentence(NamedTuple):
-    claims: list[tuple[list[list[list[str]]], bool | None, bool]]
-    """Alternatives of chains that all hold; its verdict, unless it is supposed; whether it is given as a reason."""
+    claims: list[tuple[list[list[list[str]]], bool | None, str]]
+    """Alternatives of chains that all hold; the verdict, unless it is supposed; `if`, `then`, `since` or nothing."""
     groups: list[list[str]]
     words: str
     is_whole: bool
@@ -108,7 +124,8 @@ def read(text: str) -> Sentence:
         is_supposed = bool(found[1]) or (is_supposed and not re.search(r"\b(so|but|since) ", text[: found.start(4)]))
         said = False if found[3] or found[6] else True if found[5] else None if is_supposed or found[7] else True
         ways = [[chain.split() for chain in way.split(" and ")] for way in found[4].replace(" ,", "").split(" or ")]
-        claims.append((ways, said, bool(found[2])))
+        role = "then" if is_supposed and not found[1] else "if" if found[1] else "since" * bool(found[2])
+        claims.append((ways, said, role))
     return Sentence(claims, groups, words, not _UNREAD.search(f"{_CLAIM.sub('§', text)} ; {text}"))
 
 
@@ -118,7 +135,8 @@ class Text:
     def __init__(self, page: Page, rule: Rule) -> None:
         self._text, self._variables = page.text, {*rule.registers, *re.findall(r"(\w+) = ", rule.text)}
         letters = re.escape("".join(re.findall(r'"([^"\s]*)"', rule.text)))
-        found = re.finditer(_UNSCANNED + rf'|(?<=")[{letters}]++(?=")' * bool(letters.strip("0123456789")), page.text)
+        strings = rf'|(?<=")[{letters}]++(?=")' * bool(letters.strip("0123456789"))
+        found = [each for each in re.finditer(rf"{_UNSCANNED}{strings}|(\d++)", page.text) if not each[3]]
         extra = [Token(MARK if each[2] else NUMBER, *each.span(), "" if each[1] else each[0]) for each in found]
         replaced = {token for each in extra for token in page.within(each.start, each.end)}
         self._tokens = sorted([*extra, *[each for each in page.tokens if each not in replaced]], key=_START)

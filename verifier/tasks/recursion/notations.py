@@ -139,7 +139,7 @@ class Notations:
         words, values = self._tokens.spelled(sentence)
         places = {token: at for at, token in enumerate(sentence)}
         for chain in [chain for ways, said, _ in read(words).claims if said and not ways[1:] for chain in ways[0]]:
-            name = chain[0][1:].rstrip("'@").replace("carry", self._carry)
+            name = chain[0][1:].rstrip("'@").replace("carry", self._carry).replace("output", "O")
             is_binding = chain[1:2] == chain[-2:-1] == ["="] and chain[-1][0] == "#"
             if is_binding and name in self._rule.registers and not (is_row and chain[0][-1] == "'"):
                 value = values[int(chain[-1][1:])]

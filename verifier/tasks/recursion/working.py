@@ -8,7 +8,7 @@ from itertools import product
 
 from ....grammar.document.spans import Span
 from ....grammar.english.cues import Cues
-from ....grammar.rules.nodes import Assignment, Expression, Operation, Rule, instructions
+from ....grammar.rules.nodes import Assignment, Expression, Operation, Rule, State, instructions
 from ...checker.tasks.recursion import Call
 from ...checker.tasks.recursion_reading import Text
 from ...formal.execution import MAX_RULE_WORK, Execution, Machine
@@ -63,29 +63,29 @@ class Working:
     def __init__(self, text: str, tokens: Text, rule: Rule, inputs: Mapping[str, int], execution: Execution) -> None:
         self.taken: list[Span] = []
         """The claims that are the rule's. Plain arithmetic is left to the walker."""
-        self._text, self._tokens, self._calls = text, tokens, execution.calls
+        self._text, self._tokens, self._calls, self._result = text, tokens, execution.calls, execution.result
         self._machine, given = Machine(MAX_RULE_WORK + 4 * len(text)), [inputs[name] for name in rule.inputs]
-        self._worked = lru_cache(2 * _MOST_SEARCHED)(lambda state: Call(rule, given, execution, state))
+        self._call = lru_cache(2 * _MOST_SEARCHED)(lambda state: Call(rule, given, execution, state))
         lines = [line for line in instructions(rule.body) if isinstance(line, Assignment)]
         self._sums = {(f"${line.name}", *_signs(line.value)) for line in lines if _signs(line.value)[1:]}
         self._steps, self._open = list[Step](), list[tuple[int, Chain]]()
         self._doubted = -_SOON
         """Where plain arithmetic was last false. The walker must see what corrects it."""
         self._state: Placed | None = None
-        self._before: Call | None = None
-        """The call before, where the response's habit is to show how each state came about."""
-        self._index, self._call = 0, self._true_call(0)
+        self._before: State | None = None
+        """The state before, where the response's habit is to show how each state came about."""
+        self._index, self._entry = 0, self._true_state(0)
         self._is_bound = self._has_worked = self._has_slipped = False
 
     def _enter(self, state: Placed, *, lags: bool) -> None:
-        before = self._call if state.index == self._index + 1 else self._true_call(state.index - 1)
+        before = self._entry if state.index == self._index + 1 else self._true_state(state.index - 1)
         self._state, self._index, self._before = state, state.index, before if lags and state.index else None
-        self._call = self._worked(state.call.state) if state.call else self._true_call(state.index)
+        self._entry = state.call.state if state.call else self._true_state(state.index)
         # What follows a state that may be no part of the execution may be said of that state.
         self._has_worked, self._has_slipped = False, state.step.status == "undecided" or state.call is None
 
-    def _true_call(self, index: int) -> Call:
-        return self._worked(self._calls[min(index, len(self._calls) - 1)].state)
+    def _true_state(self, index: int) -> State:
+        return self._calls[min(index, len(self._calls) - 1)].state
 
     def check(self, placed: Sequence[Placed]) -> list[Step]:
         shown = {each.shown.anchor: (each.index, each.shown.end * each.is_only_shown) for each in placed}
@@ -99,7 +99,7 @@ class Working:
         for sentence, entered, is_bound in parts:
             if entered >= 0:
                 self._enter(next(states), lags=lags)
-            self._is_bound = is_bound and "1" not in self._call.names["base"]
+            self._is_bound = is_bound and bool(self._state and self._state.call and self._state.call.next_state)
             for chain in sentence.chains():
                 if self._state and not chain.words[3:] and _lies_in(chain, self._state):
                     continue
@@ -113,25 +113,26 @@ class Working:
         votes = index = 0
         for sentence, entered, _ in parts:
             index = entered if entered >= 0 else index
-            if index and (chain := next(filter(_calculates, sentence.chains()), None)):
-                earlier, here = (sentence.is_made(chain, self._true_call(at), False) for at in (index - 1, index))
+            if index and abs(votes) < 8 and (chain := next(filter(_calculates, sentence.chains()), None)):
+                earlier, here = (
+                    sentence.is_made(chain, self._call(self._true_state(index - at)), False) for at in (1, 0)
+                )
                 weight = 2 if chain.words[3:] and len(self._calls) < 4 else 1  # One among many may be a slip.
                 votes, index = votes + weight * (earlier - here), 0
         return votes > 1
 
     def _judged(self, sentence: Sentence, chain: Chain) -> list[Step] | None:
         """None where the claim is left to the walker."""
-        others = [self._before] if self._before else []
+        others, count = [self._before] if self._before else [], len(self._calls)
         is_adrift = not self._is_bound and (not self._state or _may_be_elsewhere(sentence, chain))
         if is_adrift:
-            near = range(self._index, self._index + min(len(self._calls), _MOST_SEARCHED) + 1)
-            others += [self._true_call(at % len(self._calls)) for at in near]
-        tries = [(self._call, self._has_worked), *product(others, (False, True))]
-        made = next((each for each in tries if sentence.is_made(chain, *each)), None)
-        call, has_worked = made or (self._before if self._before and _calculates(chain) else self._call, tries[0][1])
+            others += [self._true_state((self._index + at) % count) for at in range(min(count, _MOST_SEARCHED))]
+        tries = [(self._entry, self._has_worked), *product(others, (False, True))]
+        made = next((each for each in tries if sentence.is_made(chain, self._call(each[0]), each[1])), None)
+        entry, has_worked = made or tries[bool(self._before) and _calculates(chain)]
         if _calculates(chain):
-            self._call, self._has_worked = call if is_adrift else self._call, True
-        steps = [*sentence.unfit_call(chain, call), *sentence.steps(chain, call, has_worked)]
+            self._entry, self._has_worked = entry if is_adrift else self._entry, True
+        steps = sentence.steps(chain, self._call(entry), has_worked)
         # A true sum must also be of the call's own numbers: `T = 4 + 8 + 0` is no way to add 3 and 9.
         may_be_miscopied = not made and self._is_bound and chain.said and steps and not _slips(steps)
         if may_be_miscopied and (chain.head, *_between_terms(chain.words[2:])) in self._sums:
@@ -139,12 +140,16 @@ class Working:
             steps[0] = replace(steps[0], status="refuted", rule="operand", note=note)
         elif chain.is_plain:
             is_like_the_rule = may_be_miscopied and any(_between_terms(chain.words) == each[1:] for each in self._sums)
-            self._doubted = self._doubted if made else chain.span[1]
-            is_own = made and chain.said and chain.span[0] > self._doubted + _SOON
+            self._doubted = chain.span[1] if _slips(steps) else self._doubted
+            # The rule's own sum of its inputs may be no ordinary one.
+            is_result = self._text[slice(*chain.span)].replace(",", "").endswith(self._result)
+            is_own = made and chain.said and (is_result or chain.span[0] > self._doubted + _SOON)
             return steps if is_own else [] if is_like_the_rule else None
         is_sure = not self._has_slipped
-        if is_adrift and _slips(steps):  # It is false only if it is so in each call.
-            is_sure &= len(others) > len(self._calls) and all(_slips(sentence.steps(chain, at, False)) for at in others)
+        if is_adrift and is_sure and _slips(steps):  # It is false only if it is so in each call.
+            is_sure = count <= _MOST_SEARCHED and all(
+                _slips(sentence.steps(chain, self._call(at), False)) for at in others
+            )
         return [step for step in steps if is_sure or step.status == "proved" or step.rule == "arithmetic"]
 
     def _record(self, chain: Chain, steps: list[Step]) -> None:
