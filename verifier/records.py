@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from importlib import import_module
 from operator import attrgetter
 from typing import Any, Literal, get_args
 
@@ -159,6 +160,10 @@ class Audit:
         data["set_aside"] = [{"start": each.start, "end": each.end, "kind": each.kind} for each in self.set_aside]
         data["unmet"], data["steps"] = list(self.unmet), [step.to_dict() for step in self.steps]
         return data
+
+    def _repr_html_(self) -> str:
+        """What `quus show` prints, for a notebook. Only a notebook asks, so no audit depends on the runners."""
+        return str(import_module("quus.runners.display.notebook").audit_html(self))
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Audit":

@@ -76,12 +76,18 @@ def audit_batch(work: Work) -> Outcome:
 
 
 def read_batches(
-    paths: Sequence[str], options: Options, reporter: Reporter, compression: str | None, by: tuple[str, ...] = ()
+    paths: Sequence[str],
+    options: Options,
+    reporter: Reporter,
+    compression: str | None,
+    by: tuple[str, ...] = (),
+    *,
+    keep_stored: bool = False,
 ) -> Iterator[Batch]:
     """Where a batch ends depends on the input alone. The last may hold nothing but messages."""
     held = _HeldMessages(reporter)
     pickles, records, earlier, start = io.BytesIO(), 0, 0, ""
-    for job in read_jobs(paths, options, held):
+    for job in read_jobs(paths, options, held, keep_stored=keep_stored):
         pickler = pickle.Pickler(pickles, pickle.HIGHEST_PROTOCOL)
         # With no memo, the bytes depend on the values alone and not on which objects are shared.
         pickler.fast = True

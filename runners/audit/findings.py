@@ -1,4 +1,4 @@
-"""All that a summary needs of an audit. It is JSON data, and most audits share theirs with many others."""
+"""All that a summary needs of an audit. It is JSON data."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -7,11 +7,13 @@ from ...verifier import Audit, Step
 from ..display.terminal import as_text
 from ..files.logs.scores import compared_scores
 from .grouping import group_of
+from .identity import answer_key, presentation_of, sample_key
 
 MAX_ROWS = 1000
 """Models, pairs of model and task, and scores that are counted apart. Any more are counted together."""
 
 OTHERS = "(others)"
+RIGHT = "right"
 
 
 class Finding(NamedTuple):
@@ -29,6 +31,13 @@ class Finding(NamedTuple):
     """The name of each of a log's own scores, what it says, and what quus says."""
     unread_thinking: bool = False
     rests_on_false_step: bool | None = None
+    prompt: str = ""
+    """The same for every sample of one prompt."""
+    vote: str = ""
+    """`RIGHT`, or the wrong answer; empty where there is none."""
+    instance: str = ""
+    """The same for every presentation of one generated problem."""
+    presentation: str = ""
 
 
 def has_room(rows: Mapping[Any, Any], key: object) -> bool:
@@ -51,6 +60,9 @@ def finding_of(audit: Audit, by: Sequence[str] = ()) -> Finding:
         tuple((score.name, score.theirs, score.ours) for score in compared_scores(audit)),
         any(part.kind == "thinking" for part in audit.set_aside),
         rests_on_false_step(audit),
+        sample_key(audit),
+        RIGHT if audit.correct else answer_key(audit),
+        *presentation_of(audit),
     )
 
 

@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..files.cells import interpreted
 from ..files.datasets import INPUT_FILE, dataset_of, file_labels, is_other_task, with_task_settled
 from ..files.fields import FieldMap, is_missing, list_fields, look_up
+from ..files.held import Held
 from ..files.logs import evalscope
 from ..files.logs.entries import AnyRow, Entry, sample_id, tidy_gold
 from ..files.logs.folders import data_files, expanded
@@ -90,12 +91,14 @@ def _labelled(result: Audit, label: str | None) -> Audit:
 
 def input_statuses(paths: Sequence[str], options: Options) -> dict[str, os.stat_result]:
     """The status of every file that is read, for the writer. Raises `UsageError` where one is not there."""
-    named = checked_inputs([*paths, *options.problems])
-    files = [
+    named = checked_inputs([path for path in (*paths, *options.problems) if not isinstance(path, Held)])
+    statuses: dict[str, os.stat_result] = {}
+    for path in (
         *expanded(paths, options.reader, options.fields.get("response"), lambda *unused: None),
         *_problems(options),
-    ]
-    return {path: named.get(path) or checked_inputs([path])[path] for path in files}
+    ):
+        statuses |= path.sources if isinstance(path, Held) else {path: named.get(path) or checked_inputs([path])[path]}
+    return statuses
 
 
 def _problems(options: Options) -> list[str]:

@@ -8,10 +8,12 @@ from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
+from ...verifier import Audit
 from .. import extras
 from ..display.reporting import Reporter
 from ..display.summary import Summary, counted
 from ..errors import UsageError
+from ..files import exact_json
 from ..files.extensions import compression_of
 from ..files.writing import claimed, failures_named, is_file, open_output
 from .batches import Batch, Outcome, read_batches
@@ -21,20 +23,26 @@ from .ordering import Workers, in_order
 from .progress import Progress, open_progress
 
 
-def audit_all(
+def audit_inputs(
     paths: Sequence[str],
     options: Options,
     inputs: Mapping[str, os.stat_result],
-    output: str | None,
+    reporter: Reporter,
     *,
-    force: bool,
-    by: tuple[str, ...],
     jobs: int | None,
     cluster: str | None,
-) -> tuple[Summary, Reporter]:
-    """`inputs` holds the status of every file that is read. If this raises, an earlier output is as it was."""
+    output: str | None = None,
+    force: bool = False,
+    by: tuple[str, ...] = (),
+    kept: list[Audit] | None = None,
+    keep_stored: bool = False,
+) -> Summary:
+    """The audits go to `output`, or else to the list `kept`. If this raises, an earlier output is as it was.
+
+    `inputs` holds the status of every file that is read.
+    """
     summary, progress, write = Summary(), None, None
-    compression = None if output is None else ""
+    compression = None if output is None and kept is None else ""
     with ExitStack() as stack:
         if output is not None and is_file(output):
             stack.enter_context(claimed(output, inputs, force=force))
@@ -43,7 +51,7 @@ def audit_all(
             compression = compression_of(output)
         elif output is not None:
             write = stack.enter_context(open_output(output, inputs))
-        reporter = stack.enter_context(Reporter(progress=True))
+        stack.enter_context(reporter)
         workers = stack.enter_context(_workers(jobs, cluster, reporter))
 
         def take(batch: Batch, outcome: Outcome) -> None:
@@ -51,7 +59,7 @@ def audit_all(
             for finding, times in outcome.findings:
                 summary.count(finding, times)
 
-        batches = read_batches(paths, options, reporter, compression, by)
+        batches = read_batches(paths, options, reporter, compression, by, keep_stored=keep_stored)
         if progress:
             batches = _after_recalled(batches, progress, take, lambda message: reporter.note(str(output), message))
         for batch, outcome in in_order(batches, workers):
@@ -59,10 +67,12 @@ def audit_all(
                 progress.append(batch, outcome)
             elif write:
                 write(outcome.data)
+            elif kept is not None:
+                kept += [Audit.from_dict(exact_json.loads(line)) for line in outcome.data.decode().splitlines()]
             take(batch, outcome)
         if not summary.groups:
             raise UsageError("nothing was audited")
-    return summary, reporter
+    return summary
 
 
 def _workers(jobs: int | None, cluster: str | None, reporter: Reporter) -> AbstractContextManager[Workers]:

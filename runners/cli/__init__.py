@@ -23,7 +23,7 @@ from . import (
     run_command,
     train_command,
 )
-from .arguments import add_output, positive
+from .arguments import MOST_JOBS, add_output, positive
 from .input_arguments import add_grouping, add_reading_arguments, reading_options
 
 _COMMANDS = (
@@ -38,7 +38,6 @@ _COMMANDS = (
     probe_command,
 )
 _VERDICTS = ("verified", "consistent", "unverified", "wrong", "invalid")
-_MOST_JOBS = 256
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -210,8 +209,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _jobs(text: str) -> int:
-    if positive(text) > _MOST_JOBS:
-        raise argparse.ArgumentTypeError(f"{text} is over the limit of {_MOST_JOBS}")
+    if positive(text) > MOST_JOBS:
+        raise argparse.ArgumentTypeError(f"{text} is over the limit of {MOST_JOBS}")
     return int(text)
 
 

@@ -7,6 +7,8 @@ from ..files.fields import FIELDS
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
+MOST_JOBS = 256
+
 
 def add_output(parser: argparse.ArgumentParser, help: str, *, metavar: str = "OUT", default: str | None = None) -> None:
     parser.add_argument("-o", "--output", type=_output, default=default, metavar=metavar, help=help)

@@ -10,8 +10,9 @@ from ..audit.findings import MAX_ROWS, OTHERS
 from ..audit.grouping import check_grouping
 from ..audit.jobs import Options, input_statuses
 from ..audit.metrics import EM, Metric
-from ..audit.pipeline import audit_all
+from ..audit.pipeline import audit_inputs
 from ..audit.thresholds import check_threshold
+from ..display.reporting import Reporter
 from ..display.summary import Summary, counted
 from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
@@ -37,7 +38,10 @@ def run_audit(
     if output and output not in inputs:
         check_audit_extension(output)
     to_stdout = output == STANDARD_STREAM
-    summary, reporter = audit_all(paths, options, inputs, output, force=force, by=by, jobs=jobs, cluster=cluster)
+    reporter = Reporter(progress=True)
+    summary = audit_inputs(
+        paths, options, inputs, reporter, jobs=jobs, cluster=cluster, output=output, force=force, by=by
+    )
 
     console = PlainConsole(stderr=to_stdout)
     summary.print(console)

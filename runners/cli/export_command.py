@@ -93,7 +93,7 @@ def run_export(arguments: argparse.Namespace) -> int:
         Reporter(progress=True) as reporter,
     ):
         audits = audit_files(paths, options, reporter, keep_stored=True)
-        writer(_rows(export, arguments.format, audits), write)
+        writer(export_rows(export, arguments.format, audits), write)
         if not export.counts["responses"]:
             # Leaving by an exception keeps an earlier output file.
             raise UsageError("nothing was exported")
@@ -127,7 +127,7 @@ def _container(arguments: argparse.Namespace, output: str) -> str:
     return str(container)
 
 
-def _rows(export: "Export", name: str, audits: Iterable["Audit"]) -> Iterator["Row"]:
+def export_rows(export: "Export", name: str, audits: Iterable["Audit"]) -> Iterator["Row"]:
     from ..labels import formats
     from ..labels.preferences import preference_rows
 

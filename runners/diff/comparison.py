@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import sub
 from statistics import mean
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich import box
 from rich.console import Console
@@ -61,6 +61,13 @@ class Comparison:
         self.pairing, self.gate, self.console, self.limit, self.formal = pairing, gate, console, limit, formal
         self._problems = problems_of(pairing.pairs)
         self._measured = {metric: _Measured(self._problems, metric) for metric in METRICS.values()}
+
+    def figures(self) -> dict[str, Any]:
+        """Of the gate's metric. `worse` and `better` hold an id of the new run for each problem."""
+        measured = self._measured[self.gate.metric]
+        rates = {"problems": len(self._problems), "old": float(measured.old), "new": float(measured.new)}
+        moved = {"worse": measured.worse, "better": measured.better}
+        return rates | {"p": measured.p} | {name: [each[0].new[0].id for each in moved[name]] for name in moved}
 
     def show(self) -> list[str]:
         """Print the comparison, and return the reasons for which it fails the gate."""

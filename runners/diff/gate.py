@@ -2,12 +2,17 @@
 
 import gc
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rich.console import Console
 
 from ...verifier import Audit
+from ..audit.findings import model_name
 from ..audit.jobs import Options, why_invalid
 from ..audit.metrics import NOT_VERIFIABLE, VERIFIED
 from ..audit.thresholds import print_verdict
+from ..display.notebook import recording_console
 from ..display.summary import counted
 from ..display.terminal import PlainConsole, as_text, visible
 from ..errors import UsageError
@@ -36,7 +41,51 @@ def run_diff(
     gc.set_threshold(50_000, 20, 20)
     old = read_run(paths[0], options, models[0] if models else None)
     new = read_run(paths[1], options, models[-1] if models else None)
-    console = PlainConsole()
+    failures, _ = _compared(old, new, options, gate, PlainConsole(), models, by_id, allow_missing, limit)
+    return 1 if failures else 0
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Diff:
+    """A comparison of two runs. It prints as `quus diff` does."""
+
+    failures: list[str]
+    rows: list[dict[str, Any]]
+    """For each model: `problems`, `old`, `new`, `p`, and the ids that got `worse` and `better`."""
+    _text: str
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    def __bool__(self) -> bool:
+        """Otherwise `assert new.compare(old)` could never fail."""
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def diff_of(
+    old: Run, new: Run, gate: Gate, *, models: Sequence[str], by_id: bool, allow_missing: bool, limit: int
+) -> Diff:
+    console = recording_console()
+    failures, rows = _compared(old, new, Options({}), gate, console, models, by_id, allow_missing, limit)
+    return Diff(failures, rows, console.export_text().rstrip())
+
+
+def _compared(
+    old: Run,
+    new: Run,
+    options: Options,
+    gate: Gate,
+    console: Console,
+    models: Sequence[str],
+    by_id: bool,
+    allow_missing: bool,
+    limit: int,
+) -> tuple[list[str], list[dict[str, Any]]]:
+    """Prints the comparison. Returns why it fails, and each model's figures."""
 
     def say(text: str, style: str = "") -> None:
         console.print(visible(text), style=style, soft_wrap=True)
@@ -45,7 +94,7 @@ def run_diff(
         say(f"Old: only {models[0]}, of {old.name}. New: only {models[1]}, of {new.name}.")
     for note in level([old, new], options):
         say(note)
-    matched, drops = _matched_models(old, new), []
+    matched, drops, rows = _matched_models(old, new), [], []
     gaps = [*_gaps(old), *_gaps(new)]
     formal = old.formal or new.formal
     for model, (before, after) in matched.items():
@@ -65,6 +114,7 @@ def run_diff(
         shared = replace(gate, alpha=gate.alpha / len(matched))
         comparison = Comparison(pairing, shared, console, limit=limit, formal=formal)
         drops += [whose + reason for reason in comparison.show()]
+        rows.append({"model": model_name(after[0]), **comparison.figures()})
         if pairing.missing:
             gaps.append(f"{whose}{new.name} is missing {counted(len(pairing.missing), 'problem')}")
         if short := pairing.short_of_samples():
@@ -78,7 +128,7 @@ def run_diff(
         print_verdict(console, failure, passed=False)
     if not failures:
         print_verdict(console, f"no significant drop in {gate.metric.label}{gate.allowance()}", passed=True)
-    return 1 if failures else 0
+    return failures, rows
 
 
 def _matched_models(old: Run, new: Run) -> dict[str, tuple[list[Audit], list[Audit]]]:

@@ -1,7 +1,7 @@
 """Read the two runs, and have the same checker judge both."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,6 +15,8 @@ from ..errors import UsageError
 from ..files.logs.entries import mapping
 from ..files.reading import input_name
 from ..files.stored_audits import INPUT_FIELDS
+
+_IDENTIFYING = ("family", "instance", "presentation")
 
 
 @dataclass(slots=True)
@@ -35,27 +37,34 @@ class Run:
 
 def read_run(path: str, options: Options, model: str | None) -> Run:
     """The records of `model`, or of all. Raises `UsageError` where the file has no usable one."""
-    run, others = Run(input_name(path)), set()
     with Reporter(progress=True) as reporter:
-        for result in audit_files([path], options, reporter, keep_stored=not options.fields):
-            # A line too damaged to name its model may be any model's.
-            if model not in (None, model_name(result)) and (result.verdict != "invalid" or result.model is not None):
-                others.add(model_name(result))
-            elif result.verdict == "invalid":
-                run.invalid.append(result)
-            else:
-                run.audits.append(_slim(result, run))
+        run = run_of(input_name(path), audit_files([path], options, reporter, keep_stored=not options.fields), model)
+    if reporter.refused_file:
+        raise UsageError(f"{run.name} cannot be compared")
     run.lacking = reporter.lacking
+    return run
+
+
+def run_of(name: str, audits: Iterable[Audit], model: str | None) -> Run:
+    run, others = Run(name), set()
+    for result in audits:
+        # A line too damaged to name its model may be any model's.
+        if model not in (None, model_name(result)) and (result.verdict != "invalid" or result.model is not None):
+            others.add(model_name(result))
+        elif result.verdict == "invalid":
+            run.invalid.append(result)
+        else:
+            run.audits.append(_slim(result, run))
     if others and not run.audits:
         raise UsageError(f'{run.name} has no usable record of the model "{model}"; it has {", ".join(sorted(others))}')
-    if reporter.refused_file or not (run.audits or run.invalid):
+    if not (run.audits or run.invalid):
         raise UsageError(f"{run.name} cannot be compared")
     return run
 
 
 def _slim(result: Audit, run: Run) -> Audit:
     run.formal |= is_formal(result)
-    extra = {name: value for name, value in mapping(result.extra).items() if name in ("family", "instance")}
+    extra = {name: value for name, value in mapping(result.extra).items() if name in _IDENTIFYING}
     return replace(result, steps=tuple(false_steps(result)), lifting=None, extra=extra)
 
 
@@ -71,11 +80,17 @@ def level(runs: Sequence[Run], options: Options) -> list[str]:
     tolerances = [each.get("tolerance") for each in stored]
     shared = tolerances[0] if tolerances and tolerances.count(tolerances[0]) == len(tolerances) else None
     wanted = checker(thinking=thinking, strict=strict, tolerance=options.tolerance or shared)
-    if len(used) == 1 and stored[0] == wanted["options"]:
+    codes = {(each.task, as_text(mapping(each.checker).get("task"))) for run in runs for each in run.audits}
+    edited = {task for task, count in Counter(task for task, _ in codes).items() if count > 1}
+    if len(used) == 1 and stored[0] == wanted["options"] and not edited:
         return []
+
+    def is_stale(each: Audit) -> bool:
+        return each.task in edited or {name: mapping(each.checker).get(name) for name in wanted} != wanted
+
     notes = []
     for run in runs:
-        if stale := {index: each for index, each in enumerate(run.audits) if each.checker != wanted}:
+        if stale := {index: each for index, each in enumerate(run.audits) if is_stale(each)}:
             for index, each in stale.items():
                 again = audit(**{name: getattr(each, name) for name in INPUT_FIELDS}, **wanted["options"])
                 run.audits[index] = _slim(replace(again, extra=each.extra), run)
@@ -83,7 +98,7 @@ def level(runs: Sequence[Run], options: Options) -> list[str]:
             run.audits = [each for each in run.audits if each.verdict != "invalid"]
             before = " and ".join(sorted({_described(each.checker) for each in stale.values()}))
             notes.append(f"Audited {run.name} again with {_described(wanted)}; it had {before}.")
-    return notes
+    return notes + [f"The runs had been assessed by different code for the task {task}." for task in sorted(edited)]
 
 
 def _described(stored: Mapping[str, Any]) -> str:

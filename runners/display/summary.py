@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -15,6 +16,8 @@ from ...verifier.grading.outcome import ROUNDING
 from ..audit.findings import MAX_ROWS, OTHERS, Finding, finding_of, has_room
 from ..audit.grouping import TASK, Spellings
 from ..audit.metrics import EM, Metric
+from ..audit.samples import Repeats
+from .sample_summary import print_repeats
 from .score_summary import ScoreSummary
 from .terminal import visible
 
@@ -58,6 +61,13 @@ class Tally:
     def successes(self, metric: Metric) -> int:
         return sum(self.graded[outcome] for outcome in metric.outcomes)
 
+    def figures(self) -> dict[str, Any]:
+        graded = self.graded.total()
+        parts = {"em": self.successes(EM), "verified_em": self.graded["verified"]}
+        parts |= {outcome: self.graded[outcome] for outcome in (*_RIGHT[1:], *_WRONG)}
+        counts = {"graded": graded, "no_gold": self.without_gold.total(), "invalid": self.invalid.total()}
+        return counts | {name: part / graded if graded else None for name, part in parts.items()}
+
 
 class Summary:
     def __init__(self) -> None:
@@ -65,6 +75,7 @@ class Summary:
         self.models: defaultdict[str, Tally] = defaultdict(Tally)
         self.groups: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
         self.scores = ScoreSummary()
+        self.repeats = Repeats()
         self._model_names, self._group_names = Spellings(), Spellings()
         self._kinds: dict[str, str] = {}
 
@@ -79,10 +90,39 @@ class Summary:
         for counts in (self.total, self.models[model], self.groups[model, group]):
             counts.count(finding, times)
         self.scores.count(finding, group, times)
+        self.repeats.count((model, group), finding, times)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The figures of each model and group. A rate is a share of the `graded`, and None where there is none."""
+        rows = {
+            key: {"model": key[0], "group": key[1], **tally.figures()} for key, tally in sorted(self.groups.items())
+        }
+        for key, sampled in self.repeats.sampled():
+            rows[key] |= {f"pass@{k}": rate for k, rate in sampled.passed.items()}
+            rows[key] |= {f"verified_pass@{k}": rate for k, rate in sampled.verified.items()}
+            rows[key] |= {"majority": sampled.majority}
+        for key, presented in self.repeats.presented():
+            rows[key] |= {"em_in_every": presented.every.right, "verified_em_in_every": presented.every.verified}
+        return list(rows.values())
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self.rows())
+
+    def __repr__(self) -> str:
+        from .notebook import rendered
+
+        return rendered(self.print)
+
+    def _repr_html_(self) -> str:
+        from .notebook import rendered
+
+        return rendered(self.print, as_html=True)
 
     def print(self, console: Console) -> None:
         total = self.total
-        console.print(self._headline(), style="bold")
+        console.print(self.headline(), style="bold")
         if total.graded:
             answers = {"EM": _RIGHT} | {outcome: (outcome,) for outcome in _WRONG}
             steps = {outcome: (outcome,) for outcome in _RIGHT}
@@ -106,13 +146,14 @@ class Summary:
             self._print_rounding(console)
         for measure in sorted(total.measured.keys() - {ROUNDING}):
             self._print_measure(console, measure)
+        print_repeats(self.repeats, console)
         self.scores.print(console)
         if total.invalid:
             self._print_invalid(console)
         if any(OTHERS in key for key in self.groups):
             console.print(f"{OTHERS}: the models and groups after the first {MAX_ROWS:,}.", style="dim")
 
-    def _headline(self) -> str:
+    def headline(self) -> str:
         total = self.total
         graded, right = total.graded.total(), total.successes(EM)
         records = graded + total.without_gold.total() + total.invalid.total()

@@ -15,6 +15,7 @@ from ..errors import InputError, UsageError
 from .compression import unpacked, unzipped
 from .eval_files import is_inspect_log, read_inspect_log
 from .extensions import JSON, TABLES, format_suffix
+from .held import Held
 from .json_files import is_document, read_document, read_lines
 from .json_shapes import reshaped
 from .parquet_files import read_parquet
@@ -36,7 +37,7 @@ _NOT_TEXT = (
 
 
 def input_name(path: str) -> str:
-    return "<stdin>" if path == STANDARD_STREAM else path
+    return "<stdin>" if path == STANDARD_STREAM else str(path)
 
 
 def checked_inputs(paths: Sequence[str]) -> dict[str, os.stat_result]:
@@ -72,6 +73,9 @@ class Reader:
         self, path: str, opened: Callable[[BinaryIO], object] = lambda file: None
     ) -> Generator[Row | BadRow, None, None]:
         """Every record of a file. Where the file breaks off, the last row is a bad one that says so."""
+        if isinstance(path, Held):
+            yield from reshaped(path.rows(), self.weigh)
+            return
         encoding = self.encodings.get(os.path.abspath(path)) or self.encodings.get("", "utf-8")
         line = 0
         with open_input(path) as file:

@@ -2,13 +2,14 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from typing import Any
 
 from rich import box
 from rich.table import Table
 
+from ...verifier import Audit
 from ..audit.jobs import Options, audit_files, input_statuses
 from ..display.reporting import Reporter
 from ..display.terminal import PlainConsole, as_text, visible
@@ -56,17 +57,30 @@ def _judged(arguments: argparse.Namespace, reporter: Reporter) -> tuple[Agreemen
     reader = OpinionReader(arguments.label_field, arguments.threshold, arguments.ratings)
     encodings = dict(arguments.encoding)
     labels = LabelFile(arguments.labels, reader, encodings, reporter) if arguments.labels else None
-    name, total, left_out = input_name(arguments.audits), Agreement(), Counter[str]()
+    audits = audit_files([arguments.audits], Options({}, encodings=encodings), reporter, keep_stored=True)
+    return judged(audits, input_name(arguments.audits), labels, reader, arguments.step_separator, reporter)
+
+
+def judged(
+    audits: Iterable[Audit],
+    name: str,
+    labels: LabelFile | None,
+    reader: OpinionReader,
+    separator: str | None,
+    reporter: Reporter,
+) -> tuple[Agreement, Counter[str]]:
+    """The agreement, and how many responses were left out for each reason."""
+    total, left_out = Agreement(), Counter[str]()
     # Labels without their steps cannot tell two responses with one id apart, and the second may come last.
     unsure: list[tuple[LabelRow, Agreement]] = []
     fields: Mapping[str, Any] = {}
-    for audit in audit_files([arguments.audits], Options({}, encodings=encodings), reporter, keep_stored=True):
+    for audit in audits:
         fields = fields or extra_of(audit)
         try:
             row = labels.row_for(audit) if labels else None
             if (opinion := row.opinion if row else reader.read(extra_of(audit))) is None:
                 raise LeftOutError("no_labels")
-            result = compare(audit, opinion, arguments.step_separator)
+            result = compare(audit, opinion, separator)
         except LeftOutError as error:
             left_out[error.reason] += 1
         except InputError as error:
