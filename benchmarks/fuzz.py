@@ -22,9 +22,9 @@ import atheris
 
 with atheris.instrument_imports(include=["quus"], enable_loader_override=False):
     from quus.generators import generate
-    from quus.verifier import Audit, audit, auditing
+    from quus.verifier import Audit, audit, registry
 
-    for module in auditing.TASKS.values():
+    for module in registry.TASKS.values():
         __import__(f"quus.verifier{module}")
 
 FIELDS = ("response", "question", "answer", "task", "problem")
@@ -58,11 +58,11 @@ _ODD = [
 
 
 def seeds(files: list[str]) -> Iterator[dict[str, Any]]:
-    for task in sorted(auditing.TASKS.keys() - {"math"}):
+    for task in sorted(registry.TASKS.keys() - {"math"}):
         for index in range(4):
             instance = generate(task, 2 + index // 2, index=index)
             yield {"response": instance.worked(), "task": task, "problem": instance.problem}
-    for rule in Path(auditing.__file__).parent.glob("formal/rules/*.txt"):
+    for rule in Path(registry.__file__).parent.glob("formal/rules/*.txt"):
         problem = {"rule": rule.read_text(encoding="utf-8"), "inputs": ["12", "34"]}
         yield {"response": "The result is 46.", "task": "recursion", "problem": problem}
     for file in [*files, *Path(__file__).parents[1].glob("examples/*.jsonl")]:

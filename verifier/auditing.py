@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache, partial
-from importlib import import_module
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from .attempts import attempt_at, tolerance_of
 from .certifying import certified
@@ -14,19 +13,8 @@ from .fallback import assessed
 from .formal.problems import as_mapping
 from .grading.outcome import why_wrong
 from .records import Audit, Step, Verdict, checker
+from .registry import ADDED, Assess, Assessed, added, built_in, name_of
 from .task import Assessment, Attempt
-
-TASKS = {
-    "math": ".tasks.math.task",
-    "unit_sphere": ".tasks.geometry.unit_sphere",
-    "convex_hull": ".tasks.geometry.convex_hull",
-    "collinearity": ".tasks.geometry.collinearity",
-    "recursion": ".tasks.recursion.task",
-    "addition": ".tasks.addition.task",
-    "composition": ".tasks.composition.task",
-    "formula": ".tasks.formula.task",
-}
-"""The module whose `assess` checks each task. It is imported on first use."""
 
 _FIELDS = {
     "convex_hull": {"q", "vertices"},
@@ -34,6 +22,7 @@ _FIELDS = {
     "composition": {"functions", "apply"},
     "formula": {"reference"},
     "addition": {"a", "b"},
+    "ordering": {"greater"},
 }
 _WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
 _CUT_OFF = "the response was cut off here"
@@ -46,7 +35,7 @@ def audit(
     *,
     question: str | None = None,
     answer: Any = None,
-    task: str | None = None,
+    task: str | Assessed | None = None,
     problem: Any = None,
     id: Any = None,
     model: str | None = None,
@@ -69,31 +58,39 @@ def audit(
     >>> result.response[step.start : step.end], step.expected, step.found
     ('7 * 8 = 54', '56', '54')
     """
+    own = ADDED.get(name_of(task)) if ADDED and isinstance(task, str) else None
+    if task is not None and not isinstance(task, str) and hasattr(task, "assess"):
+        own, task = added(task), task.name if task.assess else None
     task, allowed = task or _task_of(problem, question, response), tolerance_of(tolerance)
+    checked_by = checker(thinking=thinking, strict=strict, tolerance=str(allowed) if allowed else None)
     record = partial(
         Audit,
         id=id,
         model=model,
-        task=task,
+        task=cast(str, task),
         question=question,
         problem=problem,
         answer=answer,
         response=response,
         finish_reason=finish_reason,
         extra=extra or {},
-        checker=checker(thinking=thinking, strict=strict, tolerance=str(allowed) if allowed else None),
+        checker=checked_by | {"task": dict(own.code)} if own else checked_by,
     )
     try:
-        name = _name_of(task) if isinstance(response, str) else task
-        asked = problem if name == "math" and question is None and isinstance(problem, str) else question
+        assess = own or _assess_of(task if isinstance(response, str) else "math")
+        asked = problem if name_of(task) == "math" and question is None and isinstance(problem, str) else question
         attempt = attempt_at(response, asked, answer, finish_reason, problem, bool(thinking), bool(strict), allowed)
-        assessment = assessed(_checker_of(name), attempt)
+        assessment = assessed(assess, attempt)
         if attempt.document.thinking and not thinking and _shows_no_work(assessment):
             attempt = replace(attempt, thinking=True)
-            assessment = assessed(_checker_of(name), attempt)
+            assessment = assessed(assess, attempt)
         return _audited(record, attempt, assessment)
     except InvalidRecordError as error:
         return record(verdict="invalid", reason=error.reason, note=error.note)
+    except Exception as error:
+        if own is None or isinstance(error, MemoryError):
+            raise
+        return record(verdict="invalid", reason="bad_problem", note=f"{own.code['code']} failed: {error!r}"[:300])
 
 
 def _task_of(problem: Any, question: str | None, response: str | None) -> str:
@@ -107,14 +104,10 @@ def _task_of(problem: Any, question: str | None, response: str | None) -> str:
     return next((task for task, needed in _FIELDS.items() if names >= needed), "math")
 
 
-def _name_of(task: Any) -> str:
-    """A task's name in `TASKS`, however the record spells it."""
+def _assess_of(task: Any) -> Assess:
     if task == _AMBIGUOUS:
         raise InvalidRecordError("unknown_task", f"a problem with points needs its task: {_AMBIGUOUS}")
-    name = str(task).strip().lower().replace("-", "_").replace(" ", "_")
-    if name not in TASKS:
-        raise InvalidRecordError("unknown_task")
-    return name
+    return built_in(name_of(task))
 
 
 def _shows_no_work(reply: Assessment) -> bool:
@@ -153,12 +146,6 @@ def _without_cut_slips(steps: tuple[Step, ...], response: str) -> tuple[Step, ..
         else step
         for step in steps
     )
-
-
-@cache
-def _checker_of(task: str) -> Callable[[Attempt], Assessment]:
-    assess: Callable[[Attempt], Assessment] = import_module(TASKS[task], __package__).assess
-    return assess
 
 
 def _verdict(assessment: Assessment, *, strict: bool) -> tuple[Verdict, str | None]:

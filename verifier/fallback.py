@@ -1,7 +1,6 @@
 """A response whose work cannot be checked still has its answer graded."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import replace
 
 from ..grammar.answers.mathematics import Mathematics
@@ -10,12 +9,11 @@ from ..grammar.document.spans import Span
 from ..grammar.limits import LimitError
 from .errors import InvalidRecordError
 from .records import Audit, Step
+from .registry import Assess
 from .task import Assessment, Attempt
 
 _CONTEXT = 200
 """Characters that are kept on each side of the answer."""
-
-Assess = Callable[[Attempt], Assessment]
 
 
 def assessed(assess: Assess, attempt: Attempt) -> Assessment:

@@ -1,15 +1,22 @@
 """The source of choices that every generator is written against, and its keyed, uniform form.
 
-A generator never draws again until it likes the result: Hypothesis may answer 0 for ever, and shrinks towards that.
+A generator has no loop of its own that draws until it likes the result, since Hypothesis may answer 0 for ever.
+It calls `until`.
 """
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_MOST_DRAWS = 2_000
+
+
+class RequestError(ValueError):
+    """No problem can be made as asked. The message says what to change."""
 
 
 class Choices(ABC):
@@ -26,6 +33,13 @@ class Choices(ABC):
     @abstractmethod
     def yes(self) -> bool:
         """The answer to a yes-or-no problem."""
+
+    def until(self, draw: Callable[["Choices"], T], holds: Callable[[T], object]) -> T:
+        """What `draw` makes from the choices that it is given, once that meets a condition. Raises `RequestError`."""
+        for _ in range(_MOST_DRAWS):
+            if holds(drawn := draw(self)):
+                return drawn
+        raise RequestError(f"none of {_MOST_DRAWS:,} draws met the conditions")
 
     def between(self, low: int, high: int) -> int:
         return low + self.below(high - low + 1)
@@ -82,6 +96,8 @@ class KeyedChoices(Choices):
         return self.many(1, bound)[0]
 
     def many(self, count: int, bound: int) -> list[int]:
+        if bound < 1:
+            raise RequestError("there is nothing to choose from: a range or a list is empty")
         width = (bound.bit_length() + 7) // 8
         # Words past the last whole multiple of the bound would favour the small values.
         fair = 256**width // bound * bound

@@ -1,43 +1,44 @@
 """What a task's generator is given and what it returns. Each task is one function, `draw`, between the two."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..derivations.notations import Notation
 from ..derivations.work import Twins, Work
-from .choices import Choices
+from .choices import Choices, RequestError
+
+__all__ = ["Draft", "Options", "RequestError", "check_range"]
 
 
-class RequestError(ValueError):
-    """No problem can be made as asked. The message says what to change."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True)
 class Options:
-    """The options of all tasks. Each task's line in the table names those that it takes."""
+    """How a problem is asked for. The task's own options are attributes too."""
 
-    style: str = ""
-    kind: str = "numeric"
-    rule: str = "add"
-    sparse: bool = False
-    corner: bool = False
-    boundary: bool = False
-    points: int = 3
-    vertices: int | None = None
+    style: str
+    presentation: str
+    """`default`, or one of the task's own. It may change the surface of a problem, and none of its draws."""
+    own: Mapping[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("own", ()):
+            raise AttributeError(f"the task has no option {name}")
+        return self.own[name]
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
     question: str
     problem: dict[str, Any]
-    answer: str
-    work: Callable[[Notation], Work]
-    """Called on demand, since a derivation can be far longer than its problem. A `partial`, so that it pickles."""
-    twins: Callable[[Notation, Choices], Twins]
-    """Raises `RequestError` where no slip can be carried through. A `partial` too."""
+    """What the work is checked against, as JSON data."""
+    answer: Any = None
+    """By default, what follows from the problem."""
+    work: str | Callable[[Notation], Work] | None = None
+    """A sound response. Where that can be far longer than its problem, a `partial` that writes it on demand."""
+    flawed: str | Callable[[Notation, Choices], Twins] | None = None
+    """The same with one planted error. A `partial` gives both, or raises `RequestError` where it can plant none."""
     task: str | None = None
-    """The checker that audits it, if not the task's own."""
+    """What assesses it, if not the task itself. By default the problem's fields tell."""
 
 
 def check_range(what: str, value: object, low: int, high: int) -> None:

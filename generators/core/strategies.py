@@ -1,12 +1,14 @@
 """The generators as Hypothesis strategies. Hypothesis is imported on use, since it takes long to load."""
 
+from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
-from .choices import Choices
+from .choices import Choices, KeyedChoices, T
 from .drafts import RequestError
 from .instances import Instance, drawn_instance
-from .registry import GENERATORS, check_size, checked_options
+from .registry import check_size, checked_options, checked_presentations, load_task
+from .task import Task
 
 if TYPE_CHECKING:
     from hypothesis.strategies import DrawFn, SearchStrategy
@@ -42,16 +44,26 @@ class DrawnChoices(Choices):
         self._reused += 1
         return [each % bound for each in islice(cycle(self._patterns[which]), turns + 1, turns + 1 + count)]
 
+    def until(self, draw: Callable[[Choices], T], holds: Callable[[T], object]) -> T:
+        return drawn if holds(drawn := draw(self)) else KeyedChoices(index=self.below(2**32)).until(draw, holds)
+
     def yes(self) -> bool:
         return not self._draw(self._strategies.booleans())
 
 
 def problems(
-    task: str, *, min_size: int | None = None, max_size: int | None = None, style: str | None = None, **options: Any
+    task: Task | str,
+    *,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    style: str | None = None,
+    presentation: str | Iterable[str] | None = None,
+    **options: Any,
 ) -> "SearchStrategy[Instance]":
     """A strategy for the problems that `generate` makes. It shrinks towards small sizes and small numbers.
 
-    Sizes run from the task's smallest to 12 unless told. Raises `ValueError` on a bad size, style or option.
+    Sizes run from the task's smallest to 12 unless told. `presentation` is a name, a list of them, or `all`.
+    Raises `ValueError` on a bad size, style or option.
 
     >>> from hypothesis import find
     >>> find(problems("addition"), lambda instance: len(instance.problem["a"]) > 2).question
@@ -59,16 +71,19 @@ def problems(
     """
     from hypothesis import strategies
 
-    checked = checked_options(task, style, options)
-    low = GENERATORS[task].smallest if min_size is None else min_size
+    task = load_task(task)
+    names = checked_presentations(task, presentation)
+    checked = [checked_options(task, style, options, name) for name in names or [None]]
+    low = task.smallest if min_size is None else min_size
     check_size(task, low, options)
-    high = max(low, DEFAULT_MAX_SIZE) if max_size is None else max_size
+    high = max(low, min(DEFAULT_MAX_SIZE, task.largest)) if max_size is None else max_size
     check_size(task, high, options)
     if low > high:
         raise RequestError(f"min_size is {low:,}, which is more than max_size, {high:,}")
 
     @strategies.composite
     def instances(draw: "DrawFn") -> Instance:
-        return drawn_instance(task, draw(strategies.integers(low, high)), checked, DrawnChoices(draw))
+        size, asked = draw(strategies.integers(low, high)), draw(strategies.sampled_from(checked))
+        return drawn_instance(task, size, asked, DrawnChoices(draw), is_presented=bool(names))
 
     return instances()

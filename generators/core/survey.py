@@ -24,7 +24,7 @@ class Variant:
 
     @property
     def notations(self) -> tuple[str, ...]:
-        return GENERATORS[self.task].notations
+        return tuple(GENERATORS[self.task].notations)
 
     def instance(self, number: int, seed: int = 0) -> Instance:
         """Neighbours share a size, so that each size gets a yes and a no."""
@@ -68,6 +68,7 @@ VARIANTS = (
     Variant("addition", (4, 1, 8), {"style": "rule"}),
     *(Variant("composition", (3, 2, 5, 20), {"kind": kind}) for kind in ("numeric", "algebraic", "sequence")),
     Variant("formula", (3, 1, 5, 2, 8, 25)),
+    Variant("ordering", (4, 2, 3, 9, 40)),
 )
 
 

@@ -7,10 +7,16 @@ from functools import partial
 
 from ..core.choices import Choices
 from ..core.drafts import Draft, Options
+from ..core.presentations import grouped
 from ..derivations.notations import Notation
 from ..derivations.terms import term, total
 from ..derivations.work import Figure, Piece, Slip, Twins, Work, chain, final_answer, row, say, table_head
 
+_QUESTIONS = {
+    "reworded": "Find the sum of {} and {}.",
+    "renamed": "Let x = {} and y = {}. What is x + y?",
+    "notation": r"What is \( {} + {} \)?",
+}
 _REQUESTS = {"direct": "Give only the answer.", "cot": "Work step by step."}
 _PLACES = ("Ones", "Tens", "Hundreds", "Thousands", "Ten thousands", "Hundred thousands", "Millions")
 # Partial sums repeat the whole number on each line, so nobody uses them for long numbers.
@@ -37,9 +43,11 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         # Only this style needs the rule's parser, which takes longer to load than the others take in all.
         from .recursion import supplied_addition
 
-        return supplied_addition(a, b)
+        return supplied_addition(a, b, options.presentation)
     answer = str(Context(prec=size + 1, Emax=MAX_EMAX).add(Decimal(a), Decimal(b)))
-    question = f"What is {a} + {b}? {_REQUESTS[options.style]}"
+    a, b = (b, a) if options.presentation == "reordered" else (a, b)
+    written = map(grouped, (a, b)) if options.presentation == "numbers" else (a, b)
+    question = f"{_QUESTIONS.get(options.presentation, 'What is {} + {}?').format(*written)} {_REQUESTS[options.style]}"
     return Draft(question, {"a": a, "b": b}, answer, partial(_work, a, b, answer), partial(_twins, a, b, answer))
 
 

@@ -10,8 +10,10 @@ from ..core.drafts import Draft, Options
 from ..derivations.notations import Notation
 from ..derivations.terms import Symbol, term, vector
 from ..derivations.work import Chain, Figure, Passage, Piece, Slip, Twins, Work, chain, row, say, table_head
-from .points import INSTRUCTION, Space, draw_space, final_verdict, yes_or_no
+from .points import INSTRUCTION, Space, draw_space, final_verdict, given, yes_or_no
 
+_QUESTION = "Are A, B and C collinear? They are iff C - A = t (B - A) for one scalar t."
+_REWORDED = "Does one straight line pass through A, B and C? It does just when some scalar t has C - A = t (B - A)."
 # None is so near 1 that a miss would change the order of A, B and C along its coordinate.
 _SCALARS = tuple(
     map(fraction_of, ("2", "3", "-2", "4", "-3", "1/2", "3/2", "-1/2", "5/2", "-3/2", "1/3", "2/3", "-2/3"))
@@ -67,9 +69,10 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         for axis, start, sign, first, second in zip(space.axes, starts, signs, to_b, to_c, strict=True)
     ]
     points = _points(coordinates)
+    listed = [given(name, space.write(point), options.presentation) for name, point in zip("ABC", points, strict=True)]
     lines = [
-        f"Are A, B and C collinear? They are iff C - A = t (B - A) for one scalar t.{space.convention}",
-        *(f"{name} = {space.write(point)}" for name, point in zip("ABC", points, strict=True)),
+        (_REWORDED if options.presentation == "reworded" else _QUESTION) + space.convention,
+        *(reversed(listed) if options.presentation == "reordered" else listed),
         INSTRUCTION,
     ]
     work = partial(_work, space, coordinates, None if yes else odd)

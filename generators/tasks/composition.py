@@ -11,7 +11,7 @@ from ..derivations.work import Piece, Slip, Twins, Work, say, table_head
 from .function_steps import FunctionSteps
 from .rewriting_steps import RewritingSteps
 
-_LETTERS = "fghkpqrs"
+_LETTERS, _OTHER_LETTERS = "fghkpqrs", "uvwmnjtz"
 # Past this depth nobody can count the brackets, so the order is given as a list.
 _MAX_NESTED = 8
 _PLACES_TRIED = 20
@@ -30,15 +30,25 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
     # Otherwise the order of the definitions would be the order in which to apply them.
     listed = choices.shuffled(distinct)
     few = len(listed) <= len(_LETTERS)
-    name_of = {rule: _LETTERS[index] if few else f"f{index + 1}" for index, rule in enumerate(listed)}
+    letters = _OTHER_LETTERS if options.presentation == "renamed" else _LETTERS
+    name_of = {rule: letters[index] if few else f"{letters[0]}{index + 1}" for index, rule in enumerate(listed)}
     functions, names = {name: rule for rule, name in name_of.items()}, [name_of[rule] for rule in rules]
     start, answer = steps.value(0), steps.value(size)
-    question = "\n".join([steps.definitions(functions), _goal(names, start), _request(options.style, names, start)])
+    definitions = steps.definitions(
+        dict(reversed(functions.items())) if options.presentation == "reordered" else functions
+    )
+    question = "\n".join(
+        [definitions, _goal(names, start, options.presentation), _request(options.style, names, start)]
+    )
     problem = {"functions": functions, "apply": names, "input": start}
     return Draft(question, problem, answer, partial(_work, steps, names), partial(_twins, steps, names))
 
 
-def _goal(names: Sequence[str], start: str) -> str:
+def _goal(names: Sequence[str], start: str, presentation: str) -> str:
+    if presentation == "reworded":
+        return f"Take {start}, and put it through {', then '.join(names)}. What comes out?"
+    if presentation == "notation":
+        return f"Find ({' ∘ '.join(reversed(names))})({start})."
     if len(names) <= _MAX_NESTED:
         return f"Find {''.join(f'{name}(' for name in reversed(names))}{start}{')' * len(names)}."
     return f"Start from {start} and apply these in order, each to the last result: {', '.join(names)}. Find the result."

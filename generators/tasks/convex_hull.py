@@ -15,13 +15,17 @@ from ...verifier.tasks.geometry.convex_hull import MAX_HULL_SIZE
 from ..core.choices import Choices, rotated
 from ..core.drafts import Draft, Options, RequestError, check_range
 from .hull_work import LEAST_SHARE, Hull, Vertex, dot, twins, work
-from .points import INSTRUCTION, write_point, yes_or_no
+from .points import INSTRUCTION, given, write_point, yes_or_no
 
 MAX_VERTICES = 1_000
 
 _QUESTION = (
     "Is q in the convex hull of the vertices? "
     "Solve q = sum_i λ_i V_i with sum_i λ_i = 1; membership holds iff every λ_i >= 0."
+)
+_REWORDED = (
+    "Can q be written as a weighted average of the vertices? "
+    "That needs weights λ_i with sum_i λ_i = 1 and q = sum_i λ_i V_i, none of them negative."
 )
 _SOME_SOLUTION = "membership holds iff some solution has every"
 
@@ -49,10 +53,12 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
     else:
         hull = _simplex(choices, size, number, lift)
     hull = hull.rearranged(choices.shuffled(range(number)), choices.shuffled(range(size)), choices.signed(size, 9))
+    question, presentation = _REWORDED if options.presentation == "reworded" else _QUESTION, options.presentation
+    vertices = [given(f"V{index}", write_point(each), presentation) for index, each in enumerate(hull.vertices, 1)]
+    q = given("q", write_point(hull.q), presentation)
     lines = [
-        _QUESTION.replace("membership holds iff every", _SOME_SOLUTION) if hull.normal else _QUESTION,
-        f"q = {write_point(hull.q)}",
-        ", ".join(f"V{index} = {write_point(vertex)}" for index, vertex in enumerate(hull.vertices, 1)),
+        question.replace("membership holds iff every", _SOME_SOLUTION) if hull.normal else question,
+        *((", ".join(reversed(vertices)), q) if presentation == "reordered" else (q, ", ".join(vertices))),
         INSTRUCTION,
     ]
     problem = {"q": list(map(str, hull.q)), "vertices": [list(map(str, vertex)) for vertex in hull.vertices]}

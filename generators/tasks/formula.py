@@ -7,7 +7,7 @@ from functools import partial
 from ...grammar.math.rationals import Fraction
 from ..core.choices import Choices, rotated
 from ..core.drafts import Draft, Options
-from ..derivations.notations import PLAIN, Notation
+from ..derivations.notations import LATEX, PLAIN, Notation
 from ..derivations.terms import Operation, Symbol, Term, number_of, term, total
 from ..derivations.work import Twins, Work, chain, final_answer, joined, say
 from .stories import EVENTS, SETTINGS, Event
@@ -27,7 +27,8 @@ class _Sentence:
 
 
 def draw(choices: Choices, size: int, options: Options) -> Draft:
-    setting = choices.pick(SETTINGS)
+    presentation = options.presentation
+    setting = choices.pick(rotated(SETTINGS, presentation == "renamed"))
     # The values are for the derivation's own example.
     values = [100 * size, *(2 + each for each in choices.many(size, 8))]
     if len(values) <= len(_LETTERS):
@@ -36,11 +37,15 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         symbols = [Symbol("n", Fraction(value), index) for index, value in enumerate(values, 1)]
     sentences = list(_sentences(choices.many(size, len(EVENTS)), symbols[1:]))
     names = list(map(PLAIN.write, symbols))
-    story = [setting.opening.format(names[0])]
+    write = LATEX.inline if presentation == "notation" else PLAIN.write
+    story = [setting.opening.format(write(symbols[0]))]
     for index, (sentence, wording) in enumerate(zip(sentences, choices.many(size, 2), strict=False)):
-        told = setting.events[sentence.event][wording].format(*map(PLAIN.write, sentence.quantities))
+        told = setting.events[sentence.event][wording ^ (presentation == "reworded")].format(
+            *map(write, sentence.quantities)
+        )
         story.append(f"{_LINKS[(index - 1) % len(_LINKS)] if index else 'First'} {told}")
-    question = f"{' '.join(story)} Write a formula for {setting.wanted}."
+    request = f"Write a formula for {setting.wanted}."
+    question = " ".join([request, *story] if presentation == "reordered" else [*story, request])
     reference = PLAIN.write(_stages(symbols[0], sentences)[-1])
     work = partial(_work, setting.wanted, symbols, sentences)
     twins = partial(_twins, setting.wanted, symbols, sentences)

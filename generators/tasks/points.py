@@ -1,5 +1,6 @@
 """What the geometry tasks share: points in a prompt and in a problem, and how a question ends."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -26,7 +27,7 @@ class Space:
             return {"dimension": self.dimension, "points": [self._nonzero(point) for point in points]}
         return {"points": [list(map(str, point)) for point in points]}
 
-    def write(self, point: Point) -> str:
+    def write(self, point: Point | Sequence[str]) -> str:
         if self.sparse:
             return "{" + ", ".join(f"{axis}: {value}" for axis, value in self._nonzero(point).items()) + "}"
         return write_point(point)
@@ -36,7 +37,7 @@ class Space:
         listing = f" Vectors have {self.dimension} coordinates; only the nonzero ones are listed, as index: value."
         return listing if self.sparse else ""
 
-    def _nonzero(self, point: Point) -> dict[str, str]:
+    def _nonzero(self, point: Point | Sequence[str]) -> dict[str, str]:
         return {str(axis): str(value) for axis, value in zip(self.axes, point, strict=True) if value}
 
 
@@ -48,8 +49,19 @@ def draw_space(choices: Choices, dimension: int, *, sparse: bool) -> Space:
     return Space(dimension, [axis + 1 for axis in choices.subset(in_use, dimension)], sparse)
 
 
-def write_point(point: Point) -> str:
+def write_point(point: Point | Sequence[str]) -> str:
     return f"({', '.join(map(str, point))})"
+
+
+def given(name: str, point: str, presentation: str) -> str:
+    r"""
+    >>> print(given("P1", "(-3/5, 4/5)", "notation"))
+    \( P_{1} = (-\frac{3}{5}, \frac{4}{5}) \)
+    """
+    if presentation != "notation":
+        return f"{name} = {point}"
+    point = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", point.replace("{", r"\{").replace("}", r"\}"))
+    return rf"\( {name[0]}{f'_{{{name[1:]}}}' if name[1:] else ''} = {point} \)"
 
 
 def yes_or_no(yes: bool) -> str:

@@ -1,6 +1,7 @@
 """Execute a recursive rule on some inputs. Size is the number of digits in an input."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice, permutations, product
 
@@ -12,6 +13,7 @@ from ...verifier.formal.execution import Machine, as_text
 from ...verifier.formal.rulebook import Call, Execution, Rule, RuleError
 from ..core.choices import Choices, rotated
 from ..core.drafts import Draft, Options, RequestError
+from ..core.presentations import grouped
 from ..derivations.notations import Notation
 from ..derivations.trace_errors import slipped
 from ..derivations.work import Figure, Piece, Slip, Twins, Work, final_answer, joined, row, say, table_head
@@ -29,22 +31,42 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
         raise RequestError(f"the rule cannot be read: {error}") from error
     inputs = _draw_inputs(choices, rule, size)
     try:
-        return _draft(source, inputs)
+        return _draft(source, inputs, options.presentation)
     except (RuleError, LimitError) as error:
         shown = ", ".join(f"{name} = {as_text(value)}" for name, value in inputs.items())
         where = shown if len(shown) < 80 else f"inputs of {size:,} digits"
         raise RequestError(f"the rule fails on {where}: {error}") from error
 
 
-def supplied_addition(a: str, b: str) -> Draft:
-    return _draft("add", {"A": whole(a), "B": whole(b)})
+def supplied_addition(a: str, b: str, presentation: str) -> Draft:
+    return _draft("add", {"A": whole(a), "B": whole(b)}, presentation)
 
 
-def _draft(source: str, inputs: Mapping[str, int]) -> Draft:
+def _draft(source: str, inputs: Mapping[str, int], presentation: str) -> Draft:
     rule = rulebook.load_rule(source)
+    answer = rulebook.result(rule, inputs)
+    if presentation == "renamed":
+        name = next(each for each in ("PROC", "STEP", "ROUTINE", f"{rule.name}_") if each not in rule.text)
+        rule = rulebook.load_rule(source := re.sub(rf"\b{re.escape(rule.name)}(?=\s*\()", name, rule.text))
     problem = {"rule": source, "inputs": {name: as_text(value) for name, value in inputs.items()}}
     work, twins = partial(_work, source, inputs), partial(_twins, source, inputs)
-    return Draft(rulebook.prompt(rule, inputs), problem, rulebook.result(rule, inputs), work, twins, task="recursion")
+    return Draft(_prompt(rule, inputs, presentation), problem, answer, work, twins, task="recursion")
+
+
+def _prompt(rule: Rule, inputs: Mapping[str, int], presentation: str) -> str:
+    def listed(pattern: str, separator: str, write: Callable[[str], str] = str) -> str:
+        return separator.join(pattern.format(name, write(as_text(value))) for name, value in inputs.items())
+
+    match presentation:
+        case "reworded":
+            return f"Here is a procedure.\n\n{rule.text}\n\nRun it with {listed('{} set to {}', ' and ')}."
+        case "reordered":
+            return f"{listed('{} = {}', ', ')}\n\n{rule.text}"
+        case "numbers":
+            return f"{rule.text}\n\n{listed('{} = {}', '; ', grouped)}"
+        case "notation":
+            return f"{rule.text}\n\n" + listed(r"\( {} = {} \)", ", ")
+    return rulebook.prompt(rule, inputs)
 
 
 def _draw_inputs(choices: Choices, rule: Rule, size: int) -> dict[str, int]:

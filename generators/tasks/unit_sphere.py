@@ -12,9 +12,12 @@ from ..core.drafts import Draft, Options, check_range
 from ..derivations.notations import Notation
 from ..derivations.terms import Symbol, Term, term, total, vector
 from ..derivations.work import Piece, Slip, Twins, Work, chain, row, say, table_head
-from .points import INSTRUCTION, Space, draw_space, final_verdict, yes_or_no
+from .points import INSTRUCTION, Space, draw_space, final_verdict, given, yes_or_no
 
 MAX_POINTS = 20
+
+_QUESTION = "Do all points lie on the unit sphere? Test {} = 1 for every point."
+_REWORDED = "The unit sphere is the set where {} = 1. Does it contain each of the points below?"
 
 # By so much do the squared numerators of a near miss differ from the squared denominator.
 # Multiples of 120 pass every test by parity, by last digit, and by remainder on division by 3, 4 or 8.
@@ -48,11 +51,15 @@ def draw(choices: Choices, size: int, options: Options) -> Draft:
     space = draw_space(choices, size, sparse=options.sparse)
     odd = choices.below(options.points)
     points = [_draw_point(choices, len(space.axes), on_sphere=yes or place != odd) for place in range(options.points)]
+    if options.presentation == "reordered":
+        points, odd = points[::-1], len(points) - 1 - odd
     coordinates = [point.coordinates for point in points]
+    uncancelled = [[f"{2 * each}/{2 * point.denominator}" for each in point.numerators] for point in points]
+    written = map(space.write, uncancelled) if options.presentation == "numbers" else map(space.write, coordinates)
     test = {2: "x^2 + y^2", 3: "x^2 + y^2 + z^2"}.get(size, f"x_1^2 + ... + x_{size}^2")
     lines = [
-        f"Do all points lie on the unit sphere? Test {test} = 1 for every point.{space.convention}",
-        *(f"P{number} = {space.write(point)}" for number, point in enumerate(coordinates, 1)),
+        (_REWORDED if options.presentation == "reworded" else _QUESTION).format(test) + space.convention,
+        *(given(f"P{number}", point, options.presentation) for number, point in enumerate(written, 1)),
         INSTRUCTION,
     ]
     work = partial(_work, space, points, None if yes else odd)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
+from ...generators import Task, load_task
 from ...generators.core.drafts import check_range
 from ...generators.core.registry import check_choice
 from ...verifier import Audit
@@ -37,6 +38,7 @@ def audit_all(
     *,
     fields: Mapping[str, str | None] | None = None,
     problems: Any = None,
+    tasks: Task | str | Iterable[Task | str] = (),
     thinking: bool = False,
     strict: bool = False,
     tolerance: Any = None,
@@ -64,6 +66,8 @@ def audit_all(
         "a".encode(encoding or "utf-8")
     except LookupError:
         raise ValueError(f"{encoding!r} is not an encoding, such as cp1252, utf-16 or gbk") from None
+    for task in [tasks] if isinstance(tasks, Task | str) else tasks:
+        load_task(task)
     share, paths = tolerance_of(tolerance), paths_of(records, "records")
     options = Options(
         {field: name or "" for field, name in (fields or {}).items()},

@@ -9,6 +9,7 @@ from heapq import merge
 from typing import BinaryIO, NamedTuple, TypeAlias
 
 from ..display.reporting import Reporter
+from ..errors import UsageError
 from ..files import exact_json
 from ..files.compression import packed
 from .findings import Finding, finding_of
@@ -91,7 +92,10 @@ def read_batches(
         pickler = pickle.Pickler(pickles, pickle.HIGHEST_PROTOCOL)
         # With no memo, the bytes depend on the values alone and not on which objects are shared.
         pickler.fast = True
-        pickler.dump(job)
+        try:
+            pickler.dump(job)
+        except ValueError as error:
+            raise UsageError(str(error)) from error
         start = start or (f"{job.file}:{job.line}" if isinstance(job, Job) else "")
         held.place = records = records + 1
         if records == _MOST_RECORDS or records * _GROWTH > earlier or pickles.tell() >= _MOST_BYTES:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...verifier import Audit
 from ..display.terminal import as_text
 from ..errors import UsageError
-from ..files.datasets import LOG_TASK, dataset_of, is_dataset_field, named_dataset
+from ..files.datasets import LOG_TASK, dataset_of, is_dataset_field, named_dataset, own_family
 from ..files.fields import MISSING, field_of, look_up, plain
 
 TASK, DATA_SET = "task", "data set"
@@ -41,8 +41,10 @@ def group_of(audit: Audit, by: Sequence[str] = ()) -> Group:
     if {"evaluation", "instance"} <= extra.keys():
         task = as_text(extra["evaluation"])
     # A prompt that asks for the answer alone is not to be summed with one that asks for work.
-    elif extra.get("family") in ("addition", "composition") and {"suite", "style"} <= extra.keys():
+    elif extra.get("family") in ("addition", "composition", "ordering") and {"suite", "style"} <= extra.keys():
         task = f"{extra['family']}, {as_text(extra['style'])}"
+    elif family := own_family(extra):
+        task = family
     elif audit.task == "math" and (dataset := dataset_of(extra)):
         return Group(dataset, DATA_SET)
     else:

@@ -11,15 +11,16 @@ from typing import Any, NamedTuple
 from ...grammar.document.thinking import with_opening
 from ...verifier import Audit, audit
 from ...verifier.records import checker
+from ...verifier.registry import ADDED, Assessor, name_of
 from ..display.reporting import Reporter
 from ..display.terminal import as_text
 from ..errors import InputError
 from ..files.cells import interpreted
-from ..files.datasets import INPUT_FILE, dataset_of, file_labels, is_other_task, with_task_settled
+from ..files.datasets import INPUT_FILE, dataset_of, file_labels, is_other_task, own_family, with_task_settled
 from ..files.fields import FieldMap, is_missing, list_fields, look_up
 from ..files.held import Held
 from ..files.logs import evalscope
-from ..files.logs.entries import AnyRow, Entry, sample_id, tidy_gold
+from ..files.logs.entries import AnyRow, Entry, mapping, sample_id, tidy_gold
 from ..files.logs.folders import data_files, expanded
 from ..files.logs.problems import Problems
 from ..files.logs.prompts import bare_question
@@ -45,6 +46,8 @@ class Options:
     encodings: Mapping[str, str] = field(default_factory=dict)
     """By file, and under the empty name for all others."""
     tolerance: str | None = None
+    tasks: Sequence[str] = ()
+    """How `--task` named those that are loaded."""
 
     @property
     def checking(self) -> dict[str, Any]:
@@ -72,9 +75,12 @@ class Job(NamedTuple):
     """Why there is no response, if a log says."""
     label: str | None
     """The file's name as a data set's."""
+    assessor: Assessor | None = None
+    """Of a task from outside, which a worker has not loaded."""
 
     def audit(self) -> Audit:
-        result = audit(**self.arguments, **self.checking)
+        arguments: dict[str, Any] = {**self.arguments, "task": self.assessor} if self.assessor else self.arguments
+        result = audit(**arguments, **self.checking)
         if result.verdict != "invalid":
             return _labelled(result, self.label)
         # The unusable value is stored as it came, whatever its type, so that nothing is lost.
@@ -252,7 +258,8 @@ class _FileReader:
             elif self._keep_stored or row.data.get("reason") == BAD_RECORD:
                 return self._stored(row)
             else:
-                arguments = with_task_settled(stored_arguments(row.data, self._options.fields))
+                arguments = stored_arguments(row.data, self._options.fields)
+                arguments = arguments if "task" in row.data["checker"] else with_task_settled(arguments)
                 arguments["answer"] = tidy_gold(arguments["answer"])
                 failure = row.data.get("note") if row.data.get("reason") == "no_response" else None
         except InputError as error:
@@ -265,7 +272,8 @@ class _FileReader:
             arguments["id"] = sample_id(as_text(arguments["id"]), row.sample)
         if not self._wanted(arguments["id"]):
             return None
-        return Job(self._name, row.line, arguments, self._options.checking, failure, self._label)
+        assessor = ADDED.get(name_of(arguments.get("task"))) if ADDED else None
+        return Job(self._name, row.line, arguments, self._options.checking, failure, self._label, assessor)
 
     def _tidied(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Without the traces of the program that stored the record."""
@@ -328,6 +336,9 @@ def why_invalid(result: Audit) -> str:
             return "the record has no response"
         case "no_response":
             return f"the response is not text{_path_advice('response', result.response)}"
+        case "unknown_task" if result.task == own_family(mapping(result.extra)):
+            task = as_text(result.task)[:80]
+            return f'the task "{task}" is not loaded; add --task {task} if it is installed, or else --task MODULE:NAME'
         case "unknown_task":
             return f'unknown task "{as_text(result.task)[:80]}"; to audit it as free-form math, add --field task='
         case "bad_question":

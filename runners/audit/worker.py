@@ -22,6 +22,7 @@ def _serve() -> None:
     audit("1 + 1 = 2", answer="2")
     # The parent explains a worker's death.
     with suppress(BrokenPipeError, MemoryError), open(sys.stdout.fileno(), "wb") as replies:
+        sys.stdout = sys.stderr  # A user's task may print.
         while True:
             pickle.dump(audit_batch(inbox.get()), replies)
             replies.flush()

@@ -70,8 +70,10 @@ def _flags(options: Options) -> list[str]:
     problems = [word for path in options.problems for word in ("--problems", path)]
     named = (f"{path}={name}" if path else name for path, name in options.encodings.items())
     encodings = [word for each in named for word in ("--encoding", each)]
+    tasks = [word for task in options.tasks for word in ("--task", task)]
     checking = ["--thinking"] * options.thinking + ["--strict"] * options.strict
-    return fields + problems + encodings + checking + [f"--tolerance={options.tolerance}"] * bool(options.tolerance)
+    checking += [f"--tolerance={options.tolerance}"] * bool(options.tolerance)
+    return fields + problems + encodings + tasks + checking
 
 
 def _hints(summary: Summary, source: list[str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import UsageError
 from .arguments import Commands, add_output
-from .input_arguments import add_encoding
+from .input_arguments import add_encoding, add_tasks
 
 if TYPE_CHECKING:
     from ...verifier import Audit
@@ -47,6 +47,7 @@ def add_command(commands: Commands) -> None:
     add("--as", dest="format", required=True, type=str.lower, choices=formats, metavar="FORMAT", help="see below")
     add_output(parser, "write here, not to standard output; .gz compresses", metavar="FILE", default="-")
     add_encoding(parser)
+    add_tasks(parser)
     add_separator(parser)
     add("--lenient", action="store_true", help="take true steps as right without a reference; more labels, more wrong")
     add("--chat", action="store_true", help="sft, preference: write messages, for a model's chat template")

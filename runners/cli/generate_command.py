@@ -7,14 +7,23 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from ..errors import UsageError
 from . import generate_evaluations
 from .arguments import Commands, add_output
 from .input_arguments import add_encoding
-from .task_arguments import TASK_OPTIONS, TASK_TABLE, add_task_options, refusal, task_name, task_options
+from .task_arguments import (
+    TASK_OPTIONS,
+    TASK_TABLE,
+    add_presentation,
+    add_task_options,
+    refusal,
+    task_name,
+    task_options,
+    words,
+)
 
 _SIZES = re.compile(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?")
 _EVALUATION_OPTIONS = ("source", "condition", "stage", "pairs", "replies", "shots")
@@ -44,10 +53,11 @@ def add_command(commands: Commands) -> None:
     parser.set_defaults(run=run_generate)
     parser.add_argument("task", type=task_name, metavar="TASK", help="see below")
     add = parser.add_argument
-    add("--size", action="extend", type=_sizes, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")
+    add("--size", action="extend", type=size_ranges, metavar="N", help="such as 5, 3,5,8, 2-10 or 2..10")
     add("--count", type=int, metavar="K", help="problems of each size (default: 10; abstraction: 190; transfer: all)")
     add("--seed", type=int, default=0, metavar="S", help="another seed gives other problems (default: 0)")
-    add("--style", action="extend", type=_words, help="the prompt's style; a list gives each problem in each")
+    add("--style", action="extend", type=words, help="the prompt's style; a list gives each problem in each")
+    add_presentation(parser)
     add("--worked", action="store_true", help="add a reference derivation as `response`")
     add("--planted", action="store_true", help="write each derivation twice: clean, and with a planted error")
     add("--notation", type=str.lower, help="of derivations: plain (the default), unicode, latex, table or json")
@@ -57,7 +67,7 @@ def add_command(commands: Commands) -> None:
     add_task_options(parser)
 
     add = parser.add_argument_group("options of abstraction and transfer").add_argument
-    listed: dict[str, Any] = {"action": "extend", "type": _words}
+    listed: dict[str, Any] = {"action": "extend", "type": words}
     add("--source", metavar="FILE", help="ASDiv.xml, or GSM8K's test.jsonl, which is otherwise downloaded")
     add("--shots", **listed, metavar="N", help="abstraction: solved examples in the prompt, up to 5 (default: 0,5)")
     add("--condition", **listed, metavar="NAME", help="transfer: baseline, scaled, perturbed, extended, or a list")
@@ -66,11 +76,7 @@ def add_command(commands: Commands) -> None:
     add("--stage", **listed, help="transfer: direct,abstraction (the default); with --replies, transfer or control")
 
 
-def _words(text: str) -> list[str]:
-    return [word.strip().lower().replace("_", "-") for word in text.split(",")]
-
-
-def _sizes(text: str) -> list[range]:
+def size_ranges(text: str) -> list[range]:
     ranges = []
     for part in text.replace(" ", "").replace("_", "").split(","):
         if not (written := _SIZES.fullmatch(part)):
@@ -123,20 +129,22 @@ def run_generate(arguments: argparse.Namespace) -> int:
 
 def _check_options(arguments: argparse.Namespace) -> None:
     from ...generators.core.drafts import RequestError
-    from ...generators.core.registry import GENERATORS, check_choice
+    from ...generators.core.registry import load_task
 
     task, evaluations = arguments.task, generate_evaluations.OPTIONS
     try:
-        check_choice("task", task, (*GENERATORS, *evaluations))
+        loaded = None if task in evaluations else load_task(task, others=tuple(evaluations))
     except RequestError as error:
         raise UsageError(str(error)) from error
     # The generators check their own options.
-    doubtful = (*_EVALUATION_OPTIONS, *((*TASK_OPTIONS, "size", "worked", "planted") if task in evaluations else ()))
-    for name in doubtful:
+    drawing = () if loaded else (*TASK_OPTIONS, "option", "presentation", "size", "worked", "planted")
+    for name in (*_EVALUATION_OPTIONS, *drawing):
         value = getattr(arguments, name)
         if value is not None and value is not False and name not in evaluations.get(task, ()):
             raise UsageError(f"{task} has no option --{name}")
-    if task not in evaluations and not arguments.size:
+    if loaded and loaded.smallest == loaded.largest:
+        arguments.size = arguments.size or [range(loaded.smallest, loaded.largest + 1)]
+    if loaded and not arguments.size:
         raise UsageError(f"{task} needs --size, as in: quus generate {task} --size 3")
 
 
@@ -155,11 +163,11 @@ def _records(arguments: argparse.Namespace, options: dict[str, Any]) -> tuple[It
 
 def _drawn(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
     from ...generators import generate
-    from ...generators.core.registry import check_size, checked_options
+    from ...generators.core.registry import check_size, checked_options, checked_presentations, load_task
     from ...generators.derivations.planting import planted_records
 
-    task, styles = arguments.task, list(dict.fromkeys(arguments.style or [None]))
-    notation = arguments.notation or "plain"
+    task, styles = load_task(arguments.task), list(dict.fromkeys(arguments.style or [None]))
+    notation, presentations = arguments.notation or "plain", checked_presentations(task, arguments.presentation)
     # A mistake at the end of a long request should not wait for all the records before it.
     for style in styles:
         checked_options(task, style, options)
@@ -168,8 +176,9 @@ def _drawn(arguments: argparse.Namespace, options: dict[str, Any]) -> Iterator[d
         check_size(task, sizes[-1], options)
     for size in _distinct(arguments.size):
         for index in range(arguments.count or _COUNT):
-            for style in styles:
-                instance = generate(task, size, seed=arguments.seed, index=index, style=style, **options)
+            for style, presentation in product(styles, presentations or [None]):
+                asked: dict[str, Any] = {"style": style, "presentation": presentation, **options}
+                instance = generate(task, size, seed=arguments.seed, index=index, **asked)
                 if arguments.planted:
                     yield from planted_records(instance, notation)
                 else:

@@ -4,7 +4,7 @@ import argparse
 
 from .arguments import Commands, add_output, positive
 from .model_arguments import add_model_arguments
-from .task_arguments import TASK_TABLE, add_task_options, task_name
+from .task_arguments import TASK_TABLE, add_presentation, add_task_options, task_name
 
 _EPILOG = f"""\
 {TASK_TABLE}
@@ -27,6 +27,7 @@ def add_command(commands: Commands) -> None:
     add = parser.add_argument
     add("task", type=task_name, metavar="TASK", help="see below")
     add("--style", type=lambda style: style.lower().replace("_", "-"), help="the prompt's style")
+    add_presentation(parser)
     add("--metric", type=str.lower, help="what passes: verified (the default), or em (the default for direct)")
     add("--budget", type=positive, default=300, metavar="N", help="calls of the model, at most (default: 300)")
     add("--min-size", type=positive, metavar="N", help="default: the task's smallest")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..files.fields import FIELDS
 from .arguments import field_choice
+from .task_arguments import task_name
 
 if TYPE_CHECKING:
     from ..audit.jobs import Options
@@ -30,6 +31,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         "by id or by question (repeatable)",
     )
     add_encoding(parser)
+    add_tasks(parser)
     parser.add_argument("--thinking", action="store_true", help="audit the model's thinking as well as its reply")
     parser.add_argument(
         "--strict",
@@ -52,6 +54,28 @@ def _tolerance(text: str) -> str | None:
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return str(share) if share else None
+
+
+def add_tasks(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--task",
+        action="append",
+        default=[],
+        dest="tasks",
+        type=_loaded,
+        metavar="TASK",
+        help="load a task that assesses its own records: an installed one's name, or MODULE:NAME (repeatable)",
+    )
+
+
+def _loaded(text: str) -> str:
+    from ...generators import load_task
+
+    try:
+        load_task(task_name(text))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
@@ -103,4 +127,5 @@ def reading_options(arguments: argparse.Namespace) -> "Options":
         tolerance=arguments.tolerance,
         problems=arguments.problems,
         encodings=dict(arguments.encoding),
+        tasks=arguments.tasks,
     )

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from .arguments import Commands, add_output, positive
 from .export_command import add_separator
-from .input_arguments import add_encoding
+from .input_arguments import add_encoding, add_tasks
 
 _EPILOG = """\
 labels, one record for each response:
@@ -39,6 +39,7 @@ def add_command(commands: Commands) -> None:
     scale("--ratings", action="store_true", help="the labels are -1, 0 and 1, and only -1 rejects a step")
     add_separator(parser)
     add_encoding(parser)
+    add_tasks(parser)
     add("--limit", type=positive, default=20, metavar="N", help="print at most N conflicts (default: 20)")
     add_output(parser, "write the figures and every conflict as JSON; - is standard output", metavar="FILE")
 

@@ -5,7 +5,7 @@ import sys
 
 from ..errors import UsageError
 from .arguments import Commands, field_choice, positive
-from .input_arguments import add_encoding
+from .input_arguments import add_encoding, add_tasks
 from .model_arguments import add_model_arguments
 
 SAMPLING_TEMPERATURE = 0.7
@@ -44,6 +44,7 @@ def add_command(commands: Commands) -> None:
     add("--samples", type=positive, default=1, metavar="K", help=help)
     add("--field", action="append", default=[], type=field_choice, metavar="FIELD=NAME", help="as in quus audit")
     add_encoding(parser)
+    add_tasks(parser)
 
     add = parser.add_argument_group("a suite").add_argument
     add("--count", type=positive, metavar="K", help="problems of each size and style, in place of the suite's number")

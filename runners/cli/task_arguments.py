@@ -17,11 +17,28 @@ tasks:         size        styles (the first is the default)
   recursion    digits
   addition     digits      cot, direct, rule
   composition  operations  model-made, provided, direct
-  formula      operations"""
+  formula      operations
+  ordering     things      cot, direct
+  your own: a template's FILE.toml, MODULE:NAME, or an installed task's name"""
 
 
 def task_name(text: str) -> str:
-    return text.lower().replace("-", "_")
+    """A module's name and a path keep their spelling."""
+    return text if ":" in text or text.lower().endswith(".toml") else text.lower().replace("-", "_")
+
+
+def words(text: str) -> list[str]:
+    return [word.strip().lower().replace("_", "-") for word in text.split(",")]
+
+
+def add_presentation(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--presentation",
+        action="extend",
+        type=words,
+        metavar="NAME",
+        help="ask each problem in other ways: a list such as default,reworded,irrelevant, or all",
+    )
 
 
 def add_task_options(parser: argparse.ArgumentParser) -> None:
@@ -34,19 +51,52 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
     add("--vertices", type=int, metavar="N", help="convex_hull: how many vertices (default: dimension + 1)")
     add("--corner", **flag, help="convex_hull: a simplex with edges along the axes")
     add("--boundary", **flag, help="convex_hull: every yes lies on the boundary, not one in four")
+    add("--option", action="append", type=_option, metavar="NAME=VALUE", help="of a task of your own (repeatable)")
+
+
+def _option(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name.strip().replace("-", "_"), value
+
+
+def _typed(text: str, default: Any) -> Any:
+    """Text where the default is text, and otherwise as TOML would read it."""
+    import tomllib
+
+    try:
+        return text if isinstance(default, str) else tomllib.loads(f"value = {text.lower()}")["value"]
+    except ValueError:
+        return text
 
 
 def task_options(arguments: argparse.Namespace) -> tuple[dict[str, Any], dict[str, os.stat_result]]:
-    """The keywords of `generate`, and the rule's file, if there is one, which no output may overwrite."""
+    """The keywords of `generate`, and the rule's or template's file, if any, which no output may overwrite."""
+    from ...generators import load_task
+
     options = {name: value for name in TASK_OPTIONS if (value := getattr(arguments, name)) is not None}
-    if arguments.task == "recursion" and "rule" in options and (text := _rule_text(arguments.rule)) is not None:
+    try:
+        options |= {
+            name: _typed(text, load_task(arguments.task).options.get(name)) for name, text in arguments.option or ()
+        }
+    except ValueError as error:
+        raise UsageError(str(error)) from error
+    if arguments.task.lower().endswith(".toml") and os.path.exists(arguments.task):
+        return options, {arguments.task: os.stat(arguments.task)}
+    if (
+        arguments.task == "recursion"
+        and arguments.rule is not None
+        and (text := _rule_text(arguments.rule)) is not None
+    ):
         return options | {"rule": text}, {arguments.rule: os.stat(arguments.rule)}
     return options, {}
 
 
 def refusal(error: ValueError, rule_file: Collection[str]) -> UsageError:
     """A generator's refusal, after the name of the rule's file where it is about that."""
-    return UsageError(": ".join([*(rule_file if "rule" in str(error) else ()), str(error)]))
+    names = [name for name in rule_file if "rule" in str(error) and not str(error).startswith(name)]
+    return UsageError(": ".join([*names, str(error)]))
 
 
 def _rule_text(name: str) -> str | None:

@@ -9,8 +9,8 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
-from ...verifier.auditing import TASKS
 from ...verifier.formal.problems import as_mapping
+from ...verifier.registry import ADDED, TASKS
 from .extensions import bare_name
 from .fields import plain
 
@@ -38,6 +38,13 @@ def named_dataset(extra: Mapping[str, Any]) -> str | None:
     return next(filter(None, (_name(extra[key]) for key in _dataset_keys(tuple(extra)))), None)
 
 
+def own_family(extra: Mapping[str, Any]) -> str | None:
+    """The task from outside quus that generated a record."""
+    family = extra.get("family")
+    is_own = isinstance(family, str) and family not in TASKS and family not in ("abstraction", "transfer")
+    return family if is_own and {"variant", "size", "style"} <= extra.keys() else None
+
+
 def dataset_of(extra: Mapping[str, Any]) -> str | None:
     return named_dataset(extra) or _name(extra.get(LOG_TASK)) or _name(extra.get(INPUT_FILE))
 
@@ -56,7 +63,7 @@ def is_other_task(task: Any, problem: Any) -> bool:
     if task in (None, ""):
         return False
     name = re.sub("[- ]", "_", str(task).strip().lower())
-    if name in TASKS:
+    if name in TASKS or name in ADDED:
         # MATH is a data set.
         return name == "math" and task != "math"
     return as_mapping(problem) is None or not get_close_matches(name, TASKS, cutoff=0.7)
@@ -65,6 +72,8 @@ def is_other_task(task: Any, problem: Any) -> bool:
 def with_task_settled(arguments: dict[str, Any], *, math_is_a_dataset: bool = False) -> dict[str, Any]:
     """The arguments of `audit`, with a `task` such as gsm8k moved to `extra`."""
     task = arguments.get("task")
+    if task and task == own_family(arguments["extra"]):
+        return arguments  # Were it read as a data set, another task's checker would judge it.
     if not (is_other_task(task, arguments.get("problem")) or (math_is_a_dataset and task == "math")):
         return arguments
     # A `task` may as well be a number, or the instruction.

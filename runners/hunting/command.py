@@ -22,7 +22,7 @@ from .search import Findings, search
 from .target import Target, checked_target
 from .wording import account, shortfall
 
-_SETTINGS = ("style", "metric", "min_size", "max_size", "budget", "seed", "confidence")
+_SETTINGS = ("style", "presentation", "metric", "min_size", "max_size", "budget", "seed", "confidence")
 
 
 def run(arguments: argparse.Namespace) -> int:

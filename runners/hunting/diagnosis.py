@@ -57,7 +57,8 @@ class _Candidate(NamedTuple):
 
 def diagnose(trials: Trials) -> Diagnosis | None:
     """None where nothing failed, or the task has no rule to deviate from."""
-    if not trials.failures or (rule := rule_of(trials.failures[0].audit)) is None:
+    named = min(trials.failures, key=lambda trial: trial.presentation == "renamed", default=None)
+    if named is None or (rule := rule_of(named.audit)) is None:
         return None
     failures = [observation_of(rule, trial.audit) for trial in sorted(trials.failures, key=lambda trial: trial.size)]
     passes = [observation_of(rule, trial.audit) for trial in trials.by_prompt.values() if trial.outcome == "passed"]

@@ -1,9 +1,9 @@
 """Hunting in a plain Python function."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from ...generators import Instance
+from ...generators import Instance, Task
 from ...verifier import Audit
 from .results import Hunt
 from .search import search
@@ -12,9 +12,10 @@ from .target import checked_target
 
 def hunt(
     model: Callable[[str], str | tuple[str | None, str | None] | None],
-    task: str,
+    task: Task | str,
     *,
     style: str | None = None,
+    presentation: str | Iterable[str] | None = None,
     metric: str | None = None,
     min_size: int | None = None,
     max_size: int | None = None,
@@ -23,10 +24,11 @@ def hunt(
     confidence: float = 0.95,
     **options: Any,
 ) -> Hunt:
-    """Look for the smallest problem of a generator's task that `model` fails, calling it at most `budget` times.
+    """Look for the smallest problem of a task that `model` fails, calling it at most `budget` times.
 
     `model` takes a prompt. It returns the text, the text and its finish reason, or None for a request that failed.
     `metric` is `verified` or `em`, and `options` are those of `quus.generators.generate`.
+    `presentation` is a name, a list of them, or `all`.
     Raises `ValueError` on a request that cannot be met, before any call.
 
     >>> import re
@@ -50,6 +52,7 @@ def hunt(
         task,
         options,
         style=style,
+        presentation=presentation,
         metric=metric,
         min_size=min_size,
         max_size=max_size,

@@ -1,10 +1,10 @@
 """The choices that made a problem, written down so that they can be simplified and played back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...generators.core.choices import Choices
+from ...generators.core.choices import Choices, RequestError, T
 
 
 class Row(NamedTuple):
@@ -37,6 +37,16 @@ class Recorder(Choices):
         self.rows.append(Row(tuple(values), bound))
         return values
 
+    def until(self, draw: Callable[[Choices], T], holds: Callable[[T], object]) -> T:
+        """Only the draw that is kept is written down."""
+        start = len(self.rows)
+
+        def afresh(_: Choices) -> T:
+            del self.rows[start:]
+            return draw(self)
+
+        return self._source.until(afresh, holds)
+
     def yes(self) -> bool:
         answer = self._source.yes()
         self.rows.append(Row((int(not answer),), 2))
@@ -62,6 +72,11 @@ class Playback(Choices):
         start = max(0, min(self._skip, len(values) - count))
         kept = [min(value, bound - 1) for value in values[start : start + count]]
         return kept + [0] * (count - len(kept))
+
+    def until(self, draw: Callable[[Choices], T], holds: Callable[[T], object]) -> T:
+        if not holds(drawn := draw(self)):
+            raise RequestError("the rows do not meet the conditions")
+        return drawn
 
     def yes(self) -> bool:
         return not self.below(2)

@@ -21,6 +21,12 @@ class Hunt:
         return shrinking.best.audit if shrinking else None
 
     @property
+    def pair(self) -> tuple[Audit, Audit] | None:
+        """Of the smallest problem found that passes in one presentation and fails in another: the pass, the failure."""
+        pair = self._findings.pair
+        return (pair.contrast.audit, pair.best.audit) if pair and pair.contrast else None
+
+    @property
     def largest_passed(self) -> int | None:
         """The largest size with a pass, below every failure."""
         return self._findings.largest_passed

@@ -1,6 +1,8 @@
 """The hunt itself: grow the size, narrow it, shrink the failure, and only then measure."""
 
+from copy import copy
 from dataclasses import dataclass
+from itertools import chain
 
 from scipy.stats import binomtest
 
@@ -11,6 +13,7 @@ from .target import Target
 from .trials import Ask, Trials
 
 _MOST_AT_A_TIME = 16
+_MOST_CONTRASTED = 8
 _LEAST_TRIES = 3
 """Replies that are cut off or lost, and no others, before a size is given up."""
 _LONGER = (1, 4)
@@ -35,6 +38,8 @@ class Findings:
     bound: Bound | None
     shrinking: Shrinking | None
     diagnosis: Diagnosis | None
+    pair: Shrinking | None
+    """Of a problem that fails in one presentation and passes in another."""
 
 
 def search(target: Target, ask: Ask) -> Findings:
@@ -48,24 +53,43 @@ class _Search:
         self._shrinking: Shrinking | None = None
         self._share = target.budget // 2
         steps = 2 * (target.max_size // target.min_size).bit_length()
-        self._batch = max(1, min(self._share // steps, _MOST_AT_A_TIME))
+        # A size should meet every presentation before the search moves on from it.
+        least = min(len(target.presentations), self._share // 4)
+        self._batch = max(1, least, min(self._share // steps, _MOST_AT_A_TIME))
+        self._for_pair = target.budget // 5 * (len(target.presentations) > 1)
 
     def run(self) -> Findings:
         target, trials = self._target, self._trials
         if not trials.sample(target.min_size, self._batch, "search"):
             raise RequestError(trials.streams[target.min_size].refusal)
         for_diagnosis = min(len(_LONGER) * self._batch, target.budget // 10)
-        self._close_in(reserve=target.measured + for_diagnosis)
+        self._close_in(reserve=target.measured + for_diagnosis + self._for_pair)
         bound = self._measure()
         if bound and self._largest_passed() != bound.size:  # One of its problems failed.
-            self._close_in(reserve=for_diagnosis)
+            self._close_in(reserve=for_diagnosis + self._for_pair)
+        pair = self._pair(reserve=for_diagnosis) if self._for_pair else None
+        if pair and self._shrinking and pair.best.size < self._shrinking.best.size:
+            self._shrinking = copy(pair)
+            self._shrinking.contrast, self._shrinking.is_finished = None, False
         diagnosis, calls = diagnose(trials), trials.calls
         if self._shrinking:
             for more in _LONGER if diagnosis and diagnosis.deviants else ():
                 trials.sample(min(self._shrinking.best.size + more, target.max_size), self._batch, "diagnose")
             self._shrinking.run(reserve=0)
         diagnosis = diagnose(trials) if trials.calls > calls else diagnosis
-        return Findings(trials, self._largest_passed(), bound, self._shrinking, diagnosis)
+        return Findings(trials, self._largest_passed(), bound, self._shrinking, diagnosis, pair)
+
+    def _pair(self, *, reserve: int) -> Shrinking | None:
+        """From the smallest failure or, where that fails however it is asked, from the next smallest."""
+        if self._shrinking is None:
+            return None
+        uniform = sorted((each for each in self._trials.failures if each.part != "shrink"), key=lambda each: each.size)
+        others = (Shrinking(self._trials, each) for each in uniform[:_MOST_CONTRASTED])
+        for pair in chain([copy(self._shrinking)], others):
+            if pair.find_contrast(reserve=reserve):
+                pair.run(reserve=reserve)
+                return pair
+        return None
 
     def _close_in(self, *, reserve: int) -> None:
         """Searches, and shrinks the smallest failure. If that lowers its size, the sizes below it are searched."""

@@ -44,14 +44,18 @@ class _SpentError(Exception):
 
 
 class Shrinking:
-    """`best` is always a failure, and the simplest so far."""
+    """`best` is always a failure, and the simplest so far.
+
+    Once there is a `contrast`, the same problem passed in another presentation, a simpler failure must have one too.
+    """
 
     def __init__(self, trials: Trials, found: Trial) -> None:
         self._trials, self._target = trials, trials.target
         self.found = self.best = found
+        self.contrast: Trial | None = None
         self.is_finished = False
         recorder = Recorder(self._target.keyed_choices(found.size, found.instance.extra["index"]))
-        self._target.drawn(found.size, recorder)
+        self._target.drawn(found.size, recorder, found.presentation)
         self._recording = Recording(found.size, tuple(recorder.rows))
         self._reserve = self._idle = 0
 
@@ -66,6 +70,20 @@ class Shrinking:
                 self._shrink(_whole_numbers(self._recording))
                 self.is_finished = self._recording == before
 
+    def find_contrast(self, *, reserve: int) -> bool:
+        """Asks the problem of `best` in the other presentations, until it passes in one."""
+        self._reserve = reserve
+        with suppress(_SpentError):
+            passes = (self._passed(self._recording, name) for name in self._target.presentations)
+            self.contrast = next(filter(None, passes), None)
+        return self.contrast is not None
+
+    def _passed(self, recording: Recording, presentation: str | None) -> Trial | None:
+        instance = self._target.drawn(recording.size, Playback(recording.rows), presentation)
+        if (trial := self._trials.attempt(instance, reserve=self._reserve)) is None:
+            raise _SpentError
+        return trial if trial.outcome == "passed" else None
+
     def _shrink(self, view: _View) -> None:
         _minimise(view.groups, lambda numbers: self._fails(*view.problem(numbers)), self._target.seed)
 
@@ -75,7 +93,7 @@ class Shrinking:
             raise _SpentError
         recorder = Recorder(choices)
         try:
-            instance = self._target.drawn(size, recorder)
+            instance = self._target.drawn(size, recorder, self.found.presentation)
         except RequestError:
             return False
         recording, calls = Recording(size, tuple(recorder.rows)), self._trials.calls
@@ -85,9 +103,13 @@ class Shrinking:
             raise _SpentError
         if self._trials.calls > calls:
             self._idle = 0
-        if trial.outcome == "failed":
-            self.best, self._recording = trial, recording
-        return trial.outcome == "failed"
+        if trial.outcome != "failed":
+            return False
+        contrast = self.contrast and self._passed(recording, self.contrast.presentation)
+        if self.contrast and not contrast:
+            return False
+        self.best, self._recording, self.contrast = trial, recording, contrast
+        return True
 
 
 def _minimise(groups: list[list[_Number]], holds: Callable[[Sequence[int]], bool], seed: int) -> None:

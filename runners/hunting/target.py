@@ -1,14 +1,14 @@
 """What is hunted: which problems, what counts as failing one, and within what budget."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ...generators import Instance, generate
+from ...generators import Instance, Task, generate
 from ...generators.core.choices import Choices, KeyedChoices
 from ...generators.core.drafts import RequestError, check_range
 from ...generators.core.instances import MAX_SEED, drawn_instance
-from ...generators.core.registry import GENERATORS, check_choice, check_size, checked_options, generator_of
+from ...generators.core.registry import check_choice, check_size, checked_options, checked_presentations, load_task
 from ...verifier import Audit
 
 METRICS = ("verified", "em")
@@ -21,8 +21,10 @@ Outcome = Literal["passed", "failed", "undecided", "truncated", "unanswered"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Target:
-    task: str
+    task: Task
     style: str
+    presentations: tuple[str, ...]
+    """Empty where none was asked for."""
     options: Mapping[str, Any]
     metric: str
     min_size: int
@@ -37,14 +39,18 @@ class Target:
         return self.budget // 5
 
     def keyed(self, size: int, index: int) -> Instance:
-        return generate(self.task, size, seed=self.seed, index=index, style=self.style, **self.options)
+        """The presentations take turns, each on a problem of its own, so that the trials are independent."""
+        presentation = self.presentations[index % len(self.presentations)] if self.presentations else None
+        asked: dict[str, Any] = {"style": self.style, "presentation": presentation, **self.options}
+        return generate(self.task, size, seed=self.seed, index=index, **asked)
 
     def keyed_choices(self, size: int, index: int) -> Choices:
         """Those that `keyed` draws from."""
-        return KeyedChoices(self.task, GENERATORS[self.task].version, self.seed, size, index=index)
+        return KeyedChoices(self.task.name, self.task.version, self.seed, size, index=index)
 
-    def drawn(self, size: int, choices: Choices) -> Instance:
-        return drawn_instance(self.task, size, checked_options(self.task, self.style, self.options), choices)
+    def drawn(self, size: int, choices: Choices, presentation: str | None) -> Instance:
+        options = checked_options(self.task, self.style, self.options, presentation)
+        return drawn_instance(self.task, size, options, choices, is_presented=presentation is not None)
 
     def outcome(self, audit: Audit) -> Outcome:
         if audit.verdict == "invalid":
@@ -57,10 +63,11 @@ class Target:
 
 
 def checked_target(
-    task: str,
+    task: Task | str,
     options: Mapping[str, Any],
     *,
     style: str | None,
+    presentation: str | Iterable[str] | None = None,
     metric: str | None,
     min_size: int | None,
     max_size: int | None,
@@ -69,15 +76,16 @@ def checked_target(
     confidence: float,
 ) -> Target:
     """With the defaults filled in. Raises `RequestError`, a `ValueError`, before any call is spent."""
-    generator, style = generator_of(task), checked_options(task, style, options).style
+    task = load_task(task)
+    style = checked_options(task, style, options).style
     if metric is None:
         metric = "em" if style == "direct" else "verified"
     check_choice("metric", metric, METRICS)
     if style == "direct" and metric == "verified":
         raise RequestError("the style direct asks for no work, so nothing can be verified; use the metric em")
-    low = generator.smallest if min_size is None else min_size
+    low = task.smallest if min_size is None else min_size
     check_size(task, low, options)
-    high = max(low, min(DEFAULT_MAX_SIZE, generator.largest)) if max_size is None else max_size
+    high = max(low, min(DEFAULT_MAX_SIZE, task.largest)) if max_size is None else max_size
     check_size(task, high, options)
     if low > high:
         raise RequestError(f"the smallest size, {low:,}, is more than the largest, {high:,}")
@@ -88,6 +96,7 @@ def checked_target(
     return Target(
         task=task,
         style=style,
+        presentations=checked_presentations(task, presentation),
         options=options,
         metric=metric,
         min_size=low,

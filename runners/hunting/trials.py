@@ -32,6 +32,10 @@ class Trial:
     def size(self) -> int:
         return int(self.instance.extra["size"])
 
+    @property
+    def presentation(self) -> str | None:
+        return self.instance.extra.get("presentation")
+
 
 @dataclass(slots=True)
 class Stream:
@@ -80,7 +84,7 @@ class Trials:
     def attempt(self, instance: Instance, *, reserve: int) -> Trial | None:
         """Of a problem that shrinking proposes. None where it is new, and only `reserve` calls are left."""
         if instance.question not in self.by_prompt and self.calls + reserve < self.target.budget:
-            about = (self.target.task, instance.extra["variant"], f"s{self.target.seed}", f"call{self.calls + 1}")
+            about = (self.target.task.name, instance.extra["variant"], f"s{self.target.seed}", f"call{self.calls + 1}")
             self._asked([replace(instance, id="-".join(filter(None, about)))], "shrink")
         return self.by_prompt.get(instance.question)
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 from rich.text import Text
 from tabulate import tabulate
 
-from ...generators.core.registry import GENERATORS
 from ...verifier import Audit
 from ..display.listing import listing
 from ..display.terminal import visible
@@ -41,9 +40,13 @@ def account(findings: Findings, width: int) -> Iterator[Text]:
     yield from _paragraph("Hunt", _about(trials), width)
     yield from map(Text, _table(trials).splitlines())
     yield Text()
+    if has_several := len(trials.target.presentations) > 1:
+        yield from map(Text, (*_presentation_table(trials).splitlines(), ""))
     passed = "Largest size verified" if trials.target.metric == "verified" else "Largest size answered right"
     yield from _paragraph(passed, _largest(findings), width)
     yield from _paragraph("Smallest failure", _failure(shrinking) if shrinking else _no_failure(trials), width)
+    if shrinking and has_several:
+        yield from _pair(findings.pair, width)
     if shrinking and findings.diagnosis:
         yield from _paragraph("Deviant rule", _deviants(findings.diagnosis, shrinking.best.size), width)
     if inconclusive := _inconclusive(trials):
@@ -89,7 +92,7 @@ def _about(trials: Trials) -> str:
     variant = next(iter(trials.by_prompt.values())).instance.extra["variant"]
     parts = ", ".join(f"{number:,} to {part}" for part, number in calls.items())
     return (
-        f"{', '.join(filter(None, (target.task, variant)))}, style {target.style}, metric {target.metric}, "
+        f"{', '.join(filter(None, (target.task.name, variant)))}, style {target.style}, metric {target.metric}, "
         f"seed {target.seed}. It made {trials.calls:,} of {target.budget:,} calls: {parts}. "
         "The table leaves out the shrinking."
     )
@@ -101,7 +104,31 @@ def _table(trials: Trials) -> str:
     seen = [each for each in _INCONCLUSIVE if any(tally[each] for tally in tallies.values())]
     columns: list[Outcome] = ["passed", "failed", *seen]
     rows = [[size, *(tally[each] for each in columns)] for size, tally in tallies.items()]
-    return str(tabulate(rows, [GENERATORS[trials.target.task].unit, *columns], intfmt=","))
+    return str(tabulate(rows, [trials.target.task.unit, *columns], intfmt=","))
+
+
+def _presentation_table(trials: Trials) -> str:
+    counts = Counter((each.presentation, each.outcome) for each in trials.by_prompt.values() if each.part != "shrink")
+    rows = [[name, counts[name, "passed"], counts[name, "failed"]] for name in trials.target.presentations]
+    return str(tabulate(rows, ["presentation", "passed", "failed"], intfmt=","))
+
+
+def _pair(pair: Shrinking | None, width: int) -> Iterator[Text]:
+    if pair is None or pair.contrast is None:
+        yield from _paragraph("Smallest pair", "no failure that was asked again passed in another presentation.", width)
+        return
+    passed, failed = pair.contrast, pair.best
+    end = "" if pair.is_finished else " Shrinking was cut short, so a simpler pair may exist."
+    said = (
+        f"one problem of size {failed.size:,} passes as {passed.presentation}, "
+        f"and as {failed.presentation} has {_fault(failed.audit)}.{end}"
+    )
+    yield from _paragraph("Smallest pair", said, width)
+    for trial in (passed, failed):
+        lines = trial.instance.question.split("\n")
+        yield Text(f"{trial.outcome} as {trial.presentation}:", "bold")
+        yield from (Text(f"  | {visible(line)}".rstrip()) for line in lines[: _MOST_LISTED // 2])
+        yield Text()
 
 
 def _largest(findings: Findings) -> str:
@@ -128,7 +155,8 @@ def _failure(shrinking: Shrinking) -> str:
     found, best = shrinking.found, shrinking.best
     how = "found nothing simpler that fails" if best is found else f"shrank it from {found.audit.id}"
     end = "" if shrinking.is_finished else " Shrinking was cut short, so a simpler one may exist."
-    return f"size {best.size:,}, {_fault(best.audit)}, shown above. Hypothesis {how}.{end}"
+    asked = f", presented as {best.presentation}" if best.presentation else ""
+    return f"size {best.size:,}{asked}, {_fault(best.audit)}, shown above. Hypothesis {how}.{end}"
 
 
 def _fault(audit: Audit) -> str:

@@ -25,7 +25,12 @@ def by_group() -> Metric:
         for each in scores:
             labels = each.sample_metadata or {}
             if labels.keys() >= {"suite", "part", "instance"}:
-                kind = [labels["evaluation"]] if "evaluation" in labels else [labels.get("task"), labels.get("style")]
+                own = labels.get("task") == "math" and labels.get("family")
+                kind = (
+                    [labels["evaluation"]]
+                    if "evaluation" in labels
+                    else [own or labels.get("task"), labels.get("style")]
+                )
                 groups[" ".join(map(str, [labels["part"], *kind]))].append(each.score.as_float())
         return {name: fmean(values) for name, values in sorted(groups.items())}
 
@@ -40,9 +45,13 @@ _PREFIX = "" if registry_info(by_group).name.startswith("quus/") else "quus/"
     metrics={name: [mean(), stderr(), by_group()] if name in ("em", "verified_em") else [mean()] for name in METRICS},
     name=f"{_PREFIX}audit",
 )
-def audit(thinking: bool = False, strict: bool = False) -> Scorer:
+def audit(thinking: bool = False, strict: bool = False, tasks: Names = None) -> Scorer:
     """EM, verified EM and the rest of the split. The options are those of `quus audit`."""
+    from ...generators import load_task
     from .inspect_scores import audited, score_of
+
+    for name in [tasks] if isinstance(tasks, str) else tasks or ():
+        load_task(name)
 
     async def score(state: TaskState, target: Target) -> Score:
         return score_of(audited(state, list(target), thinking=thinking, strict=strict))

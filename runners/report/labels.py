@@ -9,7 +9,7 @@ from ...generators.core.registry import GENERATORS
 from ...verifier import Audit
 from ..audit.grouping import group_of
 from ..display.terminal import as_text, visible
-from ..files.datasets import dataset_of, named_dataset
+from ..files.datasets import dataset_of, named_dataset, own_family
 
 _FAMILIES = (*GENERATORS, "abstraction", "transfer")
 _GEOMETRY = ("unit_sphere", "convex_hull", "collinearity")
@@ -68,11 +68,11 @@ def setting_of(audit: Audit, by: Sequence[str] = ()) -> Setting:
         return Setting(group, dataset=group)
     labels = audit.extra if _is_labelled(audit) else {}
     text = {name: label(labels.get(name)) for name in ("variant", "style", "evaluation", "stage", "condition", "shots")}
-    is_generated = audit.extra.get("family") in _FAMILIES
+    is_generated = _is_generated(audit)
     is_free = audit.task == "math" and not is_generated
     text["dataset"] = label(dataset_of(audit.extra) if is_free else named_dataset(audit.extra))
-    family = audit.extra["family"] if is_generated else text["dataset"] * is_free or label(audit.task)
-    if family in GENERATORS and GENERATORS[family].styles == (text["style"],):
+    family = label(audit.extra["family"]) if is_generated else text["dataset"] * is_free or label(audit.task)
+    if tuple(GENERATORS[family].styles if family in GENERATORS else ["cot"] * is_generated) == (text["style"],):
         text["style"] = ""
     if suite := label(audit.extra.get("suite")):
         part = label(audit.extra.get("part"))
@@ -96,8 +96,12 @@ def unit_of(family: str) -> str:
     return GENERATORS[family].unit if family in GENERATORS else "digits" if family == "transfer" else "size"
 
 
+def _is_generated(audit: Audit) -> bool:
+    return audit.extra.get("family") in _FAMILIES or own_family(audit.extra) is not None
+
+
 def _is_labelled(audit: Audit) -> bool:
-    return audit.task != "math" or audit.extra.get("family") in _FAMILIES or "suite" in audit.extra
+    return audit.task != "math" or _is_generated(audit) or "suite" in audit.extra
 
 
 def _size_of_problem(task: str, problem: Any) -> Any:

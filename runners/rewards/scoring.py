@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
+from ...generators import Task, load_task
 from ...grammar.document.thinking import with_opening
 from ...verifier import Audit, audit
 from ..audit.em_split import METRICS, em_split
@@ -37,8 +38,12 @@ class Reward:
     """For any of `question`, `answer`, `task` and `problem`, the column that holds it."""
     name: str = "quus"
     """Under which the trainer logs it."""
+    tasks: Sequence[Task | str] = field(default=(), hash=False)
+    """Those from outside quus that assess their own rows."""
 
     def __post_init__(self) -> None:
+        given = [self.tasks] if isinstance(self.tasks, Task | str) else self.tasks
+        object.__setattr__(self, "tasks", tuple(map(load_task, given)))
         if not 0 <= self._least <= self.consistent <= 1:
             given = f"unverified={self.unverified!r} and consistent={self.consistent!r}"
             raise ValueError(f"the rewards must keep 0 <= unverified <= consistent <= 1, not {given}")
@@ -81,6 +86,8 @@ class Reward:
         has = f"the data set has the columns {', '.join(row) or '(none)'}"
         if missing := set(self.columns.values()) - row.keys():
             raise ValueError(f"there is no column {min(missing)!r}; {has}")
+        for task in self.tasks:
+            load_task(task)  # A trainer's worker gets a copy of the reward, which does not run `__post_init__`.
         problem = problem_of(row, self.columns)
         if "answer" not in self.columns and not columns_of(row, "answer") and "problem" not in problem:
             raise ValueError(

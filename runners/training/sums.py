@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...generators import Instance
 from ...generators.core.choices import KeyedChoices
 from ...generators.core.instances import drawn_instance
-from ...generators.core.registry import checked_options
+from ...generators.core.registry import GENERATORS, checked_options
 
 _ONE_IN = 10
 _MOST_REPEATS = 500
@@ -61,8 +61,9 @@ def held_out_sums(length: int, size: int, *, seed: int) -> list[Sum]:
 
 def problem_of(pair: Sum, style: str) -> Instance:
     """The addition generator's problem for these operands."""
-    options, id = checked_options("addition", style, {}), f"addition-{pair.a}+{pair.b}-{style}"
-    return drawn_instance("addition", pair.length, options, _Given(pair), id=id)
+    task = GENERATORS["addition"]
+    options, id = checked_options(task, style, {}), f"addition-{pair.a}+{pair.b}-{style}"
+    return drawn_instance(task, pair.length, options, _Given(pair), id=id)
 
 
 class _Given(KeyedChoices):

@@ -7,7 +7,7 @@ from quus.generators import problems
 from quus.generators.core.registry import GENERATORS
 from quus.generators.core.survey import VARIANTS
 from quus.verifier import audit
-from quus.verifier.auditing import TASKS
+from quus.verifier.registry import TASKS
 
 every_variant = pytest.mark.parametrize("variant", VARIANTS, ids=str)
 every_notation = pytest.mark.parametrize(

@@ -37,6 +37,7 @@ FINGERPRINTS = {
     "addition": (1, "24f4760b687a"),
     "composition": (1, "186313d2f030"),
     "formula": (1, "807d520f98bf"),
+    "ordering": (1, "a144687c47e0"),
 }
 
 
@@ -46,7 +47,8 @@ def fingerprint(task):
 
 
 def test_the_public_surface():
-    assert generators.__all__ == ["Instance", "abstraction", "generate", "problems", "transfer"]
+    own_tasks = {"Choices", "Draft", "Options", "Task", "check_task", "load_task"}
+    assert set(generators.__all__) == {"Instance", "abstraction", "generate", "problems", "transfer", *own_tasks}
 
 
 @pytest.mark.parametrize("task", GENERATORS)

@@ -79,7 +79,7 @@ def test_a_fault_in_the_checker_is_undecided_and_reported(monkeypatch):
             raise KeyError("planted")
         return math_task.assess(attempt)
 
-    monkeypatch.setattr(auditing, "_checker_of", lambda task: breaks_on_work)
+    monkeypatch.setattr(auditing, "built_in", lambda task: breaks_on_work)
     with pytest.warns(RuntimeWarning, match="KeyError"):
         result = audit("3 * 4 = 12\n" * 100 + "The answer is 12.", answer="12")
     assert (result.correct, result.reason) == (True, "undecided")

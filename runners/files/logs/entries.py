@@ -7,9 +7,10 @@ from decimal import Decimal
 from typing import Any, TypeAlias
 
 from ....verifier import audit
-from ....verifier.auditing import TASKS
 from ....verifier.formal.problems import as_mapping
+from ....verifier.registry import ADDED, TASKS
 from ...display.terminal import as_text
+from ..datasets import own_family
 from ..fields import FIELDS, MISSING, FieldMap, is_missing, look_up
 from ..literals import listed_texts
 from ..rows import BadRow, Row
@@ -133,6 +134,10 @@ def generated_labels(details: Mapping[str, Any]) -> dict[str, Any]:
 def formal_fields(details: Mapping[str, Any]) -> dict[str, Any]:
     """The task and formal statement, where a log's problem came from `quus generate` or is written like one."""
     task, problem = details.get("task"), details.get("problem")
-    if isinstance(task, str) and task in TASKS and as_mapping(problem) is not None:
+    if (
+        isinstance(task, str)
+        and (task in TASKS or task in ADDED or task == own_family(details))
+        and as_mapping(problem) is not None
+    ):
         return {"task": task, "problem": problem}
     return {}

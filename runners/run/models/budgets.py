@@ -37,8 +37,8 @@ def _growth(record: Mapping[str, Any]) -> int:
     if isinstance(vertices := problem.get("vertices"), list):
         # Elimination rewrites the whole system for each weight.
         growth += growth * len(vertices) // 4
-    steps = problem.get("apply") if isinstance(problem.get("apply"), list) else problem.get("variables")
-    return growth + _PER_OPERATION * len(steps) if isinstance(steps, list) else growth
+    steps = (problem.get(name) for name in ("apply", "variables", "greater"))
+    return growth + _PER_OPERATION * next((len(each) for each in steps if isinstance(each, list)), 0)
 
 
 def _lengths(value: Any) -> list[int]:

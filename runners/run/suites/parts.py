@@ -9,9 +9,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Fiel
 
 from ....generators import abstraction, generate, transfer
 from ....generators.core.drafts import RequestError
-from ....generators.core.registry import GENERATORS, check_choice, checked_options
+from ....generators.core.registry import check_choice, checked_options, checked_presentations, load_task
 from ....generators.word_problems.gsm8k import DownloadError
 from ....verifier import Audit, audit
+from ...cli.task_arguments import task_name
 
 T = TypeVar("T")
 Record = dict[str, Any]
@@ -59,23 +60,26 @@ class _Part(BaseModel):
 
 
 class DrawnPart(_Part):
+    task: Annotated[str, BeforeValidator(lambda value: task_name(value.strip()) if isinstance(value, str) else value)]
     sizes: Several[int]
     styles: Several[str | None] = [None]
+    presentations: Several[str] | None = None
     options: dict[str, Any] = {}
 
     @property
     def breadth(self) -> int:
-        return len(self.sizes) * len(self.styles)
+        return len(self.sizes) * len(self.styles) * len(self.presentations or [None])
 
     def groups(self, count: int, source: str | None, labels: Mapping[str, str]) -> Groups:
-        check_choice("task", self.task, (*GENERATORS, "abstraction", "transfer"))
-        checked_options(self.task, None, self.options)
+        task = load_task(self.task, others=("abstraction", "transfer"))
+        checked_options(task, None, self.options)
 
-        def record(size: int, style: str | None, index: int) -> Record:
-            instance = generate(self.task, size, seed=self.seed, index=index, style=style, **self.options)
-            return {**instance.to_dict(), **labels}
+        def record(size: int, style: str | None, presentation: str | None, index: int) -> Record:
+            asked = {"style": style, "presentation": presentation, **self.options}
+            return {**generate(task, size, seed=self.seed, index=index, **asked).to_dict(), **labels}
 
-        return [[record(*cell, index) for index in range(count)] for cell in product(self.sizes, self.styles)]
+        cells = product(self.sizes, self.styles, checked_presentations(task, self.presentations) or [None])
+        return [[record(*cell, index) for index in range(count)] for cell in cells]
 
 
 class AbstractionPart(_Part):

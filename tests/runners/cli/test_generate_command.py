@@ -51,12 +51,12 @@ def test_styles_share_a_file_with_unique_ids_and_pair_by_instance(shell):
 
 @pytest.mark.parametrize("task", GENERATORS)
 def test_worked_records_audit_as_verified(shell, task):
-    options = ("--size", "3", "--count", "2", "--worked", "--notation", "latex")
+    options = ("--size", "3", "--count", "2", "--worked", "--notation", "plain" if task == "ordering" else "latex")
     assert shell.run("generate", task, *options, "-o", "p.jsonl").err == "Wrote 2 problems to p.jsonl\n"
     audited = shell.run("audit", "p.jsonl", "-o", "-")
     assert audited.column("verdict") == ["verified"] * 2
     assert audited.audits[0]["extra"]["size"] == 3
-    assert "\\boxed" in audited.audits[0]["response"]
+    assert ("\\boxed" in audited.audits[0]["response"]) == (task != "ordering")
 
 
 def test_a_gz_name_compresses(shell):

@@ -73,5 +73,5 @@ def test_the_budget_grows_and_holds_a_worked_derivation_at_a_token_a_character(t
     for size in (2, 5, 12):
         instance = generate(task, size, **options)
         budgets.append(token_budget(instance.to_dict()))
-        assert budgets[-1] == MOST or budgets[-1] > len(instance.worked("latex"))
+        assert budgets[-1] == MOST or budgets[-1] > len(instance.worked("plain" if task == "ordering" else "latex"))
     assert budgets[0] < budgets[1] < budgets[2]

@@ -1,0 +1,267 @@
+"""Tasks from outside quus, in every command and function that takes a built-in one."""
+
+import json
+import os
+import pickle
+import random
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from command_line import QUUS, json_lines, shell_fixture  # noqa: F401
+from hypothesis import find, given, settings
+from quus.generators import Draft, Task, check_task, generate, load_task, problems
+from quus.generators.core import registry
+from quus.runners import audit_all
+from quus.runners.audit import cores
+from quus.runners.hunting import hunt
+from quus.runners.rewards import Reward
+from quus.verifier import audit
+from quus.verifier.extending import Assessment, by_route
+from quus.verifier.registry import ADDED, built_in
+
+ROOT = Path(__file__).parents[2]
+PACKAGE, PENS = ROOT / "tests" / "data" / "lab_tasks", str(ROOT / "examples" / "pens.toml")
+SPEC = "lab_tasks:long_multiplication"
+RECORD = {"task": "long_multiplication", "question": "Multiply 47 by 23.", "problem": {"a": "47", "b": "23"}}
+SOUND = "47 × 3 = 141\n47 × 20 = 940\n141 + 940 = 1081\nThe answer is 1081."
+
+
+@pytest.fixture(autouse=True)
+def fresh_process(monkeypatch):
+    monkeypatch.syspath_prepend(PACKAGE)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield
+    forget_tasks()
+
+
+def forget_tasks():
+    ADDED.clear()
+    registry._loaded.clear()
+    sys.modules.pop("lab_tasks", None)
+
+
+def area(choices, size, options):
+    a = choices.numeral(size)
+    question = f"A square field has sides of {a} m. What is its area?"
+    return Draft(question, {"formula": f"{a} * {a}"}, work=f"{a} × {a} = {int(a) ** 2}\nAnswer: {int(a) ** 2}")
+
+
+def rule(choices, size, options):
+    return Draft("Run the rule gcd.", {"rule": "gcd", "inputs": [choices.numeral(size), 6]})
+
+
+@pytest.mark.parametrize("task", [SPEC, PENS, Task(name="area", draw=area)], ids=["route", "template", "formula"])
+def test_the_contract_holds(task):
+    check_task(task, sizes=[2, 3], count=2)
+
+
+def test_ordering_needs_nothing_that_an_outside_task_lacks():
+    from quus.generators.tasks import ordering
+
+    own = replace(registry.GENERATORS["ordering"], name="ranking", draw=ordering.draw, assess=built_in("ordering"))
+    check_task(own, count=2)
+    assert generate(own, 3).audit("").checker["task"]["code"] == "quus.verifier.tasks.ordering.task:assess"
+
+
+@pytest.mark.parametrize(
+    ("change", "broken"),
+    [
+        ({"draw": lambda choices, size, options: area(choices, random.randrange(5, 500), options)}, "the same seed"),
+        ({"draw": lambda *given: replace(area(*given), work="1 + 1 = 3")}, "its own work is not verified"),
+        ({"draw": lambda *given: replace(draft := area(*given), flawed=f"{draft.work} ")}, "gives as flawed"),
+        (
+            {
+                "draw": lambda choices, size, o: area(choices, size + (o.presentation == "wide"), o),
+                "presentations": ["wide"],
+            },
+            "its presentation wide changes the answer",
+        ),
+    ],
+)
+def test_the_contract_can_fail(change, broken):
+    with pytest.raises(AssertionError, match=broken):
+        check_task(Task(**{"name": "area", "draw": area} | change), sizes=[2])
+
+
+def test_the_contract_finds_a_route_that_takes_any_work():
+    lax = replace(load_task(SPEC), assess=by_route(lambda problem, statements: statements))
+    with pytest.raises(AssertionError, match="work is verified that shows none of its own"):
+        check_task(lax, sizes=[2])
+
+
+@pytest.mark.parametrize(
+    ("response", "reason"),
+    [
+        (SOUND, None),
+        (r"First, \(20 \times 47 = 940\). Then \(3 \cdot 47 = 141\). So \(940 + 141 = \boxed{1081}\).", None),
+        ("47 × 23 = 47 × 20 + 47 × 3 = 940 + 141 = 1081", None),
+        ("47 × 23 = 1081", "incomplete"),
+        ("47 × 3 = 141\n141 + 940 = 1081\nThe answer is 1081.", "incomplete"),
+        ("The answer is 1081.", "incomplete"),
+        ("47 × 3 = 141\n47 × 20 = 20 × 47\n47 × 23 = 1081", "incomplete"),
+        (SOUND.replace("940\n141 + 940", "930\n151 + 930"), "false_step"),
+        (f"We can see that 7 × 16 = 102.\n{SOUND}", "false_step"),
+        (f"47 is even.\n{SOUND}", "undecided"),
+        (SOUND.replace("1081", "1091"), "wrong_answer"),
+    ],
+)
+def test_a_route_of_its_own(response, reason):
+    result = audit(response, **RECORD | {"task": load_task(SPEC)}, answer="1081")
+    assert (result.task, result.reason) == ("long_multiplication", reason)
+    assert result.checker["task"]["code"] == "lab_tasks:route"
+    assert re.fullmatch("[0-9a-f]{64}", result.checker["task"]["sha256"])
+
+
+def test_only_the_checker_says_verified():
+    trusting = Task(name="trusting", draw=area, assess=lambda attempt: Assessment(True, "4", (), ()))
+    assert audit("4", task=trusting).verdict == "consistent"
+
+
+def test_a_task_that_raises_costs_its_record():
+    result = audit("4", task=Task(name="broken", draw=area, assess=lambda attempt: 1 / 0))
+    assert (result.verdict, "ZeroDivisionError" in result.note) == ("invalid", True)
+
+
+def test_a_record_alone_imports_nothing(shell):
+    record = generate(SPEC, 2).to_dict() | {"response": SOUND}
+    forget_tasks()
+    named = [record, record | {"task": SPEC, "family": SPEC}, record | {"task": PENS, "family": PENS}]
+    result = shell.audit(json_lines(*named))
+    assert result.column("reason") == ["unknown_task"] * 3
+    assert "--task long_multiplication" in result.err
+    assert "lab_tasks" not in sys.modules
+
+
+def test_a_statement_needs_no_code_to_audit(shell):
+    shell.run("generate", PENS, "--size", "1-2", "--count", "2", "--worked", "--presentation", "all", "-o", "p.jsonl")
+    forget_tasks()
+    result = shell.run("audit", "p.jsonl", "-o", "-")
+    assert set(result.column("verdict")) == {"verified"}
+    assert "(task: pens)" in result.err
+    assert "pens" in shell.run("report", "p.jsonl").out
+    assert generate(Task(name="euclid", draw=rule), 2).task == "recursion"
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_package_that_is_installed_beside_quus(tmp_path):
+    source, site = shutil.copytree(PACKAGE, tmp_path / "source"), tmp_path / "site"
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--no-deps"]
+    subprocess.run([*pip, "--target", site, source], check=True, timeout=120)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), os.environ.get("PYTHONPATH", "")])}
+
+    def quus(*arguments):
+        done = subprocess.run([*QUUS, *arguments], cwd=tmp_path, env=environment, capture_output=True, timeout=120)
+        return done.returncode, done.stdout.decode()
+
+    quus("generate", "long-multiplication", "--size", "2", "--option", "wider=1", "--worked", "-o", "p.jsonl")
+    assert quus("audit", "p.jsonl")[0] == 2
+    status, audits = quus("audit", "p.jsonl", "--task", "long_multiplication", "-o", "-")
+    first = json.loads(audits.splitlines()[0])
+    assert (status, first["verdict"], len(first["problem"]["a"])) == (0, "verified", 3)
+
+
+def test_stored_audits_are_compared_exported_and_reported_without_the_code(shell):
+    shell.run("generate", SPEC, "--size", "2", "--count", "3", "--worked", "-o", "p.jsonl")
+    assert f"--task {SPEC}" in shell.run("audit", "p.jsonl", "--task", SPEC).out
+    shell.run("audit", "p.jsonl", "--task", SPEC, "-o", "a.jsonl")
+    forget_tasks()
+    assert shell.run("diff", "a.jsonl", "a.jsonl", "--metric", "verified").status == 0
+    assert "long_multiplication" in shell.run("report", "a.jsonl").out
+    assert len(shell.run("export", "a.jsonl", "--as", "trl").audits) == 3
+    shell.write("b.jsonl", re.sub('"sha256": "', '"sha256": "0', Path("a.jsonl").read_text()))
+    result = shell.run("diff", "a.jsonl", "b.jsonl", "--task", SPEC)
+    assert (result.status, "different code for the task long_multiplication" in result.out) == (0, True)
+
+
+def test_a_task_of_a_notebook_reaches_the_workers(monkeypatch):
+    from quus.runners.audit.processes import Processes
+
+    def route(problem, statements):
+        print("a worker must not take this for its reply")
+        assert os.getpid() != parent
+        yield statements.need("*", 47, 3)
+
+    parent, start = os.getpid(), Processes.start
+    monkeypatch.setattr(cores, "_SECONDS_ALONE", -1)
+    monkeypatch.setattr(Processes, "start", lambda self: (start(self), self.ready.wait(60)))
+    task = replace(load_task(SPEC), assess=by_route(route))
+    audits = audit_all([RECORD | {"answer": 1081, "response": "47 × 3 = 141\nAnswer: 1081"}] * 3, tasks=task, jobs=2)
+    assert [each.steps[0].used for each in audits] == [True] * 3
+    lock = threading.Lock()
+    with pytest.raises(ValueError, match="cannot be sent to a worker"):
+        audit_all([RECORD | {"response": ""}], tasks=replace(task, assess=lambda attempt: lock))
+
+
+def test_a_reward():
+    copy = pickle.dumps(Reward(tasks=[SPEC]))
+    forget_tasks()
+    columns = {name: [value] * 2 for name, value in (RECORD | {"answer": "1081"}).items()}
+    assert pickle.loads(copy)(completions=[SOUND, "47 × 23 = 1081"], **columns) == [1.0, 0.5]
+
+
+def test_the_strategy_and_the_hunt_keep_to_a_templates_constraints():
+    def numbers(question):
+        return list(map(int, re.findall(r"\d+", question)))
+
+    @settings(max_examples=25, deadline=None)
+    @given(problems(PENS, max_size=2))
+    def holds(instance):
+        boxes, each, given_away = numbers(instance.question)
+        assert boxes != each
+        assert int(instance.answer) == boxes * each - given_away > 0
+
+    def model(prompt):
+        boxes, each, given_away = numbers(prompt)
+        total = boxes * each + (each >= 150)
+        return f"{boxes} × {each} = {total}. {total} - {given_away} = {total - given_away}."
+
+    holds()
+    assert numbers(hunt(model, PENS, budget=80).failure.question) == [2, 200, 2]
+    assert find(problems(SPEC), lambda each: len(each.answer) > 2).problem == {"a": "10", "b": "10"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("formula =", "formual =", "formula: field required"),
+        ("min = 2, max = 9", "min = 2, most = 9", "variables.boxes.max: field required"),
+        ("{given}.", "{gven}.", "question: no variable gven"),
+        ('"boxes * each - given"', '"boxes * name"', "name is a word"),
+        ('"boxes * each - given"', '"boxes * (each"', "cannot read"),
+        ('"boxes * each - given"', "\"__import__('os')\"", "mine.toml"),
+        ('"answer > 0"', '"answer"', "cannot read|must compare"),
+        ('["Ana", "Ravi", "Mei"]', "[]", "variables.name: list should have at least 1 item"),
+        ("max = 9", "max = 1", "none of 2,000 draws met the conditions"),
+        ("reworded =", "message =", "another name for message"),
+        ("[variables]", "[variables", "not valid TOML.*line 5"),
+    ],
+)
+def test_a_fault_in_a_template_is_named(shell, old, new, message):
+    result = shell.run("generate", shell.write("mine.toml", Path(PENS).read_text().replace(old, new)), "--size", "1")
+    assert (result.status, result.out) == (2, "")
+    assert re.search(message, result.err), result.err
+    assert result.err.startswith("quus: mine.toml: ")
+
+
+@pytest.mark.parametrize(
+    ("task", "message"),
+    [
+        ("lab_tasks:absent", "cannot load the task lab_tasks:absent: AttributeError"),
+        ("lab_tasks:route", "lab_tasks:route is a function"),
+        (problems("addition"), "a task must be a quus.generators.Task"),
+        (Task(name="addition", draw=area), "the name of a built-in task"),
+        (Task(name="text", draw=lambda *_: "What is 1 + 1?"), r"must return Draft\(question, problem\)"),
+        (Task(name="vague", draw=lambda *_: Draft("Why?", {"x": 1}, 2)), "needs a statement that quus can prove"),
+        (Task(name="off", draw=lambda *given: replace(area(*given), answer=-1)), "gives the answer -1, but"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_faulty_task_is_refused_before_a_model_is_asked(task, message):
+    with pytest.raises(ValueError, match=message):
+        hunt(lambda prompt: pytest.fail("the model was asked"), task)
