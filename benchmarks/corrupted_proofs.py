@@ -19,7 +19,8 @@ _ROUNDS = 4
 def main(count: str = "2000", seed: str = "0") -> int:
     rng, tried, accepted = random.Random(int(seed)), Counter[str](), Counter[str]()
     for task, (text, problem, proof) in proposals(int(seed)):
-        for kind, other_text, other_proof in (each for _ in range(_ROUNDS) for each in corruptions(text, proof, rng)):
+        corrupted = [each for _ in range(_ROUNDS) for each in corruptions(text, problem, proof, rng)]
+        for kind, other_text, other_proof in corrupted:
             tried[kind] += 1
             if is_accepted(other_text, problem, other_proof):
                 accepted[kind] += 1

@@ -1,6 +1,7 @@
 """The proofs that tasks put before the checker, and ways to corrupt them. A benchmark uses it too."""
 
 import random
+from functools import partial
 from itertools import count
 from unittest import mock
 
@@ -9,6 +10,7 @@ from quus.grammar.math.nodes import Number, Product, Sum, rebuilt
 from quus.grammar.tokens.numerals import read_number
 from quus.verifier import audit, certifying
 from quus.verifier.checker.check import check
+from quus.verifier.checker.page import Page
 from quus.verifier.checker.proof import Certified, Waiver
 from quus.verifier.checker.rules import value_in
 from quus.verifier.checker.scan import NUMBER, RELATION, SIGN, scan
@@ -54,7 +56,7 @@ def proposals(seed):
             yield instance.task, proposal(instance.worked(rng.choice(variant.notations)), **record)
 
 
-def corruptions(text, proof, rng):
+def corruptions(text, problem, proof, rng):
     """One of each kind that the proof has a place for: its name, the text and the proof."""
     tokens = scan(text)
     claims = [at for at, line in enumerate(proof.lines) if _own(line, proof, tokens, RELATION)]
@@ -75,11 +77,13 @@ def corruptions(text, proof, rng):
     ]:
         token = rng.choice(numerals)
         written = token.text[:-1] + rng.choice([digit for digit in "123456789" if digit != token.text[-1]])
-        yield from _changed("numeral", text, proof, token, written, lambda node: _with_numeral(node, token, written))
+        yield from _changed(
+            "numeral", text, problem, proof, token, written, lambda node: _with_numeral(node, token, written)
+        )
     if signs := [token for token in inside if token.kind == SIGN and token.text in _OTHER_SIGN]:
         token = rng.choice(signs)
         written = _OTHER_SIGN[token.text].ljust(token.end - token.start)
-        yield from _changed("operator", text, proof, token, written, lambda node: _with_sign(node, token))
+        yield from _changed("operator", text, problem, proof, token, written, lambda node: _with_sign(node, token))
 
 
 def is_accepted(text, problem, proof):
@@ -93,7 +97,7 @@ def _own(line, proof, tokens, kind):
     return [token for token in inside if not any(each.start <= token.start < each.end for each in others)]
 
 
-def _changed(kind, text, proof, token, written, change):
+def _changed(kind, text, problem, proof, token, written, change):
     """In the text alone, in the proof alone, and in both."""
     other_text = text[: token.start] + written + text[token.end :]
     done = {}
@@ -104,14 +108,15 @@ def _changed(kind, text, proof, token, written, change):
     yield f"{kind} in the text", other_text, proof
     if [line.terms for line in lines] != [line.terms for line in proof.lines]:
         yield f"{kind} in the proof", text, proof._replace(lines=tuple(lines))
-        if any(map(_says_something_else, proof.lines, lines)):
+        if any(map(partial(_says_something_else, problem, Page(text)), proof.lines, lines)):
             yield f"{kind} in both", other_text, proof._replace(lines=tuple(lines))
 
 
-def _says_something_else(line, changed):
+def _says_something_else(problem, page, line, changed):
     """`5 - 0` for `5 + 0` is no flaw, and nor need another bound in an inequality be."""
     scope = Scope(names=dict(line.values))
-    pairs = [(value_in(a, scope), value_in(b, scope)) for a, b in zip(line.terms, changed.terms, strict=True) if a != b]
+    differing = [pair for pair in zip(line.terms, changed.terms, strict=True) if pair[0] != pair[1]]
+    pairs = [[value_in(problem.written_out(term, scope, page), scope) for term in pair] for pair in differing]
     outcomes = [decide(a, "=", b, scope.budget) for a, b in pairs if None not in (a, b)]
     return line.relation == "=" and any(each is not HOLDS for each in outcomes)
 

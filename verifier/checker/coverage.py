@@ -117,7 +117,7 @@ def _symbols(page: Page) -> Iterator[Fault]:
         on_left, on_right = _is_operand(before) or before.text == ")", _is_operand(after)
         if token.kind == RELATION:
             is_quote = token.text == ">" and (at == 0 or before.text in "\n>")
-            is_mathematics = not is_quote and (on_left or on_right)
+            is_mathematics = not is_quote and (on_left or on_right or _is_letter(before) or _is_letter(after))
         elif token.text in "-*/":  # Also a dash, a bullet, emphasis and "per".
             is_tight = token.text == "-" and token.end == after.start and not page.text[token.start - 1].isalnum()
             is_mathematics = (
@@ -133,6 +133,10 @@ def _symbols(page: Page) -> Iterator[Fault]:
 
 def _is_operand(token: Token) -> bool:
     return token.kind in (NUMBER, NAME) or token.text in ("frac", "root")
+
+
+def _is_letter(token: Token) -> bool:
+    return token.kind == WORD and len(token.text) == 1
 
 
 def _is_a_range(before: Token, dash: Token, after: Token) -> bool:

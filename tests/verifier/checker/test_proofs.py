@@ -12,7 +12,7 @@ def test_each_task_has_its_proof_accepted_and_no_corruption_of_it():
     for task, (text, problem, proof) in islice(proposals(0), len(VARIANTS) + 3):
         assert is_accepted(text, problem, proof)
         tasks.add(task)
-        for kind, other_text, other_proof in corruptions(text, proof, rng):
+        for kind, other_text, other_proof in corruptions(text, problem, proof, rng):
             kinds.add(kind)
             assert not is_accepted(other_text, problem, other_proof), (kind, other_text)
     assert len(kinds) == 8
