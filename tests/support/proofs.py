@@ -121,7 +121,7 @@ def _says_something_else(problem, page, line, changed):
     return line.relation == "=" and any(each is not HOLDS for each in outcomes)
 
 
-def _with_numeral(node, token, written):
+def _with_numeral(token, written, node):
     is_there = isinstance(node, Number) and (node.start, node.end) == (token.start, token.end)
     return read_number(written, node.start, node.end) if is_there else node
 

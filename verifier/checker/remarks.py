@@ -265,7 +265,7 @@ class _Clause:
         outer = _operations(texts[verb + 1 : end], right)
         subject = [word for word in self._gap(before, verb) if word not in _LINKS and word not in OPERATIONS]
         is_new = texts[verb - 2 : verb] in ([",", "this"], [",", "that"]) or texts[before + 1 :][:2] == [",", "the"]
-        if is_new or "and" in subject:
+        if is_new or "and" in subject or (texts[verb - 1] == "it" and pieces[before].is_term):
             return None  # The verb has a subject of its own.
         is_put_in = texts[verb - 1] in ("this", "that", "it") or (
             left[-1].start in self.linked and texts[verb] in RESULTS
