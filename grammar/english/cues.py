@@ -92,7 +92,7 @@ _ROUNDS = _cue(
 )
 _CORRECTS = _cue(
     r"\b(?:wait(?=[,.!:;—–-]| no| a (?:sec|moment|minute\W)| that| let| i\b)"
-    r"|oops|oh no|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted"
+    r"|oops|oh no|hmm+|hold on|sorry|actually|mistakes?|errors?|typo|slip|miscalc\w+|mis(?:added|counted"
     r"|wrote|spoke)"
     r"|incorrect\w*|wrong|not (?:right|correct)|isn't (?:right|correct)|can't be right|correction|corrected|correcting"
     r"|should (?:be(?=\W{1,4}\d)|have been|read)|i meant?|scratch that|re-?(?:calculat|comput|check|do|evaluat"

@@ -61,6 +61,10 @@ class Sentence:
         words = self._words
         return bool(words) and words[-1] in _GOVERNS and words[-3:-2] not in (["a"], ["an"])
 
+    def follows_an_article(self) -> bool:
+        """As in "a 3 × 4 grid"."""
+        return self._words[-1:] in (["a"], ["an"])
+
     def runs_into_a_number(self) -> bool:
         """As in "= 3 groups of 4"."""
         return re.match(r"(?! *or\b)(?: *[^\W\d]++){1,3} *\d", self._clause_after) is not None

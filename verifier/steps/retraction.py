@@ -1,7 +1,7 @@
 """A slip is retracted when the response says that it slipped, and then corrects or abandons that work."""
 
 from ...grammar.limits import LimitError
-from ...grammar.math.nodes import Statement, literal
+from ...grammar.math.nodes import Statement, core, literal
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError, spell
 from ..checker.values.arrays import Value, unknowns_of
@@ -83,7 +83,7 @@ def _mending(slip: Judged, later: list[Judged], context: Context) -> int | None:
             start = max(slip.end, redone.start - _SOON)
             if cues.correction_after(start, redone.end + _SOON // 2 - start) is not None:
                 return redone.start
-    admission = cues.correction_after(slip.end, _SOON)
+    admission = cues.correction_after(core(slip.sides[-1].node).end, _SOON)
     return admission if admission is not None and _gives_right_value(slip, later, admission, context) else None
 
 

@@ -102,7 +102,7 @@ def miswritten(link: Link, context: Context) -> Finding | None:
         return None
     if not _CYCLIC.isdisjoint(names) or context.quotes_question(link.statement):
         return None
-    points = [{name: Fraction(first + step * at) for at, name in enumerate(names)} for first, step in ((2, 3), (7, 4))]
+    points = [{name: Fraction(first + step * at) for at, name in enumerate(names)} for first, step in ((5, 2), (13, 4))]
     scopes = [replace(context.scope, names=context.scope.names | dict(point.items())) for point in points]
     if any(_outcome(link.left.node, link.right.node, scope) is not FAILS for scope in scopes):
         return None
@@ -158,13 +158,16 @@ def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recal
     is_polynomial = parts(left)[1] == parts(right)[1] == UNIT
     expanded = _is_expanded(link.left), _is_expanded(link.right)
     is_equation = cues.equates(claim.statement, context.floor)
-    if is_polynomial and _same_lead(left, right) and not all(expanded) and not (is_equation and link.index == 0):
+    is_alike = is_polynomial and (_same_lead(left, right) or parts(left)[0].keys() == parts(right)[0].keys())
+    factors = is_polynomial and _same_lead(left, right) and expanded == (True, False)
+    if context.question.expression or (factors and not is_equation):
         return True
-    if link.index > 1 or claim.statement.continues or context.question.expression:
-        return True
+    if link.index > 0 or claim.statement.continues:  # Unlike sides may be equal by a fact that was given in words.
+        is_solved = link.index == 1 and not _same_lead(left, right) and context.gives_a_value_next(claim.unknowns)
+        return (is_alike or claim.statement.continues) and not is_solved
     if context.gives_a_value_next(claim.unknowns):
         return False
-    if link.index == 1:
+    if is_alike and not all(expanded) and len(claim.statement.sides) > 2 and not is_equation:
         return True
     previous = claim.previous()
     solving = (

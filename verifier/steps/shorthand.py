@@ -261,7 +261,7 @@ def running_total(link: Link, context: Context) -> bool:
     """`3 + 4 = 7 * 2 = 14`: the right side takes the left side's result and goes on."""
     first = link.right.node
     names_a_share = isinstance(first, Product) and isinstance(first.operands[0], Percent)  # 10 × 5% = 50% of $800
-    if (link.is_last and not names_a_share) or link.left.is_value or link.right.is_value:
+    if (link.is_last and not names_a_share) or link.left.is_value or literal(link.right.node):
         return False
     while isinstance(first, (Sum, Product, Quotient)) and len(first.operands) > 1:
         first = first.operands[0]

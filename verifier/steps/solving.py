@@ -1,6 +1,6 @@
 """Refutes an equation that is put forward as following from what came before it, and does not."""
 
-from ...grammar.math.nodes import Number, Statement, walk
+from ...grammar.math.nodes import Group, Number, Statement, walk
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import (
     ONE,
@@ -58,7 +58,15 @@ def _equation_with_root(claim: Claim, binding: Fact) -> Fact | None:
 
 def _is_next_line(claim: Claim, source: Statement) -> bool:
     certain = not source.doubtful and claim.context.follows_directly(source)
-    return certain and claim.cues.derives(source, claim.statement)
+    if not certain or not claim.cues.derives(source, claim.statement):
+        return False
+    if claim.name or claim.cues.says_how(source, claim.statement) or source.sides[0] == claim.link.left.node:
+        return True
+    # With nothing said, a next line is shorter or has another form. If not, the two may be items of a list.
+    before = [Side(source.sides[0]), Side(source.sides[-1])]
+    are_factors = claim.link.right.value == 0 == claim.context.value(source.sides[-1]) and degree(claim.gap) == 1
+    is_shorter = len(claim.link.left.parts) + len(claim.link.right.parts) < sum(len(each.parts) for each in before)
+    return not are_factors and (is_shorter or claim.link.left.has(Group) != before[0].has(Group))
 
 
 def _same_left_side(claim: Claim, source: Statement) -> Finding | None:

@@ -47,6 +47,9 @@ def still_binds(claim: Claim, binding: Fact, used: Side, *, worded: bool) -> boo
     """Whether a name can only mean what it was last bound to. Names get reused for the next thing."""
     if binding.statement is None or claim.cues.changes_case(binding.statement, claim.statement):
         return False
+    formula, since = claim.link.left.node, binding.statement.start
+    if any(each.start >= since and each.sides[0].node == formula for each in claim.context.judged[-30:]):
+        return False  # The formula has had that value put in, and is now used again.
     return (binding.computed and not worded) or not _is_explained(claim, used)
 
 

@@ -52,9 +52,11 @@ class Charge:
 
     @property
     def true_value_recurs(self) -> bool:
-        """Whether the response goes on with what the calculation really gives."""
+        """Whether the response goes on with what the calculation really gives. A digit may recur by chance."""
         value = (self.right if self.left.is_value and not self.right.is_value else self.left).value
-        return value in self.later_values
+        return value in self.later_values and not (
+            isinstance(value, Fraction) and value.denominator == 1 and abs(value) < 10
+        )
 
     @property
     def looks_like_a_slip(self) -> bool:

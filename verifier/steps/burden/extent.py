@@ -3,9 +3,22 @@
 import re
 
 from ....grammar.english.words import CALCULATING_WORDS
-from ....grammar.math.nodes import Call, Either, Name, Percent, Power, Product, Quotient, Ratio, Sum, is_closed, literal
+from ....grammar.math.nodes import (
+    Call,
+    Either,
+    Name,
+    Percent,
+    Power,
+    Previous,
+    Product,
+    Quotient,
+    Ratio,
+    Sum,
+    is_closed,
+    literal,
+)
 from ....grammar.math.rationals import Fraction
-from ..findings import FRAGMENT, Finding, undecided
+from ..findings import FRAGMENT, Finding, Side, undecided
 from ..shorthand import division_of, measures
 from .charge import Charge
 
@@ -59,7 +72,7 @@ def _joins_two_statements(charge: Charge) -> bool:
 
 
 def _is_part_of_a_clause(charge: Charge) -> bool:
-    """A claim in words must fill its clause. One that is loosely joined to it must also look like a slip."""
+    """A claim in words must fill its clause."""
     left, right, sentence, statement = charge.left, charge.right, charge.sentence, charge.statement
     verb = "" if statement.continues else _NOTE.sub("", charge.text[left.node.end : right.node.start])
     is_laid_out = "|" in verb or (bool(statement.relations) and re.search(r"[=\n]|\\\\", verb) is not None)
@@ -73,14 +86,31 @@ def _is_part_of_a_clause(charge: Charge) -> bool:
             return True
     if any(label[0] in ("st", "nd", "rd", "th") for label in labels):
         return True
-    is_labelled = bool(set(right.units) - {"°", "$"}) and not left.units and not measures(right)
-    describes = is_labelled and (is_said or left.has(Power) or left.has(Call))
+    return not charge.has_unknowns and _only_describes(charge, verb, is_said=is_said) and not charge.true_value_recurs
+
+
+def _only_describes(charge: Charge, verb: str, *, is_said: bool) -> bool:
+    """`2³ × 3² → 12 divisors`; `1 + 6, 2 + 5 = 2 ways`; `the last digit of 7⁴ = 1`."""
+    left, right, sentence, statement = charge.left, charge.right, charge.sentence, charge.statement
+    counts = bool(set(right.units) - {"°", "$"}) and not measures(right)
     points = bool(statement.relations) and _POINTS.search(verb) is not None
+    if (counts and ((points and not left.units) or sentence.follows_an_article())) or _ends_a_list(charge):
+        return True
     opens = charge.is_first or (charge.link.index == 1 and left.is_value and isinstance(statement.sides[0], Name))
-    is_loose = (
-        describes or points or (opens and not right.units and sentence.is_object()) or sentence.runs_into_a_number()
+    is_governed = opens and not right.units and not statement.modulus and sentence.is_object()
+    describes = counts and not left.units and (is_said or left.has(Power) or left.has(Call))
+    return (describes or points or is_governed or sentence.runs_into_a_number()) and not charge.looks_like_a_slip
+
+
+def _ends_a_list(charge: Charge) -> bool:
+    earlier = charge.context.derivation.statements[max(0, charge.context.position - 1)]
+    is_item = not earlier.relations and type(earlier.sides[0]) is type(charge.left.node)
+    return (
+        charge.is_first
+        and is_item
+        and not Side(earlier.sides[0]).has(Previous)
+        and charge.context.cues.joins(earlier, charge.statement)
     )
-    return is_loose and not charge.has_unknowns and not (charge.looks_like_a_slip or charge.true_value_recurs)
 
 
 def _pairs_values(charge: Charge) -> bool:
@@ -118,11 +148,16 @@ def _is_partial_work(charge: Charge) -> bool:
         first = first.operands[0]
         if literal(first) and first not in left.numbers and context.equal(left.value, context.value(first)):
             return True
+    if (
+        (division := division_of(left.node, context))
+        and right.has(Product)
+        and right.value == division[0] - division[0] % division[1]
+    ):
+        return True
     if not charge.is_last and not context.equal(right.value, context.value(statement.sides[charge.link.index + 2])):
         return False
-    if (division := division_of(left.node, context)) and right.has(Product):
-        return right.value == division[0] - division[0] % division[1]
     if _GOES_ON.match(charge.text, statement.end):
-        return charge.true_value_recurs
+        shared = [number for number in right.numbers if number in left.numbers and number.value in charge.later_values]
+        return left.value in charge.later_values or (bool(shared) and not charge.is_last and right.has(Product))
     finished = [each for each in context.upcoming(3) if each.start - statement.end < 200 and each.relations]
     return left.value in [context.value(each.sides[-1]) for each in finished if is_closed(each.sides[0])]

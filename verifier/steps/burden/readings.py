@@ -8,12 +8,12 @@ from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import FREE_FORM
 from ....grammar.math.nodes import Call, Node, Number, Product, Sum, core
 from ....grammar.math.rationals import Fraction
-from ...checker.values.algebra import Formula, Scalar, atoms, divide, proportional, subtract, unknowns
+from ...checker.values.algebra import Formula, Scalar, atoms, divide, multiply, unknowns
 from ...checker.values.arrays import Array, Members
 from ...checker.values.budget import bits
 from ...checker.values.enclosure import enclose
 from ...checker.values.evaluation import Reading, evaluate
-from ...checker.values.functions import IMAGINARY, PI
+from ...checker.values.functions import IMAGINARY, PI, apply
 from ...checker.values.kernel import HOLDS, congruent
 from ..clocks import tells_time
 from ..context import Context
@@ -31,7 +31,8 @@ _BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16} | {
 }
 _MODULUS = re.compile(
     r"(?:mod(?:ul[ou]s?)?|模|remainders?[^.]{0,80}? (?:divided|division) by|\bGF|\b[ZF]\}?[_/]|[ℤ𝔽][_/]?)"
-    r"[\s{}$\\(]*(\d{1,9})|\b(?:units?|ones|last|final) (two |three |)digit|\bcarry\b"
+    r"[\s{}$\\(]*(\d{1,9})|\b(?:units?|ones|last|final) (two |three |)digit|\bcarry\b",
+    re.IGNORECASE,
 )
 _OWN_MEANING = re.compile(r"\b(?:xor|bitwise|nim|concatenat\w+|permutation group|cycle notation)\b", re.IGNORECASE)
 _WHOLE_PART = re.compile(
@@ -43,6 +44,7 @@ _RESPELLINGS = [
         (r"(?<=[\w²³)]) \([\w.]+\)", ""),  # 5² (25) glosses a value.
         (r"(?:\\left)?\[([^][]*?)(?:\\right)?\]", r"floor(\1)"),
         (r"(log|ln|sqrt|√) ?([\d.]+ ?/ ?[\d.]+)", r"\1(\2)"),
+        (r"(?i)\A(half of|twice|sqrt|√|square root of) ?(.+)", r"\1 (\2)"),
         (r"\\?log(?!_)", "log_2 "),
         (r"\A([^/]+)/([^/]+)\Z", r"(\1)/(\2)"),
         (r"\A([^/]+/[^/]+)/([^/]+/[^/]+)\Z", r"(\1)/(\2)"),
@@ -170,7 +172,7 @@ def _changes_kind(left: Side, right: Side) -> bool:
 
 
 def _has_several_values(link: Link, context: Context) -> bool:
-    """Signs that are chosen separately, a direction that is scaled, another branch, or a complex power."""
+    """Signs that are chosen separately, a direction that is scaled, a complex power, or an angle."""
     left, right, budget = link.left.value, link.right.value, context.scope.budget
     if isinstance(left, Members) or isinstance(right, Members):
         return sum(sign in "±∓" for part in link.left.parts if isinstance(part, Sum) for sign in part.signs) > 1
@@ -183,18 +185,23 @@ def _has_several_values(link: Link, context: Context) -> bool:
     found = atoms(left) | atoms(right)
     if any(atoms(IMAGINARY) <= atoms(argument) for atom in found for argument in atom.arguments):
         return True
-    gap = subtract(left, right, budget)
-    if unknowns(gap) or not any(isinstance(p, Call) and p.function.startswith("arc") for p in link.left.parts):
+    if unknowns(left) or unknowns(right):
         return False
-    turns = enclose(divide(gap, PI, budget))
-    return proportional(gap, PI) is not None or (turns is not None and abs(turns[0] - round(turns[0])) < _CLOSE)
+    angle = multiply(right, divide(PI, Fraction(180), budget), budget)
+    call = core(link.left.node)
+    if isinstance(call, Call) and call.function.startswith("arc"):
+        images = [apply(call.function[3:], (each,), budget) for each in (right, angle)]
+        return any(context.equal(context.value(call.operands[0]), image) for image in images)
+    return context.equal(left, angle) or context.equal(multiply(left, divide(PI, Fraction(180), budget), budget), right)
 
 
 def _is_ambiguous(charge: Charge) -> bool:
     """Notation that plain text leaves open."""
     text, context, left, right = charge.text, charge.context, charge.left, charge.right
     written = text[charge.start : charge.end]
-    if re.search(r"\S!=", written) or charge.has_unknowns:  # 2!=2; a name such as q0 within a product; a line of code
+    if (
+        re.search(r"\S!=|==", written) or charge.has_unknowns
+    ):  # 2!=2; a name such as q0 within a product; a line of code
         return bool(re.search(r"\S!=|(?<![\\a-z])[a-z]{2,3}\d", written) or text.count("```", 0, charge.start) % 2)
     if charge.link.relation != "=":
         return False
@@ -206,7 +213,8 @@ def _is_ambiguous(charge: Charge) -> bool:
     ):
         return True
     division = division_of(left.node, context)
-    if division and right.value == division[0] // division[1] and context.found(_WHOLE_PART):
+    is_bare = charge.is_first and charge.is_last and not left.units and not right.units
+    if division and right.value == division[0] // division[1] and (is_bare or context.found(_WHOLE_PART)):
         return True
     return any(
         context.equal(context.value(reading), other.value)
