@@ -35,6 +35,9 @@ _REJECTS = _cue(
     r"|impossible|contradict\w*|no (?:real )?solutions?|doesn't (?:hold|work|satisfy|match)|extraneous|inconsistent"
     r"|invalid|incorrect|undefined|never)\b|≠|\\neq?\b|[✗❌✘]"
 )
+_SAYS_NO = _cue(
+    r"\W*(?:nope\b|no(?: good)?(?![ \w])|(?:\w+ ){0,2}\w+n['’]t (?:the case|true|right|so|hold|work|match))"
+)
 _DERIVES = _cue(
     r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin(?:e|ing)\b|expand|distribut|rearrang|isolat"
     r"|factor|solv|mov(?:e|ing)"
@@ -100,6 +103,7 @@ _CORRECTS = _cue(
     r"|let me (?:correct|fix))\b|\bno[,.:]"
 )
 _NEGATED = _cue(r"(?:\b(?:no|not|nothing|never|without|any|free of)|n['’]t)(?: \w+){0,3} \Z")
+_ADMITS = _cue(r"\b(?:no|oops|sorry|wrong|mis\w+|error|incorrect|not (?:right|correct)|scratch)\b|n['’]t\b")
 _OWNS_UP = _cue(
     r"\b(?:wait\b|oops|hold on|sorry|actually,|(?:my|a|an|the|that) (?:\w+ )?(?:mistake|error|slip|typo)\b|miscalc\w+"
     r"|mis(?:added|copied|read|wrote)|correction|scratch that|i meant?\b|should (?:be(?=\W{1,4}\d)|have been|read)"
@@ -219,7 +223,7 @@ class Cues:
         return _REJECTS.search(self._text, end, end + _REACH) is not None
 
     def rejects_at_once(self, end: int) -> bool:
-        return _REJECTS.search(self._text, end, end + 70) is not None
+        return bool(_REJECTS.search(self._text, end, end + 70) or _SAYS_NO.match(self._text, end, end + 70))
 
     def demands(self, start: int) -> bool:
         """Whether the sentence so far says what would have to hold, and not what does."""
@@ -257,6 +261,10 @@ class Cues:
     def joins(self, earlier: Statement, later: Statement) -> bool:
         """Whether only "or", "and" or a comma stands between two statements."""
         return re.sub(r"\\[a-z]+|[^a-z,]", "", self.between(earlier, later)) in ("or", "and", ",", ",or", ",and")
+
+    def owns_up(self, start: int) -> bool:
+        """Whether the sentence at an admission says that something was wrong."""
+        return _ADMITS.search(self._text, start, start + 60) is not None
 
     def correction_after(self, end: int, reach: int) -> int | None:
         """Where the response next owns up to a slip."""

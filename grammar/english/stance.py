@@ -26,16 +26,22 @@ _PRESENTS = CONNECTIVES | PREPOSITIONS | ARTICLES
 _PRESENTS |= {"as", "be", "was", "were", "has", "have", "had", "get", "gets", "got", "give", "giving", "obtain", "us"}
 _GOVERNS = PREPOSITIONS | OPERATOR_WORDS | {"when", "subtract", "subtracting", "mod", "modulo"}
 _KNOWS_THAT = re.compile(r"\b(?:not(?:e|ice)|see|observe|know|find|recall|means|follows|shows?) that\W*\Z", re.I)
-_HEDGES = re.compile(r"\b(?:would|could|should|must|needs?|needed|requires?|required|wants?|not)\b|n['’]t\b")
+_HEDGES = re.compile(r"\b(?:(?:would|should|must)(?! be\b)|need(?:s|ed)?|require[sd]?|wants?|not)\b|n['’]t\b")
 _DISOWNS = re.compile(
     r"\b(?:mistak\w+|errors?|erroneous\w*|wrong\w*|incorrect\w*|false\w*|fallac\w+|misconception|tempt\w+|naive\w*"
-    r"|pretend\w*|beware|avoid|might|contradiction|absurd)\b"
+    r"|pretend\w*|beware|avoid|might|could|contradiction|absurd)\b"
     r"|\b(?:wrote|writes|claim\w*|says?|said|saying|states?|stated|thinks?|thought|believes?|not|never|than|instead of)"
     r"(?: that| write)?\W*\Z"
 )
 _GIVES_A_REASON = re.compile(r"\b(?:since|because|as|so|thus|hence|therefore|clearly|indeed)\W*\Z", re.I)
+_SELF_TALK = re.compile(r"\b(?:Wait\b(?! [a-z]+ )|But wait|Hmm|Maybe|Okay,)|等等|不对")
 _NEGATIVE = re.compile(r"\b(?:no|nope|not|cannot|never|false|fail\w*|but|violat\w+|reject\w*)\b|n['’]t\b|[✗❌✘]", re.I)
 _CONTRASTS = re.compile(r"\b(?:but|actually|in fact|really|instead|whereas|rather|however|not)\b|n['’]t\b", re.I)
+
+
+def thinks_aloud(text: str, at: int) -> bool:
+    """Whether the text around a place talks to itself, as thinking does even where no tag marks it."""
+    return _SELF_TALK.search(text, max(0, at - 8 * _REACH), at + 8 * _REACH) is not None
 
 
 class Sentence:
@@ -73,7 +79,8 @@ class Sentence:
         lead, words = self._lead.lower(), self._words
         if _DISOWNS.search(lead):
             return "disowns"
-        presented = len(words) < 2 or words[-1] in _PRESENTS or words[-2] in ("we", "i") or _KNOWS_THAT.search(lead)
+        is_apposed = len(words) < 2 or words[-2] in ("we", "i", "the")  # "we use", "the product"
+        presented = is_apposed or words[-1] in _PRESENTS or _KNOWS_THAT.search(lead)
         return "asserts" if presented and not _HEDGES.search(lead) else "hedges"
 
     def gives_as_reason(self) -> bool:

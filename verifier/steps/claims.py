@@ -1,7 +1,7 @@
 """A link with unknowns, set against the facts that bear on it. The rules for such links all take one of these."""
 
 from ...grammar.math.nodes import Node, Statement
-from ..checker.values.algebra import Scalar, unknowns
+from ..checker.values.algebra import Scalar, of_atom, unknowns
 from ..checker.values.arrays import Value, unknowns_of
 from ..checker.values.atom import Atom
 from ..checker.values.functions import substitute
@@ -91,10 +91,13 @@ class Claim:
         if left is None or right is None:
             return None
         finding = self.compare(left, standing_for(right, link.right.node) if link.right.names else link.right, rule)
-        if finding.status == "refuted" and (link.right.names or not self.name):
-            finding.counterexample = {
-                atom: self.known.values[atom] for atom in self.unknowns.intersection(self.known.values)
-            }
+        values = {atom: self.put_in(of_atom(atom)) for atom in self.unknowns}
+        if (
+            finding.status == "refuted"
+            and (link.right.names or not self.name)
+            and not any(map(unknowns, values.values()))
+        ):
+            finding.counterexample = values
         return finding
 
 

@@ -1,7 +1,7 @@
 """What the rules may consult while one response is checked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -44,6 +44,8 @@ class Context:
         self.derivation, self.question, self.strict = derivation, question, strict
         self.answer = answer
         """The span of the stated answer."""
+        self.thinking: Sequence[tuple[int, int]] = ()
+        """The spans that the response marks as its thinking."""
         self.all_text = f"{question.text}\n{derivation.text}"
         self.scope = Scope()
         self.judged: list[Judged] = []

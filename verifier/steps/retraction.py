@@ -1,5 +1,6 @@
 """A slip is retracted when the response says that it slipped, and then corrects or abandons that work."""
 
+from ...grammar.english.stance import thinks_aloud
 from ...grammar.limits import LimitError
 from ...grammar.math.nodes import Statement, core, literal
 from ...grammar.math.rationals import Fraction
@@ -7,7 +8,7 @@ from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError, s
 from ..checker.values.arrays import Value, unknowns_of
 from ..checker.values.kernel import HOLDS, decide
 from .context import Context
-from .findings import Judged
+from .findings import Judged, undecided
 
 _SOON = 400
 """Characters within which an admission is taken to be about a slip, and a number to be its mending."""
@@ -32,7 +33,19 @@ def mark_retractions(context: Context) -> None:
                 is_retracted = _is_abandoned(slip, later, context)
             else:
                 is_retracted = not _is_still_used(slip, [each for each in later if each.start > mended_at], context)
-            slip.finding.status = "retracted" if is_retracted else "refuted"
+            if is_retracted:
+                slip.finding.status = "retracted"
+            elif thinks_aloud(context.derivation.text, slip.start) and _is_doubted(slip, later, context):
+                slip.finding = undecided("fragment", "false, but the response goes on to doubt it or to redo it")
+
+
+def _is_doubted(slip: Judged, later: list[Judged], context: Context) -> bool:
+    """Thinking seldom says which of its steps was wrong. It stops short, or works the same thing out again."""
+    if slip.sides[-1].value in _concluded(slip, context):
+        return False
+    if context.cues.correction_after(slip.statement.end, _SOON // 8) is not None:
+        return True
+    return any(each.finding.status == "proved" and len(each.sides) == 2 and _redoes(each, slip) for each in later)
 
 
 def _is_abandoned(slip: Judged, later: list[Judged], context: Context) -> bool:
@@ -55,9 +68,15 @@ def _is_abandoned(slip: Judged, later: list[Judged], context: Context) -> bool:
     admission = context.cues.correction_after(last, _SOON // 4)
     if admission is None or not any(each.start > admission and each.finding.status == "proved" for each in later):
         return False
-    end = len(context.derivation.text)
-    stated = context.derivation.mentions(*context.answer, 3) + context.derivation.mentions(end - _SOON // 4, end, 9)
-    return not any(is_tainted(context.value(node)) for node in stated)
+    is_unnoticed = last == slip.end and not context.cues.owns_up(admission)  # A "wait" may be about anything.
+    return not is_unnoticed and not any(map(is_tainted, _concluded(slip, context)))
+
+
+def _concluded(slip: Judged, context: Context) -> list[Value | None]:
+    """The numbers of the answer, and of the last words."""
+    derivation, end = context.derivation, len(context.derivation.text)
+    nodes = derivation.mentions(*context.answer, 3) + derivation.mentions(max(slip.end, end - _SOON // 4), end, 9)
+    return [context.value(node) for node in nodes]
 
 
 def _is_still_used(slip: Judged, later: list[Judged], context: Context) -> bool:

@@ -34,6 +34,7 @@ from .findings import Finding, Link, Side, show
 from .shorthand import measures
 
 _MAX_PARTS = 80
+_FEW_PARTS = 20
 _COST_OF_A_TRIAL = 10
 _CYCLIC = frozenset({"i", "I", "z", "w", "ω", "omega", "ζ", "zeta"})
 """The usual names of roots of unity, whose powers may be reduced."""
@@ -164,10 +165,17 @@ def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recal
         return True
     if link.index > 0 or claim.statement.continues:  # Unlike sides may be equal by a fact that was given in words.
         is_solved = link.index == 1 and not _same_lead(left, right) and context.gives_a_value_next(claim.unknowns)
-        return (is_alike or claim.statement.continues) and not is_solved
+        is_long = min(len(link.left.parts), len(link.right.parts)) > _FEW_PARTS
+        return (is_alike or is_long or claim.statement.continues or not unknowns(claim.gap)) and not is_solved
     if context.gives_a_value_next(claim.unknowns):
         return False
-    if is_alike and not all(expanded) and len(claim.statement.sides) > 2 and not is_equation:
+    if (
+        is_alike
+        and _same_lead(left, right)
+        and not all(expanded)
+        and (len(claim.statement.sides) > 2 or degree(left) > 2)
+        and not is_equation
+    ):
         return True
     previous = claim.previous()
     solving = (

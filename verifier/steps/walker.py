@@ -1,7 +1,9 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
+from ...grammar.document.spans import Span
 from ...grammar.limits import LimitError
 from ...grammar.math.derivation import Derivation
 from ...grammar.math.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, core
@@ -21,9 +23,12 @@ from .findings import Finding, Judged, Link, Side, assumed, naming_limit, undeci
 from .retraction import forget_what_is_taken_back, mark_retractions
 
 
-def check_steps(derivation: Derivation, question: Question, answer: tuple[int, int], *, strict: bool) -> Context:
+def check_steps(
+    derivation: Derivation, question: Question, answer: Span, *, strict: bool, thinking: Sequence[Span] = ()
+) -> Context:
     """The context after the last statement. Its `judged` has a finding on every link."""
     context = Context(derivation, question, answer, strict)
+    context.thinking = thinking
     statements = [(statement, [Side(node) for node in statement.sides]) for statement in derivation.statements]
     names = {name.text for _, sides in statements for side in sides for name in side.names if not name.worded}
     if names or any(side.has(Call) for _, sides in statements for side in sides):

@@ -8,11 +8,14 @@ from .charge import Charge
 
 def not_believed(charge: Charge) -> Finding | None:
     context, statement = charge.context, charge.statement
-    if charge.finding.rule == "denial" or context.cues.affirms(statement.end):
+    if charge.finding.rule == "denial":  # After "since 3 + 4 = 7", what is called false is something else.
+        is_about_it = not charge.is_thinking and not charge.sentence.gives_as_reason()
+        return None if is_about_it else undecided("fragment", "true, and the denial may be about something else")
+    if context.cues.affirms(statement.end) and not charge.is_thinking:
         return None
     if context.quotes_question(statement) or _is_shown_to_fail(charge) or _is_rejected(charge):
         return undecided("fragment", "false, but the response may be saying so")
-    if not _is_put_forward(charge):
+    if not _is_put_forward(charge) or (charge.is_thinking and not _is_settled(charge)):
         return undecided("fragment", "false, but nothing shows that the response believes it")
     return None
 
@@ -40,9 +43,7 @@ def _is_rejected(charge: Charge) -> bool:
     if not charge.is_last:
         return False
     if charge.has_unknowns and charge.is_first:
-        source = context.derivation.statements[max(0, context.position - 1)]
-        is_derived = bool(charge.finding.premises) and cues.says_how(source, charge.statement)
-        return cues.rejects_at_once(end) if is_derived else cues.rejects(end) or cues.fails(end)
+        return cues.rejects_at_once(end) if charge.is_derived else cues.rejects(end) or cues.fails(end)
     is_target = right.is_value and charge.is_first and right.value in context.question.numbers
     if is_target or not charge.is_equation:
         return cues.rejects(end) or (cues.fails(end) and not charge.sentence.gives_as_reason())
@@ -64,3 +65,16 @@ def _is_put_forward(charge: Charge) -> bool:
     if is_chain or charge.is_carried or right.units or (stance == "asserts" and not sentence.is_foreign()):
         return True
     return charge.true_value_recurs and not sentence.is_contrasted()
+
+
+def _is_settled(charge: Charge) -> bool:
+    """Thinking jots, guesses and tries things out. Only a finished calculation that goes wrong is held against it."""
+    left, right, statement = charge.left, charge.right, charge.statement
+    if not charge.is_equation or statement.mood != "asserted":
+        return False
+    if charge.has_unknowns:
+        is_chain = len(statement.sides) > 2 or statement.continues
+        return (is_chain or charge.follows_its_premise) and not charge.context.cues.rejects(charge.close)
+    if not isinstance(left.value, Fraction) or not isinstance(right.value, Fraction):
+        return len(statement.sides) > 2 or statement.continues
+    return charge.looks_like_a_slip or (charge.is_carried and charge.sentence.is_whole_clause()) or charge.is_undone

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from ....grammar.english.stance import Sentence
+from ....grammar.english.stance import Sentence, thinks_aloud
 from ....grammar.math.nodes import Number, Quantity, core, walk
 from ....grammar.math.rationals import Fraction
 from ...checker.values.arrays import Value
@@ -42,6 +42,29 @@ class Charge:
         sides = [side for each in context.upcoming(6) for side in each.sides if side.end - side.start < _EARSHOT]
         numbers = [part for side in sides for part in walk(side) if isinstance(part, Number)]
         return [context.value(node) for node in (*sides, *numbers, *context.derivation.mentions(end, end + _EARSHOT))]
+
+    @cached_property
+    def is_thinking(self) -> bool:
+        is_tagged = any(start <= self.start < end for start, end in self.context.thinking)
+        return is_tagged or thinks_aloud(self.text, self.start)
+
+    @property
+    def follows_its_premise(self) -> bool:
+        """Whether the statement is put forward as the next line after the one whose fact refutes it."""
+        source, context = next((fact.statement for fact in self.finding.premises), None), self.context
+        return source is not None and source.end == context.floor and context.cues.derives(source, self.statement)
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether words or an arrow say so, too."""
+        source = self.context.derivation.statements[self.context.position - 1]
+        return self.follows_its_premise and self.context.cues.says_how(source, self.statement)
+
+    @property
+    def is_undone(self) -> bool:
+        """Whether the chain comes back to its true value at the next side, so that only this side is wrong."""
+        following = self.statement.sides[self.link.index + 2 : self.link.index + 3]
+        return any(self.context.equal(self.left.value, self.context.value(side)) for side in following)
 
     @property
     def is_carried(self) -> bool:

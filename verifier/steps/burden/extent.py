@@ -29,7 +29,8 @@ _CUT_AFTER = re.compile(r"[_^]\S|\(| ?\\left\(|: ?-?\d+(?![\d.]* ?[-+*×=:])")
 _BROKEN_OFF = re.compile(r", ?[\d?]|…|\.\.| \d")
 _GOES_ON = re.compile(r"[ \\)$]*(?:[,;]|(?:plus|minus|times|and|then)\b)")
 _POINTS = re.compile(r"→|->|=>|arrow|\\to|implies|giv(?:e|ing)|yield|leave")
-_TELLING_ASIDE = re.compile(r"\([^()]*(?:[=?]|\b(?:place|tens|hundreds|thousands)\b)[^()]*\)|\A[^(]*\d \([^()]*\)\Z")
+_TELLING_ASIDE = re.compile(r"\((?:[^()]*\?|(?![^()]*[a-z]{3})[^()]*=)[^()]*\)|\A[^(]*\d \([^()]*\)\Z")
+_PLACE = re.compile(r"\((one|unit|ten|hundred|thousand)s\b")
 
 
 def in_part(charge: Charge) -> Finding | None:
@@ -54,6 +55,8 @@ def _is_cut(charge: Charge) -> bool:
         if abs(left.value) < 10**30 and abs(left.value) > 10 * result.value and str(abs(left.value)).startswith(digits):
             return True  # 161280 + 8064 = 169, 344
     written = _NOTE.sub("", text[charge.start : min(charge.end, charge.start + 2000)])
+    if len(set(_PLACE.findall(written))) > 1:
+        return True
     numbered = re.search(r"\([^()]*\d", text[left.node.end : right.node.start]) and not charge.statement.continues
     return bool(numbered and len(left.numbers) == 1) or (
         not charge.statement.continues and bool(_TELLING_ASIDE.search(written))
@@ -104,7 +107,7 @@ def _only_describes(charge: Charge, verb: str, *, is_said: bool) -> bool:
 
 def _ends_a_list(charge: Charge) -> bool:
     earlier = charge.context.derivation.statements[max(0, charge.context.position - 1)]
-    is_item = not earlier.relations and type(earlier.sides[0]) is type(charge.left.node)
+    is_item = not earlier.relations and type(earlier.sides[0]) is type(charge.left.node) and is_closed(earlier.sides[0])
     return (
         charge.is_first
         and is_item
@@ -156,8 +159,12 @@ def _is_partial_work(charge: Charge) -> bool:
         return True
     if not charge.is_last and not context.equal(right.value, context.value(statement.sides[charge.link.index + 2])):
         return False
+    soon = [each for each in context.upcoming(3) if each.start - statement.end < 200 and each.relations]
     if _GOES_ON.match(charge.text, statement.end):
-        shared = [number for number in right.numbers if number in left.numbers and number.value in charge.later_values]
-        return left.value in charge.later_values or (bool(shared) and not charge.is_last and right.has(Product))
-    finished = [each for each in context.upcoming(3) if each.start - statement.end < 200 and each.relations]
-    return left.value in [context.value(each.sides[-1]) for each in finished if is_closed(each.sides[0])]
+        next_part = [Side(each.sides[0]) for each in soon[:1] if each.start - statement.end < 12]
+        shares = any(
+            number in left.numbers and number in right.numbers for each in next_part for number in each.numbers
+        )
+        return left.value in charge.later_values or (shares and right.has(Product))
+    is_part = all(number in left.numbers for number in right.numbers) or not statement.displayed
+    return is_part and left.value in [context.value(each.sides[-1]) for each in soon if is_closed(each.sides[0])]

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import FREE_FORM
-from ....grammar.math.nodes import Call, Node, Number, Product, Sum, core
+from ....grammar.math.nodes import Call, Node, Product, Sum, core
 from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import Formula, Scalar, atoms, divide, multiply, unknowns
 from ...checker.values.arrays import Array, Members
 from ...checker.values.budget import bits
 from ...checker.values.enclosure import enclose
 from ...checker.values.evaluation import Reading, evaluate
-from ...checker.values.functions import IMAGINARY, PI, apply
+from ...checker.values.functions import PI, apply
 from ...checker.values.kernel import HOLDS, congruent
 from ..clocks import tells_time
 from ..context import Context
@@ -30,7 +30,7 @@ _BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16} | {
     name: base for base, name in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)
 }
 _MODULUS = re.compile(
-    r"(?:mod(?:ul[ou]s?)?|模|remainders?[^.]{0,80}? (?:divided|division) by|\bGF|\b[ZF]\}?[_/]|[ℤ𝔽][_/]?)"
+    r"(?:mod(?:ul[ou]s?)?|模|remainders?[^.]{0,80}? (?:divided|division) by|\bGF|(?-i:\bZ|\{[ZF]\})[_/]|[ℤ𝔽][_/]?)"
     r"[\s{}$\\(]*(\d{1,9})|\b(?:units?|ones|last|final) (two |three |)digit|\bcarry\b",
     re.IGNORECASE,
 )
@@ -38,6 +38,7 @@ _OWN_MEANING = re.compile(r"\b(?:xor|bitwise|nim|concatenat\w+|permutation group
 _WHOLE_PART = re.compile(
     r"floor|⌊|greatest integer|integer (?:part|division)|quotient|remainder|//|取整", re.IGNORECASE
 )
+_OPENS_CODE = re.compile(r"```(?!json|latex|math|text|markdown)(?:\w|\n\S)")
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -95,8 +96,10 @@ def _is_nearly(link: Link, context: Context) -> bool:
         return False
     irrational = isinstance(left.value, Formula) or isinstance(right.value, Formula)
     decimals = [number for number in left.numbers + right.numbers if number.places > 0]
-    inputs = [n for n in left.numbers if n.places > 1 and n.value not in context.question.numbers]
-    rounded = any(n.unfinished or n.value in context.scope.rounded or _looks_rounded(n) for n in inputs)
+    operands = left.numbers if right.is_value else decimals
+    inputs = [n for n in operands if n.places > 1 and n.value not in context.question.numbers]
+    rounded = any(n.unfinished or n.value in context.scope.rounded or n.places > 2 for n in inputs)
+    rounded = rounded or any(number.text.endswith(("33", "67", "66", "3.14")) for number in inputs)
     converted = left.is_value and len({each.size for each in measures(left) + measures(right)}) > 1
     drops_pi = atoms(PI) <= atoms(left.value) - atoms(right.value)  # It may be taken as 22/7.
     if not (link.relation == "≈" or ((irrational or converted) and decimals) or rounded or drops_pi):
@@ -109,10 +112,6 @@ def _is_nearly(link: Link, context: Context) -> bool:
         return False
     margin = abs(bounds[0]) * _CLOSE
     return any(within(value, bounds[0], margin, margin) for value in values)
-
-
-def _looks_rounded(number: Number) -> bool:
-    return number.places > 3 or number.text.endswith(("33", "67", "66")) or number.text == "3.14"
 
 
 def _true_in_a_base(link: Link, context: Context) -> bool:
@@ -172,19 +171,17 @@ def _changes_kind(left: Side, right: Side) -> bool:
 
 
 def _has_several_values(link: Link, context: Context) -> bool:
-    """Signs that are chosen separately, a direction that is scaled, a complex power, or an angle."""
+    """Signs that are chosen separately, a direction that is scaled, or an angle."""
     left, right, budget = link.left.value, link.right.value, context.scope.budget
     if isinstance(left, Members) or isinstance(right, Members):
         return sum(sign in "±∓" for part in link.left.parts if isinstance(part, Sum) for sign in part.signs) > 1
     if isinstance(left, Array) and isinstance(right, Array) and left.is_vector and left.fits(right):
         pairs = [pair for pair in zip(left.entries, right.entries, strict=True) if any(pair)]
         scales = [divide(a, b, budget) if a and b else None for a, b in pairs]
-        return len(scales) > 1 and all(context.equal(scales[0], each) for each in scales)
+        is_simple = len(scales) > 1 and isinstance(scales[0], Fraction) and bits(scales[0]) < 8
+        return is_simple and all(context.equal(scales[0], each) for each in scales)
     if not isinstance(left, Scalar) or not isinstance(right, Scalar):
         return False
-    found = atoms(left) | atoms(right)
-    if any(atoms(IMAGINARY) <= atoms(argument) for atom in found for argument in atom.arguments):
-        return True
     if unknowns(left) or unknowns(right):
         return False
     angle = multiply(right, divide(PI, Fraction(180), budget), budget)
@@ -202,9 +199,9 @@ def _is_ambiguous(charge: Charge) -> bool:
     if (
         re.search(r"\S!=|==", written) or charge.has_unknowns
     ):  # 2!=2; a name such as q0 within a product; a line of code
-        return bool(re.search(r"\S!=|(?<![\\a-z])[a-z]{2,3}\d", written) or text.count("```", 0, charge.start) % 2)
-    if charge.link.relation != "=":
-        return False
+        return bool(re.search(r"\S!=|(?<![\\a-z])[a-z]{2,3}\d", written) or _is_in_code(text, charge.start))
+    if charge.link.relation != "=" or re.search(r"\b[fgh]\^", written):  # f²(3) may be f(f(3)).
+        return charge.link.relation == "="
     is_lone = left.value == PI or left.lone_name or (left.is_value and re.match(r"[([{]|\\(?:left|\{)", written))
     if charge.is_first and (is_lone or ("e" in [name.text for name in left.names] and not right.names)):
         return bool(is_lone) or not left.has(Call)  # π = 3, [3.7] = 3, and e as an eccentricity.
@@ -213,8 +210,12 @@ def _is_ambiguous(charge: Charge) -> bool:
     ):
         return True
     division = division_of(left.node, context)
-    is_bare = charge.is_first and charge.is_last and not left.units and not right.units
-    if division and right.value == division[0] // division[1] and (is_bare or context.found(_WHOLE_PART)):
+    is_bare = charge.is_first and charge.is_last and not left.units + right.units and len(right.written()) < 3
+    if (
+        division
+        and right.value == division[0] // division[1]
+        and (is_bare or charge.is_thinking or context.found(_WHOLE_PART))
+    ):
         return True
     return any(
         context.equal(context.value(reading), other.value)
@@ -222,6 +223,11 @@ def _is_ambiguous(charge: Charge) -> bool:
         if 0 < side.node.end - side.node.start < 200
         for reading in _rereadings(side, charge)
     )
+
+
+def _is_in_code(text: str, start: int) -> bool:
+    fence = text.rfind("```", max(0, start - 10 * _NEAR), start)
+    return fence >= 0 and _OPENS_CODE.match(text, fence) is not None
 
 
 def _rereadings(side: Side, charge: Charge) -> Iterator[Node]:

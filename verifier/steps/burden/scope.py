@@ -2,7 +2,6 @@
 
 import re
 
-from ....grammar.math.nodes import Statement
 from ..facts import Fact
 from ..findings import Finding, undecided
 from .charge import Charge
@@ -14,6 +13,7 @@ _OTHER_WORDS = re.compile(r"[^\W\d_a-zA-Zα-ωΑ-Ω]")
 
 def out_of_scope(charge: Charge) -> Finding | None:
     premises = charge.finding.premises
+    premises = premises[:1] if charge.is_derived and len(premises[0].unknowns) == 1 else premises
     if premises and (_opens_a_case(charge) or not all(_holds_here(fact, charge) for fact in premises)):
         return undecided("conflict", "it conflicts with earlier values, which may belong to another case")
     return None
@@ -22,7 +22,7 @@ def out_of_scope(charge: Charge) -> Finding | None:
 def _opens_a_case(charge: Charge) -> bool:
     """`n = 11:` gives a name a new value, and claims nothing of the old one."""
     name = charge.left.lone_name
-    if name is None or not charge.is_first or not charge.is_last or not charge.right.is_value:
+    if name is None or charge.is_derived or not charge.is_first or not charge.is_last or not charge.right.is_value:
         return False
     was_chosen = any(
         fact.name == name.text and fact.number is not None and fact.evaluated for fact in charge.finding.premises
@@ -38,12 +38,7 @@ def _holds_here(fact: Fact, charge: Charge) -> bool:
     start, end = source.end if source else 0, charge.statement.start
     if charge.sentence.is_foreign() and _OTHER_WORDS.search(charge.text, max(start, end - 2000), end):
         return False
-    if source and _is_line_before(source, charge):
+    if fact is charge.finding.premises[0] and charge.follows_its_premise:
         return True
     varies = any(context.values_of(str(name), besides=charge.statement) > 1 for name in fact.unknowns)
     return not varies or (source is not None and end - start < 2000 and not _BOUNDARY.search(charge.text, start, end))
-
-
-def _is_line_before(source: Statement, charge: Charge) -> bool:
-    context = charge.context
-    return source.end == context.floor and context.cues.derives(source, charge.statement)
