@@ -20,7 +20,7 @@ _DECORATED_NAME = re.compile(r"[\s\u200b]*(?:\{[^{}]{1,20}\}|[A-Za-z0-9]{1,4}\b)
 _SUBSCRIPT = re.compile(
     r"_(?:\{(?:[^{}]|\{[^{}]{0,80}\}){1,120}\}|\u200b?\\[a-z]+(?:\{[^{}]{1,80}\})?|\w)|[₀-ₜᵢⱼ]+|<sub>\w{1,20}</sub>"
 )
-_PROSE_SUBSCRIPT = re.compile(r"_[^\W_]+(?:_[^\W_]+)*")
+_PROSE_SUBSCRIPT = re.compile(r"(?:_[^\W_²³¹⁰-⁹]+)+")
 _SUBSCRIPT_NOISE = re.compile(r"</?sub>|\\(?:text|mathrm)|[\s{}\\\u200b]")
 _PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z])")
 _LINE_START = re.compile(

@@ -1,5 +1,6 @@
 """Whether the response believes a false link. It may quote, test or derive one on purpose."""
 
+from ....grammar.math.nodes import is_value
 from ....grammar.math.rationals import Fraction
 from ...checker.values.arrays import difference
 from ..findings import Finding, undecided
@@ -30,7 +31,8 @@ def _is_shown_to_fail(charge: Charge) -> bool:
         first, last = context.value(later.sides[0]), context.value(later.sides[-1])
         if not later.relations or gap is None:
             return False
-        if isinstance(first, Fraction) and isinstance(last, Fraction) and first != last:
+        is_plain = later.relations != ("=",) or (is_value(later.sides[0]) and is_value(later.sides[-1]))
+        if is_plain and isinstance(first, Fraction) and isinstance(last, Fraction) and first != last:
             return charge.has_unknowns or (first, last) == (link.left.value, link.right.value)
         if not context.equal(gap, difference(first, last, context.scope.budget)):
             return False

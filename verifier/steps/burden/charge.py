@@ -1,6 +1,8 @@
 """A link that is false as it was read, with what the tests of the burden need to know of it."""
 
+import re
 from functools import cached_property
+from typing import Any
 
 from ....grammar.english.stance import Sentence, thinks_aloud
 from ....grammar.math.nodes import Number, Quantity, core, walk
@@ -10,7 +12,7 @@ from ..context import Context
 from ..findings import Finding, Link
 
 _EARSHOT = 400
-"""Characters within which prose may go on with a result."""
+"""Characters within which prose may go on with a result, or set a base or modulus."""
 
 
 class Charge:
@@ -34,6 +36,11 @@ class Charge:
         ceiling = min([each.start for each in context.upcoming(1)], default=len(self.text))
         floor = context.floor if self.start >= statement.start else 0
         return Sentence(self.text, min(self.start, statement.start), self.close, floor, ceiling)
+
+    def nearby(self, pattern: re.Pattern[str]) -> list[Any]:
+        """`findall` on the question, and on the words around the link."""
+        around = pattern.findall(self.text, max(0, self.start - _EARSHOT), self.end + _EARSHOT // 4)
+        return around + pattern.findall(self.context.question.text, 0, 10 * _EARSHOT)
 
     @cached_property
     def later_values(self) -> list[Value | None]:

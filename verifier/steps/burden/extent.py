@@ -147,7 +147,7 @@ def _is_partial_work(charge: Charge) -> bool:
     if charge.has_unknowns or (left.is_value and not left.has(Quotient)):
         return False
     first = right.node
-    while isinstance(first, (Sum, Product)) and len(first.operands) > 1:
+    while isinstance(first, (Sum, Product)) and len(first.operands) > 1 and not context.strict:
         first = first.operands[0]
         if literal(first) and first not in left.numbers and context.equal(left.value, context.value(first)):
             return True

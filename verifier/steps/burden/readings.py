@@ -53,8 +53,7 @@ _RESPELLINGS = [
         (r"\A(\d+)[-–](\d+)\Z", r"\2 - \1 + 1"),  # 10-99 are 90 numbers.
     )
 ]
-_NEAR = 400
-"""Characters within which a modulus is taken to be in force."""
+_LONGEST_PROGRAM = 4000
 _CLOSE = Fraction(1, 100)
 
 
@@ -66,9 +65,9 @@ def in_another_reading(charge: Charge) -> Finding | None:
         return undecided("unsupported", "it may be a time of day or a ratio")
     if _is_imprecise(link, charge):
         return undecided("imprecise", "close, but not to the precision shown; a number may have been rounded")
-    if (context.question.defines_an_operator and link.left.has(Product)) or context.found(_OWN_MEANING):
+    if (context.question.defines_an_operator and link.left.has(Product)) or charge.nearby(_OWN_MEANING):
         return undecided("other_arithmetic", "the text gives an operation a meaning of its own")
-    if _true_in_a_base(link, context) or _true_in_a_modulus(link, charge):
+    if _true_in_a_base(link, charge) or _true_in_a_modulus(link, charge):
         return undecided("other_arithmetic", "it may hold in a base or modulus that the text mentions")
     if _changes_kind(link.left, link.right):
         return undecided("fragment", "the sides count different things")
@@ -114,14 +113,15 @@ def _is_nearly(link: Link, context: Context) -> bool:
     return any(within(value, bounds[0], margin, margin) for value in values)
 
 
-def _true_in_a_base(link: Link, context: Context) -> bool:
+def _true_in_a_base(link: Link, charge: Charge) -> bool:
     """Whether the link holds with the numerals of one side, or of both, read in a base that the text names."""
     if link.relation != "=" or not isinstance(link.left.value, Fraction) or not isinstance(link.right.value, Fraction):
         return False
     numerals = [number for number in link.left.numbers + link.right.numbers if number.text.replace(".", "").isdecimal()]
-    for name in {"".join(groups).lower() for groups in context.found(_BASE)} - {"10"}:
-        base = _BASE_NAMES.get(name) or int(name)
-        if any(number.places for number in numerals) or not 2 <= base <= 36:
+    context, has_decimals = charge.context, any(number.places for number in numerals)
+    names = {"".join(groups).lower() for groups in (charge.nearby(_BASE) if has_decimals else context.found(_BASE))}
+    for base in {_BASE_NAMES.get(name) or int(name) for name in names}.intersection(range(2, 37)) - {10}:
+        if has_decimals:
             return True
         readable = [number for number in numerals if int(max(number.text)) < base and len(number.text) < 600]
         scope = replace(context.scope, rounded={number.value: Fraction(int(number.text, base)) for number in readable})
@@ -138,8 +138,7 @@ def _true_in_a_modulus(link: Link, charge: Charge) -> bool:
     left, right = link.left.value, link.right.value
     if link.relation != "=" or link.statement.modulus:
         return False
-    nearby = _MODULUS.findall(charge.text, max(0, charge.start - _NEAR), charge.end + _NEAR // 4)
-    nearby += _MODULUS.findall(charge.context.question.text[:5000])
+    nearby = charge.nearby(_MODULUS)
     if (
         not isinstance(left, Fraction)
         or not isinstance(right, Fraction)
@@ -226,7 +225,7 @@ def _is_ambiguous(charge: Charge) -> bool:
 
 
 def _is_in_code(text: str, start: int) -> bool:
-    fence = text.rfind("```", max(0, start - 10 * _NEAR), start)
+    fence = text.rfind("```", max(0, start - _LONGEST_PROGRAM), start)
     return fence >= 0 and _OPENS_CODE.match(text, fence) is not None
 
 

@@ -22,7 +22,9 @@ def out_of_scope(charge: Charge) -> Finding | None:
 def _opens_a_case(charge: Charge) -> bool:
     """`n = 11:` gives a name a new value, and claims nothing of the old one."""
     name = charge.left.lone_name
-    if name is None or charge.is_derived or not charge.is_first or not charge.is_last or not charge.right.is_value:
+    if name is None or not charge.is_first or not charge.is_last or not charge.right.is_value:
+        return False
+    if charge.is_derived and not re.search(r"[.?!\n]", charge.text[charge.context.floor : charge.start]):
         return False
     was_chosen = any(
         fact.name == name.text and fact.number is not None and fact.evaluated for fact in charge.finding.premises
