@@ -77,9 +77,7 @@ def corruptions(text, problem, proof, rng):
     ]:
         token = rng.choice(numerals)
         written = token.text[:-1] + rng.choice([digit for digit in "123456789" if digit != token.text[-1]])
-        yield from _changed(
-            "numeral", text, problem, proof, token, written, lambda node: _with_numeral(node, token, written)
-        )
+        yield from _changed("numeral", text, problem, proof, token, written, partial(_with_numeral, token, written))
     if signs := [token for token in inside if token.kind == SIGN and token.text in _OTHER_SIGN]:
         token = rng.choice(signs)
         written = _OTHER_SIGN[token.text].ljust(token.end - token.start)
