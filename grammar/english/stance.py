@@ -33,6 +33,9 @@ _DISOWNS = re.compile(
     r"|\b(?:wrote|writes|claim\w*|says?|said|saying|states?|stated|thinks?|thought|believes?|not|never|than|instead of)"
     r"(?: that| write)?\W*\Z"
 )
+_CALLS_IT_FALSE = re.compile(
+    r"\W*(?:is|was|would be)(?: \w+){0,2} (?:mistake|error|slip|fallacy|wrong|incorrect|false|untrue|nonsense)\b"
+)
 _GIVES_A_REASON = re.compile(r"\b(?:since|because|as|so|thus|hence|therefore|clearly|indeed)\W*\Z", re.I)
 _SELF_TALK = re.compile(r"\b(?:Wait\b(?! [a-z]+ )|But wait|Hmm|Maybe|Okay,)|等等|不对")
 _NEGATIVE = re.compile(r"\b(?:no|nope|not|cannot|never|false|fail\w*|but|violat\w+|reject\w*)\b|n['’]t\b|[✗❌✘]", re.I)
@@ -77,7 +80,7 @@ class Sentence:
 
     def stance(self) -> Stance:
         lead, words = self._lead.lower(), self._words
-        if _DISOWNS.search(lead):
+        if _DISOWNS.search(lead) or _CALLS_IT_FALSE.match(self._clause_after):
             return "disowns"
         is_apposed = len(words) < 2 or words[-2] in ("we", "i", "the")  # "we use", "the product"
         presented = is_apposed or words[-1] in _PRESENTS or _KNOWS_THAT.search(lead)

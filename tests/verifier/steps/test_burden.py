@@ -40,6 +40,7 @@ EVERY_READING = [
 ]
 BELIEVED = [
     ("A common mistake is to write 1/2 + 1/5 = 2/7.", "We write «1/2 + 1/5 = 2/7»."),
+    ("Writing 8 + 7 = 16 is a typical slip.", "Writing «8 + 7 = 16», we go on."),
     ("One might say 2^5 = 10, but it is 32.", "So «2^5 = 10», and 10 + 1 = 11."),
     ("A triangle requires 3 + 4 > 9.", "Since «3 + 4 > 9», we have a triangle."),
     ("Last pair: 4>9 false.", "Last pair: «4>9 true»."),
