@@ -43,7 +43,11 @@ def assess(attempt: Attempt) -> Assessment:
     work = posed.problem.plain(attempt.work()) if posed else attempt.work()
     derivation = read(work, context=attempt.question or question.text)
     context = check_steps(
-        derivation, question, stated.span if stated and stated.marked else (0, 0), strict=attempt.strict
+        derivation,
+        question,
+        stated.span if stated and stated.marked else (0, 0),
+        strict=attempt.strict,
+        thinking=attempt.document.thinking,
     )
     lifted = lift(context, stated, gold.answer, attempt.answer, formula, correct=bool(correct)) if gold else None
     propose: Callable[[], Proposal] = partial(_proposal, context, lifted)
