@@ -48,7 +48,7 @@ class Target:
         """Those that `keyed` draws from."""
         return KeyedChoices(self.task.name, self.task.version, self.seed, size, index=index)
 
-    def drawn(self, size: int, choices: Choices, presentation: str | None) -> Instance:
+    def drawn(self, size: int, choices: Choices, presentation: str | None = None) -> Instance:
         options = checked_options(self.task, self.style, self.options, presentation)
         return drawn_instance(self.task, size, options, choices, is_presented=presentation is not None)
 
