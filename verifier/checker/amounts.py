@@ -96,6 +96,8 @@ def _is_label(page: Page, at: int) -> bool:
     if lead and lead[0] in NUMBERED:
         is_item = token.value.denominator == 1 and (token.value <= _LAST_ITEM or page.knows(token.value))
         return is_item and (after in ":.)\n" or not _noun(page.tokens[at + 1 : at + 3], page))
+    if after == ":" and [word.isalpha() for word in before if word not in "-*|"] == [True]:  # "Test 2:"
+        return token.value <= _LAST_ITEM and token.value.denominator == 1
     if (before[-1:] == ["("] and after == ")") or text[max(0, token.start - 1) : token.start] == "#":
         return token.value <= 9
     return set(before) <= set("-*(|") and after in (".", ")", ":") and token.value <= _LAST_ITEM

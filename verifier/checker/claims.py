@@ -9,7 +9,7 @@ from .proof import Fault
 from .remarks import has_property, relates
 from .scan import WORD
 from .values.algebra import ZERO
-from .words import COMPARISONS, COPULAS, FILLERS, NEGATIONS, OPERATIONS, PROPERTIES, RESULTS, wordlist
+from .words import COMPARISONS, COPULAS, FILLERS, NEGATIONS, OPERATIONS, PROPERTIES, RESULTS, ROUNDS, wordlist
 
 _FACTS: Final = wordlist("prime composite odd even irrational coprime")
 _SIGNS: Final = {"positive": 1, "positives": 1, "negative": -1, "negatives": -1}
@@ -18,6 +18,7 @@ _BOUNDS: Final = wordlist("above below over under beyond past")
 _RANKS: Final = wordlist("most least largest smallest greatest highest lowest biggest cheapest lightest heaviest")
 _ORDERS: Final = wordlist("increasing decreasing ascending descending")
 _GENERAL: Final = wordlist("always never")
+_ROUNDS_TO: Final = wordlist("up down")
 _SEEKS: Final = wordlist("how whether if find determine check ensure must need needs want should can't cannot")
 _LARGEST_TRIED: Final = 23
 _WHY: Final = "it compares or describes numbers in words, and nothing shows that it is true"
@@ -43,6 +44,8 @@ def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: li
     if word in _ORDERS:
         values = [each.value for each in sentence[at:] if each.value is not None]
         return "order" in texts[at : at + 2] and values != sorted(values, reverse=word[0] == "d")
+    if word in _ROUNDS_TO:
+        return not ROUNDS.isdisjoint(texts[max(0, at - 3) : at]) and _rounds_the_other_way(sentence[at:], page)
     if not _SEEKS.isdisjoint(texts[:at]) or texts[-1] == "?":
         return False
     before = [each for each in texts[:at] if each not in FILLERS and each not in NEGATIONS]
@@ -93,6 +96,14 @@ def _is_unread_comparison(
     return all(relates(each.value or ZERO, COMPARISONS[word], bound.value or ZERO) == is_denied for each in subjects)
 
 
+def _rounds_the_other_way(words: list[Piece], page: Page) -> bool:
+    """Of "down to 5", where the work has 4.17 and nothing just above 5."""
+    result = next((each.value for each in words[:8] if each.value is not None and not each.is_calculation), None)
+    page.budget.spend(len(page.known) // 10)
+    sides = {each < result for each in page.known if 0 < abs(each - result) < 1} if result is not None else set()
+    return sides == {words[0].text == "down"} and result is not None and result.denominator == 1
+
+
 def _breaks_the_rule_of_signs(texts: list[str], result: int) -> bool:
     signs = [_SIGNS[word] for word in texts if word in _SIGNS]
     if {"*", "/"}.isdisjoint(map(OPERATIONS.get, texts)) or len(signs) not in (1, 2):
@@ -102,4 +113,6 @@ def _breaks_the_rule_of_signs(texts: list[str], result: int) -> bool:
 
 
 _OPERATIONS: Final = wordlist("addition subtraction multiplication division sum product difference quotient")
-_WATCHED: Final = _FACTS.union(_SIGNS, _RELATES, _BOUNDS, _RANKS, _ORDERS, _GENERAL, ("than", "same", "multiple"))
+_WATCHED: Final = _FACTS.union(
+    _SIGNS, _RELATES, _BOUNDS, _RANKS, _ORDERS, _GENERAL, _ROUNDS_TO, ("than", "same", "multiple")
+)

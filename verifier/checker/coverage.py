@@ -63,7 +63,7 @@ def _is_known(piece: Piece, sentence: list[Piece], page: Page) -> bool:
         return True
     if piece.is_factor and piece.is_spelled:
         return bool(value) and page.knows(1 / value)
-    if piece.is_spelled and (value in page.counts or _counts_own_work(piece, sentence)):
+    if piece.is_spelled and (value in page.counts or _is_a_tally(piece, sentence, page)):
         return True
     places = len(piece.token.text.partition(".")[2]) + 2 * piece.is_percent
     words = [each.text for each in sentence]
@@ -72,7 +72,11 @@ def _is_known(piece: Piece, sentence: list[Piece], page: Page) -> bool:
     return any(is_rounding(each, abs(value), places, words, marked=False) for each in rough)
 
 
-def _counts_own_work(piece: Piece, sentence: list[Piece]) -> bool:
+def _is_a_tally(piece: Piece, sentence: list[Piece], page: Page) -> bool:
+    """Of the response's own steps, or of things that the question lists: "over the three days"."""
+    lead = [each.text for each in sentence if each.end <= piece.start][-1:]
+    if lead in (["the"], ["these"], ["all"]) and piece.value in range(len(page.question.numerals) + 1):
+        return True
     following = [each.text.removesuffix("s") for each in sentence if each.start >= piece.end][:2]
     return not (NUMBERED | {"number", "value", "way", "amount", "type", "kind"}).isdisjoint(following)
 

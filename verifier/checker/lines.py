@@ -150,7 +150,8 @@ class Replay:
                     return False
                 self._free_choices -= not self._is_free(value)
                 self._own[name.text] = value
-        if isinstance(head, Name) and len(line.terms) == 2:
+        lead = [token.text for token in self.page.before(line.start, 1)]  # "Left after rent and fuel = " names no fuel.
+        if isinstance(head, Name) and len(line.terms) == 2 and not (head.worded and lead == ["and"]):
             self._defined.add(head.text)
         return True
 

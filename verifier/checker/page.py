@@ -22,12 +22,18 @@ class Question:
         """The numbers of each."""
         self.amounts: Final[set[tuple[Fraction, str]]] = set()
         """Each number with the stem of each of the two words after it."""
+        self._tokens: Final = tokens
         for at, token in enumerate(tokens):
             if token.kind == NUMBER and len(token.text) < 600:
                 self.sentences[-1].add(token.value)
                 self.amounts.update([(token.value, _stem(each.text)) for each in tokens[at + 1 : at + 3]])
             elif is_stop(token) and self.sentences[-1]:
                 self.sentences.append(set())
+
+    def around(self, value: Fraction) -> list[str]:
+        """The words beside each mention of a number."""
+        places = [self._tokens.index(token) for token in self.numerals if token.value == value]
+        return [token.text for at in places for token in self._tokens[max(0, at - 4) : at + 4]]
 
 
 def _stem(word: str) -> str:
@@ -52,6 +58,8 @@ class Page:
         """The sizes of the givens, and of all that lines which hold have worked out from them."""
         self.sources: Final[dict[Fraction, frozenset[Fraction]]] = {}
         """The numbers that each result was worked out from, directly or not."""
+        self.told: Final[set[int]] = set()
+        """The starts of the results of steps in words, whose words have been read."""
         self.counts: Final[set[int]] = {1, 2}
         """How many terms each sum has, which a number in words may be."""
         self.budget: Final = Budget()

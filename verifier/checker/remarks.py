@@ -117,6 +117,8 @@ class _Clause:
         words = [piece.text for piece in self.pieces[first + 1 : second] if piece.token.kind == WORD]
         if one.value is None or other.value is None or one.is_spelled or other.is_spelled:
             return False
+        if other.start in self.page.told:
+            return False
         if one.is_calculation and not other.is_term and set(gap) <= {"→", ":", "⇒", "$"}:
             return one.value != other.value
         if one.unit or other.unit or one.is_percent or other.is_percent or other.is_calculation or not words:
@@ -127,6 +129,7 @@ class _Clause:
             return False  # "Write 8 with denominator 2."
         is_parted = len(words) < len([text for text in gap if text not in ("$", "-")])
         is_list = all(word in JOINERS or word in OPERATIONS for word in words) or not _PARTS.isdisjoint(words)
+        is_list |= words[0] == "to" and "from" in self.texts[max(0, first - 2) : first]
         is_quoted = self.page.quotes([one.value, other.value]) and all(map(self.page.is_in_question, words))
         return not is_parted and not is_list and len(words) < 7 and not is_quoted
 

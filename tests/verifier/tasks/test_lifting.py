@@ -60,6 +60,11 @@ def outcome(result):
             "x + 5 - 17 = x - 12\nx - 12 = 30\nx = 42",
         ),
         ("Jo has 18 pins and drops 9. The rest are worth $7 each. How much?", "18-9 = 9\n9*7 = 63", "(18-9)*7 = 63"),
+        (
+            "A field of 91 acres is cut in 7 plots, for 13 farmers. How many acres of a plot has each?",
+            "91 / (7 * 13) = 1",
+            "91 / 7 = 13\n13 / 13 = 1",
+        ),
     ],
 )
 def test_the_same_method_is_verified(question, solution, work):
@@ -93,7 +98,7 @@ def test_the_same_method_is_verified(question, solution, work):
             "Bo, 30, is 2 years more than 2 times as old as Cy. How old is Cy?",
             "30-2 = 28\n28/2 = 14",
             "30/2 = 15\n15 - 1 = 14",
-            "cancel",
+            "two equal quantities",
         ),
         (
             "Di has 10 eggs and Ed twice as many. How many together?",
@@ -115,12 +120,6 @@ def test_the_same_method_is_verified(question, solution, work):
             "7 + 5 = 12\n12 * 50 = 600",
             "12 * 50 = 600",
             "could not be traced",
-        ),
-        (
-            "A field of 91 acres is cut in 7 plots, for 13 farmers. How many acres of a plot has each?",
-            "91 / (7 * 13) = 1",
-            "91 / 7 = 13\n13 / 13 = 1",
-            "more than one source",
         ),
     ],
 )

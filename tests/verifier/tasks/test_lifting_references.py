@@ -147,15 +147,19 @@ def test_show_displays_it():
     [
         ("".join(f"{7 * 2**n} + {7 * 2**n} = {14 * 2**n}\n" for n in range(40)), "MAX_FORMULA_SIZE"),
         ("".join(f"{100 + 7 * n} + 7 = {107 + 7 * n}\n" for n in range(200)), "MAX_FORMULA_DEPTH"),
-        ("11 - 7 = 4\n7 - 4 = 3\n" + " + ".join(["3"] * 11) + " + 7 = 40\n", "MAX_READINGS"),
         ("7 + 3 = 10\n" * 2100, "MAX_LIFTED_STEPS"),
     ],
-    ids=["size", "depth", "readings", "steps"],
+    ids=["size", "depth", "steps"],
 )
 def test_work_is_bounded(work, limit):
     result = audit(f"{work}{WORK}", question=FIGS, problem={"formula": "7+3*11"})
     assert (result.correct, result.lifting.equivalent) == (True, False)
     assert limit in result.lifting.note
+
+
+def test_readings_are_bounded():
+    solution = "11 - 7 = 4\n7 - 4 = 3\n" + " * ".join([f"(3 + {n} * 7)" for n in range(1, 13)]) + " * 0 + 40 = 40"
+    assert "MAX_READINGS" in audit(WORK, question=FIGS, answer=f"{solution}\n#### 40").lifting.note
 
 
 def test_threads_share_a_reference():

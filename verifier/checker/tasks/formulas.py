@@ -1,6 +1,7 @@
 """Formulas over a question's quantities. The checker works out their values and their identity for itself."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Sequence, Set
 from typing import Final, Protocol
 
 from ....grammar.math.rationals import Fraction
@@ -57,23 +58,35 @@ class Formula:
             raise NoRouteError("The formula of the work does not give the numbers that it states.")
         self.terms.append(term)
 
-    def unrounded(self, *, in_letters: bool) -> Scalar:
+    def repeats(self) -> set[Fraction]:
+        """How many times each sum adds one amount. That may stand for a quantity, as in `75 + 75` for two children."""
+        addends: dict[int, Counter[Fraction]] = {}
+        for term in self.terms:
+            parts = [addends[id(part)] for part in term.parts]
+            if term.kind == "-":
+                parts[1] = Counter({-value: count for value, count in parts[1].items()})
+            is_sum = term.kind in "+-" or len(parts) == 1
+            addends[id(term)] = sum(parts, Counter[Fraction]()) if is_sum else Counter([term.value])
+            self._budget.spend(len(addends[id(term)]))
+        return {Fraction(count) for each in addends.values() for value, count in each.items() if 1 < count != value}
+
+    def unrounded(self, letters: Set[Fraction] = frozenset()) -> Scalar:
         found: dict[int, Scalar] = {}
         for term in self.terms:
             parts = [found[id(part)] for part in term.parts]
             if len(parts) == 2:
                 found[id(term)] = OPERATIONS[term.kind](parts[0], parts[1], self._budget)
-            elif in_letters and term.kind == "quantity":
+            elif term.kind == "quantity" and term.value in letters:
                 found[id(term)] = of_atom(Atom(f"{term.value.numerator:x}/{term.value.denominator:x}"))
             else:
                 found[id(term)] = parts[0] if parts else term.value
         return found[id(self.root)]
 
-    def equals(self, other: "Formula") -> bool:
-        """For all values of the quantities."""
+    def equals(self, other: "Formula", letters: Set[Fraction]) -> bool:
+        """For all values of these quantities."""
         if _is_copy(self.root, other.root):
             return True
-        return decide(self.unrounded(in_letters=True), "=", other.unrounded(in_letters=True), self._budget) is HOLDS
+        return decide(self.unrounded(letters), "=", other.unrounded(letters), self._budget) is HOLDS
 
     def uses(self) -> dict[Fraction, list[Fraction]]:
         """For each quantity, how fast the result changes with each use of it."""

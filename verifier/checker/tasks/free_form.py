@@ -24,9 +24,14 @@ from ..problem import Problem
 from ..proof import Line, NoRouteError, Proof
 from ..rules import numbers_in, value_in
 from ..scan import NUMBER
+from ..values.arrays import Value
+from ..values.budget import Budget
 from ..values.evaluation import Scope
 from .formulas import OPERATIONS, Formula, Term, bare
+from .telling import Operands, extreme_asked, telling
 
+DIFFER: Final = "The formulas differ."
+_MOST_USES: Final = 10
 _HUNDRED: Final = Fraction(100)
 Operation = tuple[str, Fraction, Fraction]
 """With the sizes of its operands. A sum and a difference are one kind, since signs are checked by the line."""
@@ -42,7 +47,7 @@ class Reference(NamedTuple):
     givens: Sequence[Fraction]
     """Those that the question states or converts by. Other constants are known only where the route uses them."""
     mentions: Mapping[Fraction, int] | None
-    """How often a story has each number. None for bare mathematics, in which equal numbers are one thing."""
+    """How many things in a story each number may be. None for bare mathematics, where equal numbers are one thing."""
     asked: Node | None
     unknown: str | None
 
@@ -59,36 +64,80 @@ class FreeForm(Problem):
     def fixed(self) -> Mapping[str, Fraction]:
         return self._fixed
 
+    def replay(self, line: Line, sides: Sequence[Value | None], page: Page) -> bool:
+        """A step in words. Its witness is its operands, which the route must account for."""
+        if line.rule != "told" or len(sides) != 1 or not isinstance(value := sides[0], Fraction):
+            return False
+        total = _totals(line.witness, page.budget)[-1]
+        holds = total in (value, value * 100) if line.witness[1:] else value.denominator == 1 and abs(total - value) < 1
+        operands = frozenset([abs(each) for _, each in line.witness])
+        page.sources[total] = operands.union(*[page.sources.get(each, ()) for each in (*operands, total)])
+        said = telling(page, line.terms[0], line.witness)
+        page.told.update([line.terms[0].start] * (said == "told"))
+        return holds and said != "contradicted"
+
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         ours = Formula(proof.route, page.budget)
         page.known.update([abs(term.value) for term in ours.terms])
-        formulas = [Formula(each, page.budget) for each in self.reference.formulas]
-        theirs = next((each for each in formulas if each.root.value == ours.root.value and ours.equals(each)), None)
-        if theirs is None:
-            raise NoRouteError("The formula of the work is not the reference's.")
-        if ours.is_rounded and not theirs.is_rounded and ours.unrounded(in_letters=False) != ours.root.value:
-            raise NoRouteError("The answer depends on a rounding that the reference does not make.")
-        if self.reference.mentions is not None:
-            _is_no_coincidence(ours, theirs, self.reference.mentions)
+        _is_a_reading(ours, self.reference, page.budget)
         work = _Work(self.reference, page)
         for at in sorted(asserted):
             work.take(at, proof.lines[at])
         work.follow(ours.root, is_last=True)
+        values = {term.value for term in ours.terms}
+        for at, line in enumerate(proof.lines):
+            if line.rule == "told" and not values.issuperset([value for _, value in line.witness]):
+                raise NoRouteError("A step in words is no part of the route.")
+            work.used.update([at] * (line.rule == "told"))
         if self.reference.mentions is not None and _goes_round(proof.lines[: max(work.used, default=0)]):
             raise NoRouteError("The work brings in a quantity, or a premise about it, that only cancels.")
         return work.used
 
 
-def _is_no_coincidence(ours: Formula, theirs: Formula, mentions: Mapping[Fraction, int]) -> None:
-    """Equal formulas are not enough where quantities cancel, or where two that are equal share a letter."""
+def _is_a_reading(ours: Formula, reference: Reference, budget: Budget) -> None:
+    faults = []
+    for each in reference.formulas:
+        faults.append(difference(ours, Formula(each, budget), reference.mentions))
+        if faults[-1] is None:
+            return
+    raise NoRouteError(faults[0])
+
+
+def difference(ours: Formula, theirs: Formula, mentions: Mapping[Fraction, int] | None) -> str | None:
+    """Why one formula is not the other's method. None where it is."""
+    letters = ours.letters | theirs.letters
+    if ours.root.value != theirs.root.value:
+        return DIFFER
+    if not ours.equals(theirs, letters):
+        counts = {each for each in ours.repeats() | theirs.repeats() if mentions and mentions.get(each) == 1}
+        if not counts or not ours.equals(theirs, letters := letters - counts):
+            return DIFFER
+    if ours.is_rounded and not theirs.is_rounded and ours.unrounded() != ours.root.value:
+        return "The answer depends on a rounding that the reference does not make."
+    if mentions is None:
+        return None
     mine, its = ours.uses(), theirs.uses()
-    for letter, slopes in mine.items():
-        if letter not in its or (_cancels(slopes) and not _cancels(its[letter])):
-            raise NoRouteError("The work brings in a quantity, or a premise about it, that only cancels.")
-        if len(slopes) < min(len(its[letter]), mentions.get(letter, 1)):
-            raise NoRouteError("The work agrees with the reference only if two equal quantities are taken for one.")
+    for letter in sorted(letters):
+        slopes, others = mine.get(letter, []), its.get(letter, [])
+        if not others or (_cancels(slopes) and not _cancels(others)):
+            return "The response brings in a quantity only to cancel it."
+        things = min(len(others), mentions.get(letter, 1))
+        if len(slopes) < things or (things > 1 and not _can_be_parted(slopes, others)):
+            return "The formulas agree only if two equal quantities are taken for one."
     if any(not sum(slopes) for slopes in mine.values()) and not mine.keys() >= its.keys():
-        raise NoRouteError("The work leaves out a quantity, and is right only because the error cancels.")
+        return "The response leaves out a quantity, and is right only because the error cancels."
+    return None
+
+
+def _can_be_parted(ours: list[Fraction], theirs: list[Fraction]) -> bool:
+    """Whether some uses of a letter in each formula may be one quantity and the rest another, to the same effect."""
+    totals = []
+    for slopes in (ours[:_MOST_USES], theirs[:_MOST_USES]):
+        sums = {Fraction(0)}
+        for slope in slopes:
+            sums |= {each + slope for each in sums}
+        totals.append(sums)
+    return bool((totals[0] & totals[1]) - {0, sum(theirs)})
 
 
 def _goes_round(lines: Sequence[Line]) -> bool:
@@ -113,6 +162,14 @@ def _operation(kind: str, first: Fraction, second: Fraction) -> Operation:
     return (kind, first, second) if kind == "/" else (kind.replace("-", "+"), min(first, second), max(first, second))
 
 
+def _totals(operands: Operands, budget: Budget) -> list[Fraction]:
+    totals = [operands[0][1]]
+    for mark, value in operands[1:]:
+        total = OPERATIONS[mark](totals[-1], value, budget)
+        totals.append(total if isinstance(total, Fraction) else totals[-1])
+    return totals
+
+
 class _Work:
     """What the asserted lines do, and whether that is every operation of a formula."""
 
@@ -120,6 +177,9 @@ class _Work:
         self._scope, self._forms = Scope(page.budget), {id(form) for form in reference.forms}
         self._asked = Counter(numbers_in(reference.asked)) if reference.asked else None
         self._shown: dict[Operation, int] = {}
+        self._page = page
+        self._announced: set[Operation] = set()
+        """Those whose result is given with no word of how. The answer may not come so."""
         self._copied: set[Operation] = set()
         """In a copy of the question's expression, whose last operation is no work."""
         self._changes: dict[tuple[Fraction, Fraction], int] = {}
@@ -133,7 +193,9 @@ class _Work:
         self.used: set[int] = set()
 
     def take(self, at: int, line: Line) -> None:
-        if line.relation not in "=≈":
+        if line.rule == "told":
+            self._take_told(at, line)
+        if line.rule == "told" or not (line.relation in "=≈" or self._is_the_bound(line)):
             return
         self._scope.names, self._scope.previous = dict(line.values), line.witness
         sides = [self._size(term) for term in line.terms]
@@ -156,6 +218,29 @@ class _Work:
             self._equations.append(at)
             self._has_premise |= line.rule == "premise" or not is_closed(line.terms[1])
             self._solved.update(_numbers(line))
+
+    def _is_the_bound(self, line: Line) -> bool:
+        """An inequality that its unknown just meets, and breaks on going further the way that the question asks."""
+        way = extreme_asked(self._page.question.words)
+        if line.relation not in "≤≥" or len(line.values) != 1 or not way or self._asked is not None:
+            return False
+        gaps = []
+        for shift in (0, way):
+            self._scope.names = {
+                name: value + shift for name, value in line.values.items() if isinstance(value, Fraction)
+            }
+            left, right = [value_in(term, self._scope) for term in line.terms]
+            gaps.append(left - right if isinstance(left, Fraction) and isinstance(right, Fraction) else None)
+        if gaps[0] == 0 and gaps[1] is not None and (gaps[1] > 0) != (line.relation == "≤"):
+            raise NoRouteError("An inequality bounds the unknown on the wrong side.")
+        return gaps[0] == 0
+
+    def _take_told(self, at: int, line: Line) -> None:
+        totals, term = _totals(line.witness, self._page.budget), line.terms[0]
+        done = [_operation(mark, total, value) for total, (mark, value) in zip(totals, line.witness[1:], strict=False)]
+        self._announced.update(done)
+        if telling(self._page, term, line.witness) == "told":
+            self._shown.update(dict.fromkeys(done, at))
 
     def _size(self, node: Node) -> Fraction | None:
         return abs(value) if isinstance(value := value_in(node, self._scope), Fraction) else None
@@ -199,8 +284,8 @@ class _Work:
         if self._has_premise and not is_solved and size in self._solved:
             is_solved = True
             self.used.update(self._equations)
-        if operation in self._shown:
-            self.used.add(self._shown[operation])
+        if operation in self._shown or (operation in self._announced and not is_last):
+            self._use(self._shown.get(operation) if operation else None)
         elif parts and (sizes[0], size) in self._changes:
             self.used.add(self._changes[sizes[0], size])
         elif not is_solved and (is_last or not (operation in self._copied or size in self._written)):

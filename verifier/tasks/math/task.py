@@ -14,13 +14,13 @@ from ...grading.outcome import graded
 from ...records import Lifting
 from ...search.dependence import steps_used
 from ...search.proposing import proof_of
-from ...search.witness import Witness
 from ...steps.context import Context
 from ...steps.findings import shortened
 from ...steps.walker import check_steps
 from ...task import Assessment, Attempt, Proposal
 from .lifting.proof import Lifted, lift
 from .lifting.references import given_formula
+from .lifting.told import told_step
 from .padding import unmet_when_strict
 from .posing import Statement, given_statement, statement_of
 from .provenance import ONLY_RESTATED, is_work, unmet_obligations
@@ -53,6 +53,7 @@ def assess(attempt: Attempt) -> Assessment:
     propose: Callable[[], Proposal] = partial(_proposal, context, lifted)
     lifting = lifted.lifting if lifted else None
     unmet = unmet_obligations(context, stated, has_reference=bool(lifting and lifting.reference))
+    unmet, told = ((), lifted.told) if lifted and lifted.is_read_again else (unmet, ())
     if posed and correct and not (lifting and lifting.equivalent) and (columns := _as_addition(posed, attempt)):
         return replace(columns, lifting=Lifting("statement", True, reference=str(posed.posed)), gold=implied)
     if posed and not (lifting and lifting.reference):
@@ -62,10 +63,10 @@ def assess(attempt: Attempt) -> Assessment:
             propose, unmet = (lambda: proposal), ()
         elif stated and sum(map(is_work, context.judged)) == 1:
             unmet = (ONLY_RESTATED,)
-    if attempt.strict and stated and not unmet and correct is not False:
+    if attempt.strict and stated and not unmet and correct is not False and not (lifted and lifted.tells_all):
         unmet = unmet_when_strict(context, stated, lifting)
     uses = zip(context.judged, steps_used(context, stated), strict=True)
-    steps = [replace(judged.step(), used=used) for judged, used in uses]
+    steps = [replace(judged.step(), used=used) for judged, used in uses] + list(map(told_step, told))
     return Assessment(
         correct=correct,
         stated=stated.text if stated else None,
@@ -94,8 +95,10 @@ def _as_addition(posed: Statement, attempt: Attempt) -> Assessment | None:
 
 def _proposal(context: Context, lifted: Lifted | None) -> Proposal:
     if lifted and lifted.problem:
-        witness = Witness(context.scope.budget, lifted.problem.fixed())
-        return Proposal(context.derivation.text, lifted.problem, proof_of(context, witness, lifted.route))
+        witness = lifted.witness(context.scope.budget, lifted.problem.fixed())
+        proof = proof_of(context, witness, lifted.route)
+        lines = sorted([*lifted.told, *proof.lines], key=lambda line: line.end) if lifted.told else proof.lines
+        return Proposal(context.derivation.text, lifted.problem, proof._replace(lines=tuple(lines)))
     return Proposal(context.derivation.text, Problem(context.question.text, exact=context.strict), proof_of(context))
 
 

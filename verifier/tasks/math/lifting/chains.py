@@ -1,6 +1,6 @@
 """Cuts checked steps into runs of sides that are said to be equal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from .....grammar.limits import LimitError
@@ -11,7 +11,7 @@ MAX_LIFTED_STEPS: Final = 2_000
 _NO_EQUALITY: Final = ("running_total", "label", "correspondence", "supposition", "denial", "condition")
 
 
-def chains(steps: list[Judged], *, trusted: bool) -> Iterator[tuple[list[Side], list[Judged]]]:
+def chains(steps: list[Judged], doubts: Callable[[Judged], bool]) -> Iterator[tuple[list[Side], list[Judged]]]:
     """Each run, with the links between its sides. A link that cannot be relied on ends a run."""
     if len(steps) > MAX_LIFTED_STEPS:
         raise LimitError("MAX_LIFTED_STEPS", MAX_LIFTED_STEPS)
@@ -20,7 +20,7 @@ def chains(steps: list[Judged], *, trusted: bool) -> Iterator[tuple[list[Side], 
     for judged in steps:
         first, last, rule = judged.sides[0], judged.sides[-1], judged.finding.rule
         goes_on = bool(sides) and sides[-1].node is first.node
-        is_void = _is_void(judged) or (not trusted and is_doubtful(judged))
+        is_void = _is_void(judged) or doubts(judged)
         if sides and (is_void or rule in _NO_EQUALITY or not goes_on):
             yield sides, links
             sides, links = [], []

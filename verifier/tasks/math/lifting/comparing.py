@@ -2,64 +2,81 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
+from ....checker.tasks.formulas import Formula
+from ....checker.tasks.free_form import DIFFER, difference
 from ....checker.values.budget import Budget
 from ....steps.context import Context
-from .formulas import identical, same_shape, value_at
+from .formulas import same_shape, value_at
 from .readings import all_readings, readings
 from .references import Reference
-from .regrouping import is_regrouping
+from .regrouping import Parts, is_regrouping
 from .terms import Term, inexact_parts, subterms, values_of
+
+_MOST_PAIRS = 8
+_MOST_READINGS = 30
 
 
 def readings_for(term: Term, reference: Reference, budget: Budget) -> list[Term]:
-    """The readings that must hold.
-
-    In a story, equal numbers may be different things. In bare arithmetic they are one thing, and steps that add up to
-    the question's expression in any way are a proof of its value.
-    """
-    if not reference.quantities.is_story and term.ambiguous:
-        goal = reference.readings[0]
-        for each in all_readings(term, budget):
-            if not each.strays and each.agrees_with(goal):
-                return [each]
-    return readings(term, budget)
+    """In bare arithmetic equal numbers are one thing, and steps that add up to the question's expression in any way
+    are a proof of its value."""
+    if reference.quantities.is_story:
+        return readings(term, budget, of_all_quantities=False, prefer=Parts(reference.readings, budget).has)
+    goal = reference.readings[0]
+    fitting = (each for each in all_readings(term, budget) if not each.strays and each.agrees_with(goal))
+    return list(islice(fitting, 1)) or readings(term, budget)
 
 
-def objection(found: Sequence[Term], reference: Reference, context: Context) -> tuple[str, Term, Term] | None:
-    """Why the readings of a response are no proof, with the two formulas at fault; None where they are one.
-
-    Every reading of each must be a reading of the other. So a number with two sources passes only if that makes no
-    difference, or if the reference has the same two for it and they are in effect one variable.
-    """
+def closest(found: Sequence[Term], reference: Reference, context: Context) -> tuple[str | None, Term, Term]:
+    """A reading of the response and one of the reference, and why they are no proof; or None, where they are one."""
     expected, budget = reference.readings, context.scope.budget
-    for each in found:
-        if each.strays:
-            stray = write_number(min(values_of(each, "stray")))
-            return f"The response uses {stray}, which could not be traced to the question.", each, expected[0]
-    budget.spend(len(found) * len(expected) // 10)
-    pairs = [(ours, theirs) for ours in found for theirs in expected if ours.agrees_with(theirs)]
-    if not pairs:
-        return "The formulas differ.", found[0], expected[0]
-    if len(pairs) < max(len(found), len(expected)):
-        ours = next((each for each in found if all(each is not pair[0] for pair in pairs)), pairs[0][0])
-        theirs = next((each for each in expected if all(each is not pair[1] for pair in pairs)), pairs[0][1])
-        return "A number has more than one source, and the formulas differ for one of them.", ours, theirs
-    for ours, theirs in pairs:
-        is_alike = same_shape(ours, theirs)
-        if not is_alike and not identical(ours, theirs, budget):
-            return "The formulas differ.", ours, theirs
-        if not is_alike and _has_collapsed(theirs, ours, reference, budget):
-            return "Equal quantities cancel in the reference, so that agreeing with it shows too little.", ours, theirs
-        if not reference.unknown and (guess := _idle_guess(ours, theirs, context)):
-            return f"The response does not show where {write_number(guess.value)} comes from.", ours, theirs
-        if reference.quantities.is_story and not ours.quantities <= theirs.quantities:
-            return "The response brings in a quantity only to cancel it.", ours, theirs
-        if not _rounds_soundly(ours, theirs):
-            return "The answer depends on a rounding that the reference does not make.", ours, theirs
-    return None
+    traced = [each for each in found if not each.strays]
+    if not traced:
+        stray = write_number(min(values_of(found[0], "stray")))
+        return f"The response uses {stray}, which could not be traced to the question.", found[0], expected[0]
+    budget.spend(len(traced) * len(expected) // 10)
+    pairs = [(ours, theirs) for ours in traced for theirs in expected if ours.agrees_with(theirs)]
+    if not pairs and reference.quantities.is_story:
+        pairs = _equal_by_repetition(traced, expected, budget)
+    faults = []
+    pairs.sort(key=lambda pair: (sum(each.kind == "told" for each in subterms(pair[0])), pair[0].size, pair[1].size))
+    for ours, theirs in pairs[:_MOST_PAIRS]:
+        faults.append((_fault(ours, theirs, reference, context), ours, theirs))
+        if faults[-1][0] is None:
+            return faults[-1]
+    return faults[0] if faults else (DIFFER, traced[0], expected[0])
+
+
+def _equal_by_repetition(found: Sequence[Term], expected: Sequence[Term], budget: Budget) -> list[tuple[Term, Term]]:
+    """The pairs that agree at another point, at which only the quantities that count addends keep their values."""
+    counts = [(each, Formula(each, budget).repeats()) for each in found[:_MOST_READINGS]]
+    pairs = []
+    for theirs in expected[:_MOST_READINGS]:
+        its = Formula(theirs, budget).repeats()
+        for ours, mine in counts:
+            letters = ours.quantities | theirs.quantities
+            if letters & (mine | its):
+                budget.spend(ours.size + theirs.size)
+                point = {value: value * value + Fraction(1, 101) for value in letters - (mine | its)}
+                with suppress(ZeroDivisionError):
+                    pairs += [(ours, theirs)] * (value_at(ours, point) == value_at(theirs, point))
+    return pairs
+
+
+def _fault(ours: Term, theirs: Term, reference: Reference, context: Context) -> str | None:
+    budget, quantities = context.scope.budget, reference.quantities
+    if not reference.unknown and (guess := _idle_guess(ours, theirs, context)):
+        return f"The response does not show where {write_number(guess.value)} comes from."
+    if not _rounds_soundly(ours, theirs):
+        return "The answer depends on a rounding that the reference does not make."
+    is_trivial = any(theirs.agrees_with(each) for each in subterms(theirs) if each.kind == "quantity")
+    if (is_trivial or not theirs.quantities) and not same_shape(ours, theirs):
+        return "Equal quantities cancel in the reference, so that agreeing with it shows too little."
+    formulas = Formula(ours, budget), Formula(theirs, budget)
+    return difference(formulas[0], formulas[1], quantities.meanings() if quantities.is_story else None)
 
 
 def _idle_guess(ours: Term, theirs: Term, context: Context) -> Term | None:
@@ -86,32 +103,6 @@ def _announced(context: Context) -> set[Fraction]:
             if is_named or judged.finding.rule == "rewriting":
                 values.update(number.value for number in side.numbers)
     return values
-
-
-def _has_collapsed(term: Term, ours: Term, reference: Reference, budget: Budget) -> bool:
-    """With 8 hours and 8 ounces as one variable, `4 × 8 / 8` is just 4, and so is `4 + 8 - 8`."""
-    used = term.quantities
-    if not used or any(term.agrees_with(each) for each in subterms(term) if each.kind == "quantity"):
-        return True
-    spans, cued = reference.quantities.spans, reference.quantities.cued
-    others = {each: each + Fraction(at + 1, 101) for at, each in enumerate(sorted(used))}
-    for value in used:
-        if len(spans.get(value, ())) + (value in cued) > 1:
-            budget.spend(3 * term.size + ours.size)
-            if _places(term, value) != _places(ours, value):
-                return True
-            with suppress(ZeroDivisionError):
-                if value_at(term, others) == value_at(term, others | {value: value + Fraction(1, 103)}):
-                    return True
-    return False
-
-
-def _places(term: Term, quantity: Fraction, below: bool = False) -> set[bool]:
-    """Whether a quantity stands below the line of a fraction, above it, or both."""
-    if not term.parts:
-        return {below} if term.kind == "quantity" and term.value == quantity else set()
-    rest = _places(term.parts[1], quantity, below != (term.kind == "/")) if len(term.parts) == 2 else set()
-    return _places(term.parts[0], quantity, below) | rest
 
 
 def _rounds_soundly(ours: Term, theirs: Term) -> bool:

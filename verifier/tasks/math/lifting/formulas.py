@@ -1,5 +1,6 @@
 """What can be done with one reading of a derivation: evaluate it, prove it equal to another, and write it down."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import Final
 
@@ -9,7 +10,7 @@ from ....checker.values.algebra import Scalar, add, divide, multiply, of_atom, s
 from ....checker.values.atom import Atom
 from ....checker.values.budget import Budget
 from ....checker.values.kernel import HOLDS, decide
-from .terms import NOUGHT, OPERATIONS, Term, calculated
+from .terms import NOUGHT, OPERATIONS, Term, bare, calculated, members
 
 _EXACTLY: Final = {"+": add, "-": subtract, "*": multiply, "/": divide}
 
@@ -40,7 +41,7 @@ def same_shape(first: Term, second: Term) -> bool:
 
 
 def _is_copy(first: Term, second: Term) -> bool:
-    first, second = _bare(first), _bare(second)
+    first, second = bare(first), bare(second)
     if first.kind != second.kind or (first is NOUGHT) != (second is NOUGHT):
         return False
     if not first.parts:
@@ -48,27 +49,11 @@ def _is_copy(first: Term, second: Term) -> bool:
     return _is_copy(first.parts[0], second.parts[0]) and _is_copy(first.parts[1], second.parts[1])
 
 
-def _bare(term: Term) -> Term:
-    while len(term.parts) == 1:
-        term = term.parts[0]
-    return term
-
-
 def _shape(term: Term) -> Hashable:
-    term = _bare(term)
+    term = bare(term)
     if not term.parts:
         return term.kind, term.value
-    family = ("+", "-") if term.kind in "+-" else ("*", "/")
-    members: dict[Hashable, int] = {}
-    stack = [(False, term)]
-    while stack:
-        inverted, each = stack.pop()
-        if (each := _bare(each)).kind in family:
-            stack += (inverted, each.parts[0]), (inverted != (each.kind == family[1]), each.parts[1])
-        elif each is not NOUGHT or "*" in family:
-            member: Hashable = inverted, _shape(each)
-            members[member] = members.get(member, 0) + 1
-    return family, frozenset(members.items())
+    return frozenset(Counter([(mark, _shape(each)) for mark, each in members(term)]).items())
 
 
 def written(term: Term, letters: Mapping[Fraction, str]) -> str:
@@ -79,12 +64,12 @@ def written(term: Term, letters: Mapping[Fraction, str]) -> str:
 
 def _signed(term: Term, letters: Mapping[Fraction, str]) -> tuple[bool, str, bool]:
     """Whether a minus stands before the whole, the rest as text, and whether that is a sum."""
-    term = _bare(term)
+    term = bare(term)
     if term.kind == "quantity":
         return False, letters[term.value], False
     if not term.parts:
         return False, f"[{write_number(term.value)}]" if term.kind == "stray" else write_number(term.value), False
-    first, second = _bare(term.parts[0]), _bare(term.parts[1])
+    first, second = bare(term.parts[0]), bare(term.parts[1])
     (left_minus, left, left_sum), (right_minus, right, right_sum) = _signed(first, letters), _signed(second, letters)
     if term.kind in "*/":
         bracketed = right_sum or (term.kind == "/" and (" " in right or "/" in right))

@@ -12,15 +12,17 @@ from .....grammar.math.printer import write
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
 from ....checker.problem import Problem
+from ....checker.proof import Line, NoRouteError
 from ....checker.tasks.expansion import Expansion, unworked
 from ....checker.tasks.free_form import FreeForm
 from ....checker.values.algebra import UndefinedError, UnsupportedError
 from ....checker.values.evaluation import Reading
 from ....records import Difference, Letter, Lifting
+from ....search.witness import Witness
 from ....steps.context import Context
 from ....steps.findings import Side, shortened
-from .chains import chains
-from .comparing import objection, parting, readings_for
+from .chains import chains, is_doubtful
+from .comparing import closest, parting, readings_for
 from .departure import departure
 from .formulas import written
 from .matching import matched_length
@@ -28,6 +30,7 @@ from .references import GivenFormula, NoReferenceError, Reference, worked_refere
 from .sources import Sources
 from .stated import stated_reference, tracer_for
 from .terms import Term, inexact_parts
+from .told import BoundWitness, ProseTracer, is_bounded, told_lines
 from .tracing import Tracer
 
 
@@ -36,6 +39,17 @@ class Lifted(NamedTuple):
     problem: Problem | None = None
     route: Term | None = None
     """With `problem`, what the checker needs if the formulas are equivalent."""
+    told: Sequence[Line] = ()
+    """The steps of the route that are told in words."""
+
+    witness: type[Witness] = Witness
+    is_read_again: bool = False
+    """The route is one that only the second reading finds. The checker alone judges whether it is complete."""
+
+    @property
+    def tells_all(self) -> bool:
+        """Whether the route has steps in words, and each says how it gets its result."""
+        return bool(self.told) and all(line.start < line.terms[0].start for line in self.told)
 
 
 def lift(
@@ -69,11 +83,28 @@ def lift(
         tracer = tracer_for(reference, context, Sources(reference.quantities, context.scope.budget, answer))
         tracer.trace()
         lifted = _compared(tracer, reference, answer, correct=correct)
-    except (LimitError, UndefinedError) as trouble:
+    except (LimitError, UndefinedError, NoRouteError) as trouble:
         return Lifted(_recorded(reference, None, reference.readings[0], f"The response was not lifted: {trouble}."))
+    if correct and reference.quantities.is_story and (not lifted.route or inexact_parts(lifted.route, "unwritten")):
+        lifted = _read_again(context, reference, wanted, lifted)
     if any(each.finding.status in ("refuted", "retracted") for each in context.judged):
         return lifted._replace(lifting=replace(lifted.lifting, matched=matched_length(tracer, reference)))
     return lifted
+
+
+def _read_again(context: Context, reference: Reference, answer: Fraction, first: Lifted) -> Lifted:
+    """With the steps that are told in words, and the less likely sources of each number. Few responses need this."""
+    reference = reference.widen() if reference.widen else reference
+    sources = Sources(reference.quantities, context.scope.budget, answer, text=context.derivation.text)
+    try:
+        tracer = ProseTracer(context, sources, reference)
+        tracer.trace()
+        second = _compared(tracer, reference, answer, correct=True)
+    except (LimitError, UndefinedError, NoRouteError) as trouble:
+        second = Lifted(replace(first.lifting, equivalent=False, note=f"The response was not lifted: {trouble}."))
+    second = second._replace(witness=BoundWitness if is_bounded(context) else Witness, is_read_again=bool(second.route))
+    # A second reading that proves nothing is only a guess, so the plain one is reported.
+    return second if second.route or first.route else first
 
 
 def _expansion(context: Context, asked: Node, answer: Node) -> Lifted | None:
@@ -81,7 +112,7 @@ def _expansion(context: Context, asked: Node, answer: Node) -> Lifted | None:
     if not context.equal(context.value(asked), context.value(answer)):
         return None
     steps: list[Sequence[Node]] = []
-    for sides, links in chains(context.judged, trusted=False):
+    for sides, links in chains(context.judged, is_doubtful):
         proved = [[side.node for side in link.sides] for link in links if link.finding.status == "proved"]
         steps += proved or [[side.node] for side in sides]
     try:
@@ -110,13 +141,12 @@ def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, 
         lifting = replace(lifting, departure=departure(ours, tracer.steps, reference, budget))
     elif ours is None:
         return Lifted(_recorded(reference, None, theirs, "No step that could be lifted gives the answer."))
-    elif fault := objection(found, reference, context):
-        note, ours, theirs = fault
-        lifting = _recorded(reference, ours, theirs, note, found)
     else:
-        theirs = next(filter(ours.agrees_with, reference.readings))
-        problem = FreeForm(context.question.text, reference.for_checker(), exact=context.strict)
-        return Lifted(_recorded(reference, ours, theirs, None, found, equivalent=True), problem, ours)
+        note, ours, theirs = closest(found, reference, context)
+        lifting = _recorded(reference, ours, theirs, note, found, equivalent=note is None)
+        if note is None:
+            problem = FreeForm(context.question.text, reference.for_checker(), exact=context.strict)
+            return Lifted(lifting, problem, ours, told_lines(ours))
     if ours and (parted := parting(ours, theirs, budget)):
         changed, given, expected = parted
         values = {

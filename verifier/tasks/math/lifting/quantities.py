@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 from .....grammar.limits import LimitError
 from .....grammar.math.rationals import Fraction
+from .....grammar.math.units import is_measure
 from .....grammar.tokens.numerals import NUMBER_WORDS, SCALES, SPELLED, read_number
 from .constants import cues_in
+from .nouns import noun_at
 from .terms import HUNDRED, NOUGHT, UNITY, Operation, Span, Term, combine, constant
 
 MAX_QUANTITIES = 200
@@ -36,7 +38,10 @@ _QUANTITY = re.compile(
 )
 _HUNDREDTHS = re.compile(r"%|percent|cent(?<!\wcent)s?\b|penn|¢|nickel|dime|quarter|probab")
 _ASKS_FOR_PERCENT = re.compile(r"percentage|(?:what|as a|in) percent|probab")
-_SIXTY, _HUNDRED = Fraction(60), Fraction(100)
+_REFERS_BACK = tuple([f"{word} " for word in ("the", "all", "these", "those", "his", "her", "their")])
+_CLOCK = re.compile(r"[0-9]{1,2}(?=:[0-5][0-9] ?[ap]\.?m\b| ?p\.?m\b)(?::(..))? ?(p)?", re.IGNORECASE)
+_MINUTES = re.compile(r"(?<=[0-9]:)[0-5][0-9] ?[ap]\.?m\b", re.IGNORECASE)
+_HALF, _SIXTY, _HUNDRED = Fraction(1, 2), Fraction(60), Fraction(100)
 _ASCII_LOWER = {code: code + 32 for code in range(65, 91)}  # `str.lower` may change a text's length.
 
 Table = dict[Fraction, list[Term]]
@@ -61,8 +66,10 @@ class Quantities:
     def __init__(self, question: str, unplaced: Iterable[Fraction] = (), *, is_story: bool = True) -> None:
         if len(question) > MAX_QUESTION:
             raise LimitError("MAX_QUESTION", MAX_QUESTION)
-        self.is_story = is_story
+        self.is_story, self._question = is_story, question
         self.spans: dict[Fraction, list[Span]] = {}
+        self.nouns: dict[Fraction, list[str]] = {}
+        """What each mention of a number counts."""
         self.cued: dict[Fraction, Span] = {}
         self.stated: Table = {NOUGHT.value: [NOUGHT]}
         """What the question says, or as good as says."""
@@ -98,6 +105,20 @@ class Quantities:
         fixed = self._fixed.get(value.numerator) if value.denominator == 1 else None
         return fixed or Term("quantity", value)
 
+    def meanings(self) -> dict[Fraction, int]:
+        """How many things each number may be. "The 5 baskets" are the 5 baskets that were spoken of before."""
+        found = {value: len(nouns) for value, nouns in self.nouns.items()}
+        for value in self.cued:
+            if value not in found or (value not in (2, 100) and value not in self.counts):
+                found[value] = found.get(value, 0) + 1
+        return found
+
+    def may_be_given(self, value: Fraction, noun: str) -> bool:
+        """Whether a number of the response may only repeat one of the question's."""
+        nouns = self.nouns.get(value, [""])
+        is_clear = noun in ("$", "%") or (bool(noun) and (noun in self._question.lower() or is_measure(noun)))
+        return value in self.stated and (not is_clear or noun in nouns or "" in nouns)
+
     def _mentions(self, lowered: str) -> list[_Mention]:
         mentions = []
         for found in _QUANTITY.finditer(lowered):
@@ -125,7 +146,11 @@ class Quantities:
         return mentions
 
     def _placed(self, value: Fraction, span: Span) -> Term:
-        self.spans.setdefault(value, []).append(span)
+        if span not in self.spans.setdefault(value, []):
+            self.spans[value].append(span)
+            noun, earlier = noun_at(self._question, *span), self.nouns.setdefault(value, [])
+            if not (noun and noun in earlier and self._question[: span[0]].lower().endswith(_REFERS_BACK)):
+                earlier.append(noun)
         return self.letter(value)
 
     def _take(self, mention: _Mention) -> None:
@@ -133,6 +158,9 @@ class Quantities:
         if kind == "ordinal":  # "The third day" is seldom a quantity.
             self.cued.setdefault(value, span)
             enter(self.known, self.letter(value))
+            return
+        if _MINUTES.match(self._question, span[0]):
+            enter(self.implied, self._placed(value, span))
             return
         if kind == "fraction":
             top, bottom = self._placed(value * mention.bottom, span), self._placed(Fraction(mention.bottom), span)
@@ -142,8 +170,12 @@ class Quantities:
             enter(self.fractions, term)
             for each in (combine(UNITY, "+", term), combine(term, "*", HUNDRED)):
                 enter(self.implied, each)
-            if value < 1:
-                enter(self.implied, combine(UNITY, "-", term))
+            if value < 1:  # What 3/5 leaves is 2/5, and after 3/4 the rest is one part in 4.
+                rest = combine(UNITY, "-", term)
+                enter(self.implied, rest)
+                enter(
+                    self.implied, combine(bottom, "-", top) if rest.value.numerator > 1 else combine(UNITY, "/", rest)
+                )
         else:
             term = self._placed(value, span)
         enter(self.stated, term)
@@ -151,6 +183,11 @@ class Quantities:
             enter(self.fractions, term)
         if kind == "times":
             enter(self.implied, combine(UNITY, "/", term))
+        if value in (2, _HALF) and kind in ("times", "fraction"):  # Beside a 2 that counts something.
+            enter(self.implied, constant(2))
+            enter(self.implied, combine(UNITY, "/", constant(2)))
+        if clock := _CLOCK.match(self._question, span[0]):
+            self._take_time(term, Fraction(int(clock[1] or 0)), is_after_noon=bool(clock[2]) and value < 12)
         if unit in ("%", "\\%", "percent", "per cent"):
             self._take_percentage(term)
         elif unit in ("¢", "cent", "cents"):
@@ -160,6 +197,15 @@ class Quantities:
         elif unit and term is not UNITY:
             operation, factor = _CONVERSIONS[unit]
             enter(self.implied, combine(term, operation, self.letter(Fraction(factor))))
+
+    def _take_time(self, hour: Term, minutes: Fraction, *, is_after_noon: bool) -> None:
+        """In hours since midnight, and the hours that are left until the next."""
+        noon = self.letter(Fraction(12))
+        time = combine(hour, "+", combine(self.letter(minutes), "/", self.letter(_SIXTY))) if minutes else hour
+        for each in (time, combine(time, "+", noon)) if is_after_noon else (time,):
+            enter(self.stated, each)
+        for each in (noon, combine(noon, "-", time)) if is_after_noon else ():
+            enter(self.implied, each)
 
     def _take_percentage(self, term: Term) -> None:
         self.percentages.add(term.value)
@@ -195,6 +241,7 @@ class Quantities:
                 term = HUNDRED if is_hundred else self.letter(value)
                 table = self.stated if kind == "conversion" or is_hundred else self.known
                 enter(self.counts if kind == "count" else table, term)
+        enter(self.known, UNITY)
         if self.has_hundredths:
             enter(self.known, combine(UNITY, "/", HUNDRED))
             for coin, cents in (("nickel", 5), ("dime", 10), ("quarter", 25)):

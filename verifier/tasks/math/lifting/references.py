@@ -1,9 +1,9 @@
 """What a derivation is compared with: a given formula, a worked solution, or what the question itself states."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from .....grammar.limits import LimitError
@@ -48,12 +48,14 @@ class Reference:
     """The question's own expression."""
     unknown: str | None = None
     """What the question's own equation is solved for."""
+    widen: Callable[[], "Reference"] | None = None
+    """Gives the same with the readings in which a number has a less likely source."""
 
     def for_checker(self) -> free_form.Reference:
         given = self.quantities
         tables = given.stated, given.implied, given.known, given.counts, given.fractions
         forms = [term for table in tables for terms in table.values() for term in terms]
-        mentions = {value: len(set(spans)) for value, spans in given.spans.items()} if given.is_story else None
+        mentions = given.meanings() if given.is_story else None
         hundredths = [HUNDRED.value, 1 / HUNDRED.value] if given.has_hundredths else []
         givens = [*given.stated, *given.implied, *hundredths]
         return free_form.Reference(self.readings, forms, givens, mentions, self.asked, self.unknown)
@@ -119,11 +121,32 @@ def _essential(line: str) -> str:
 @lru_cache(maxsize=REMEMBERED_PROBLEMS)
 def worked_reference(source: str, work: str, question: str, gold: Fraction, values: tuple[Fraction, ...]) -> Reference:
     """Lift a formula or a solution as a response is lifted. `values` stand in for a question that is missing."""
+    try:
+        narrow = _lifted(source, work, question, gold, values, is_wide=False)
+    except NoReferenceError:
+        return _lifted(source, work, question, gold, values, is_wide=True)
+    return replace(narrow, widen=cache(partial(_widened, narrow, work, question, gold, values)))
+
+
+def _widened(narrow: Reference, work: str, question: str, gold: Fraction, values: tuple[Fraction, ...]) -> Reference:
+    try:
+        wide = _lifted(narrow.source, work, question, gold, values, is_wide=True)
+    except (NoReferenceError, LimitError, UndefinedError, UnsupportedError):
+        return narrow
+    more = [each for each in wide.readings if not any(map(each.agrees_with, narrow.readings))]
+    return replace(wide, readings=(*narrow.readings, *more), steps=narrow.steps)
+
+
+def _lifted(
+    source: str, work: str, question: str, gold: Fraction, values: tuple[Fraction, ...], *, is_wide: bool
+) -> Reference:
     if len(work) > MAX_REFERENCE:
         raise LimitError("MAX_REFERENCE", MAX_REFERENCE)
     quantities = Quantities(question, () if question.strip() else values)
     context = _checked("\n".join(map(_essential, work.split("\n"))) if "<<" in work else work, question)
-    sources = Sources(quantities, context.scope.budget, gold, trusted=True)
+    sources = Sources(
+        quantities, context.scope.budget, gold, trusted=True, text=context.derivation.text if is_wide else None
+    )
     tracer = Tracer(context, sources, trusted=True)
     if source == "formula" and len(context.judged) == 1 and len(context.judged[0].sides) == 1:
         try:
@@ -141,6 +164,7 @@ def worked_reference(source: str, work: str, question: str, gold: Fraction, valu
     if term is None or goes_on:
         raise NoReferenceError(f"The reference {source} could not be followed to the gold answer.")
     found = readings(term, Budget())
+    found = [each for each in found if is_wide and not each.strays] or found
     if strays := [value for each in found if each.strays for value in values_of(each, "stray")]:
         stray = write_number(min(strays))
         raise NoReferenceError(f"The reference {source} uses {stray}, which could not be traced to the question.")

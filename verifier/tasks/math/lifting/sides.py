@@ -42,6 +42,7 @@ class SideLifter:
         self.parts: list[Term] = []
         """The partial results of the last side."""
         self._has_minus = False
+        self.is_wide = sources.is_wide
 
     def lift(self, node: Node) -> Linear:
         self.parts = []
@@ -68,7 +69,7 @@ class SideLifter:
         while isinstance(node, (Quantity, Group, Either)):
             node = node.operands[0]
         if isinstance(node, Number):
-            return Linear(self._sources.of(node.value, after_minus=self._has_minus))
+            return Linear(self._sources.of(node.value, after_minus=self._has_minus, at=(node.start, node.end)))
         if isinstance(node, Name):
             return self._system.meaning(node.text)
         lifted = self._compound(node, alone=alone)
@@ -149,11 +150,19 @@ class SideLifter:
         key = top.value / bottom.value
         if bottom.value == 100 and top.value in quantities.percentages:
             return self._percentage(top.value)
-        if top.value != key.numerator:
-            return None
+        if top.value != key.numerator:  # 1/2 may be written 2/4, over a common denominator.
+            if not self.is_wide or key not in quantities.fractions:
+                return None
+            return one_of([*quantities.fractions[key], combine(sources.of(top.value), "/", sources.of(bottom.value))])
         found = (sources.results.get(key, []) if key in sources.fractions else []) + quantities.fractions.get(key, [])
         if not found and not alone:
             is_share = key * 100 in quantities.percentages
             is_rest = 1 - key in quantities.fractions
             found = quantities.stated.get(key, []) if is_share else quantities.implied.get(key, []) if is_rest else []
+        if found and self.is_wide:
+            found = [
+                *found,
+                *quantities.implied.get(key, []),
+                combine(sources.of(top.value), "/", sources.of(bottom.value)),
+            ]
         return one_of(found) if found else None

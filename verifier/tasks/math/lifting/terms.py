@@ -5,6 +5,7 @@ from typing import Final, Literal
 
 from .....grammar.limits import LimitError
 from .....grammar.math.rationals import Fraction
+from ....checker.proof import Line
 from ....checker.values.algebra import UndefinedError
 from ....checker.values.budget import bits
 
@@ -18,7 +19,7 @@ MAX_FORMULA_BITS: Final = 4_000
 PRIME: Final = 2**61 - 1
 
 Operation = Literal["+", "-", "*", "/"]
-Kind = Operation | Literal["quantity", "constant", "stray", "step", "unwritten", "rounded", "choice"]
+Kind = Operation | Literal["quantity", "constant", "stray", "step", "told", "unwritten", "rounded", "choice"]
 Span = tuple[int, int]
 OPERATIONS: Final = ("+", "-", "*", "/")
 
@@ -33,12 +34,14 @@ class Term:
     """A formula, with the value that it has in the derivation. It is never changed once it is built.
 
     A `quantity` is known by its value, so that equal quantities are one variable. A `stray` is a number with no
-    source. A `step` marks a result, `unwritten` one that was done in the head, and a `choice` is one use of a number
-    that has several sources.
+    source. A `step` marks a result, `told` one that is given in words, `unwritten` one that was done in the head, and a
+    `choice` is one use of a number that has several sources.
     """
 
     def __init__(self, kind: Kind, value: Fraction, parts: tuple["Term", ...] = (), span: Span = (0, 0)) -> None:
         self.kind, self.value, self.parts, self.span = kind, value, parts, span
+        self.line: Line | None = None
+        """For a step that is told, what the checker is to be shown."""
         self.size: int = 1
         self.depth: int = 1
         self.strays: bool = kind == "stray"
@@ -71,8 +74,14 @@ class Term:
     @property
     def quantities(self) -> frozenset[Fraction]:
         if self._quantities is None:
-            self._quantities = frozenset(values_of(self, "quantity"))
+            own = frozenset([self.value] if self.kind == "quantity" else [])
+            self._quantities = own.union(*[part.quantities for part in self.parts])
         return self._quantities
+
+    @property
+    def fingerprint(self) -> int:
+        """The same for formulas that agree."""
+        return self.top * pow(self.bottom, -1, PRIME) % PRIME if self.bottom % PRIME else -1
 
     def agrees_with(self, other: "Term") -> bool:
         """At one arbitrary point, modulo a prime. That tells formulas apart cheaply, but proves no identity."""
@@ -130,6 +139,26 @@ def subterms(term: Term) -> list[Term]:
                 seen.add(part)
                 stack.append(part)
     return found
+
+
+def members(term: Term) -> list[tuple[Operation, Term]]:
+    """The terms of a sum or the factors of a product, however they are grouped, each with its operation."""
+    term = bare(term)
+    family: tuple[Operation, Operation] = ("+", "-") if term.kind in "+-" else ("*", "/")
+    found, stack = [], [(False, term)]
+    while stack:
+        inverted, each = stack.pop()
+        if (each := bare(each)).kind in family:
+            stack += (inverted != (each.kind == family[1]), each.parts[1]), (inverted, each.parts[0])
+        elif each is not NOUGHT or "*" in family:
+            found.append((family[inverted], each))
+    return found
+
+
+def bare(term: Term) -> Term:
+    while len(term.parts) == 1:
+        term = term.parts[0]
+    return term
 
 
 def inexact_parts(term: Term, kind: Literal["rounded", "unwritten"]) -> list[Term]:

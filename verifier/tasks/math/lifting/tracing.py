@@ -10,7 +10,7 @@ from ....checker.values.algebra import UndefinedError, UnsupportedError
 from ....steps.context import Context
 from ....steps.findings import Judged, Side
 from ....steps.shorthand import ROUNDINGS
-from .chains import chains
+from .chains import chains, is_doubtful
 from .linear import Linear, System
 from .sides import SideLifter
 from .sources import Sources
@@ -34,22 +34,34 @@ class Tracer:
         self._concluded: set[str] = set()
         """The unknowns whose values have been stated."""
         self._has_equations = False
+        self._numeral: Span | None = None
+        """Where the current chain's result is written."""
+        self._scratch: dict[Fraction, Term] = {}
+        """The values within the rewritten forms of a calculation, such as `43 × (100 + 30)`, and that calculation."""
         self._in_equations: set[Fraction] = set()
         """The numbers of the equations, and of their rearrangements."""
         self._recent: list[tuple[Side, Term, list[Term]]] = []
         """The last two calculations, each with its partial results. The latest is first."""
 
     def trace(self) -> None:
-        for sides, links in chains(self.context.judged, trusted=self._trusted):
+        for sides, links in chains(self.links(), self.doubts):
             self.context.scope.budget.spend(sum(len(side.parts) for side in sides))
             try:
                 self.follow(sides, links)
             except (UndefinedError, UnsupportedError):
                 continue
 
+    def links(self) -> list[Judged]:
+        return self.context.judged
+
+    def doubts(self, judged: Judged) -> bool:
+        return not self._trusted and is_doubtful(judged)
+
     def follow(self, sides: list[Side], links: list[Judged]) -> None:
         closed = [side for side in sides if not side.names and _number(side) is not None]
         span = min(side.node.start for side in sides), max(side.node.end for side in sides)
+        last = sides[-1].numbers[-1] if sides[-1].is_value and sides[-1].numbers else None
+        self._numeral = (last.start, last.end) if last else None
         term = self._solved(sides, links, closed) if closed and sides[0].names else None
         is_rearranged = bool(links) and links[0].finding.status == "proved" and self._is_pending(sides[0])
         if term:
@@ -109,6 +121,9 @@ class Tracer:
         if earlier := self._restated(working[0]):
             return self._carried(earlier, working[0], sides, links, None)
         term, side, parts = self._first_traced(working)
+        is_scratch = term.strays or all(number.value in self._scratch for number in side.numbers)
+        if is_scratch and (whole := self._scratch.get(term.value)) and (term.strays or whole.value == term.value):
+            return self._carried(whole, side, sides, links, None) if whole.value == term.value else None
         if self._has_equations and all(number.value in self._in_equations for number in side.numbers):
             # After 6x = 120, 120/6 = 20 finishes the algebra without naming the unknown.
             for name, solution in self.system.values().items():
@@ -118,6 +133,9 @@ class Tracer:
         for part in parts[:-1]:
             self.sources.add_partial(part)
         step = self._carried(term, side, sides, links, span)
+        if working[1:] and not term.strays and self.sources.quantities.is_story:
+            inner = [self.context.value(part) for each in working[1:] for part in each.parts[:40]]
+            self._scratch = {value: step for value in inner if isinstance(value, Fraction) and step.value == term.value}
         self._recent = [(side, step if step.value == term.value else term, parts), *self._recent[:1]]
         return step
 
@@ -164,7 +182,7 @@ class Tracer:
         return term
 
     def _entered(self, term: Term, span: Span) -> Term:
-        self.steps.append(self.sources.add_result(term, span))
+        self.steps.append(self.sources.add_result(term, span, self._numeral))
         return self.steps[-1]
 
     def _changed(self, term: Term, value: Fraction, link: Judged) -> Term:

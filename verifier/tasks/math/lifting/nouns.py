@@ -1,0 +1,29 @@
+"""What a number counts, by the words beside it. This tells equal numbers apart."""
+
+import re
+
+from .....grammar.math.units import is_measure
+from ....checker.words import CONJUNCTIONS, COPULAS, FILLERS, JOINERS, PREPOSITIONS
+
+_WORDS = re.compile(r"(?:\\text\{|\\[,)]|[*}\- ])*+((?:[A-Za-z]{2,20}+[ -]?){1,3})")
+_NO_NOUNS = FILLERS.union(CONJUNCTIONS, COPULAS, JOINERS, PREPOSITIONS, ("each", "every", "he", "she", "they", "left"))
+_COMPARES = ("more", "fewer", "less")
+
+
+def noun_at(text: str, start: int, end: int) -> str:
+    """The stem of the plural or the measure after the number at a span; `$` or `%`; or nothing.
+
+    >>> [noun_at("3 more red hats, 3 of them, $3", start, start + 1) for start in (0, 17, 29)]
+    ['hat', '', '$']
+    """
+    if "$" in text[max(0, start - 1) : end] and not text.startswith("$", end):
+        return "$"
+    if text[end - 1 : end + 2].count("%") or text.startswith(" percent", end):
+        return "%"
+    words = []
+    for word in re.split("[ -]", found[1].lower()) if (found := _WORDS.match(text, end)) else ():
+        if word in _NO_NOUNS:
+            break
+        words += [word] * (word not in ("", *_COMPARES))
+    noun = next((word for word in words if word.endswith("s") or is_measure(word)), "").removesuffix("s")
+    return "$" if noun == "dollar" else noun[:4]

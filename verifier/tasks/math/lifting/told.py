@@ -1,0 +1,204 @@
+"""Steps that are told in words, or done in the head: a number in prose that one operation gives."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import combinations, islice
+
+from .....grammar.math.nodes import Node, Percent, Quantity
+from .....grammar.math.rationals import Fraction
+from .....grammar.tokens.numerals import write_number
+from ....checker.page import Page, is_stop, read_question
+from ....checker.proof import Line
+from ....checker.scan import NUMBER
+from ....checker.tasks.telling import extreme_asked, lead_in, telling
+from ....records import Step
+from ....search.witness import Witness
+from ....steps.context import Context
+from ....steps.findings import Judged, Side, assumed
+from .nouns import noun_at
+from .quantities import Table
+from .readings import readings
+from .references import Reference
+from .regrouping import Parts
+from .sources import Sources, operations_giving
+from .terms import Operation, Term, combine, inexact_parts, members, one_of, subterms
+from .tracing import Tracer
+
+_MOST_AMOUNTS = 300
+_RECENT = 8
+"""Amounts among which a total's addends are looked for."""
+_MOST_WAYS = 6
+_INVERSE = {"+": "-", "*": "/"}
+
+Way = list[tuple[Operation, Term]]
+
+
+class BoundWitness(Witness):
+    """Gives an unknown the value at which it just meets an inequality."""
+
+    def take(self, judged: Judged, rule: str) -> str:
+        is_fixed = _is_a_bound(judged) and self._equate(judged.sides[0].node, judged.sides[-1].node)
+        return super().take(judged, "premise" if is_fixed else rule)
+
+
+def is_bounded(context: Context) -> bool:
+    """Whether the question asks for a most or a least, and the work finds it from an inequality alone."""
+    has_equation = any(each.finding.rule == "premise" and each.relation == "=" for each in context.judged)
+    is_asked = extreme_asked(read_question(context.question.text).words)
+    return bool(is_asked) and not has_equation and any(map(_is_a_bound, context.judged))
+
+
+def _is_a_bound(judged: Judged) -> bool:
+    """`x ≥ 0` only says what kind of number it is."""
+    is_kind = judged.finding.status != "proved" and judged.sides[0].lone_name and judged.sides[-1].is_value
+    return judged.relation in "≤≥" and any(side.names for side in judged.sides) and not is_kind
+
+
+class ProseTracer(Tracer):
+    """Also gives formulas to the numbers that a response announces.
+
+    Any number is some sum or other by chance. So where no words tell the operation, it must be part of the reference.
+    """
+
+    def __init__(self, context: Context, sources: Sources, reference: Reference | None) -> None:
+        super().__init__(context, sources)
+        self._page = Page(context.derivation.text, context.question.text)
+        self._parts = Parts(reference.readings if reference else (), context.scope.budget)
+        if reference:
+            sources.wanted = frozenset[Fraction]().union(*[each.quantities for each in reference.readings])
+            for part in [part for each in reference.readings for part in inexact_parts(each, "unwritten")]:
+                sources.add_partial(part.parts[0])  # What the reference does in its head, the response may too.
+        self._waiting = _amounts(context, self._page)[:_MOST_AMOUNTS][::-1]
+        self._recent_values: list[Fraction] = []
+
+    def trace(self) -> None:
+        super().trace()
+        self._read_up_to(len(self._page.text))
+
+    def links(self) -> list[Judged]:
+        """An inequality is solved as the equation of its bound."""
+        if not is_bounded(self.context):
+            return self.context.judged
+        return [
+            Judged(each.statement, each.sides, each.finding if each.finding.status == "proved" else assumed("premise"))
+            if _is_a_bound(each) and each.finding.status in ("proved", "assumed")
+            else each
+            for each in self.context.judged
+        ]
+
+    def doubts(self, judged: Judged) -> bool:
+        """Words around a true calculation matter only if they may take in a number before it."""
+        before = self._page.before(judged.statement.start, 4)
+        return super().doubts(judged) and any(each.kind == NUMBER or each.text == "than" for each in before[-3:])
+
+    def follow(self, sides: list[Side], links: list[Judged]) -> None:
+        self._read_up_to(sides[-1].node.end)
+        super().follow(sides, links)
+        if links and isinstance(value := sides[-1].value, Fraction) and self._recent_values[-1:] != [value]:
+            self._recent_values.append(value)
+
+    def _read_up_to(self, position: int) -> None:
+        while self._waiting and self._waiting[-1].start < position:
+            node = self._waiting.pop()
+            if isinstance(value := self.context.value(node), Fraction) and value > 0:
+                self._read(node, value)
+                if Side(node).has(Percent):
+                    self._read(node, value * 100)
+                self._recent_values.append(value)
+
+    def _read(self, node: Node, value: Fraction) -> None:
+        sources, numeral = self.sources, Side(node).numbers[-1]
+        noun = noun_at(self._page.text, node.start, numeral.end)
+        is_echo = value in sources.results or sources.quantities.may_be_given(value, noun)
+        found = 0
+        for way in self._ways(value):
+            operands = [(mark, term.value) for mark, term in way]
+            said = telling(self._page, node, operands)
+            if said == "contradicted" or (said == "announced" and sources.is_answer(value) and way[1:]):
+                continue
+            term = _joined(way) if way[1:] else Term("rounded", value, (way[0][1],))
+            lead = lead_in(self._page, node.start, operands) if said == "told" else []
+            written = {each for token in lead if token.kind == NUMBER for each in (token.value, token.value / 100)}
+            is_spelled_out = written.issuperset([each for _, each in operands])
+            is_leap = len(way) > 2 and not all(mark == "+" and each in self._recent_values for mark, each in operands)
+            if ((is_echo and way[1:]) or is_leap) and not is_spelled_out:
+                continue
+            start = next((each.start for each in lead if not is_stop(each)), node.start)
+            for reading in readings(term, self.context.scope.budget, of_all_quantities=False, prefer=self._parts.has):
+                if not reading.strays and (is_spelled_out or self._parts.has(reading)) and not _undoes(reading):
+                    told = Term("told", value, (reading,), (start, node.end))
+                    told.line = Line(start, node.end, "told", (node,), witness=operands)
+                    found += sources.add_told(told, noun)
+            if found >= _MOST_WAYS:
+                return
+
+    def _ways(self, value: Fraction) -> Iterator[Way]:
+        sources, budget = self.sources, self.context.scope.budget
+        given, constants = sources.at_hand(), sources.constants()
+        for others in (given, constants):
+            budget.spend(5 * (len(others) + len(given)))
+            for first, mark, second in operations_giving(value, others, given):
+                if mark in "+-" or (second.value != 1 and (first.value != 1 or mark == "/")):
+                    yield [("+" if mark in "+-" else "*", first), (mark, second)]
+        known = constants | given
+        recent = [each for each in self._recent_values if each in known][-_RECENT:]
+        for values in dict.fromkeys(_longer(value, recent) + self._parts.members(value)):
+            if all(each in known for _, each in values):
+                yield [(mark, one_of(known[each])) for mark, each in values]
+        if value.denominator == 1:
+            yield from _roundings(value, given)
+
+
+def _longer(value: Fraction, recent: list[Fraction]) -> list[tuple[tuple[Operation, Fraction], ...]]:
+    """Totals of three or more of the latest amounts, and what is left of one after the others."""
+    found: list[tuple[tuple[Operation, Fraction], ...]] = []
+    for size in range(3, len(recent) + 1):
+        for chosen in combinations(recent, size) if size < 5 else [tuple(recent[-size:])]:
+            rest = sum(chosen[1:], Fraction(0))
+            if value in (chosen[0] + rest, chosen[0] - rest):
+                mark: Operation = "+" if value > chosen[0] else "-"
+                found.append((("+", chosen[0]), *[(mark, each) for each in chosen[1:]]))
+    return found
+
+
+def _roundings(value: Fraction, given: Table) -> Iterator[Way]:
+    near = (terms for key, terms in given.items() if 0 < abs(key - value) < 1 and terms[0].kind in ("step", "told"))
+    return ([("+", one_of(terms))] for terms in islice(near, 3))
+
+
+def _undoes(term: Term) -> bool:
+    """Whether it only takes back what an earlier step did, as `(a + b) - b` does."""
+    found = [(mark, each.fingerprint) for mark, each in members(term)]
+    return any((_INVERSE[mark], each) in found for mark, each in found if mark in "+*")
+
+
+def _joined(way: Way) -> Term:
+    return reduce(lambda total, each: combine(total, *each), way[1:], way[0][1])
+
+
+def _amounts(context: Context, page: Page) -> list[Node]:
+    """In order: the numbers in prose, and those that are only named or paired with another."""
+    nodes = [_without_words(node) for node in context.derivation.mentions(0, len(context.derivation.text))]
+    for judged in context.judged:
+        if judged.finding.status == "assumed" and judged.relation == "=":
+            nodes += [side.node for side in judged.sides if side.is_value and side.numbers]
+    nodes = [node for node in nodes if page.numerals(node.start, node.end) and Side(node).numbers]
+    return sorted({node.start: node for node in nodes}.values(), key=lambda node: node.start)
+
+
+def _without_words(node: Node) -> Node:
+    """The words after a number are still to be read as prose."""
+    while isinstance(node, Quantity) and node.operands[0].end < node.end:
+        node = node.operands[0]
+    return node
+
+
+def told_lines(route: Term) -> list[Line]:
+    return list({id(term.line): term.line for term in subterms(route) if term.line}.values())
+
+
+def told_step(line: Line) -> Step:
+    (_, first), *rest = line.witness
+    read = " ".join([write_number(first), *[f"{mark} {write_number(value)}" for mark, value in rest]])
+    result = Side(line.terms[0]).written()
+    return Step(line.start, line.end, "proved", "in_words", f"{read} {'=' if rest else '≈'} {result}", used=True)
