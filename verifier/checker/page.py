@@ -33,7 +33,7 @@ class Question:
     def around(self, value: Fraction) -> list[str]:
         """The words beside each mention of a number."""
         places = [self._tokens.index(token) for token in self.numerals if token.value == value]
-        return [token.text for at in places for token in self._tokens[max(0, at - 4) : at + 4]]
+        return [token.text for at in places for token in self._tokens[max(0, at - 2) : at + 2]]
 
 
 def _stem(word: str) -> str:

@@ -177,7 +177,7 @@ class _Work:
         self._scope, self._forms = Scope(page.budget), {id(form) for form in reference.forms}
         self._asked = Counter(numbers_in(reference.asked)) if reference.asked else None
         self._shown: dict[Operation, int] = {}
-        self._page = page
+        self._page, self._is_bounded = page, False
         self._announced: set[Operation] = set()
         """Those whose result is given with no word of how. The answer may not come so."""
         self._copied: set[Operation] = set()
@@ -231,9 +231,11 @@ class _Work:
             }
             left, right = [value_in(term, self._scope) for term in line.terms]
             gaps.append(left - right if isinstance(left, Fraction) and isinstance(right, Fraction) else None)
-        if gaps[0] == 0 and gaps[1] is not None and (gaps[1] > 0) != (line.relation == "≤"):
-            raise NoRouteError("An inequality bounds the unknown on the wrong side.")
-        return gaps[0] == 0
+        is_bound = gaps[0] == 0 and gaps[1] is not None and (gaps[1] > 0) == (line.relation == "≤")
+        if not is_bound and (gaps[0] == 0 or (self._is_bounded and not isinstance(line.terms[0], Name))):
+            raise NoRouteError("An inequality does not give the bound that the question asks for.")
+        self._is_bounded |= is_bound
+        return is_bound
 
     def _take_told(self, at: int, line: Line) -> None:
         totals, term = _totals(line.witness, self._page.budget), line.terms[0]

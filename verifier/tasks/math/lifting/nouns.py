@@ -7,6 +7,7 @@ from ....checker.words import CONJUNCTIONS, COPULAS, FILLERS, JOINERS, PREPOSITI
 
 _WORDS = re.compile(r"(?:\\text\{|\\[,)]|[*}\- ])*+((?:[A-Za-z]{2,20}+[ -]?){1,3})")
 _NO_NOUNS = FILLERS.union(CONJUNCTIONS, COPULAS, JOINERS, PREPOSITIONS, ("each", "every", "he", "she", "they", "left"))
+_PLURALS = ("s", "children", "people", "men", "fish", "sheep", "deer", "mice", "geese", "teeth")
 _COMPARES = ("more", "fewer", "less")
 
 
@@ -25,5 +26,5 @@ def noun_at(text: str, start: int, end: int) -> str:
         if word in _NO_NOUNS:
             break
         words += [word] * (word not in ("", *_COMPARES))
-    noun = next((word for word in words if word.endswith("s") or is_measure(word)), "").removesuffix("s")
+    noun = next((word for word in words if word.endswith(_PLURALS) or is_measure(word)), "").removesuffix("s")
     return "$" if noun == "dollar" else noun[:4]

@@ -135,10 +135,13 @@ class ProseTracer(Tracer):
     def _ways(self, value: Fraction) -> Iterator[Way]:
         sources, budget = self.sources, self.context.scope.budget
         given, constants = sources.at_hand(), sources.constants()
+        order = {each: at for at, each in enumerate(self._recent_values)}
         for others in (given, constants):
             budget.spend(5 * (len(others) + len(given)))
             for first, mark, second in operations_giving(value, others, given):
                 if mark in "+-" or (second.value != 1 and (first.value != 1 or mark == "/")):
+                    if mark in "+*" and order.get(second.value, 0) < order.get(first.value, 0):
+                        first, second = second, first  # noqa: PLW2901 - They are shown as the response has them.
                     yield [("+" if mark in "+-" else "*", first), (mark, second)]
         known = constants | given
         recent = [each for each in self._recent_values if each in known][-_RECENT:]
