@@ -28,7 +28,13 @@ CASES = [
     (
         PLUMS,
         "He has 5, and buying 3 more brings him to 8. Eating 2 leaves him with 6.",
-        [("to 8", "to 9"), ("buying 3 more", "losing 3"), ("Eating", "Finding"), ("Eating 2", "Eating 3")],
+        [
+            ("to 8", "to 9"),
+            ("buying 3 more", "losing 3"),
+            ("Eating", "Finding"),
+            ("buying 3 more", "dropping 3"),
+            ("Eating 2", "Eating 3"),
+        ],
     ),
     (
         PENS,

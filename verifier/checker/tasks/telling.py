@@ -14,8 +14,17 @@ Operands = Sequence[tuple[str, Fraction]]
 Telling = Literal["contradicted", "announced", "told"]
 """A result is only `announced` where nothing says how it comes about."""
 
-_GAINS: Final = wordlist("buy bought get got gain receiv find found earn win won pick collect join arriv mor extra")
-_LOSSES: Final = wordlist("los lost eat at eaten sell sold spend spent us drop remov donat break brok gav giv away")
+_VERBS: Final = {
+    "+": "buy bought get got gain receive find found earn win won pick collect join arrive rise rose more extra",
+    "-": "lose lost eat ate sell sold spend spent use drop remove donate break broke give gave fall fell away",
+}
+_DIRECTIONS: Final = {
+    form: sign
+    for sign, verbs in _VERBS.items()
+    for verb in verbs.split()
+    for stem in (verb.removesuffix("e"), verb + verb[-1])
+    for form in (verb, f"{verb}s", f"{stem}ed", f"{stem}ing")
+}
 _HINTS: Final = {
     "+": wordlist("total totals totaling totalling altogether together combined all more brings bringing older"),
     "-": wordlist("left leaves leaving remain remains remaining rest less fewer younger extra short span more"),
@@ -27,13 +36,8 @@ _VAGUE: Final = wordlist("together altogether combined more less fewer away over
 _REACH: Final = 45
 
 
-def _stem(word: str) -> str:
-    stem = word.removesuffix("ing").removesuffix("ed").removesuffix("s").removesuffix("e")
-    return "" if word in ("at", "us") else stem[:-1] if stem[-2:] in ("tt", "pp", "nn") else stem
-
-
 def direction(words: Sequence[str]) -> set[str]:
-    return {sign for word in map(_stem, words) for sign, verbs in (("+", _GAINS), ("-", _LOSSES)) if word in verbs}
+    return {_DIRECTIONS[word] for word in words if word in _DIRECTIONS}
 
 
 def extreme_asked(words: frozenset[str]) -> int:

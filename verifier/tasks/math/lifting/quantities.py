@@ -71,6 +71,7 @@ class Quantities:
         self.nouns: dict[Fraction, list[str]] = {}
         """What each mention of a number counts."""
         self.cued: dict[Fraction, Span] = {}
+        self._factors: set[Fraction] = set()
         self.stated: Table = {NOUGHT.value: [NOUGHT]}
         """What the question says, or as good as says."""
         self.implied: Table = {}
@@ -108,10 +109,7 @@ class Quantities:
     def meanings(self) -> dict[Fraction, int]:
         """How many things each number may be. "The 5 baskets" are the 5 baskets that were spoken of before."""
         found = {value: len(nouns) for value, nouns in self.nouns.items()}
-        for value in self.cued:
-            if value not in found or (value not in (2, 100) and value not in self.counts):
-                found[value] = found.get(value, 0) + 1
-        return found
+        return dict.fromkeys(self.cued, 1) | {value: n + (value in self._factors) for value, n in found.items()}
 
     def may_be_given(self, value: Fraction, noun: str) -> bool:
         """Whether a number of the response may only repeat one of the question's."""
@@ -145,10 +143,10 @@ class Quantities:
                 mentions.append(_Mention(value, span, kind, unit, int(found["bottom"] or value.denominator)))
         return mentions
 
-    def _placed(self, value: Fraction, span: Span) -> Term:
+    def _placed(self, value: Fraction, span: Span, noun: str = "") -> Term:
         if span not in self.spans.setdefault(value, []):
             self.spans[value].append(span)
-            noun, earlier = noun_at(self._question, *span), self.nouns.setdefault(value, [])
+            noun, earlier = noun or noun_at(self._question, *span), self.nouns.setdefault(value, [])
             if not (noun and noun in earlier and self._question[: span[0]].lower().endswith(_REFERS_BACK)):
                 earlier.append(noun)
         return self.letter(value)
@@ -163,7 +161,7 @@ class Quantities:
             enter(self.implied, self._placed(value, span))
             return
         if kind == "fraction":
-            top, bottom = self._placed(value * mention.bottom, span), self._placed(Fraction(mention.bottom), span)
+            top, bottom = [self._placed(each * mention.bottom, span, "/") for each in (value, UNITY.value)]
             term = combine(top, "/", bottom)
             for each in (top, bottom):
                 enter(self.stated, each)
@@ -173,11 +171,9 @@ class Quantities:
             if value < 1:  # What 3/5 leaves is 2/5, and after 3/4 the rest is one part in 4.
                 rest = combine(UNITY, "-", term)
                 enter(self.implied, rest)
-                enter(
-                    self.implied, combine(bottom, "-", top) if rest.value.numerator > 1 else combine(UNITY, "/", rest)
-                )
+                enter(self.known, combine(bottom, "-", top) if rest.value.numerator > 1 else combine(UNITY, "/", rest))
         else:
-            term = self._placed(value, span)
+            term = self._placed(value, span, "*" if kind == "times" else "")
         enter(self.stated, term)
         if kind == "mixed":
             enter(self.fractions, term)
@@ -237,6 +233,7 @@ class Quantities:
         for value, span, kind in cues_in(lowered):
             if value not in self.cued:
                 self.cued[value] = span
+                self._factors.update([value] * (kind == "conversion"))
                 is_hundred = value == _HUNDRED and self.has_hundredths and value not in self.spans
                 term = HUNDRED if is_hundred else self.letter(value)
                 table = self.stated if kind == "conversion" or is_hundred else self.known

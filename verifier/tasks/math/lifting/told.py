@@ -111,7 +111,8 @@ class ProseTracer(Tracer):
         noun = noun_at(self._page.text, node.start, numeral.end)
         is_echo = value in sources.results or sources.quantities.may_be_given(value, noun)
         found = 0
-        for way in self._ways(value):
+        recent = set(self._recent_values[-_RECENT:])
+        for way in sorted(self._ways(value), key=lambda way: sum(term.value not in recent for _, term in way)):
             operands = [(mark, term.value) for mark, term in way]
             said = telling(self._page, node, operands)
             if said == "contradicted" or (said == "announced" and sources.is_answer(value) and way[1:]):
