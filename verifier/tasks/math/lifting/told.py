@@ -142,7 +142,7 @@ class ProseTracer(Tracer):
             for first, mark, second in operations_giving(value, others, given):
                 if mark in "+-" or (second.value != 1 and (first.value != 1 or mark == "/")):
                     if mark in "+*" and order.get(second.value, 0) < order.get(first.value, 0):
-                        first, second = second, first  # noqa: PLW2901 - They are shown as the response has them.
+                        first, second = second, first  # They are shown as the response has them.
                     yield [("+" if mark in "+-" else "*", first), (mark, second)]
         known = constants | given
         recent = [each for each in self._recent_values if each in known][-_RECENT:]
