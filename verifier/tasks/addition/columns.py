@@ -289,6 +289,7 @@ class Columns:
         number = self.ledger.add(step, "digits", place)
         self.ledger.equations.append(Equation((whole(rest),), (whole(rest),), place, (number,)))
         self._enter(None)
+        self.sheet.next = addends.width
         return True
 
     def _so_far(self, phrase: Phrase) -> bool:

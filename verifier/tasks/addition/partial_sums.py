@@ -81,7 +81,9 @@ class PartialSums:
             numbers = numbers[1:] if phrase.kind == "into" else numbers[:-1]
         parts, span = [each.digits for each in numbers], (numbers[0].start, numbers[-1].end) if numbers else (0, 0)
         joined, worked = "".join(parts), self._sheet.worked
-        span = phrase.span if phrase.has("=") and phrase.numbers[-1].digits == joined else span
+        if numbers != phrase.numbers and joined.lstrip("0") not in [each.numeral for each in phrase.numbers]:
+            return False
+        span = phrase.span if phrase.has("=") else span
         meant = {*self.addends.numerals, self._own, self._own[-len(joined) :].lstrip("0") if worked else ""}
         is_read = not meant.isdisjoint({joined.lstrip("0") or "0", "".join(parts[::-1]).lstrip("0") or "0"})
         is_whole = len(parts) == len(joined) in (len(self._own), self.addends.width) and len(parts) > 2

@@ -22,6 +22,7 @@ _NOT_A_SUM = r"[-/^%] (?:\( )?\d|[\d)] (?:[-/*]|minus|times|mod|x) (?:[\d(]|the 
 _NOT_A_SUM += rf"|(?s:^(?=.*\d).*{DENIAL})"
 _BARE_CARRY = rf"(?<!\d )(?<!\d \( ){CARRY}(?! (?:of |over |\( )*\d)"
 _ASIDES = r"\+ nothing|\( (?:there is )?no (?:[a-z@]\w* )*\) |(?<=\b[01]) \* 1(?=0 )"
+_LEADING = re.compile(r"\d+\.\d|\d+ (?:thousand|[a-z]+illion)")  # A rounding without its zeros.
 _RAISED = r"\\(?:overset|stackrel)\{\D*(\d)|\^\{?(\d)|(¹)(?=[0-9])"
 _LAYOUT = r"\\(?:[hv]?phantom|hspace)\{[^{}]*\}|[12]:|^\W*\d\d[\d,]*(?=\W*\|\W*\d\W*\|)"
 # The figures of a column, each with the words that would make a number another of them.
@@ -53,8 +54,7 @@ class Addition(Problem):
         self._cells = sorted([((0, 0), (0, 0)), *(each for row in rows for each in row)])
         found, givens = re.findall(rf"({NUMERAL})(?: @(\d\d?) )?", "".join(self._words)), self.givens()
         self._numerals = {numeral + zeros for numeral, place in found for zeros in ("", "0" * int(place or 0))}
-        # The 7.3 of "7.3 million" is a rounding too.
-        heads = {n.text.replace(".", ""): n for n in page.tokens if re.fullmatch(r"\d\d\d?|\d+\.\d+", n.text)}
+        heads = {n.text.replace(".", ""): n for n in page.tokens if _LEADING.match(page.text, n.start)}
         for each, given in zip(self.addends.numerals, givens, strict=True):
             gaps = [whole(numeral) - given for numeral in self._numerals if is_rounding(numeral, each)]
             page.known.update(abs(n) for gap in gaps for n in (gap, given + gap, givens[0] - gap, givens[1] - gap))

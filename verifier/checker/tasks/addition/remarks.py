@@ -101,7 +101,7 @@ def _states(said: str, word: str, subjects: list[str], places: list[int], addend
         signs = [1] if gap[3] and gap[1] else [-1] if gap[3] and gap[2] else [1, -1]
         return any(first + sign * value == second for sign in signs) or None
     is_item = value <= 60 + addends.width and re.search(_ITEM, said)
-    is_count = value < 10 and re.search(r"s of #|# (?:partial|results|parts|sums|groups)", said)
+    is_count = value < 10 and re.search(r"in(?:to)? (?:\w+s of #|# groups)|# (?:partial|results|parts|sums)", said)
     return (
         bool(is_item or is_count or (value in (0, 10) and re.search("pad|treat|missing|leading|base|nearest", said)))
         or None
