@@ -199,6 +199,13 @@ def test_a_sum_that_is_not_asserted_is_no_column(line):
     assert audited(f"{WORKED}.\n{line}{ANSWER}").reason != "false_step"
 
 
+@pytest.mark.parametrize("remark", ["Note that 90 exceeds 4000.", "4000 is 90 more than 85.", "5 and 8 make 4085."])
+def test_a_remark_does_not_hide_behind_a_sum(remark):
+    work = "Split 90 into 5 + 85.\n\n3995 + 5 = 4000\n4000 + 85 = 4085\n\n{}\n\nAnswer: 4085"
+    assert audited(work.format(""), "3995", "90").verdict == "verified"
+    assert audited(work.format(remark), "3995", "90").verdict != "verified"
+
+
 def test_a_thousand_columns():
     choices = random.Random(1)
     a, b = (choices.randrange(10**999, 10**1000) for _ in range(2))

@@ -26,6 +26,7 @@ class Arithmetic:
         self._context = check_steps(read(text), Question(""), (0, 0), strict=True)
         self._numbers: dict[Span, int] = {}
         self._estimates: set[Span] = set()
+        self._context.judged = list(map(_without_borrowed_result, self._context.judged))
         for judged in self._context.judged:
             first, last, span = judged.sides[0], judged.sides[-1], (judged.start, judged.end)
             if isinstance(first.node, Previous) and last.value == self._givens[2]:  # After the columns: `= 9633`.
@@ -52,6 +53,12 @@ class Arithmetic:
         lines = [each._replace(rule="estimate") if each[:2] in self._estimates else each for each in own.lines]
         numbered = {self._numbers[each[:2]]: each for each in lines if each[:2] in self._numbers}
         return self._ledger.proof(answer, numbered, own.waivers)
+
+
+def _without_borrowed_result(judged: Judged) -> Judged:
+    """An addition has no units. The 90 of "90 more than" is part of a remark, which the checker must see whole."""
+    is_borrowed = judged.finding.rule == "stated_result" and judged.sides[-1].units
+    return Judged(judged.statement, judged.sides[:1], assumed("expression")) if is_borrowed else judged
 
 
 def _terms(node: Node) -> list[int] | None:
