@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, permutations
 
 from ....grammar.math.nodes import Call, Product, Quotient
@@ -16,8 +17,6 @@ from .exact import ExactProblem, Shown
 from .notation import Case, Point, Space, height, index_of, numbers_of
 from .phrases import AMOUNT, IS, IS_AMOUNT, ORDINALS, Found, amount_in, of_items
 
-Pair = tuple[Point, Point]
-"""Two differences of the points. They are on a line if the first is a multiple of the second."""
 AXES = (Atom("x"), Atom("y"), Atom("z"))
 _NOUNS = "coordinate|component|ratio|index"
 _AGREE = r"(?:(?:all|both|do|not|don't|are|aren't|the) )*(?:equal|same|agree|match|(differ|disagree))\w* (?![\w(-])"
@@ -32,8 +31,20 @@ def times(vector: Point, scalar: Fraction | int) -> Point:
     return tuple(scalar * entry for entry in vector)
 
 
-def ratios_of(pair: Pair) -> dict[int, Fraction]:
-    return {at: top / bottom for at, (top, bottom) in enumerate(zip(*pair, strict=True)) if bottom}
+class Pair:
+    """Two differences of the points. They are on a line if `top` is a multiple of `bottom`."""
+
+    def __init__(self, top: Point, bottom: Point) -> None:
+        self.top, self.bottom, self.vectors = top, bottom, (top, bottom)
+
+    @cached_property
+    def ratios(self) -> dict[int, Fraction]:
+        return {at: top / bottom for at, (top, bottom) in enumerate(zip(*self.vectors, strict=True)) if bottom}
+
+    @cached_property
+    def scalars(self) -> list[Fraction]:
+        """The different ratios, and last the scalar that fits best."""
+        return [*dict.fromkeys(self.ratios.values()), height(*self.vectors) / height(self.bottom, self.bottom)]
 
 
 class Collinearity(ExactProblem):
@@ -44,17 +55,15 @@ class Collinearity(ExactProblem):
             self.named[p + q] = tuple(b - a for a, b in zip(self.named[p], self.named[q], strict=True))
         self.sides = [self.named[name] for name in ("AC", "AB", "BC")]
         self.moving = [at for at, entries in enumerate(zip(*self.sides, strict=True)) if any(entries)]
-        self.pairs = [(times(a, sign), b) for a, b in permutations(self.sides, 2) for sign in (1, -1) if any(b)]
+        self.pairs = [Pair(times(a, sign), b) for a, b in permutations(self.sides, 2) for sign in (1, -1) if any(b)]
         self.scalars = {Atom("t"): self.pairs[0]}
         """Each letter that stands for the scalar, and the two vectors that it is the ratio of."""
-        t, *_ = self.ratios = list(dict.fromkeys(ratios_of(self.pairs[0]).values()))
+        t, *_ = self.ratios = self.pairs[0].scalars[:-1]
         self.slopes = [v[j] / v[i] for v in self.sides for i, j in combinations(self.moving[:12], 2) if v[i]]
         self.answer = times(self.sides[1], t) == self.sides[0]
-        (u, v), counts = self.pairs[0], Counter(ratios_of(self.pairs[0]).values())
+        (u, v), [(commonest, _)] = self.pairs[0].vectors, Counter(self.pairs[0].ratios.values()).most_common(1)
         # A coordinate fits the first scalar, or the commonest.
-        fits = [
-            [u[at] == each * v[at] for each in (t, max(counts, key=counts.__getitem__))] for at in range(self.count)
-        ]
+        fits = [[u[at] == each * v[at] for each in (t, commonest)] for at in range(self.count)]
         self.remarks |= {
             rf"\b([ABC]) {IS}{_BETWEEN} (?:the |segment |from )*([ABC]) ?(?:and |to )?([ABC]) ": self._is_between,
             rf"\b([BC]) {IS}(?:beyond|past) ([ABC]) ": lambda f: {"CB": t > 1, "CA": t < 0, "BC": 0 < t < 1}.get(
@@ -93,7 +102,7 @@ class Collinearity(ExactProblem):
         if stem == "m" and len(index) == len(vector := self.named.get(index, ())) == 2 and vector[0]:
             return vector[1] / vector[0]
         if stem in self.scalars:
-            return ratios_of(self.scalars[Atom(stem)]).get(at)
+            return self.scalars[Atom(stem)].ratios.get(at)
         vector = self.named.get(stem) or (numbers_of(own) if index else ())
         if stem in AXES:  # x_A and x₁
             vector, at = self.named.get("ABC"[number - 1 : number] or index, ()), places.get(stem, -1)
@@ -109,12 +118,10 @@ class Collinearity(ExactProblem):
             self.compare(point, "=", each) for each in (Array(self.named["C"]), *on_line)
         ):
             return False
-        scalars = (
+        letters = (
             (t, [self.scalars[k]] if k in self.scalars else self.pairs) for k, t in case.items() if k not in AXES
         )
-        return all(
-            any(t in (*ratios_of((u, v)).values(), height(u, v) / height(v, v)) for u, v in ps) for t, ps in scalars
-        )
+        return all(any(t in pair.scalars for pair in pairs) for t, pairs in letters)
 
     def point_at(self, t: Scalar) -> Array:
         """A + t (B - A)."""
@@ -124,26 +131,32 @@ class Collinearity(ExactProblem):
     def is_goal(self, left: Value, relation: str, right: Value) -> bool:
         """One difference is an unknown multiple of another, or a coordinate says that a number is `0t`."""
         if len(letters := unknowns_of(left) | unknowns_of(right)) != 1 or not type(left) is type(right) is Array:
-            return any((u, v) in ((left, right), (right, left)) for pair in self.pairs for u, v in zip(*pair) if not v)  # noqa: B905
+            return any(
+                (u, v) in ((left, right), (right, left))
+                for pair in self.pairs
+                for u, v in zip(*pair.vectors, strict=True)
+                if not v
+            )
         gap = getattr(add_values(left, negate_value(right), self.budget), "entries", ())
         bottom, top = zip(*[linear_form(each, tuple(letters)) or [ZERO] * 2 for each in gap], strict=True)
-        pair = next((each for each in self.pairs if each in ((top, times(bottom, -1)), (times(top, -1), bottom))), None)
+        pair = next(
+            (each for each in self.pairs if each.vectors in ((top, times(bottom, -1)), (times(top, -1), bottom))), None
+        )
         self.scalars |= {min(letters): pair} if pair else {}
         return pair is not None and (relation == "=" or not self.answer)
 
-    def is_settled(self, cited: Sequence[tuple[tuple[int, int], Shown]]) -> bool:
-        """Each part has a pair and a coordinate. Its lines work on the two entries, or put C into the line AB."""
-        a, b, c = self.space.points
-        for (number, at), shown in cited:
-            entries, ratio = {abs(each[at]) for each in self.pairs[number]}, ratios_of(self.pairs[number]).get(at, ZERO)
-            tried = {abs(slope * (c[0] - by)) for slope in self.slopes[:3] for by in (0, a[0], b[0])} | {abs(c[at])}
-            is_related = {abs(ratio), ZERO} & shown.numbers or any(shown.operands[k] for k in (Product, Quotient, Call))
-            if not is_related or (entries - shown.numbers - {ZERO, ONE} and tried.isdisjoint(shown.numbers)):
+    def is_settled(self, cited: Sequence[tuple[tuple[int, list[int]], Shown]]) -> bool:
+        """The one part has a pair and some coordinates. Its lines work on their entries, or put C into the line AB."""
+        (a, b, c), (((number, places), shown),) = self.space.points, cited
+        tried = {abs(slope * (c[0] - by)) for slope in self.slopes[:3] for by in (0, a[0], b[0])}
+        (u, v), ratios, numbers = self.pairs[number].vectors, self.pairs[number].ratios, shown.numbers | {ZERO, ONE}
+        is_multiplied = any(shown.operands[kind] for kind in (Product, Quotient, Call))
+        for at in places:
+            has_entries = {abs(u[at]), abs(v[at])} <= numbers or not shown.numbers.isdisjoint((*tried, abs(c[at])))
+            if not has_entries or not (is_multiplied or abs(ratios.get(at, ZERO)) in shown.numbers):
                 return False
-        u, v = self.sides[0], self.sides[1]
-        places = {at for (_, at), _ in cited}
-        conflicts = (u[i] * v[j] != u[j] * v[i] for i, j in combinations(places, 2))
-        return places >= set(self.moving) if self.answer else any(conflicts) or any(u[i] and not v[i] for i in places)
+        conflicts = (u[i] * v[j] != u[j] * v[i] or (u[i] and not v[i]) for i in places for j in places)
+        return set(places) >= set(self.moving) if self.answer else any(conflicts)
 
     def _is_between(self, found: Found) -> bool:
         before, after = self.named.get(found[3] + found[1], ()), self.named.get(found[1] + found[4], ())
@@ -151,5 +164,9 @@ class Collinearity(ExactProblem):
 
     def _agree(self, found: Found) -> bool:
         places = {word: at for words in (ORDINALS, "xyz") for at, word in enumerate(words[: self.count])}
-        (u, v), i, j = self.pairs[0], places.get(found[1] or found[3], -1), 1 if found[3] else places.get(found[2], -1)
+        (u, v), i, j = (
+            self.pairs[0].vectors,
+            places.get(found[1] or found[3], -1),
+            1 if found[3] else places.get(found[2], -1),
+        )
         return (u[i] * v[j] == u[j] * v[i] if found[1] or found[3] else self.answer) != bool(found[4])

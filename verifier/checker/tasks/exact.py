@@ -119,7 +119,8 @@ class ExactProblem(Problem):
         if line.rule == "test":  # It is false, and the response only asks for it or says that it fails.
             before, after = words_of(page.before(line.start, 60), page), words_of(page.after(line.end), page)
             is_open = mood_of(line.start, line.end, page) != "asserted" or re.search(rf"{OPEN}|\bno |\btry", before)
-            return outcome is FAILS and bool(is_open or _FAILS.match(after))
+            is_known = all(map(page.knows, numbers_of(right) or ([right] if type(right) is Fraction else [])))
+            return outcome is FAILS and is_known and bool(is_open or _FAILS.match(after))
         parts = [part for term in line.terms for part in walk(term)]
         names = [part.text for part in parts if isinstance(part, Name)]
         if line.rule == "check":  # Its numbers may be new, since it comes out at one that is known.

@@ -6,6 +6,7 @@ from contextlib import suppress
 from ....grammar.math.nodes import (
     Call,
     Either,
+    Group,
     Listing,
     Matrix,
     Name,
@@ -101,7 +102,7 @@ class Notation:
             case Listing(operands=entries) if len(space.indexes) != space.dimension == len(entries) != count:
                 return self._cut({str(index): entry for index, entry in enumerate(entries, 1)})
             case Call(function="component", operands=(vector, Number(text=at) | Name(text=at))) if at in space.places:
-                value = (numbers_of(self.evaluate(vector))[space.places[at] :] or (None,))[0]
+                value = self._entry(vector, space.places[at])
             case Call(function=names, operands=(_, *_)) if self.functions.keys() >= set(names.split("∘")):
                 values = list(map(self.evaluate, node.operands))
                 for parameters, formula in map(self.functions.__getitem__, reversed(names.split("∘"))):
@@ -121,6 +122,16 @@ class Notation:
             return node
         self.names[name := f"#{len(self.names)}"] = value
         return Name(node.start, node.end, name)
+
+    def _entry(self, vector: Node, at: int) -> Value | None:
+        """That of `B - A` is worked out alone, since a table asks for each in turn."""
+        names, size = self.values_in(vector), len(self._space.indexes)
+        entries = {
+            name: each.entries[at] for name, each in names.items() if type(each) is Array and each.entries[size - 1 :]
+        }
+        if len(entries) == len(names) and all(isinstance(part, Name | Sum | Group) for part in walk(vector)):
+            return evaluate(vector, Scope(self.scope.budget, dict(entries)))
+        return (numbers_of(self.evaluate(vector))[at:] or (None,))[0]
 
     def _array(self, node: Node) -> Value | None:
         return None if is_value(node) or type(node) is Call else self.evaluate(node)

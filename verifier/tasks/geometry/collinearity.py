@@ -13,7 +13,7 @@ from ....grammar.answers.yes_no import Claim, YesNo
 from ....grammar.document.cells import Cell
 from ....grammar.math.nodes import Either, Listing, Name, Node, Number, Product, Quotient, Statement, core, is_value
 from ....grammar.math.rationals import Fraction
-from ...checker.tasks.collinearity import AXES, Collinearity, ratios_of, times
+from ...checker.tasks.collinearity import AXES, Collinearity, times
 from ...checker.tasks.notation import Case, numbers_of
 from ...checker.values.algebra import ZERO, of_atom
 from ...checker.values.arrays import Array, add_values, negate_value, unknowns_of
@@ -100,28 +100,27 @@ class _Hints(Hints):
         at = place_of_row(self.text, cell, self.space)
         for node, span in ((column, cell.column_title), (row, cell.row_title)) if at is not None else ():
             is_ratio = _RATIO_TITLE.fullmatch(self.text, *span) or node == Name(0, 0, "t")
-            if is_ratio and at is not None and self.scalars[Atom("t")][1][at]:
+            if is_ratio and at in self.scalars[Atom("t")].ratios:
                 self._cell = at
                 return Name(*span, "t")
             # `(C - A)/(B - A)` above a column divides entry by entry.
             for parts in (node.operands if isinstance(node, Quotient | Product) else (), (node,) if node else ()):
-                vectors = [numbers_of(self.walker.term(each).value) for each in parts]
-                if parts and at is not None and all(len(each) == self.line.count for each in vectors):
-                    entries = tuple(entry_of(each, at, self.space) for each in parts)
+                entries = tuple(entry_of(each, at or 0, self.space) for each in parts)
+                if parts and all(self.walker.number(each) is not None for each in entries):
                     return node.over(entries) if entries[1:] and isinstance(node, Quotient | Product) else entries[0]
         return None
 
     def cases(self, chain: Chain) -> Sequence[Case]:
         unknowns = {atom for term in chain.terms for atom in unknowns_of(term.value)}
         for atom in sorted(self.scalars.keys() & unknowns):
-            ratios, latest = ratios_of(self.scalars[atom]), self._latest.get(atom)
+            ratios, latest = self.scalars[atom].ratios, self._latest.get(atom)
             if (at := self._coordinate_claimed(chain)) in ratios:
                 return [{atom: ratios[at]}]
             if latest is not None and self._solves_the_last_equation(chain):
                 return [{atom: latest}]
             # An equation that is headed by a coordinate has that coordinate's scalar, or the one being tried.
             at = self._coordinate_heading(chain.statement)
-            others = [ratios[at], *self._solved] if at in ratios else ratios.values()
+            others = [ratios[at], *self._solved] if at in ratios else self.scalars[atom].scalars[:-1]
             return [{atom: ratio} for ratio in dict.fromkeys([latest, *others]) if ratio is not None][:50]
         return ({},)
 
@@ -204,7 +203,11 @@ class _Hints(Hints):
             return None
         top, bottom = right[1] - left[1], left[0] - right[0]
         for pair in [self.scalars[letter]] if letter in self.scalars else self.line.pairs:
-            places = [at for at, each in enumerate(zip(*pair, strict=True)) if each in ((top, bottom), (-top, -bottom))]
+            places = [
+                at
+                for at, each in enumerate(zip(*pair.vectors, strict=True))
+                if each in ((top, bottom), (-top, -bottom))
+            ]
             if places and not (is_solved and self._solves_the_last_equation(chain)):
                 if self._coordinate_claimed(chain) not in (None, *places):
                     return None
@@ -227,7 +230,7 @@ class _Hints(Hints):
             return None
         givens = tuple(point[at] for point in self.space.points)
         first, second = (self.walker.number(node) or ZERO for _, node in terms)
-        steps = {abs(t * pair[1][at]) for pair in self.line.pairs for t in list(ratios_of(pair).values())[:FEW]}
+        steps = {abs(t * pair.bottom[at]) for pair in self.line.pairs for t in pair.scalars[:FEW]}
         if first not in givens or term.value in {a - b for a, b in permutations(givens, 2)} or abs(second) in steps:
             return None
         return Finding("refuted", "given", Array(givens), Array((first, -terms[1][0] * second)))
@@ -238,11 +241,11 @@ class _Hints(Hints):
             return self._matrix(term.value)
         if term.names or len(vector) != line.count or not isinstance(core(term.node), Listing):
             return self._miscopied(term) or assumed("expression")
-        ratios = tuple(ratios_of(line.pairs[0]).get(at, ZERO) for at in range(line.count))
+        ratios = tuple(line.pairs[0].ratios.get(at, ZERO) for at in range(line.count))
         if vector == ratios or vector in line.named.values():
             return proved("coordinate" if vector == ratios else "given")
         is_near = len(vector) > 2 and any(differences(vector, known) == 1 for known in (*line.named.values(), ratios))
-        multiples = (times(v, t) for u, v in line.pairs for t in list(ratios_of((u, v)).values())[:FEW])
+        multiples = (times(pair.bottom, t) for pair in line.pairs for t in pair.scalars[:FEW])
         if is_near and vector not in multiples:
             return undecided("given", "it is nearly a vector of the problem")
         return assumed("expression")
@@ -270,8 +273,8 @@ class _Hints(Hints):
     def _would_be_equal(self) -> Iterator[tuple[Fraction, Fraction]]:
         """Numbers that would be equal if the points were on a line."""
         moving = self.line.moving
-        for u, v in self.line.pairs if len(moving) <= FEW else self.line.pairs[:1]:
-            ratios, a = list(dict.fromkeys(ratios_of((u, v)).values()))[:FEW], self.space.points[0]
+        for pair in self.line.pairs if len(moving) <= FEW else self.line.pairs[:1]:
+            (u, v), ratios, a = pair.vectors, pair.scalars[:FEW], self.space.points[0]
             self.walker.budget.spend(len(ratios) * len(moving))
             yield from ((t * v[at] + by, u[at] + by) for t in ratios for at in moving for by in (0, a[at]))
             yield from product(ratios, repeat=2)
@@ -284,7 +287,7 @@ class _Hints(Hints):
             return False
         left, right = self.walker.settled_sides(link)
         lefts = numbers_of(left) or (left,)
-        tried = {(t * v, u) for t in self._latest.values() for u, v in zip(*self.line.pairs[0], strict=True)}
+        tried = {(t * v, u) for t in self._latest.values() for u, v in zip(*self.line.pairs[0].vectors, strict=True)}
         pairs = [(a, b) for a, b in zip(lefts, numbers_of(right) or (right,) * len(lefts), strict=False) if a != b]
         are_tests = all((a, b) in self._tests or {(a, b), (b, a)} & tried for a, b in pairs)
         return link.relation == "=" and bool(pairs) and are_tests

@@ -10,7 +10,7 @@ from itertools import combinations, permutations, product
 
 from ....grammar.math.nodes import Call, Name, Node, Product, Quotient, Sum, is_value, walk
 from ....grammar.math.rationals import Fraction
-from ...checker.tasks.collinearity import Collinearity, Pair, ratios_of, times
+from ...checker.tasks.collinearity import Collinearity, Pair, times
 from ...checker.tasks.notation import Point, height, numbers_of
 from ...checker.tasks.phrases import words_of
 from ...checker.values.algebra import Scalar, multiply
@@ -35,14 +35,18 @@ def _over(top: Fraction, bottom: Fraction) -> Hashable:
 
 def route(line: Collinearity, work: Work) -> Iterator[Obligation]:
     done = _Done(line, work)
-    tries = [done.ties(pair) if line.answer else done.conflict(pair) for pair in line.pairs]
-    number, ties = max(enumerate(tries), key=lambda each: len(each[1]))
-    if (not ties or (line.answer and len(ties) < len(line.moving))) and (lines := done.by_lengths()):
+    number, ties, needed = 0, _Ties(), len(line.moving) if line.answer else 1
+    for at, pair in enumerate(line.pairs):
+        found = {} if len(ties) >= needed else done.ties(pair) if line.answer else done.conflict(pair)
+        number, ties = (at, found) if len(found) > len(ties) else (number, ties)
+    if len(ties) < needed and (lines := done.by_lengths()):
         number, ties = 0, dict.fromkeys(line.moving, lines)
-    for at in line.moving if line.answer else ties:
-        yield Obligation(f"coordinate {line.space.indexes[at]} is not shown to fit", (number, at), ties.get(at, []))
-    if not line.answer and not ties:
-        yield Obligation("no two coordinates are shown to conflict", None, [])
+    cited = sorted({at for lines in ties.values() for at in lines})
+    complaints = [f"coordinate {line.space.indexes[at]} is not shown to fit" for at in line.moving if at not in ties]
+    for complaint in (
+        (complaints if line.answer else ["no two coordinates are shown to conflict"]) if len(ties) < needed else [""]
+    ):
+        yield Obligation(complaint, (number, list(ties)), [] if complaint else cited)
 
 
 class _Done:
@@ -128,19 +132,18 @@ class _Done:
 
     def _entries(self, pair: Pair, at: int) -> list[int]:
         """The lines that show a coordinate's two differences."""
-        return all_of(*[self._written[abs(vector[at])] for vector in pair if vector[at]] or [[]])
+        return all_of(*[self._written[abs(vector[at])] for vector in pair.vectors if vector[at]] or [[]])
 
     def _by_scalar(self, pair: Pair) -> _Ties:
         """For a yes, one coordinate's work does not stand in for its twin's."""
-        (u, v), ratios, answer = pair, ratios_of(pair), self.line.answer
+        (u, v), ratios, answer = pair.vectors, pair.ratios, self.line.answer
         twins = Counter(zip(u, v, strict=True) if answer and not (self._written[u] and self._written[v]) else ())
-        ties = {}
+        ties, count = {}, len(ratios) if answer else 1
+        claims = {
+            t: self._lines(("stated", t), count) or self._of_all(t) or self._lines(("listed", t)) for t in pair.scalars
+        }
         for at, t in ratios.items():
-            said = (
-                self._lines(("stated", t), len(ratios) if answer else 1)
-                or self._of_all(t)
-                or self._lines(("listed", t))
-            )
+            said = claims[t]
             ties[at] = (
                 self._lines(_over(u[at], v[at]), twins[u[at], v[at]])
                 or all_of(self._entries(pair, at), said or self._lines(_times(t, v[at])))
@@ -159,8 +162,9 @@ class _Done:
 
     def _joins(self, pair: Pair) -> Iterator[tuple[int, int, list[int]]]:
         """Two coordinates, and the lines of a minor, of two slopes, of an area or of a line tried at C."""
-        (u, v), (a, b, c) = pair, self.line.space.points
-        for i, j in permutations(self.line.moving[:FEW], 2):
+        (u, v), (a, b, c) = pair.vectors, self.line.space.points
+        first, rest = self.line.moving[0], self.line.moving[FEW:]
+        for i, j in (*permutations(self.line.moving[:FEW], 2), *((first, at) for at in rest)):
             ways = [[_times(u[i], v[j]), _times(u[j], v[i])], [_over(u[j], u[i]), _over(v[j], v[i])]]
             ways.append([_times(p[i], q[j] - r[j]) for p, q, r in ((a, b, c), (b, c, a), (c, a, b))])
             if v[i] and pair == self.line.pairs[0]:
@@ -184,7 +188,7 @@ class _Done:
         return ties
 
     def conflict(self, pair: Pair) -> _Ties:
-        (u, v), ties, moving = pair, self._by_scalar(pair), self.line.moving
+        (u, v), ties, moving = pair.vectors, self._by_scalar(pair), self.line.moving
         for at in (at for at in moving if u[at] and not v[at]):
             if lines := self.work.compared.get(frozenset((u[at], v[at]))):
                 return {at: lines}

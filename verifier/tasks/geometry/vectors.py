@@ -24,6 +24,7 @@ from ...task import Assessment, Attempt
 from .points import Labels, readable
 
 _CROSS = re.compile(r"[×x∧]|\\times")
+_DETERMINANT = re.compile(r"\bdet +\Z")
 _MEMBERSHIP = re.compile(
     r"(?:∉|∈|\\notin|\\not ?\\in|\\in) *+(?:(?:S|𝕊|\\mathbb\{S\})(?:\^\{[^{}]{1,5}\}|\^\w|[¹²³])?(?![\w(^])"
     r"|(?:\\[a-z]{4,12}\{ ?[Cc]onv ?\}|[Cc]onv) *+(?:\\left|\\[,!])?"
@@ -55,6 +56,8 @@ def as_geometry(node: Node, walker: Walker) -> Node:
         case Call(function="det", operands=(Matrix(columns=3, operands=(Name(text="i"), _, _, *rest)),)) if rest[5:]:
             rows = (Listing(row[0].start, row[-1].end, tuple(row), "()") for row in (rest[:3], rest[3:]))
             return Call(node.start, node.end, tuple(rows), "cross")
+        case Name() if _DETERMINANT.search(walker.text, max(0, node.start - 12), node.start):
+            return Call(node.start, node.end, (node,), "det")
         case Call(function=name) if len(name) == 1 and name not in (*KNOWN_FUNCTIONS, *walker.notation.functions):
             if not any(unknowns_of(walker.notation.settled(each)) for each in node.operands):
                 return Name(node.start, node.end, write(node))
