@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from command_line import QUUS, json_lines, shell_fixture  # noqa: F401
 from hypothesis import find, given, settings
+from manual import examples, run_script
 from quus.generators import Draft, Task, check_task, generate, load_task, problems
 from quus.generators.core import registry
 from quus.runners import audit_all
@@ -265,3 +266,16 @@ def test_a_fault_in_a_template_is_named(shell, old, new, message):
 def test_a_faulty_task_is_refused_before_a_model_is_asked(task, message):
     with pytest.raises(ValueError, match=message):
         hunt(lambda prompt: pytest.fail("the model was asked"), task)
+
+
+def test_the_guides_pytest_file_finds_the_threshold_and_prints_the_failure(tmp_path, capsys):
+    (text,) = examples("guide/regression-tests.md", "python", "long_multiplication")
+    tests = [each for name, each in run_script(text, tmp_path).items() if name.startswith("test_")]
+    assert [test() for test in tests] == [None, None]
+    printed = capsys.readouterr().out
+    assert "1002 × 5 = 5000" in printed
+    assert "false step" in printed
+
+
+def test_the_manuals_template_is_the_example():
+    assert examples("reference/own-tasks.md", "toml", "[variables]") == [Path(PENS).read_text(encoding="utf-8")]
