@@ -25,8 +25,8 @@ class Task:
     ...     a = choices.numeral(size)
     ...     return Draft(f"A square field has sides of {a} m. What is its area?", {"formula": f"{a} * {a}"})
     >>> instance = generate(Task(name="area", draw=draw, unit="digits"), 2)
-    >>> instance.answer, instance.audit("It is 42 × 42 = 1764 square metres.").verdict
-    ('1764', 'verified')
+    >>> instance.answer, instance.audit("It is 55 × 55 = 3025 square metres.").verdict
+    ('3025', 'verified')
     """
 
     name: str

@@ -5,8 +5,10 @@ import sys
 
 from ..errors import UsageError
 from .arguments import Commands, field_choice, positive
+from .generate_command import size_ranges
 from .input_arguments import add_encoding, add_tasks
 from .model_arguments import add_model_arguments
+from .task_arguments import add_presentation
 
 SAMPLING_TEMPERATURE = 0.7
 
@@ -42,6 +44,14 @@ def add_command(commands: Commands) -> None:
     add("--limit", type=positive, metavar="N", help="only N problems; of a suite, one of each size and style in turn")
     help = f"responses to each problem; with several, the default temperature is {SAMPLING_TEMPERATURE}"
     add("--samples", type=positive, default=1, metavar="K", help=help)
+    add(
+        "--size",
+        action="extend",
+        type=size_ranges,
+        metavar="N",
+        help="ask a task of quus generate, at sizes such as 2-6",
+    )
+    add_presentation(parser)
     add("--field", action="append", default=[], type=field_choice, metavar="FIELD=NAME", help="as in quus audit")
     add_encoding(parser)
     add_tasks(parser)

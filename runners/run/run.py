@@ -25,6 +25,7 @@ from .models.asking import PROBLEM_FIELDS, Model, Reply, Request, audited
 from .problem_files import read_problems
 from .suites import BUILT_IN, MAX_PROBLEMS, load_suite
 from .suites.parts import Dependent, Planned, Record
+from .task_plans import plan_drawn
 
 _MOST_CAUSES = 5
 
@@ -78,6 +79,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _plan(arguments: argparse.Namespace, reporter: Reporter) -> Sequence[Planned]:
     name = arguments.problems
+    if arguments.size or arguments.presentation:
+        return plan_drawn(arguments)
     if name.lower() in BUILT_IN or name.lower().endswith(".toml"):
         if arguments.field or arguments.encoding:
             raise UsageError(f"--{'field' if arguments.field else 'encoding'} is for a file of problems, not a suite")

@@ -16,6 +16,7 @@ import pytest
 from command_line import QUUS, json_lines, shell_fixture  # noqa: F401
 from hypothesis import find, given, settings
 from manual import examples, run_script
+from own_tasks import OWN_SUITE, PACKAGE, PENS, SPEC, forget_tasks, own_tasks_fixture, solves  # noqa: F401
 from quus.generators import Draft, Task, check_task, generate, load_task, problems
 from quus.generators.core import registry
 from quus.runners import audit_all
@@ -24,27 +25,14 @@ from quus.runners.hunting import hunt
 from quus.runners.rewards import Reward
 from quus.verifier import audit
 from quus.verifier.extending import Assessment, by_route
-from quus.verifier.registry import ADDED, built_in
+from quus.verifier.registry import built_in
+from servers import scripted_server
 
-ROOT = Path(__file__).parents[2]
-PACKAGE, PENS = ROOT / "tests" / "data" / "lab_tasks", str(ROOT / "examples" / "pens.toml")
-SPEC = "lab_tasks:long_multiplication"
 RECORD = {"task": "long_multiplication", "question": "Multiply 47 by 23.", "problem": {"a": "47", "b": "23"}}
 SOUND = "47 × 3 = 141\n47 × 20 = 940\n141 + 940 = 1081\nThe answer is 1081."
 
 
-@pytest.fixture(autouse=True)
-def fresh_process(monkeypatch):
-    monkeypatch.syspath_prepend(PACKAGE)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    yield
-    forget_tasks()
-
-
-def forget_tasks():
-    ADDED.clear()
-    registry._loaded.clear()
-    sys.modules.pop("lab_tasks", None)
+pytestmark = pytest.mark.usefixtures("own_tasks")
 
 
 def area(choices, size, options):
@@ -149,7 +137,6 @@ def test_a_statement_needs_no_code_to_audit(shell):
     assert generate(Task(name="euclid", draw=rule), 2).task == "recursion"
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_package_that_is_installed_beside_quus(tmp_path):
     source, site = shutil.copytree(PACKAGE, tmp_path / "source"), tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--no-deps"]
@@ -279,3 +266,36 @@ def test_the_guides_pytest_file_finds_the_threshold_and_prints_the_failure(tmp_p
 
 def test_the_manuals_template_is_the_example():
     assert examples("reference/own-tasks.md", "toml", "[variables]") == [Path(PENS).read_text(encoding="utf-8")]
+
+
+@pytest.mark.parametrize(
+    ("asked", "responses"),
+    [
+        (["own.toml"], 4),
+        (["own.toml", "--presentation", "default,message"], 8),
+        ([SPEC, "--size", "2", "--count", "1", "--presentation", "all"], 5),
+        (["p.jsonl", "--task", SPEC], 2),
+    ],
+)
+def test_run(shell, asked, responses):
+    shell.write("own.toml", OWN_SUITE)
+    shell.run("generate", SPEC, "--size", "2", "--count", "2", "-o", "p.jsonl")
+    forget_tasks()
+    with scripted_server(solves) as server:
+        result = shell.run("run", *asked, "--model", "m", "--base-url", server.url, "-o", "out.jsonl")
+    assert [each.verdict for each in audit_all("out.jsonl", keep_stored=True)] == ["verified"] * responses
+    assert ("in every presentation" in result.out) == ("--presentation" in asked)
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ([PENS], "add --size 1"),
+        (["transfer", "--presentation", "all"], "transfer has no presentations"),
+        (["ordering", "--size", "1-3"], "must be from 2 to 200"),
+        (["p.jsonl", "--presentation", "all"], "give it to quus generate"),
+    ],
+)
+def test_a_run_that_cannot_be_planned(shell, asked, message):
+    result = shell.run("run", *asked, "--model", "m", "-o", "out.jsonl")
+    assert (result.status, message in result.err) == (2, True)

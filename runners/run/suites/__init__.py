@@ -71,7 +71,9 @@ def load_suite(name: str) -> Suite:
     try:
         if path.stat().st_size > MAX_SUITE_BYTES:
             raise UsageError(f"{name} is too long for a suite: it has more than {MAX_SUITE_BYTES:,} bytes")
-        content = SuiteFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        if "variables" in (data := tomllib.loads(path.read_text(encoding="utf-8-sig"))):
+            raise UsageError(f"{name} is a template and no suite; to run it, add --size 1")
+        content = SuiteFile.model_validate(data)
     except OSError as error:
         raise UsageError(
             f"cannot read {name}: {error.strerror}; the built-in suites are {', '.join(BUILT_IN)}"

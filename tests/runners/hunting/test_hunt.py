@@ -301,7 +301,7 @@ def test_the_caller_s_own_hypothesis_test_and_settings_change_nothing(capsys):
 
 
 def test_the_manual_s_test_fails_with_the_smallest_instance_and_its_false_step(tmp_path, request):
-    (example,) = examples("guide/regression-tests.md", "python", "import hunt")
+    (example,) = examples("guide/regression-tests.md", "python", "hunt(my_model")
     model = "from hunted_models import tracing\nmy_model = tracing(lambda x, y, carry: (0, (x + y) % 10))\n"
     (tmp_path / "test_mine.py").write_text(
         f"import sys\nsys.path.append({str(request.config.rootpath / 'tests/support')!r})\n{model}{example}"

@@ -27,8 +27,9 @@ from inspect_ai.model import (
 )
 from inspect_ai.scorer import match
 from manual import examples
+from own_tasks import OWN_SUITE, SPEC, forget_tasks, own_tasks_fixture, solves  # noqa: F401
 from quus.generators import transfer
-from quus.runners import main
+from quus.runners import audit_all, main
 from quus.runners.run.suites import BUILT_IN
 from servers import completion, scripted_server
 from suite_replies import SMALL_SUITE, reply_to
@@ -254,3 +255,13 @@ print(*sys.modules)
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "quus.runners.plugins.inspect_ai" in loaded
     assert "quus.verifier" not in loaded
+
+
+def test_tasks_from_outside(tmp_path, own_tasks):
+    (tmp_path / "own.toml").write_text(OWN_SUITE)
+    log = run("quus/suite", solves, task_args={"path": "own.toml"})
+    assert [score.metadata["verdict"] for each in log.samples for score in each.scores.values()] == ["verified"] * 4
+    forget_tasks()
+    assert Counter(each.reason for each in audit_all(log.location)) == {"unknown_task": 2, None: 2}
+    rows = audit_all(log.location, tasks=SPEC).summary().rows()
+    assert {row["group"]: row["verified_em"] for row in rows} == {"long_multiplication": 1, "pens": 1}

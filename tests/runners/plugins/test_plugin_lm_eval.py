@@ -9,6 +9,7 @@ from lm_eval.models.huggingface import HFLM
 from lm_eval.models.openai_completions import LocalCompletionsAPI
 from lm_eval.tasks import TaskManager
 from manual import examples, run_script
+from own_tasks import OWN_SUITE, own_tasks_fixture, solves  # noqa: F401
 from quus.runners.plugins.lm_eval import INCLUDE_PATH
 from quus.runners.run.suites import BUILT_IN, load_suite
 from servers import scripted_server
@@ -123,3 +124,8 @@ def test_the_manual_s_example(tmp_path):
 def test_the_module_prints_its_folder(capsys):
     runpy.run_module("quus.runners.plugins.lm_eval", run_name="__main__")
     assert capsys.readouterr().out == f"{INCLUDE_PATH}\n"
+
+
+def test_tasks_from_outside(tmp_path, own_tasks):
+    (tmp_path / "own.toml").write_text(OWN_SUITE)
+    assert run("quus_suite", Scripted(solves), {"suite": "own.toml"})["verified_em"] == 1
