@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ....grammar.math.rationals import Fraction
 from ...formal.sequence_problem import SequenceProblem
@@ -16,8 +17,11 @@ _PLACE = rf"(?<!and )\b(last|final|trailing|leading|{'|'.join(_NTH)}|(?<=positio
 _BEFORE_IT = r"(?: (?:[snrt][tdh]|two|symbols?|elements?|letters?|characters?|one|position|which|is|are|[,:=(]))* $"
 _AFTER_IT = r"(?:(?:is|at|in|\() )+(?:the |position )?(last|first|second|third|(?<=position )\d+) (?!and|two)"
 _DESCRIBES, _SOME = r"(\w+) (?=(?:[:(] )?([a-z]{4,} (?:the \w+ )?))", "other|rest|remaining|middle|length|symbol|letter"
+_GIVES, _OF_SOME = r"(?:[→=]|\b(?:giv\w+|gets?|yields|becomes|leaves)) (?:\( )?$", "first|last|other|the $"
 _TURNS_INTO = r"(?:[s)] )*(?![(i]s? $)(?:(?:[→⇒|(]|(?:become|turn|change|replace|swap)\w*|is|are|with|by|\w*to|an?) )+"
 _STAYS = r"(?:[s)→(] )*(?:stay|remain|keep|same|no change|(?:is |are )?unchanged)"
+_WHOLE = "sequence|nothing"
+# Each kind of rule, and how the verbs begin that may describe it.
 _VERBS = """reverse revers swap, rotate mov rotat remov append prepend add, swap swap exchang mov revers, sort sort mov,
     remove remov drop delet, repeat repeat duplicat doubl append prepend add, append append add, prepend prepend add,
     replace replac swap exchang, exchange exchang swap replac"""
@@ -28,7 +32,7 @@ UNCHANGED = re.compile(
 
 
 def _words(tokens: Sequence[Token]) -> str:
-    return "".join([re.sub("[_{}]", "", token.text).lower() + " " for token in tokens])
+    return re.sub("[_{}]", "", "".join([f"{token.text} " for token in tokens])).lower()
 
 
 def _symbols(page: Page, start: int, end: int) -> str:
@@ -46,15 +50,16 @@ def parts_explained(page: Page, spans: Sequence[tuple[int, int]], rule: Rule, be
     head, tail = (size * bool(re.search(ends, rule.kind)) for ends in ("first|left|ends", "last|right|ends"))
     rest, moved = before[head : len(before) - tail], before[:head] + before[len(before) - tail :]
     is_mapped = part in pairs if pairs else not moved and rule.kind != "reverse" and (part in before or part in named)
+    # "A becomes E", `(A C) → (C A)`.
     if spans[1:] and re.fullmatch(_TURNS_INTO, gap) and (other != after or len(after) < 3):
         is_swapped = "swap" in rule.kind and (moved in (part + other, other + part) or part == moved == other[::-1])
         is_image = other == image and (is_mapped or ("repeat" in rule.kind and part == moved))
         return 2 * (is_image or is_swapped or [part, other] == named)
+    # "Two C's", `A < C`.
     if "sort" in rule.kind:
-        is_counted = all(
-            each.value == before.count(part) for each in page.before(spans[0][0], 1) if each.kind == NUMBER
-        )
-        return len(part) == 1 and part in before and is_counted and (gap != "< " or part < other)
+        counts = {each.value for each in page.before(spans[0][0], 1) if each.kind == NUMBER}
+        return len(part) == 1 and part in before and counts <= {before.count(part)} and (gap != "< " or part < other)
+    # "The first symbol is D", "D is last".
     if place := re.match(_AFTER_IT, gap) or re.search(_PLACE + _BEFORE_IT, lead):
         at = int(place[1]) - 1 if place[1].isdecimal() else _NTH.index(place[1]) if place[1] in _NTH else 0
         at, is_new = -len(part) if place[1] in ("last", "final", "trailing") else at, at or re.search("n[eo]w", lead)
@@ -67,6 +72,7 @@ def parts_explained(page: Page, spans: Sequence[tuple[int, int]], rule: Rule, be
         return is_true * (1 + (gap.count(" ") < 3 and other == part))
     if re.search(r"\b(?:no|not any|n't any) (?:\w+ of )?$", lead):
         return part in named and not (part in before and part in after)
+    # Otherwise the operation must give cause to mention it.
     paired = [each[: len(each) // 2 * 2] for each in (before, after, *[pair[::-1] for pair in pairs])] * bool(pairs)
     return part in (*named, moved, *moved * ("swap" in rule.kind), rest * bool(moved), *pairs, *paired)
 
@@ -76,79 +82,89 @@ class Rewriting(Problem):
 
     def __init__(self, problem: SequenceProblem) -> None:
         super().__init__()
-        self._rules, self._order, self._values = problem.rules, problem.order, problem.values
-        self._alphabet, self._level, self._value_end, self._result_end = problem.alphabet, 0, 0, 0
+        self._order, self._values, self._alphabet = problem.order, problem.values, problem.alphabet
+        self._rules = [problem.rules[name] for name in problem.order]
+        self._restated = {(rule, "") for rule in problem.rules.values() if rule.words}
+        self._kinds = {name.lower().replace("_", ""): rule.kind for name, rule in problem.rules.items()}
+        self._verbs = {kind: VERBS[kind.partition("_")[0]] for kind in self._kinds.values()}
+        self._labels = [{name.lower().replace("_", ""), problem.rules[name].kind} for name in problem.order]
+        """The name and the kind of each operation."""
+        self._idle = set[str]().union(*[self._labels[at] for at, (a, b) in enumerate(pairwise(self._values)) if a == b])
+        self._lengths = {len(value) for value in problem.values}
+        self._places: dict[Page, tuple[int, int, int]] = {}
+        """How far each check has come: the last value's level, where it ends, and where the last result ends."""
 
     def givens(self) -> list[Fraction]:
-        return [Fraction(each) for each in range(max(len(self._values), *self._lengths(0)) + 2)]
+        return [Fraction(each) for each in range(max(len(self._values), *self._lengths) + 2)]
 
     def replay(self, line: Line, sides: object, page: Page) -> bool:
-        order, values, symbols, level = self._order, self._values, _symbols(page, line.start, line.end), line.witness
-        sentence, earlier = page.before(line.start, 60), self._level
-        for sign in [each for each in [*sentence, *page.after(line.end, 2)] if each.text in "=+<"]:
+        for sign in [each for each in page.before(line.start) + page.after(line.end, 2) if each.text in "=+<"]:
             if line.rule == "part" or not page.numerals(sign.start - 3, sign.end + 2):
                 page.cover(sign.start, sign.end)
+        symbols, values, level = _symbols(page, line.start, line.end), self._values, line.witness
         if line.rule == "part":
-            cases = [(self._rules[order[at]], values[at]) for at in (earlier, earlier - 1) if 0 <= at < len(order)]
-            cases += [(rule, "") for rule in self._rules.values()]
-            counts = [parts_explained(page, line.witness, *each) for each in cases]
+            last = self._places.get(page, (0,))[0]
+            cases = [(self._rules[at], values[at]) for at in (last, last - 1) if 0 <= at < len(self._rules)]
+            counts = (parts_explained(page, line.witness, *each) for each in (*cases, *self._restated))
             return any(symbols == "".join([_symbols(page, *each) for each in line.witness[:n]]) for n in counts if n)
         if line.rule not in ("value", "result") or level not in range(len(values)):
             return False
-        lead = _words([token for token in sentence if token.start >= self._result_end])
+        is_idle = level > 0 and values[level] == values[level - 1]
+        is_said = symbols == values[level] or (is_idle and UNCHANGED.fullmatch(page.text, line.start, line.end))
+        return self._fits_its_words(line, page, is_idle=is_idle) and bool(is_said)
+
+    def _fits_its_words(self, line: Line, page: Page, *, is_idle: bool) -> bool:
+        """The operations named since the last result must lead to this value, or else one of them must take it."""
+        level, sentence, labels = line.witness, page.before(line.start, 60), self._labels
+        earlier, value_end, result_end = self._places.get(page, (0, 0, 0))
+        lead = _words([token for token in sentence if token.start >= result_end])
         lead = re.sub(r"^(?:under|via|by|after) \w+ ", "", lead) if lead != _words(sentence) else lead
-        named, is_idle = self._named(lead), level > 0 and values[level] == values[level - 1]
-        is_output = re.search(r"(?:[→=]|\b(?:giv\w+|gets?|yields|becomes|leaves)) (?:\( )?$", lead) is not None
-        is_output |= lead.startswith("after ") and len(named) == 1 and not re.search(r"(?:\(|to|of) $", lead)
-        fits = not named or level in (0, len(order)) or not named.isdisjoint(order[level - 1 : level + 1])
-        if is_output and named:
-            follows = sentence[0].start >= self._value_end or self._value_end == self._result_end or is_idle
-            fits = order[level - 1] in named and (follows or (earlier < level and named >= {*order[earlier:level]}))
-        self._level, self._value_end = level, line.end
-        self._result_end = line.end if is_output or level > earlier else self._result_end
-        fits &= is_idle or not re.search(r"\b(?:not|never|doesn't|same as) (?:\w+ ){0,4}$", lead)
-        return fits and (symbols == values[level] or (is_idle and bool(UNCHANGED.fullmatch(page.text, *line[:2]))))
+        named = self._named(lead)
+        is_output = re.search(_GIVES, lead) or (len(named) == 1 and re.match(r"after (?!.*(?:\(|to|of) $)", lead))
+        self._places[page] = level, line.end, line.end if is_output or level > earlier else result_end
+        if not is_idle and re.search(r"\b(?:not|never|doesn't|same as) (?:\w+ ){0,4}$", lead):
+            return False
+        if not (is_output and named):
+            return not named or level in (0, len(labels)) or any(named & each for each in labels[level - 1 : level + 1])
+        has_input = result_end < value_end > sentence[0].start and not is_idle
+        first = earlier if has_input else level - 1
+        return 0 <= first < level and all(named & each for each in labels[first:level])
 
     def _named(self, words: str) -> set[str]:
-        """The rules that some words name or describe. "Remove the first" is no description of removing the last."""
-        found = {name for name in self._rules if name.lower().replace("_", "") in words.split()}
-        for verb, end in re.findall(r"(\w+)(?= (?:the (first|last) )?)", words):
-            kinds = {name: rule.kind for name, rule in self._rules.items()}
-            said = {name for name, kind in kinds.items() if verb.startswith(VERBS[kind.partition("_")[0]])}
+        """The names in some words, and the kinds of rule that they describe. `""` is a description that fits none."""
+        found = {word for word in words.split() if word in self._kinds}
+        for verb, end in re.findall(r"(\w{3,})(?= (?:the (first|last) )?)", words):
             other = {"first": "last|right", "last": "first|left"}.get(end, "^$") if "mov" in verb else "^$"
-            found |= {name for name in said if not re.search(other, kinds[name])} or {"" for _ in said}
+            kinds = [kind for kind, verbs in self._verbs.items() if verb.startswith(verbs)]
+            found.update([kind for kind in kinds if not re.search(other, kind)] or [""] * bool(kinds))
         return found
 
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        words, order, values = _words(sentence), self._order, self._values
-        counts = {noun: {len(order), len(self._rules)} for noun in ("functions", "operations", "rules")}
-        counts |= dict.fromkeys(
-            ("symbols", "letters", "elements"), self._lengths(0 if re.search(" has |length", words) else 2)
-        )
+        words = _words(sentence)
         for at, token in enumerate(sentence):
-            written, lead = page.text[token.start : token.end], _words(sentence[max(0, at - 3) : at])
-            noun = "symbols" if "length" in lead else _words(sentence[at + 1 : at + 2]).strip()
-            is_article = written == "I" or (written == "A" and len(noun) > 2 and (at < 2 or lead.endswith(": ")))
-            is_symbol = written.isupper() and len(set(written) - self._alphabet) <= (len(written) > 3)
-            is_count = token.kind == NUMBER and noun in counts and not re.search("first|last|other|the $", lead)
-            if (
-                token.value not in counts[noun]
-                if is_count
-                else is_symbol and not (is_article or page.is_covered(token))
-            ):
-                return token
-        described = [each for each in re.findall(_DESCRIBES, words) if each[0] in self._rules]
-        is_false = any(name not in (self._named(said) or {name}) for name, said in described)
+            written = page.text[token.start : token.end]
+            if (token.kind == NUMBER or written.isupper()) and not page.is_covered(token):
+                lead, noun = _words(sentence[max(0, at - 3) : at]), _words(sentence[at + 1 : at + 2]).strip()
+                is_article = written == "I" or (written == "A" and len(noun) > 2 and (at < 2 or lead.endswith(": ")))
+                is_symbol = len(set(written) - self._alphabet) <= (len(written) > 3) and not is_article
+                if self._miscounts(token, lead, noun) if token.kind == NUMBER else is_symbol:
+                    return token
+        described = [(self._kinds[name], said) for name, said in re.findall(_DESCRIBES, words) if name in self._kinds]
+        is_false = any(kind not in (self._named(said) or {kind}) for kind, said in described)
         if UNCHANGED.search(words) and not any(map(page.is_covered, sentence)) and not re.search(_SOME, words):
-            named = self._named(words) or {*order * bool(re.search("sequence|nothing", words))}
-            is_false |= bool(named) and all(
-                values[at] != values[at + 1] for at, each in enumerate(order) if each in named
-            )
+            named = self._named(words)
+            is_false |= named.isdisjoint(self._idle) if named else not self._idle and bool(re.search(_WHOLE, words))
         is_unread = re.search("palindrom|sorted|alphabetical", words) and not self._named("sort ")
         return sentence[-1] if is_false or is_unread else None
 
-    def _lengths(self, spare: int) -> set[int]:
-        return {spare, *[len(value) - less for value in self._values for less in range(spare + 1)]}
+    def _miscounts(self, number: Token, lead: str, noun: str) -> bool:
+        if noun in ("functions", "operations", "rules"):
+            return number.value not in (len(self._order), len(self._kinds)) and not re.search(_OF_SOME, lead)
+        spare = (0,) if re.search("has |length", lead) else (0, 1, 2)  # It may count what an operation leaves alone.
+        is_length = (noun in ("symbols", "letters", "elements") or "length" in lead) and not re.search(_OF_SOME, lead)
+        return (
+            is_length and number.value != spare[-1] and all(number.value + each not in self._lengths for each in spare)
+        )
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> list[int]:
         used: list[int] = []

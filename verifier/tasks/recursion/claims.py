@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ....grammar.document.spans import Span
 from ....grammar.rules.nodes import RuleError
 from ...checker.scan import Token
-from ...checker.tasks.recursion import Call, Judge, relates
-from ...checker.tasks.recursion_reading import Text, digits, read
+from ...checker.tasks.recursion.calls import Call, Judge, relates
+from ...checker.tasks.recursion.claims import read
+from ...checker.tasks.recursion.text import Text, digits
 from ...formal.execution import Machine, as_text
 from ...records import Step
 from .notations import name_before, with_quotes

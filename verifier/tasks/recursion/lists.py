@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...checker.scan import NUMBER, WORD, Token
-from ...checker.tasks.recursion_reading import Text, read
+from ...checker.tasks.recursion.claims import read
+from ...checker.tasks.recursion.text import Text
 from .notations import Shown
 
 _OPENING_LABEL = re.compile(r"(?:\W+ )*(?:entry )?label#(\d+)")

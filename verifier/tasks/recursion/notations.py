@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ....grammar.document.spans import Span
 from ....grammar.rules.nodes import Rule, State
 from ...checker.scan import NAME, NUMBER, WORD, Token
-from ...checker.tasks.recursion_reading import Text, digits, read
+from ...checker.tasks.recursion.claims import read
+from ...checker.tasks.recursion.text import Text, digits
 from ...formal.execution import as_text
 from .values import carries_of
 

@@ -9,8 +9,8 @@ from ....grammar.limits import LimitError
 from ....grammar.rules.nodes import Rule, RuleError, State
 from ...checker.page import Page
 from ...checker.proof import Line
-from ...checker.tasks.recursion import Recursion
-from ...checker.tasks.recursion_reading import Text
+from ...checker.tasks.recursion.problem import Recursion
+from ...checker.tasks.recursion.text import Text
 from ...formal.execution import MAX_RULE_WORK, Execution, Machine
 from ...formal.gold import confirm_gold
 from ...formal.problems import as_mapping, bad_problem, fields, whole_number

@@ -9,8 +9,8 @@ from itertools import product
 from ....grammar.document.spans import Span
 from ....grammar.english.cues import Cues
 from ....grammar.rules.nodes import Assignment, Expression, Operation, Rule, State, instructions
-from ...checker.tasks.recursion import Call
-from ...checker.tasks.recursion_reading import Text
+from ...checker.tasks.recursion.calls import Call
+from ...checker.tasks.recursion.text import Text
 from ...formal.execution import MAX_RULE_WORK, Execution, Machine
 from ...records import Step
 from .claims import Chain, Sentence

@@ -1,0 +1,1 @@
+"""The trusted part of the `recursion` task: states, and the working between them."""
