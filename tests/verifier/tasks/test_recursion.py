@@ -173,6 +173,53 @@ def test_working_that_cannot_be_confirmed_blocks_a_proof(working):
 
 
 @pytest.mark.parametrize(
+    ("after", "false", "true"),
+    [
+        (0, "T = 15, so nothing is carried.", "T = 15, so 1 is carried."),
+        (0, "T is less than 10.", "T is greater than 10."),
+        (0, "T comes to 8.", "T comes to 15."),
+        (0, "A ends in 7.", "A ends in 8."),
+        (0, "This is the base case.", "This is not the base case."),
+        (0, "Both registers are zero.", "A and B are not both zero."),
+        (0, "O is unchanged.", 'O becomes "5".'),
+        (0, "If T >= 10, the carry is 0.", "If T < 10, the carry is 0."),
+        (0, "It is not true that T = 15.", "It is not true that T = 8."),
+        (0, "The digit 5 is added to the end of O.", "The digit 5 is added to the front of O."),
+        (3, "The carry has been used up.", "The carry is set."),
+        (3, "In the first call T = 12.", "In the second call T = 12."),
+        (3, "In call 2 the carry is 0.", "In call 1 the carry is 0."),
+        (3, "There were 5 calls.", "There were 4 calls."),
+        (3, "Note that 467 exceeds 758.", "Note that 758 exceeds 467."),
+        (3, "It would have given 1335.", "It would have given 225."),
+    ],
+)
+def test_what_is_said_in_words_is_checked(after, false, true):
+    assert [audited(with_working(each, after)).verdict for each in (false, true)] == ["unverified", "verified"]
+
+
+@pytest.mark.parametrize(
+    "remark", ["Recall that A was 758.", "Without the carry, T = 11.", 'Putting D on the wrong side gives O = "52".']
+)
+def test_a_value_of_another_moment_is_not_refuted(remark):
+    assert audited(with_working(remark)).reason == "undecided"
+
+
+@pytest.mark.parametrize(
+    "line", ["Also 75 + 46 = 131.", "Also 75 + 46 = 121.", "Is 7 × 4 = 29? No.", "A mistake is to write 7 + 4 = 13."]
+)
+def test_plain_arithmetic_has_the_finding_that_it_has_in_any_task(line):
+    def findings(result):
+        return [(step.status, step.read) for step in result.steps if step.start < len(line)]
+
+    assert findings(audited(f"{line}\n{LIST}{ANSWER}"))[:1] == findings(audit(line + ANSWER, strict=True))[:1]
+
+
+def test_the_route_is_the_states():
+    result = audited(with_working("T = 5 + 6 + 1 = 12"))
+    assert [result.response[step.start : step.end] for step in result.steps if step.used] == STATES
+
+
+@pytest.mark.parametrize(
     "remark",
     [
         "The carry is 0 in states 1 and 2.",

@@ -175,6 +175,26 @@ def test_what_cannot_be_placed_is_undecided(aside):
 
 
 @pytest.mark.parametrize(
+    ("false", "true"),
+    [
+        ("Reversing D B C A gives B C A D.", "Rotating D B C A gives B C A D."),
+        ("After g the sequence is D B C A.", "After f the sequence is D B C A."),
+        ("f does not give D B C A.", "f does give D B C A."),
+        ("g reverses the sequence.", "f reverses the sequence."),
+        ("g moves the last symbol.", "g moves the first symbol."),
+        ("g leaves the sequence unchanged.", "Either way, the method is the same."),
+        ("D is the last symbol.", "D is the first symbol."),
+        ("D moves to the front.", "D moves to the end."),
+        ("It has 3 symbols.", "It has 4 symbols."),
+        ("There are 4 functions.", "There are 3 functions."),
+    ],
+)
+def test_what_is_said_in_words_is_checked(false, true):
+    verdicts = [audited(f"f: D B C A\n{each}\ng: B C A D\nh: B C E D{ANSWER}").verdict for each in (false, true)]
+    assert verdicts == ["unverified", "verified"]
+
+
+@pytest.mark.parametrize(
     ("response", "reason"),
     [
         ("The answer might be B C E D.", "no_answer"),

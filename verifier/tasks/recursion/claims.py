@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 from ....grammar.document.spans import Span
 from ....grammar.rules.nodes import RuleError
-from ...checker.scan import Token
+from ...checker.scan import WORD, Token
 from ...checker.tasks.recursion.calls import Call, Judge, relates
 from ...checker.tasks.recursion.claims import read
 from ...checker.tasks.recursion.text import Text, digits
+from ...checker.words import wordlist
 from ...formal.execution import Machine, as_text
 from ...records import Step
 from .notations import name_before, with_quotes
@@ -21,8 +22,15 @@ from .values import like, shortened
 _RELATION = re.compile(" (==|[=≠<>≤≥]) ")
 _OPERATORS = {"/": "//", "^": "**"}
 _HEDGED = re.compile(
-    r"\b(?:perhaps|would|should|could|instead|example|always|never|each|every|must|condition|stops|if)\b"
+    r"\b(?:perhaps|would|should|could|instead|example|always|never|each|every|must|stops|if|without|before|in label)"
 )
+_ASSERTING = wordlist(
+    """so then and but thus hence therefore here now since because as we i get have set compute calculate update gives
+    giving with the a an is are new next last units ones digit digits of sum total carry borrow write down keep out over
+    in plus minus times mod div equals becomes stays remains return returns call calls recurse check which that this
+    also finally again still just str floor to be"""
+)
+"""A claim is refuted only if its clause has no other word up to its end: another may say that it is of another call."""
 _ANSWERED = re.compile(r"\b(?:yes|true|holds)\b|✓")
 _JOINS, _FLOORS = re.compile("[\"“]|'[0-9']|str"), re.compile("//|floor|⌊| div ")
 _OF_THE_RULE = re.compile(r"[\"'“%⌊]|//|mod|div|floor|carr|borrow")
@@ -114,11 +122,11 @@ class Sentence:
     def _may_be_misread(self, chain: Chain, link: list[str], call: Call, found: set[str]) -> bool:
         is_answered = chain.said is False or _ANSWERED.search(self.words) is not None
         is_general = all(self._values[at] in ("0", "1", "10") for at in self._indexes(link))
-        if _HEDGED.search(self.words) and not is_answered:
+        if not is_answered and (_HEDGED.search(self.words) or not self._is_plainly_said(link)):
             return True
         if chain.said is False:
             return not is_general  # The words after it may be about something else.
-        if link[3:] or link[0][0] == "&":
+        if link[3:] or len(list(self._expanded(link[:1]))) > 3:
             return False
         if link[0][0] != "$":
             return link[1] in "=="  # "Adding the carry of 0 gives 13."
@@ -132,6 +140,13 @@ class Sentence:
         # As in "the digit of A = 6", the words may name another of the call's values.
         is_of_call = not found.isdisjoint(call.values - {"0", "1"}) and not chain.words[3:]
         return is_of_call and (name in call.registers or (name == "digit" and "$T" not in self.words))
+
+    def _is_plainly_said(self, link: list[str]) -> bool:
+        if "$" not in self._written(link):
+            return True
+        last = max(self._places[self._numerals[at]] for at in self._indexes(link))
+        clause = takewhile(lambda token: token.text not in (",", ";", ":", "→", "⇒"), self._part[last::-1])
+        return all(token.kind != WORD or len(token.text) == 1 or token.text in _ASSERTING for token in clause)
 
     def _expanded(self, words: list[str]) -> Iterator[str]:
         for word in words:

@@ -37,7 +37,7 @@ class Call(Machine):
                     names["too_soon"] = {new.removesuffix(old) + old.lstrip("0")}
         names.update(state=result, total=names["T"] | result, output=names["output"] | names["T"] | result)
         names.update({"return": result, "base": {str(+(call.next_state is None))}, "digit": names["D"]})
-        names.update(first=names["A@"] | names["X"], second=names["B@"] | names["Y"])
+        names.update(first=names["A@"] | names["X"], second=names["B@"] | names["Y"], remainder=names["digits"])
         names["calls"] = {str(len(execution.calls) - spare) for spare in (0, 1)}
         names["length"] = {"1", "2", *[str(len(min(each))) for each in (*self.inputs, {execution.result})]}
         self.values = set[str]().union(*names.values(), *self.made, *self.made.values())
@@ -106,7 +106,7 @@ class Judge:
             is_next = self.has_worked and name == self._call.carry and not is_reason
             sides[0] = [f"${name}" + ("?" if chain[3:] or chain[-1][0] in "$&" else "'" * is_next)]
         values = list(map(self._evaluate, sides))
-        self.has_worked |= len(sides) > 1 and (name in ("T", "D", "total", "digit") or "+" in chain)
+        self.has_worked |= len(sides) > 1 and (name in ("T", "D", "total", "digit") or "+" in chain or "/" in chain)
         return values
 
     def name(self, word: str) -> tuple[str, str]:

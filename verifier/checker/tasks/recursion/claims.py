@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 _PARTS = {"CHAIN": "SUM(?: RELATION SUM){0,30}", "SUM": "(?:- )?ATOM(?: [-+*/%^] (?:- )?ATOM){0,30}"}
 _PARTS |= {"ATOM": r"(?:[#&]?\d++|NAME)", "NAME": r"\$\w++['@?]?+", "LETTER": r"\$[A-Z]\w*+", "VALUE": r"#?\d++"}
-_PARTS |= {"LINK": "(?:and|or|by|to|of|in|on|at|with|from|so|if)"}
+_PARTS |= {
+    "VERB": "carry|digit|remainder|quotient|return|prepend",
+    "LINK": "(?:and|or|by|to|of|in|on|at|with|from|so|if)",
+}
 _PARTS |= {"RELATION": "(?:==|[=≠<>≤≥])", "STEP": "(?:step|call|state|entry|iteration|level|depth|row|round|第)s?"}
 # Each line puts a way of saying something into symbols. They apply in this order.
 _PHRASES = r"""
     # Words, bullets and dashes that say nothing.
     the|an?|now|still|also|already|just|simply|again|then|us|which|value|bit|registers?|string|\$  means
     text|str|int|floor|exactly|down|than|yet|^[-*>+](?: [-*>])*  means
-    (?<=[:;,] )[-*](?= \$)|(?<=/ )by|(?<=\$digits )of(?= #)|(?<=\$state )-|/ >  means
+    (?<=[:;,] )[-*](?= \$)|(?<=/ )by|(?<=\$remainder )of(?= #)|(?<=\$state )-|/ >  means
     # Step 3, "3.", "3rd", "the first call", "in states 1 and 2".
     (?:STEP(?: \()?|(?<![a-z] )STEP [:=]) (VALUE)(?! [+*/%]| = VALUE)  means label\1
     ^(?:\( )?(VALUE) [.):](?! [-+*/%=] VALUE)|(VALUE) (?:st|nd|rd|th)  means label\1\2
@@ -35,8 +38,10 @@ _PHRASES = r"""
     is non -|is not(?= ATOM(?!\S))  means ≠
     (?<=[\d)A-Z] )(?:x|multiplied by)(?= [(#$])|(VALUE)(?= \( VALUE \) [-+=])  means \1 *
     # "The last digit of A", "with the carry:", "the sum of 5 and 6 is", "19 in binary is".
-    (?:(?:last|units|ones) )?\$digit (?:of )?(LETTER(?<!D)|(?<=of )VALUE(?= is))|(LETTER) \$digit  means ( \1\2 % 10 )
-    (?:last|units|ones|tens|first|rightmost) \$digit  means $digits
+    (?:(?:last|units|ones) |(?<![a-z] ))\$digit (?:of |from )?(LETTER(?<!D)|(?<=of )VALUE(?= is))  means ( \1 % 10 )
+    (LETTER) \$digit  means ( \1 % 10 )
+    (?:last|units|ones|rightmost) \$digit  means $digits
+    (?:tens|hundreds|thousands|first|leading) \$digit  means figure
     (?:with|\+|including) \$carry\S* (:)|by \$digit VALUE|(?<=to )base VALUE  means \1
     (?:of|from|by|to|in) LETTER(?: and LETTER)?(?= is| :)  means
     \$total of (?:last )?\$digits(?= is VALUE)  means $digits + $digits
@@ -44,7 +49,7 @@ _PHRASES = r"""
     (VALUE) (?:written )?(?:in |\( )?(?:base VALUE|binary|octal|decimal)(?: \))? (?:is|=)  means \1 ; $return is
     # "4 calls", "a 3-digit number", "this is the base case", "no carry", "no leading zeros".
     (?<!after )(?<!first )(#\d+) (?:recursive |entry )?(?:calls|states|steps)  means ; $calls = \1 ;
-    (\d|VALUE(?! \S+ VALUE| \S+ of VALUE)) (?:- \$digit|\$digits)  means ; $length = \1 ;
+    (VALUE) (?:- \$digit|\$digits)  means ; $length = \1 ;
     (?:not|skip) (?:at )?base case|base case (?:(?:is|does) not(?: \w+)?|\? no)  means ; $base = 0 ; unless
     (?:this is|(label\S+) is|reached) base case|base case (?:is reached|reached|applies|\? yes)  means \1 ; $base = 1 ;
     (?:no|nothing to) \$carry(?:@| to| from| in|(?= \)))  means ; $carry? = 0 ;
@@ -57,10 +62,10 @@ _PHRASES = r"""
     # Words within a calculation: "5 + 6 + carry 1", "7 (from A) + 1", "Carry (C)", "8 / 3 = 2 r 2".
     ([<>]) ==|([-+*]) \$carry\S*(?: of)?(?= VALUE)|([-+*] VALUE) \$carry|(?<=\d ), (?=[<>≥≠])(\S)  means \1\2\3\4
     (?:\$[a-z]+ )+\( (LETTER\S*) \)|LETTER \( (\$carry\S*)(?: in)? \)|(ATOM) \( (?:from )?[$a-z]\w* \)  means \1\2\3
-    (ATOM) / (ATOM) (?:=|is) (VALUE) (?:, |with )?(?:\$digits|\$R|r) (VALUE)  means \1 / \2 = \3 ; \1 % \2 = \4
+    (ATOM) / (ATOM) (?:=|is) (VALUE) (?:, |with )?(?:\$remainder|\$R|r) (VALUE)  means \1 / \2 = \3 ; \1 % \2 = \4
     # A name with its value: "the digit D", "carry 1", "O is unchanged", "carry? No", "A ends in 8", "A → 47".
     \$(?:carry|digit|output|total) (?=LETTER)(\S+)|\$(?:digits|output) (?::|is)(?= ATOM [-+*/%])  means \1
-    (\$(?:carry|digits?|quotient|return|prepend)['@]?) (?:of |over )?(VALUE|LETTER)(?! for| [-+*/%])  means \1 = \2
+    (\$(?:VERB)['@]?) (?:of |over )?(VALUE|LETTER)(?! for| [-+*/%=])  means \1 = \2
     (?<!frac )(LETTER) (VALUE)(?! [-a-z])  means \1 = \2
     (LETTER|\$carry) (?:is (?:unchanged|same|left alone)|does not change)  means \1' == \1@
     (\$carry'?) (?:[:?] no|nothing)|(LETTER|\$carry) (?:is|has been) (?:used up|exhausted)  means ; \1\2 = 0 ;
@@ -69,12 +74,14 @@ _PHRASES = r"""
     (\$digit|\$output|LETTER) (?:written|produced|so far|to \$digit)(?= :| is)  means \1
     (\$carry|% 10 \)) \( (VALUE) \)  means \1 = \2
     (LETTER) ends (?:in|with)  means ( \1 % 10 ) is
-    (LETTER) (?!is VALUE|becomes|LINK )(?:[a-z']+ ){1,3}(VALUE)  means perhaps \1? = \2
-    (\$\w+)['@]? (?:→(?= VALUE(?! [-+*/%]))|becomes)  means \1' =
+    (LETTER) (?!is VALUE|becomes|LINK )(?:[a-z']+ ){1,3}(VALUE)(?! in front| at)  means perhaps \1? = \2
+    (\$\w+)['@]? (?:→(?= VALUE(?! [-+*/%]))|becomes(?= [^a-z]))  means \1' =
+    lstrip \( VALUE \)  means $return
+    LETTER [:=](?= VALUE → VALUE →)  means
     \$digits (?:is|:|=) (VALUE) and (VALUE)  means $digits = \1 and $digits = \2
     # A dash between two claims, and a running total: "4 + 7 is 11, plus 1 is 12".
     (RELATION VALUE) -(?= NAME =)|, \+ LETTER is  means \1 ;
-    is (VALUE) , ([-+])  means is \1 ; \1 \2"""
+    (is|=) (VALUE) , \+  means \1 \2 ; \2 +"""
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -94,7 +101,7 @@ _CLAIM = _pattern(
 )
 # `§` is a claim. Values side by side may be a state.
 _UNREAD = _pattern(
-    r"§ (?:[+/%^]|RELATION|[-*] §|[a-z]+ = §)|VALUE VALUE VALUE|to end of|(?:[/%^≠≤≥≈≡±∣∤∈∉]|frac|root) §"
+    r"§ (?:[+/%^]|RELATION|[-*] §|[a-z]+ = §)|VALUE VALUE VALUE|to end of|(?:(?<![a-z] )[/%^]|[≠≤≥≈≡±∣∤∈∉]|frac|root) §"
 )
 
 

@@ -16,8 +16,8 @@ _SYNONYMS = r"""is are was were equals equal remains stays gives makes, + plus |
     / div divided //, % mod, ' new next updated outgoing out, @ old current previous incoming initial,
     $carry carry borrow carried borrowed carries, $digit digit write keep, $return return returns,
     $prepend prepend prepended prepending, $total sum total, 1 one, 0 zero, 2 two double twice,
-    $output output result, $digits digits remainder, $quotient quotient, less smaller below under,
-    more greater larger above, base _, becomes become ← <- \gets \leftarrow"""
+    $output output result, $digits digits, $remainder remainder, $quotient quotient,
+    less smaller below under, more greater larger above, base _, becomes become ← <- \gets \leftarrow"""
 _WORDS = {word: group.split()[0] for group in _SYNONYMS.split(",") for word in group.split()[1:]}
 _EMPTY = r"""\\?["“]\s?\\?["”](?!\w)|(?<![\w'])''(?!\w)|``''|[εϵ∅]|\\(?:(?:var)?epsilon|emptyset)|\bempty\b"""
 # The scanner makes no token of an empty string, an assignment or a base, and cuts `//` in two.

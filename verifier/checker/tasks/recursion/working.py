@@ -64,7 +64,7 @@ class Working:
         if may_lag and is_true != is_earlier:
             self._habits.add(is_true)
             is_true = len(self._habits) == 1
-        elif named and not is_bound:
+        elif named and not (is_bound and is_true):
             is_true = all(holds(each, False, True) for each in named)
         elif not is_true and not is_bound:
             later = [(at + step) % self._count for step in range(min(self._count, MOST_TRIED))]
