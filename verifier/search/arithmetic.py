@@ -46,7 +46,7 @@ class Arithmetic:
 
 
 def _is_arithmetic(judged: Judged) -> bool:
-    """Letters and bases are the task's. The checker must account for whatever the walker cannot decide."""
+    """Letters and bases are the task's. The checker must account for what the walker cannot read."""
     is_lone_value = len(judged.sides) == 1 and len(judged.sides[0].numbers) < 2
     is_own = any(side.names or any("_" in each.text for each in side.numbers) for side in judged.sides)
-    return judged.finding.status != "undecided" and not is_lone_value and not is_own
+    return judged.finding.rule not in ("unread", "unsupported") and not is_lone_value and not is_own
