@@ -27,6 +27,7 @@ from .nodes import (
     Sum,
     core,
     is_closed,
+    walk,
 )
 from .rationals import Fraction
 
@@ -151,6 +152,14 @@ def _with_functions(items: list[Node]) -> list[Node]:
         factors.append(item)
         index = stop
     return factors
+
+
+def _variable(differential: Piece, body: Node) -> Name:
+    """The one that a differential names, in the body's letter case; or else the body's first."""
+    names = [part.text for part in walk(body) if isinstance(part, Name)]
+    named = differential.text[1:] or next(iter(names), "x")
+    is_upper = named.upper() in names and named not in names
+    return Name(differential.end, differential.end, named.upper() if is_upper else named)
 
 
 def _ends_in_pi(call: Call) -> bool:
@@ -372,6 +381,8 @@ class Builder:
         opening, closing = _bracket(items[0]), _bracket(items[-1])
         inside = tuple(item for item in items[1:-1] if isinstance(item, Node))
         span, pair = _span(items[0], items[-1]), opening + closing
+        if opening in "∫′" and closing.startswith("d") and len(inside) in (1, 3):
+            return Call(*span, (inside[-1], _variable(items[-1], inside[-1]), *inside[:-1]), opening)
         if len(inside) == 1:
             if pair == "{}":
                 return inside[0].at(span[0], span[1])

@@ -16,6 +16,7 @@ from ..tokens.lexer import lex
 from ..tokens.pieces import INFIX, SIGNS, Piece
 from ..tokens.skimming import holds_a_number
 from .asides import lift_asides
+from .calculus import settle_calculus
 from .cursor import Run
 from .dialect import FREE_FORM, Dialect
 from .nodes import (
@@ -138,6 +139,8 @@ def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
     """The runs in the pieces, in its asides and in its calculator notes, in order."""
     if usage.dialect.exact:
         pieces = settle_symbols(pieces, text, usage.dialect)
+    elif usage.has_calculus:
+        pieces = settle_calculus(pieces, text)
     has_notes = any(piece.kind == "ANNOTATION" for piece in pieces) if "<<" in text else False
     streams = _with_notes_opened(pieces, text) if has_notes else [pieces]
     runs = [run for stream in streams for part in lift_asides(assign_roles(stream, usage)) for run in split_runs(part)]

@@ -76,6 +76,11 @@ def _call(node: Call) -> str:
         return f"sqrt({write(operands[0])})"
     if function == "factorial" and len(operands) == 1:
         return _operand(operands[0], _ATOM) + "!"
+    if function == "∫":
+        bounds = f"[{write(operands[2])}, {write(operands[3])}]" if len(operands) > 2 else ""
+        return f"∫{bounds} {write(operands[0])} d{write(operands[1])}"
+    if function == "′":
+        return f"d/d{write(operands[1])}({write(operands[0])})"
     if function == "clock":
         return f"{write(operands[0])}:{write(operands[1]).zfill(2)}"
     if function == "sparse":

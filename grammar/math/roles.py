@@ -6,6 +6,7 @@ from typing import Final
 from ..english.words import ARTICLES, CLAUSE_WORDS, CONNECTIVES, SHORT_WORDS, UNIT_LETTERS
 from ..tokens.numerals import MULTIPLIERS
 from ..tokens.pieces import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS_OPERAND, Piece
+from .calculus import speaks_of_calculus
 from .dialect import FREE_FORM, Dialect
 from .units import is_measure
 
@@ -32,6 +33,7 @@ class Usage:
 
     def __init__(self, text: str, dialect: Dialect = FREE_FORM) -> None:
         self._text, self.dialect = text, dialect
+        self.has_calculus = speaks_of_calculus(text)
         self._known = dict.fromkeys(dialect.variables, True) | dict.fromkeys(dialect.functions, False)
 
     def is_applied(self, letter: str) -> bool:

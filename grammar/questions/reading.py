@@ -24,7 +24,8 @@ _FUNCTION = r"(?:sin|cos|tan|log|ln|exp|sqrt|gcd|lcm)\b"
 _PLAIN = rf"(?:{_FUNCTION}(?=\()|[^\sA-Za-z,:?$]|,(?=\S)|[A-Za-z](?![A-Za-z]{{2}})|\\[a-z]+)++"
 _PIECE = re.compile(
     r"(?P<latex>\$\$.+?\$\$|\$.+?\$|\\\[.+?\\\]|\\\(.+?\\\))|(?<=number )(?P<digits>[0-9a-z]++)(?= to)"
-    r"|\((?P<acronym>[A-Z]{3})\)|(?P<word>[A-Za-z]{2,}+(?:'s|\(s\))?(?!\()|[Aa](?= [a-z]{3}))-?"
+    r"|(?P<integral>∫[^\n]{1,400}? d[a-z]\b)|\((?P<acronym>[A-Z]{3})\)"
+    r"|(?P<word>[A-Za-z]{2,}+(?:'s|\(s\))?(?!\()|[Aa](?= [a-z]{3}))-?"
     rf"|(?P<plain>{_PLAIN}(?: +(?![A-Za-z]{{2,}}+(?!\()(?<!d[a-z])){_PLAIN})*+)",
     re.DOTALL,
 )
@@ -76,7 +77,7 @@ def statement_in(text: str, start: int = 0, end: int | None = None) -> Statement
     pieces = [each for each in lex(text, start, len(text) if end is None else end, math=True) if each.kind != "NEWLINE"]
     while pieces and (pieces[-1].kind in ("PERIOD", "COMMA", "RELATION") or pieces[-1].text == "?"):
         pieces.pop()
-    runs = runs_of(pieces, text, Usage("")) if pieces else []
+    runs = runs_of(pieces, text, Usage(text[start:end])) if pieces else []
     if len(runs) != 1 or (runs[0].start, runs[0].end) != (pieces[0].start, pieces[-1].end):
         return None
     statement = statement_of(runs[0])
@@ -154,6 +155,8 @@ class _Reader:
         children = [part for each in tree.children for part in (each.children if _is(each, "amounts") else [each])]
         operands = tuple(map(self.node, children))
         span, more = (operands[0].start, operands[-1].end), len(operands) - 1
+        if tree.data == "derivative":
+            return Call(*span, (operands[0], operands[-1] if more else Name(span[1], span[1], "x")), "′")
         if tree.data in ("gcd", "lcm"):
             return Call(*span, operands, tree.data)
         if tree.data in ("sum", "difference"):

@@ -53,8 +53,6 @@ class Replay:
         self.linked: set[int] = set()
         """The starts of the sides that a line joins to the side before them."""
         self._scope = Scope(page.budget)
-        self._own: dict[str, Value] = {}
-        """What the response's own names stand for."""
         self._defined: set[str] = set()
         self._free_choices = 0
         """Premises less the names that have a value, which must come from a premise and not from the proposer."""
@@ -140,7 +138,7 @@ class Replay:
                 if not admitted:
                     return False
                 continue
-            value, earlier = line.values.get(name.text), self._own.get(name.text)
+            value, earlier = line.values.get(name.text), self.page.names.get(name.text)
             value = of_atom(Atom(name.text)) if value is None else value
             if earlier is None or not self._is_same(earlier, value):
                 is_defined = line.rule == "definition" and isinstance(head, Name) and head.text == name.text
@@ -149,7 +147,7 @@ class Replay:
                 if earlier is not None and not is_reused and not is_slot:
                     return False
                 self._free_choices -= not self._is_free(value)
-                self._own[name.text] = value
+                self.page.names[name.text] = value
         lead = [token.text for token in self.page.before(line.start, 1)]  # "Left after rent and fuel = " names no fuel.
         if isinstance(head, Name) and len(line.terms) == 2 and not (head.worded and lead == ["and"]):
             self._defined.add(head.text)

@@ -6,6 +6,7 @@ from typing import Final
 
 from ...grammar.math.rationals import Fraction
 from .scan import MARK, NUMBER, WORD, Token, scan
+from .values.arrays import Value
 from .values.budget import Budget
 
 _WORK_FOR_A_CHARACTER: Final = 20
@@ -60,6 +61,8 @@ class Page:
         """The numbers that each result was worked out from, directly or not."""
         self.told: Final[set[int]] = set()
         """The starts of the results of steps in words, whose words have been read."""
+        self.names: Final[dict[str, Value]] = {}
+        """What the response's own names stand for."""
         self.counts: Final[set[int]] = {1, 2}
         """How many terms each sum has, which a number in words may be."""
         self.budget: Final = Budget()

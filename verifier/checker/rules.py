@@ -28,8 +28,9 @@ from ...grammar.math.units import Measure, measure_of, measures_named
 from .page import Page
 from .proof import Line
 from .scan import WORD
-from .values.algebra import Scalar, UndefinedError, UnsupportedError
-from .values.arrays import Members, Value, unknowns_of
+from .values.algebra import Scalar, UndefinedError, UnsupportedError, is_zero
+from .values.arrays import Members, Value, difference, unknowns_of
+from .values.calculus import slopes
 from .values.enclosure import enclose
 from .values.evaluation import USUAL, Reading, Scope, evaluate
 from .values.kernel import HOLDS, decide
@@ -298,6 +299,16 @@ def pairing(link: Link) -> bool:
     return is_worked_out and not is_conversion
 
 
+def antiderivative(link: Link) -> bool:
+    """The sides differ by a constant of integration."""
+    budget = link.page.budget
+    gap = difference(link.first, link.second, budget) if link.line.relation == "=" else None
+    try:
+        return gap is not None and all(map(is_zero, slopes(gap, budget)))
+    except (UndefinedError, UnsupportedError):
+        return False
+
+
 Rule = Callable[[Link], bool]
 RULES: Final[dict[str, Rule]] = {
     "exact": exact,
@@ -305,6 +316,7 @@ RULES: Final[dict[str, Rule]] = {
     "premise": exact,
     "approximation": lambda link: exact(link) or rounding(link),
     "remainder": remainder,
+    "antiderivative": antiderivative,
 }
 SHORTHAND: Final[dict[str, Rule]] = {
     "percent": percent,

@@ -27,6 +27,7 @@ from .words import COMPARISONS, COPULAS, NEGATIONS, OPERATIONS, RESULTS
 _SIGNS: Final = {"negative": "<", "positive": ">", "nonnegative": "≥"}
 _NO_DIGIT: Final = re.compile(r"\\[hv]?phantom\{[^{}]*\}|[^\d.]")
 _SAID: Final = OPERATIONS | {"mean": "+", "average": "+", "out": "/", "per": "/", "into": "/", "among": "/"}
+_CALCULUS: Final = {"∫": ("∫", "\\int", "integral", "antiderivative"), "′": ("derivative",)}
 _SAID_OF_CALLS: Final = {"root": "root", "binomial": "binomial", "measures": "+", "cross": "*"}
 
 
@@ -110,6 +111,9 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
             return True
         sign = "/" if isinstance(node, Quotient) else "^"
         is_python = sign == "^" and page.text[first.end : last.start].strip() == "**"
+        if sign == "^" and isinstance(first, Call) and page.text.endswith("**", 0, last.start):  # sin(x)**2
+            page.cover(last.start - 2, last.start)
+            return True
         if is_python:
             page.cover(first.end, last.start)
         said = is_python or len(operands) == 1 or _between(sign, first.end, last.start + 1, page)
@@ -126,6 +130,11 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
         page.cover(node.end - 1, node.end)
     elif isinstance(node, Call) and node.function in ("sum", "prod") and operands:
         page.cover(node.start, operands[-1].start)  # Its bounds.
+    elif isinstance(node, Call) and node.function in ("∫", "′"):
+        _take("*", node.operands[0].end, node.end, page)
+        if len(node.operands) > 2:
+            _take("^", node.start, node.operands[0].start, page)
+        return page.text.startswith(_CALCULUS[node.function], node.start)
     elif isinstance(node, Call):
         _take(_SAID_OF_CALLS.get(node.function, ""), node.start, node.end, page)
     return True

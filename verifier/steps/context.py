@@ -7,6 +7,7 @@ from typing import Any
 
 from ...grammar.english.cues import Cues
 from ...grammar.limits import LimitError
+from ...grammar.math.calculus import speaks_of_calculus
 from ...grammar.math.derivation import Derivation
 from ...grammar.math.nodes import Name, Node, Statement, is_closed, is_value, literal, walk
 from ...grammar.math.rationals import Fraction
@@ -47,6 +48,7 @@ class Context:
         self.thinking: Sequence[tuple[int, int]] = ()
         """The spans that the response marks as its thinking."""
         self.all_text = f"{question.text}\n{derivation.text}"
+        self.has_calculus = speaks_of_calculus(derivation.text)
         self.scope = Scope()
         self.judged: list[Judged] = []
         self.congruences: list[tuple[Scalar, Fraction]] = []

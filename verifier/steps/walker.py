@@ -16,6 +16,7 @@ from .allowance import Allowance
 from .arithmetic import judge_arithmetic
 from .bindings import learn, learn_question, signature
 from .burden.stage import report_once, under_burden
+from .calculus import change_of_variable, judge_calculus
 from .context import Context
 from .equations import judge_equation
 from .expressions import judge_expression, result_of_last_side, result_on_next_line
@@ -66,6 +67,9 @@ def _check(statement: Statement, sides: list[Side], context: Context, *, remembe
     defined = signature(statement)
     if defined:
         context.scope.functions.pop(defined[0], None)
+    if context.has_calculus and (changed := change_of_variable(statement, context)):
+        context.judged.append(Judged(statement, tuple(sides), changed))
+        return
     troubles = [_evaluate(side, context) for side in sides]
     context.scope.budget.declined = None
     judged: list[Judged] = []
@@ -168,6 +172,8 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
             return assumed("condition")
         return _undecided(left if on_left else right, trouble)
     try:
+        if (context.has_calculus or left.has(Call)) and (finding := judge_calculus(link, context)):
+            return finding
         if type(left.value) is Fraction and type(right.value) is Fraction and not left.names and not right.names:
             return judge_arithmetic(link, context)
         if unknowns_of(left.value) or unknowns_of(right.value) or _binds_array(link):

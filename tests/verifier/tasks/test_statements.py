@@ -113,6 +113,27 @@ CASES = {
         "x^2 + 1/x^2 = 23",
         "If x - 1/x = sqrt(21), find x^2 + 1/x^2.",
     ),
+    "integral": (
+        "Find the indefinite integral: ∫ 15*x**4 + 14*x dx",
+        "3*x**5 + 7*x**2 + C",
+        "∫ 15*x**4 dx = 15*x**5/5 = 3*x**5\n∫ 14*x dx = 14*x**2/2 = 7*x**2",
+        "∫ 15*x**4 + 14*x dx = 3*x**5 + 7*x**2 + C",
+        None,
+    ),
+    "substitution": (
+        "Evaluate ∫ 24*(6*x + 5)**3 dx",
+        "(6*x + 5)**4 + C",
+        "Let u = 6*x + 5, so du = 6 dx.\n∫ 24*(6*x + 5)**3 dx = ∫ 4*u**3 du = u**4 + C",
+        "∫ 24*(6*x + 5)**3 dx = (6*x + 5)**4 + C",
+        None,
+    ),
+    "derivative": (
+        "Find the derivative of 7x^3 + 15x^2.",
+        "21x^2 + 30x",
+        "d/dx(7x^3) = 21x^2\nd/dx(15x^2) = 30x",
+        "d/dx(7x^3 + 15x^2) = 21x^2 + 30x",
+        None,
+    ),
     "worded product": (
         "Find the product of 1234 and 56.",
         "69104",

@@ -25,10 +25,11 @@ from ....grammar.math.nodes import (
 )
 from ....grammar.math.rationals import Fraction
 from ....grammar.math.units import measure_of
-from .algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, multiply, of_atom, subtract
+from .algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, is_zero, multiply, of_atom, subtract, unknowns
 from .arrays import Array, Members, Value, add_values, determinant, dot, multiply_values, negate_value
 from .atom import Atom
 from .budget import Budget
+from .calculus import CONSTANTS, INTEGRAL, definite, derivative, integral, variable_of
 from .enclosure import ENCLOSED_FUNCTIONS
 from .functions import EULER, IMAGINARY, KNOWN_FUNCTIONS, PI, apply, opaque, power, substitute
 
@@ -226,6 +227,8 @@ class _Evaluator:
             return multiply_values(self.value(node.operands[0]), self.value(node.operands[1]), budget, cross=True)
         if function in ("sum", "prod"):
             return self._iterated(node)
+        if function in (INTEGRAL, "′") or function.startswith("d/d"):
+            return self._calculus(node)
         if function == "measures":
             return self._measures(node)
         return self._applied(node, self.scalars(node.operands))
@@ -236,6 +239,11 @@ class _Evaluator:
             parameters, body = self.scope.functions[function]
             if len(parameters) == len(arguments):
                 return substitute(body, dict(zip(parameters, arguments, strict=True)), budget)
+        if (name := function.rstrip("'′")) != function and name in self.scope.functions and len(arguments) == 1:
+            parameters, body = self.scope.functions[name]
+            for _ in function[len(name) :]:
+                body = derivative(body, parameters[0], budget)
+            return substitute(body, {parameters[0]: arguments[0]}, budget)
         match function, arguments:
             case "root", (radicand, index):
                 return power(radicand, divide(ONE, index, budget), budget)
@@ -262,6 +270,22 @@ class _Evaluator:
         if function in KNOWN_FUNCTIONS:
             return apply(function, arguments, budget)
         return opaque(function, arguments, known=False)
+
+    def _calculus(self, node: Call) -> Scalar:
+        """The operands are the body, its variable and any bounds; but `d/dx` names its variable."""
+        written = {f"d{each.text.lower()}": ONE for each in node.operands[1:2] if isinstance(each, Name)}
+        scope = replace(self.scope, names=self.scope.names | written)  # A differential may stand within the body.
+        body, *rest = _Evaluator(scope, self.reading).scalars(node.operands)
+        if node.function == INTEGRAL and len(rest) == 1:
+            return integral(body, rest[0], self.budget)
+        variable = variable_of(rest[0]) if rest else Atom(node.function[3:])
+        if rest and not is_zero(subtract(rest[0], of_atom(variable), self.budget)):
+            raise UnsupportedError("its variable stands for a function of another")
+        if node.function == INTEGRAL:
+            return definite(body, variable, tuple(rest[1:]), self.budget)
+        if unknowns(body) - {variable} - CONSTANTS:
+            raise UnsupportedError("a derivative of what may depend on the variable in a way that is not stated")
+        return derivative(body, variable, self.budget)
 
     def _iterated(self, node: Call) -> Scalar:
         """A finite Σ or Π, term by term."""

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from ....grammar.answers.answer import Answer
 from ....grammar.limits import LimitError
-from ....grammar.math.nodes import Listing, Name, Node, Number, Product, Quotient, core, literal, walk
+from ....grammar.math.nodes import Call, Listing, Name, Node, Number, Product, Quotient, core, literal, walk
 from ....grammar.math.rationals import Fraction
 from ....grammar.questions.reading import Posed, read_question, statement_in
 from ...checker.check import check
@@ -14,6 +14,7 @@ from ...checker.rules import is_rounding, value_in
 from ...checker.tasks.stated.divisibility import Conversion, Factorisation, Reduction
 from ...checker.tasks.stated.equations import Equations
 from ...checker.tasks.stated.evaluation import Evaluation
+from ...checker.tasks.stated.integration import Integration
 from ...checker.tasks.stated.statement import Stated, names_in
 from ...checker.values.algebra import Scalar, UndefinedError, UnsupportedError, spell, subtract, unknowns
 from ...checker.values.arrays import Members, Value, substitute_value
@@ -102,6 +103,8 @@ def _problem_of(posed: Posed, question: str, *, exact: bool) -> Stated:
     givens = [pair for each in posed.givens for pair in zip(each.sides, each.sides[1:], strict=False)]
     terms = posed.terms or tuple([Name(0, 0, name) for name in names_in([side for pair in givens for side in pair])])
     first = core(terms[0]) if terms else None
+    if isinstance(first, Call) and first.function == "∫" and len(first.operands) == 2:
+        return Integration(question, terms, exact=exact)
     if posed.goal == "convert":
         return Conversion(question, terms, exact=exact)
     if posed.goal == "factor" and isinstance(first, Number):
@@ -121,6 +124,8 @@ def _gives(problem: Stated, answer: Answer) -> bool:
     if isinstance(problem, Conversion):
         return answer.text.lower().partition("_")[0] == problem.numerals[1]
     nodes = [each.sides[-1] for each in answer.parts]
+    if isinstance(problem, Integration):
+        return len(nodes) == 1 and problem.is_solved_by(nodes[0], problem.scope)
     nodes = [part for each in nodes for part in (each.operands if isinstance(each, Listing) else (each,))]
     if isinstance(problem, Factorisation) and not all(map(_is_of_primes, nodes)):
         return False
