@@ -88,6 +88,7 @@ class Replay:
             why = "it is true, but the response denies it" if holds else "it is not true as it is read"
             is_plain = not any(isinstance(part, Name | Call | Previous) for term in line.terms for part in walk(term))
             is_read = link is not None and link.right.start in self.linked and None not in sides
+            is_read &= line.rule != "congruence"
             is_false = is_plain and is_read and (line.rule in RULES or line.rule in SHORTHAND)
             self._fault(line, "mood" if holds else "replay", why, is_false=is_false)
             return

@@ -28,12 +28,13 @@ from ...grammar.math.units import Measure, measure_of, measures_named
 from .page import Page
 from .proof import Line
 from .scan import WORD
-from .values.algebra import Scalar, UndefinedError, UnsupportedError, is_zero
+from .spelling import is_spelled
+from .values.algebra import ZERO, Scalar, UndefinedError, UnsupportedError, is_zero
 from .values.arrays import Members, Value, difference, unknowns_of
 from .values.calculus import slopes
 from .values.enclosure import enclose
 from .values.evaluation import USUAL, Reading, Scope, evaluate
-from .values.kernel import HOLDS, decide
+from .values.kernel import HOLDS, congruent, decide
 from .words import COMPARISONS, OPERATIONS, PREPOSITIONS, ROUNDS
 
 FACTORS: Final = frozenset([Fraction(size) ** power for size in (7, 12, 16, 24, 60, 100, 1000) for power in (1, -1)])
@@ -309,6 +310,21 @@ def antiderivative(link: Link) -> bool:
         return False
 
 
+def congruence(link: Link) -> bool:
+    """The witness is the modulus, which stands after "mod" at the end of the chain."""
+    page, modulus = link.page, link.line.witness
+    if not isinstance(modulus, Node) or modulus.start < link.left.end or not is_spelled(modulus, page):
+        return False
+    between = page.within(link.left.end, modulus.start)
+    mark = next((token for token in between[:-3:-1] if token.text in ("mod", "modulo")), None)
+    size = link.value(modulus)
+    if mark is None or any(token.text == "." for token in between) or link.line.relation not in "=≡":
+        return False
+    page.cover(mark.start, modulus.end)
+    first, second = link.first, link.second
+    return first is not None and second is not None and congruent(first, second, size or ZERO) is HOLDS
+
+
 Rule = Callable[[Link], bool]
 RULES: Final[dict[str, Rule]] = {
     "exact": exact,
@@ -316,6 +332,7 @@ RULES: Final[dict[str, Rule]] = {
     "premise": exact,
     "approximation": lambda link: exact(link) or rounding(link),
     "remainder": remainder,
+    "congruence": congruence,
     "antiderivative": antiderivative,
 }
 SHORTHAND: Final[dict[str, Rule]] = {

@@ -125,6 +125,8 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
         return _take("%", end, node.end, page) or page.text[end : node.end].strip().startswith(("per", "pct"))
     if isinstance(node, Quantity):
         _take_unit(node.operands[0].end, node.end, page)
+        following = page.after(node.end, 2) if COMPARISONS.get(node.unit) in ("<", ">") else []
+        return not any(token.kind == NUMBER for token in following)  # "25 exceeds 87" has no unit.
     elif isinstance(node, Listing) and page.text[node.start] + page.text[node.end - 1] == "<>":
         page.cover(node.start, node.start + 1)
         page.cover(node.end - 1, node.end)

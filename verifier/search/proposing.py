@@ -45,7 +45,8 @@ def proof_of(context: Context, witness: Witness | None = None, route: Any = None
             goes_on = [side for side in judged.sides if side.has(Previous)]
             total = _running_total(goes_on[0], context, previous) if goes_on else None
             terms = tuple([side.node for side in judged.sides])
-            lines.append(Line(judged.start, judged.end, rule, terms, judged.relation, witness=total))
+            needed = judged.statement.modulus if rule == "congruence" else total
+            lines.append(Line(judged.start, judged.end, rule, terms, judged.relation, witness=needed))
             previous = judged.sides[-1].value
     if witness:
         lines = [line._replace(values=values) for line, values in zip(lines, witness.values(), strict=True)]

@@ -64,6 +64,21 @@ CASES = {
         "41c₁₄ = 4×14² + 1×14 + 12 = 810",
         "Convert the base-8 number 1452 to base 9.",
     ),
+    "remainder": (
+        "What is the remainder when 7^13 is divided by 11?",
+        "2",
+        "7^2 = 49 ≡ 5 (mod 11)\n7^4 ≡ 5^2 = 25 ≡ 3 (mod 11)\n7^8 ≡ 3^2 = 9 (mod 11)\n"
+        "7^13 = 7^8 · 7^4 · 7 ≡ 9 · 3 · 7 = 189 ≡ 2 (mod 11)",
+        "7^13 mod 11 = 2\n7^13 ≡ 2 (mod 11)",
+        "What is the remainder when 6^19 is divided by 11?",
+    ),
+    "division": (
+        "What is the remainder when 2019 is divided by 14?",
+        "3",
+        "2019 = 14 × 144 + 3",
+        "2019 mod 14 = 3",
+        "What is the remainder when 2033 is divided by 14?",
+    ),
     "radical": (
         r"Simplify $\sqrt{242}$.",
         r"11\sqrt{2}",
@@ -212,6 +227,11 @@ def test_a_record_can_give_the_statement():
     assert (result.verdict, result.answer) == ("verified", "228")
     assert result.lifting.reference == "given a + b = 31; a - b = 7: find a * b"
     assert audit(work, problem=problem).verdict == "verified"
+
+
+def test_a_given_product_may_be_worked_by_place_value():
+    work = "47 × 3 = 141\n47 × 20 = 940\n141 + 940 = 1081\nThe answer is 1081."
+    assert audit(work, question="Multiply 47 by 23.", problem={"find": "47*23"}).verdict == "verified"
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,9 @@ _TROUBLES = (UnsupportedError, UndefinedError, LimitError)
 class Statement:
     """Raises one of `_TROUBLES` where it gives no answer here."""
 
-    def __init__(self, posed: Posed, question: str, strict: bool) -> None:
+    def __init__(self, posed: Posed, question: str, strict: bool, in_words: str = "") -> None:
+        self.in_words = in_words
+        """A question that asks what a record's `problem` gives."""
         self.posed, self.problem = posed, _problem_of(posed, question, exact=strict)
 
     def answer(self) -> str:
@@ -92,9 +94,9 @@ def given_statement(attempt: Attempt) -> Statement | None:
     is_solved = bool(givens) and all(isinstance(each, Name) for each in terms)
     posed = Posed("solve" if is_solved else "value", terms, tuple(statements[: len(givens)]))
     question = attempt.question if attempt.question and attempt.question is not problem else ""
-    question = question or " ".join([*[f"Let ${each}$." for each in givens], f"Find ${', '.join(wanted)}$."])
+    in_words = " ".join([*[f"Let ${each}$." for each in givens], f"Find ${', '.join(wanted)}$."])
     try:
-        return Statement(posed, question, attempt.strict)
+        return Statement(posed, question or in_words, attempt.strict, in_words + f" {question}" * bool(givens))
     except _TROUBLES as trouble:
         raise bad_problem(f"the answer could not be worked out from the givens: {trouble}") from trouble
 

@@ -37,7 +37,7 @@ def assess(attempt: Attempt) -> Assessment:
     gold = given_gold(attempt.answer if implied is None else implied, asked)
     if given and gold and not given.gives(gold.answer):
         raise InvalidRecordError("bad_problem", f"the givens lead to {given.answer()}, and not to the gold answer")
-    question = Question(without_examples(asked) or (given.problem.question if given else ""))
+    question = Question(given.in_words if given else without_examples(asked))
     stated, correct, measures = graded(attempt, gold)
     posed = given or (statement_of(question.text, gold.answer, attempt.strict) if gold and not formula else None)
     work = posed.problem.plain(attempt.work()) if posed else attempt.work()
@@ -56,6 +56,8 @@ def assess(attempt: Attempt) -> Assessment:
     unmet, told = ((), lifted.told) if lifted and lifted.is_read_again else (unmet, ())
     if posed and correct and not (lifting and lifting.equivalent) and (columns := _as_addition(posed, attempt)):
         return replace(columns, lifting=Lifting("statement", True, reference=str(posed.posed)), gold=implied)
+    if given and lifting and lifting.reference:  # Its letters would point into a question that the record lacks.
+        lifting = Lifting("statement", lifting.equivalent, reference=shortened(str(given.posed)), note=lifting.note)
     if posed and not (lifting and lifting.reference):
         proposal = posed.proposal(context, stated) if stated and correct else None
         lifting = Lifting("statement", proposal is not None, reference=shortened(str(posed.posed)))

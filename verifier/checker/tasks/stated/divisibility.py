@@ -41,6 +41,8 @@ class Divisions:
     def __init__(self, lines: Iterable[tuple[int, Line, Scope]]) -> None:
         self.products: dict[int, list[tuple[list[int], int]]] = {}
         self.divisions: dict[tuple[int, int], int] = {}
+        self.without_quotient: set[int] = set()
+        """The lines that only say `a mod b = r`."""
         self.sums: dict[int, list[tuple[list[int], int]]] = {}
         for at, line, scope in lines:
             for term in line.terms:
@@ -70,6 +72,7 @@ class Divisions:
             self.products.setdefault(total, []).append((factors, at))
         elif isinstance(node, Quotient | Product) and len(values) == 2 and is_link:
             self.divisions[values[0], values[1]] = at
+            self.without_quotient.update([at] * (operators[-1] == "mod"))
             if total and operators[-1] == "/":
                 self.products.setdefault(values[0], []).append(([values[1], total], at))
 
@@ -233,7 +236,8 @@ def settles(node: Node, shown: Divisions, scope: Scope) -> Lines | None:
     """The lines that work out a gcd, an lcm or a remainder of whole numbers."""
     numbers = [whole(each, scope) or 0 for each in getattr(node, "operands", ())]
     if not isinstance(node, Call):
-        return {shown.divisions[numbers[0], numbers[-1]]} if (numbers[0], numbers[-1]) in shown.divisions else None
+        at = shown.divisions.get((numbers[0], numbers[-1]))
+        return None if at is None or at in shown.without_quotient else {at}
     return shown.gcd(numbers, least_multiple=node.function == "lcm") if len(numbers) < 9 else None
 
 

@@ -135,7 +135,7 @@ class _Work:
             inner = [value_in(part, scope) for part in walk(term)[:60] if not is_atomic(part)]
             self._values += [(each, at) for each in inner if isinstance(each, Scalar) and not unknowns(each)]
         left, right = values[0], values[-1]
-        if len(values) < 2 or not isinstance(left, Scalar) or not isinstance(right, Scalar):
+        if line.rule in ("congruence", "mention") or not isinstance(left, Scalar) or not isinstance(right, Scalar):
             return False
         gap = _cleared(subtract(left, right, self._budget))
         if not unknowns(gap) or (used := self._follows(gap, left, right)) is None:

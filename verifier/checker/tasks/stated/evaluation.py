@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Final
 
-from .....grammar.math.nodes import Compound, Node, Power, core, is_atomic, walk
+from .....grammar.math.nodes import Compound, Node, Power, Product, core, is_atomic, walk
 from .....grammar.math.rationals import Fraction
 from ...page import Page
 from ...proof import NoRouteError, Proof
@@ -13,7 +13,7 @@ from ...rules import numbers_in, value_in
 from ...scan import NUMBER, Token, scan
 from ...values.algebra import ONE, ZERO, Scalar, UnsupportedError, parts, spell, unknowns
 from ...values.evaluation import Scope
-from ...values.kernel import HOLDS, decide
+from ...values.kernel import HOLDS, congruent, decide
 from .divisibility import TRIAL_DIVISORS, Divisions, divides, false_fact, has_divisions, settles
 from .statement import Equation, Stated
 
@@ -49,21 +49,27 @@ class Evaluation(Stated):
         for part in filter(divides, walk(asked)):
             if used := settles(part, shown, work.scope):
                 work.results[work.key(part)] = used
+        modulus = None
+        if isinstance(asked, Product) and asked.operators == ("*", "mod") and work.key(asked) not in work.results:
+            asked, modulus = core(asked.operands[0]), self.value(asked.operands[1])  # It is worked by congruences.
         forms: list[tuple[Node, set[int]]] = [(asked, set())]
         for at, line, scope in lines:
-            values = [value_in(term, scope) for term in line.terms]
-            if values[0] is not None and decide(values[0], "=", goal, page.budget) is HOLDS:
-                for term in line.terms:
-                    moves = [(work.move(form, term), used) for form, used in (forms[0], *forms[-3:])]
-                    found = [{at, *used, *move} for move, used in moves if move is not None]
-                    forms += [(term, found[-1])] if found and _is_progress(asked, term, goal) else []
-            elif len(values) == 2 and work.is_grounded(line.terms[0]):
-                used = work.move(*line.terms) if work.is_grounded(line.terms[1], line.terms[0]) else None
-                work.learn(line.terms[-1], None if used is None else {at, *used})
+            first, count = value_in(line.terms[0], scope), len(forms)
+            if first is None or (line.rule == "congruence" and value_in(line.witness, scope) != modulus):
+                continue
+            is_goal = (congruent(first, goal, modulus) if modulus else decide(first, "=", goal, page.budget)) is HOLDS
+            for term in line.terms if is_goal else ():
+                moves = [(work.move(form, term), used) for form, used in (forms[0], *forms[-3:])]
+                found = [{at, *used, *move} for move, used in moves if move is not None]
+                forms += [(term, found[-1])] if found and _is_progress(asked, term, goal) else []
+            is_aside = not is_goal or (modulus and count == len(forms) and work.key(line.terms[0]) != work.key(asked))
+            if is_aside and len(line.terms) == 2 and work.is_grounded(line.terms[0]):
+                used = work.move(*line.terms, is_reduced=line.rule == "congruence")
+                work.learn(*line.terms, None if used is None else {at, *used})
         for form, used in forms[::-1]:
-            move = work.move(form, proof.route)
+            move = work.move(form, proof.route, is_reduced=modulus is not None)
             parts_used = [work.numbers.get(each) for each in numbers_in(proof.route) if each > 1]
-            if move is not None and (used or move or (parts_used and all(parts_used))):
+            if move is not None and (used or move or (parts_used and all(parts_used) and not modulus)):
                 return used.union(move, *filter(None, parts_used))
         raise NoRouteError("No small moves lead from the question's expression to the answer.")
 
@@ -105,15 +111,17 @@ class _Work:
         values = [value_in(part, self.scope) for part in walk(node)[1:_MOST_PARTS] or [node]]
         return {size for value in values if isinstance(value, Scalar) for size in _sizes(value)}
 
-    def learn(self, result: Node, used: set[int] | None) -> None:
+    def learn(self, term: Node, result: Node, used: set[int] | None) -> None:
         if used and isinstance(value := value_in(result, self.scope), Scalar):
-            self.results.setdefault(self.key(result), used)
+            self.results.setdefault(self.key(term), used)
             for size in (*_sizes(value), *numbers_in(result)):
                 self.numbers.setdefault(size, used)
 
     def is_grounded(self, term: Node, before: Node | None = None) -> bool:
         """Whether its numerals are known; or else are made of, or are factors of, those of the term before it."""
-        new = [each for each in numbers_in(term) if each > 2 and each not in self._given and each not in self.numbers]
+        exponents = [each for part in walk(term) if isinstance(part, Power) for each in numbers_in(part.operands[1])]
+        written = Counter(numbers_in(term)) - Counter(exponents)
+        new = [each for each in written if each > 2 and each not in self._given and each not in self.numbers]
         if not new or before is None:
             return not new
         old = self._within(before)
@@ -123,11 +131,12 @@ class _Work:
         made = {each for a, b in combinations(old, 2) for each in (a + b, abs(a - b), a * b)} | {a * a for a in old}
         return all(each in made or any(one and one % each == 0 for one in old) for each in new)
 
-    def move(self, before: Node, after: Node) -> set[int] | None:
+    def move(self, before: Node, after: Node, *, is_reduced: bool = False) -> set[int] | None:
         """The side calculations by which one term is a small move from another of the same value."""
         used: set[int] = set()
         kept = set(walk(after)[:_MOST_PARTS])
-        is_small = self.is_grounded(after, before) and self._depth(core(before), kept, used) <= _DEPTH
+        is_grounded = (is_reduced and is_atomic(after)) or self.is_grounded(after, before)
+        is_small = is_grounded and self._depth(core(before), kept, used) <= _DEPTH
         return used if is_small else None
 
     def _depth(self, node: Node, kept: set[Node], used: set[int]) -> int:
@@ -137,7 +146,8 @@ class _Work:
         if (lines := self.results.get(self.key(node))) is not None:
             used |= lines
             return 0
-        if divides(node) or (isinstance(node, Power) and max(numbers_in(node.operands[1]), default=0) > 12):
+        is_high = isinstance(node, Power) and max(numbers_in(node.operands[1]), default=0) > 6
+        if divides(node) or (is_high and Power not in map(type, kept)):
             return _DEPTH + 1
         inner = max([self._depth(core(each), kept, used) for each in node.operands], default=0)
         return inner + max(1, (sum(each not in kept for each in node.operands) - 1).bit_length() - 1)

@@ -66,5 +66,6 @@ class Stated(Problem):
     def equalities(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterator[tuple[int, Line, Scope]]:
         """Each asserted equality or lone term, with the scope of its names."""
         for at in sorted(asserted):
-            if (line := proof.lines[at]).relation in "=≈" and line.rule not in ("caption", "pairing"):
-                yield at, line, Scope(page.budget, dict(line.values), self.scope.functions, previous=line.witness)
+            if (line := proof.lines[at]).relation in "=≈≡" and line.rule not in ("caption", "pairing"):
+                total = line.witness if isinstance(line.witness, Fraction) else None
+                yield at, line, Scope(page.budget, dict(line.values), self.scope.functions, previous=total)
