@@ -315,7 +315,7 @@ def congruence(link: Link) -> bool:
     page, modulus = link.page, link.line.witness
     if not isinstance(modulus, Node) or modulus.start < link.left.end or not is_spelled(modulus, page):
         return False
-    between = page.within(link.left.end, modulus.start)
+    between = page.within(link.left.end, core(modulus).start)
     mark = next((token for token in between[:-3:-1] if token.text in ("mod", "modulo")), None)
     size = link.value(modulus)
     if mark is None or any(token.text == "." for token in between) or link.line.relation not in "=≡":

@@ -195,7 +195,7 @@ class _Work:
     def take(self, at: int, line: Line) -> None:
         if line.rule == "told":
             self._take_told(at, line)
-        if line.rule == "told" or not (line.relation in "=≈" or self._is_the_bound(line)):
+        if line.rule in ("told", "congruence") or not (line.relation in "=≈" or self._is_the_bound(line)):
             return
         self._scope.names, self._scope.previous = dict(line.values), line.witness
         sides = [self._size(term) for term in line.terms]

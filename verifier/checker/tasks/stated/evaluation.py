@@ -51,7 +51,8 @@ class Evaluation(Stated):
                 work.results[work.key(part)] = used
         modulus = None
         if isinstance(asked, Product) and asked.operators == ("*", "mod") and work.key(asked) not in work.results:
-            asked, modulus = core(asked.operands[0]), self.value(asked.operands[1])  # It is worked by congruences.
+            modulus = self.value(asked.operands[1])  # It is worked by congruences.
+            asked = core(asked.operands[0])
         forms: list[tuple[Node, set[int]]] = [(asked, set())]
         for at, line, scope in lines:
             first, count = value_in(line.terms[0], scope), len(forms)
