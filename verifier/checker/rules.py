@@ -320,6 +320,8 @@ def congruence(link: Link) -> bool:
     size = link.value(modulus)
     if mark is None or any(token.text == "." for token in between) or link.line.relation not in "=≡":
         return False
+    if link.line.relation == "=" and any(token.text == "≡" for token in between):
+        return False  # Beside a congruence, = means equal.
     page.cover(mark.start, modulus.end)
     first, second = link.first, link.second
     return first is not None and second is not None and congruent(first, second, size or ZERO) is HOLDS
