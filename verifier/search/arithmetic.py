@@ -47,6 +47,8 @@ class Arithmetic:
 
 def _is_arithmetic(judged: Judged) -> bool:
     """Letters and bases are the task's. The checker must account for what the walker cannot read."""
-    is_lone_value = len(judged.sides) == 1 and len(judged.sides[0].numbers) < 2
-    is_own = any(side.names or any("_" in each.text for each in side.numbers) for side in judged.sides)
-    return judged.finding.rule not in ("unread", "unsupported") and not is_lone_value and not is_own
+    if any(side.names or any("_" in each.text for each in side.numbers) for side in judged.sides):
+        return False
+    if len(judged.sides) == 1:  # Its result may stand in one of the task's own claims.
+        return len(judged.sides[0].numbers) > 1 and judged.finding.status != "undecided"
+    return judged.finding.rule not in ("unread", "unsupported")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from ....grammar.document.spans import Span
@@ -47,10 +48,11 @@ def with_quotes(text: str, start: int, end: int) -> Span:
 
 def name_before(text: Text, tokens: list[Token], at: int, name: str) -> Token | None:
     """The token that spells a name, nearest before another."""
-    spellings = (name.rstrip("'@?"), "$carry")
     near = [token for token in tokens[max(0, at - 40) : at][::-1] if token.kind in (WORD, NAME)]
-    words = [(token, text.spelled([token])[0].rstrip("'").split()) for token in near]
-    return next((token for spelling in spellings for token, said in words if spelling in said), None)
+    for spelling, token in product((name.rstrip("'@?"), "$carry"), near):
+        if spelling in text.spelled([token])[0].rstrip("'").split():
+            return token
+    return None
 
 
 class Notations:
