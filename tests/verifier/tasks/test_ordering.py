@@ -47,6 +47,9 @@ Answer: Boris, Alice, Clara, David.""",
     f"Alice is taller than Boris. Wait, I misread that.\n{WORK}\n{ANSWER}",
     f"Now let's place David.\n{WORK}\nSo the order is Boris, then Alice, then Clara, and finally David.",
     f"<think>Maybe David > Boris.</think>{WORK}\n$\\boxed{{\\text{{Boris, Alice, Clara, David}}}}$",
+    f'Let ">" mean "is taller than".\n{WORK}\nI see no contradiction. A check agrees.\n{ANSWER}',
+    f"{WORK}\nSo Boris is the tallest, followed by Alice, then Clara, with David being the shortest.\n{ANSWER}",
+    f"{WORK}\nAlice > Clara, so Clara comes next.\nAnswer: Boris (tallest), Alice, Clara, David (shortest)",
 ]
 FALSE = [
     "David is taller than Alice.",
@@ -99,6 +102,13 @@ NOT_SHOWN = [
     "If David were taller than Alice, we would have a cycle.",
     "Suppose Clara > Boris.",
     "2 + 2 = 3",
+    "A is the tallest.",
+    "A ≥ B",
+    "Order: A, B, C, D",
+    "The order is not unique.",
+    "The clues contradict each other.",
+    "Boris (tallest), Clara, Alice, David (shortest)",
+    "Boris is taller than Clara, so Clara comes next.",
     "3 is greater than 4.",
 ]
 

@@ -2,6 +2,7 @@
 
 The text is rewritten with one symbol for each meaning: `@2` is the third thing from the top, `#4` a number, `¶` a
 line's end. A sentence is accepted only if nothing that could place a thing is left once its claims are taken out.
+Then `~` stands for a claim, and `&2` for a thing whose place is claimed, which may be in a list too.
 """
 
 import re
@@ -45,13 +46,13 @@ _SYMBOLS.update({word: f"#{at} th" for at, word in enumerate(("first", "second",
 
 def pattern(text: str) -> re.Pattern[str]:
     """`@` is any thing and `#` any number. A space is a run of them, as text is blanked in place; `_` is just one."""
-    text = text.replace("@", r"@\d+").replace("#", r"#\d+").replace(" ", " ++").replace("_", " ")
+    text = text.replace("@", r"[@&]\d+").replace("#", r"#\d+").replace(" ", " ++").replace("_", " ")
     return re.compile(f"(?<![^ ])(?:{text})")
 
 
 _SOME: Final = r"@ (?:(?:, and|,|and) @ (?!is |are |[<>] |MORE |LESS )){0,200}"
 _RANK: Final = r"(?P<rank>(?:# th |next )(?:- )?(?:MOST |LEAST )?|MOST |LEAST |last )"
-_PHRASES: Final = (("DOWN", pattern("MOST to LEAST ")), ("UP", pattern("LEAST to MOST ")), ("NONE", pattern("no # ")))
+_PHRASES: Final = {"DOWN": "MOST to LEAST ", "UP": "LEAST to MOST ", "NONE": "no # ", "is": "is (?:stated|said) to is "}
 _CLAIM: Final = pattern(
     rf"(?:(?P<many>@ (?:(?:, and|,|and) @ ){{1,200}})are "
     r"|(?P<one>@ |NONE )(?:(?:, )?who )?(?:is |[:(-] |, (?=MOST|LEAST))?"
@@ -62,17 +63,23 @@ _CLAIM: Final = pattern(
 )
 _PLACED: Final = pattern(rf"{_RANK}(?:is |[:-] )(?:- )?(?P<one>@ )(?!is |[<>] )")
 _ITEM: Final = pattern(r"(?<=[¶:|]_)(?P<rank># )[.):|-] (?P<one>@ )(?=[¶(.|-] )")
-_LIST: Final = pattern(r"@ (?:(?:(?:,|and|then|finally|followed by|→|¶|-) ){1,3}@ )+")
+_LIST: Final = pattern(r"@ (?:(?:(?:,|and|then|finally|followed by|with|→|¶|[-()]) ){1,4}@ )+")
 _IDLE: Final = pattern(
     r"(?:(?:statement|step|clue|fact|premise|condition|point)s?|from) (?:\( )?# (?:(?:\) )?(?:,|and|\|) (?:\( )?# )*"
     r"|\( # \) |(?<=[¶:]_)# [.)] |(?:# th |last |next )(?:(?:and )?# th )?(?:,|statements?|clues?|facts?) "
     r"|from ABOVE |relation(?:ship)?s? between |(?:find|identify|determine) (?:who is )?(?:MOST|LEAST) "
-    r"|(?:that|this) is (?:wrong|incorrect) [,:;-] |that's (?:wrong|incorrect) [,:;-] "
+    r"|(?:that is|this is|that's) (?:wrong|incorrect) [,:;-] |no contradictions? |MORE than (?:form|relation\w*) "
+    r"|(?:[x-z] )?> (?:[x-z] )?(?:to )?(?:mean|denote|represent)s? (?:[x-z] )?(?:is )?MORE (?:than (?:[x-z] )?)?"
 )
-_COUNT: Final = pattern(r"(?P<count># )(?:people|persons|individuals|names|friends) ")
+_DOUBTS: Final = pattern(
+    r"(?:s?he|him|her|his|[<>≤≥]|same|equal|tied|contradict\w*|inconsistent|ambiguous|impossible"
+    r"|not? (?:is )?(?:unique\w*|MOST|LEAST|consistent|determined?|enough|possible))(?: |$)"
+)
+_ARTICLE: Final = re.compile(r"[AI](?:['’]| (?!(?:is|was|and|or|must|comes|then)\b)[a-z])")
+_COUNT: Final = pattern(r"(#) (?:people|persons|individuals|names|friends) ")
 _PLACING: Final = wordlist(
     """MORE LESS MOST LEAST NONE ABOVE BELOW th than < > ≤ ≥ = ≠ last next between middle top bottom end beginning start
-    same equal tie tied not no never neither false wrong incorrect unknown opposite reverse versa only he she him her"""
+    tie not no never neither false wrong incorrect unknown opposite reverse versa only"""
 )
 _STEERING: Final = wordlist(
     """consider add adding place placing insert compare comparing about involving involves mentions look people names
@@ -97,20 +104,21 @@ class Claim(NamedTuple):
 
 
 def places(text: str) -> list[int]:
-    return [int(each) for each in re.findall(r"@(\d+)", text)]
+    return [int(each) for each in re.findall(r"[@&](\d+)", text)]
 
 
 class Reading:
     def __init__(self, page: Page, order: Sequence[str], scale: str) -> None:
-        self._page, self._size = page, len(order)
+        self.page, self._size = page, len(order)
         names = {spelt: f"@{at}" for at, name in enumerate(order) for spelt in (name, f"{name}'s", f"{name}’s")}
         initials = {name[0]: f"@{at}" for at, name in enumerate(order)}
+        names |= initials if len(initials) == len(order) else {}
         symbols = _SYMBOLS | dict(zip(SCALES[scale].split(), ("MORE", "LESS", "MOST", "LEAST"), strict=True))
         self._tokens, said = [Token(WORD, 0, 0, "")], ["¶"]
-        for at, token in enumerate(page.tokens):
-            written, near = page.text[token.start : token.end], page.tokens[max(0, at - 1) : at + 2]
-            is_initial = len(initials) == len(order) and any(each.text in "<>" for each in near)
-            symbol = names.get(written) or (is_initial and initials.get(written)) or symbols.get(token.text, token.text)
+        for token in page.tokens:
+            written = page.text[token.start : token.end]
+            is_word = _ARTICLE.match(page.text, token.start)
+            symbol = (not is_word and names.get(written)) or symbols.get(token.text, token.text)
             if token.kind == NUMBER and token.text not in symbols:
                 symbol = f"#{token.value}" if len(token.text) < 20 and token.value.denominator == 1 else "#0"
             is_quote, is_attribute = symbol == ">" and said[-1] == "¶", symbol == scale and said[-1][0] == "@"
@@ -119,11 +127,10 @@ class Reading:
                 said.append(symbol)
         self._offsets = list(accumulate([len(each) + 1 for each in said[:-1]], initial=0))
         self.text = " ".join([*said, "¶ "])
-        for symbol, phrase in _PHRASES:
-            self.text = phrase.sub(lambda found: symbol.ljust(len(found[0])), self.text)  # noqa: B023
-        self._turns = [(0, False)] + [
-            (m.start(), m[0][0] == "U") for m in pattern("UP |DOWN |answer : ").finditer(self.text)
-        ]
+        for symbol, phrase in _PHRASES.items():
+            self.text = pattern(phrase).sub(lambda found: symbol.ljust(len(found[0])), self.text)  # noqa: B023
+        turns = pattern("UP |DOWN |answer : ").finditer(self.text)
+        self._turns = [(0, False), *[(each.start(), each[0][0] == "U") for each in turns]]
         self._rest, self._next = list(self.text), (0, 1)
         self.claims = {claim[:2]: claim for claim in self._claims()}
         self.unread = list(self._unread())
@@ -137,8 +144,11 @@ class Reading:
         """Whether a list that ends here is said to run from the least to the most."""
         return self._turns[bisect_right(self._turns, (self.text.index("¶", at), True)) - 1][1]
 
-    def _take(self, start: int, end: int) -> tuple[int, int]:
-        self._rest[start:end] = "~".ljust(end - start)
+    def _take(self, start: int, end: int, *, keeps_names: bool = False) -> tuple[int, int]:
+        names = re.sub(
+            r"[@&]\d+|(.)", lambda each: " " if each[1] else f"&{each[0][1:]}", "".join(self._rest[start:end])
+        )
+        self._rest[start:end] = names if keeps_names and "&" in names else "~".ljust(end - start)
         return self.span(start, end)
 
     def _claims(self) -> Iterator[Claim]:
@@ -153,13 +163,11 @@ class Reading:
             done = max(match.end(), match.end("other") if parts.get("other") else 0)
             holds, pairs = self._holds(parts, range(self._size) if is_nobody else subjects, done, is_nobody=is_nobody)
             kind = "place" if not pairs else "sign" if match["sign"][0] in "<>" else "words"
-            yield Claim(*self._take(match.start(), done), holds, pairs, kind)
+            yield Claim(*self._take(match.start(), done, keeps_names=bool(parts["rank"])), holds, pairs, kind)
         for match in _LIST.finditer("".join(self._rest)):
             listed = places(match[0])[:: -1 if self.is_upward(match.end()) else 1]
-            tail = re.split("[.¶]", self.text[match.end() : match.end() + 300])[0]
-            if all(a < b for a, b in pairwise(listed)) and (_HARMLESS | {"UP", "DOWN", "from"}).issuperset(
-                tail.split()
-            ):
+            tail = set(re.split("[.¶]", match.string[match.end() : match.end() + 300])[0].split()) - _HARMLESS
+            if "@" in match[0] and all(a < b for a, b in pairwise(listed)) and tail <= {"UP", "DOWN", "from", "~"}:
                 yield Claim(*self._take(*match.span()), holds=True, kind="list")
 
     def _holds(
@@ -180,34 +188,31 @@ class Reading:
             is_down = parts["sign"].startswith(("MORE", ">", "ABOVE"))
             pairs = [(one, other) if is_down else (other, one) for one in subjects for other in others]
             truths = [b - a == 1 if parts["just"] else a < b for a, b in pairs]
+            # "Ann is taller than Bo, so Bo comes next."
+            self._next = (pairs[0][0] + 1, 1) if len(pairs) == 1 and self._next[1] == 1 else self._next
         is_stated = not is_denied and "@" in (parts.get("other") or "")
         return bool(truths) and all(each != is_denied for each in truths), tuple(pairs) if is_stated else ()
 
     def _unread(self) -> Iterator[tuple[int, int]]:
         rest = _IDLE.sub(lambda found: " " * len(found[0]), "".join(self._rest))
-        rest = _COUNT.sub(
-            lambda m: ("people" if m["count"].split() == [f"#{self._size}"] else "same").ljust(len(m[0])), rest
-        )
+        rest = _COUNT.sub(lambda each: ("names" if each[1] == f"#{self._size}" else "same").ljust(len(each[0])), rest)
         for sentence in re.finditer(r"[^ .?!¶][^.?!¶]*", rest):
             said = sentence[0].split()
             words, has_number = set(said), "#" in sentence[0]
             if "@" in sentence[0]:
                 said = said[:-2] if said[-2:] == ["from", "DOWN"] else said
-                loose = {word for word in said if word[0] not in "@~"}
+                loose = {word for word in said if word[0] not in "@&~"}
                 loose -= set() if ":" in words else set(re.findall("(?:to|let's) +(order|rank|arrange)", sentence[0]))
                 is_read = loose <= _HARMLESS and not _STEERING.isdisjoint(loose)
-            elif "~" in words:
+            elif "~" in words or "&" in sentence[0]:
                 is_read = _PLACING.isdisjoint(words) and not has_number
             else:
-                has_subject = not words.isdisjoint(
-                    ("he", "she", "him", "her", "his", "<", ">", "same", "equal", "tied")
-                )
-                is_read = not has_subject and ("than" not in words or not (has_number or _GENERIC.isdisjoint(words)))
+                is_read = "than" not in words or not (has_number or _GENERIC.isdisjoint(words))
             start, end = self.span(*sentence.span())
-            if not is_read:
+            if not is_read or _DOUBTS.search(sentence[0]):
                 yield start, end
             elif not has_number:
-                self._page.cover(start, end)
+                self.page.cover(start, end)
 
 
 class Ordering(Problem):
@@ -218,7 +223,8 @@ class Ordering(Problem):
         self._open: list[tuple[int, int]] = []
 
     def _read(self, page: Page) -> Reading:
-        self._reading = self._reading or Reading(page, self._order, self._scale)
+        if self._reading is None or self._reading.page is not page:
+            self._reading = Reading(page, self._order, self._scale)
         return self._reading
 
     def givens(self) -> Iterable[Fraction]:
