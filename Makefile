@@ -6,7 +6,7 @@ BIN := $(abspath $(VENV))/bin
 # The folders that install as quus.NAME, from the lowest layer up.
 PACKAGES := $(wildcard grammar verifier generators runners)
 
-.PHONY: demo test test-source test-compiled check links clean
+.PHONY: demo test test-quick test-source test-compiled check links clean
 
 demo: $(VENV)/.installed
 	@"$(BIN)/quus" show examples/*.jsonl --reason false_step
@@ -17,6 +17,11 @@ PYTEST := OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxp
 CHECKER_TESTS := tests/grammar tests/verifier tests/test_compiled.py
 
 test: test-source test-compiled
+
+# The readers, the walker and the checker, with no torch, server or browser.
+test-quick: $(VENV)/.installed
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check 'pytest>=8.4' pytest-xdist
+	$(PYTEST) tests/grammar tests/verifier/checker tests/verifier/grading tests/verifier/steps tests/verifier/test_verdicts.py
 
 test-source: $(VENV)/.installed-dev
 	$(PYTEST)

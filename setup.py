@@ -1,10 +1,9 @@
 """Compiles the checker's busiest modules with mypyc. All else about the package is in pyproject.toml.
 
-The same source runs uncompiled in an editable install, with QUUS_COMPILE=0, and where the C compiler fails.
+The same source runs uncompiled in an editable install, with QUUS_COMPILE=0, and where mypyc or the C compiler fails.
 """
 
 import os
-import re
 import shutil
 import sys
 import tomllib
@@ -14,7 +13,6 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 LIBRARY = "quus.compiled"
 
@@ -31,9 +29,6 @@ def translated(folder):
     (source / "__init__.py").touch()
     modules = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["tool"]["quus"]["compiled"]
     paths = [source / package / f"{name}.py" for package, names in modules.items() for name in names]
-    for path in paths:
-        # mypyc 2.5 may free an object twice when a branch of an expression reads a final attribute of it.
-        path.write_bytes(re.sub(rb"(self\.\w+): Final =", rb"\1 =", path.read_bytes()))
     options = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
     library, *shims = mypycify(
         [*options, f"--cache-dir={os.devnull}", *map(str, paths)],
@@ -68,12 +63,12 @@ class CompileIfPossible(build_ext):
         if self.editable_mode:
             return
         self.remove_extensions()
-        self.distribution.ext_modules = translated(Path(self.build_temp))
-        build = BuildOnAllCores(self.distribution)
-        build.ensure_finalized()
         try:
+            self.distribution.ext_modules = translated(Path(self.build_temp))
+            build = BuildOnAllCores(self.distribution)
+            build.ensure_finalized()
             build.run()
-        except (CCompilerError, ExecError, PlatformError) as error:
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - mypyc may exit, or raise anything.
             self.warn(f"quus will run uncompiled: {error}")
             self.remove_extensions()
 

@@ -4,6 +4,7 @@ import ast
 import gc
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -41,6 +42,8 @@ def test_a_module_uses_nothing_that_compiles_to_something_else(module):
         # A name keeps the type of its first exception.
         assert all(types[each.name] == ast.unparse(each.type) for each in handlers), function.name
     assert "acyclic" not in source  # mypyc 2.5 writes outside such an object when it frees a deep tree.
+    # mypyc 2.5 may free an object twice when a branch of an expression reads a final attribute of it.
+    assert not re.search(r"self\.\w+: Final", source)
     assert "cached_property" not in source  # Compiled, it does not cache.
 
 

@@ -22,12 +22,12 @@ class Mention:
     def __init__(
         self, start: int, end: int, text: str, weight: int = VALUE, statement: Statement | None = None, unit: str = ""
     ) -> None:
-        self.start: Final = start
-        self.end: Final = end
-        self.text: Final = text
-        self.weight: Final = weight
-        self.statement: Final = statement
-        self.unit: Final = unit
+        self.start = start
+        self.end = end
+        self.text = text
+        self.weight = weight
+        self.statement = statement
+        self.unit = unit
 
     def name(self) -> str | None:
         """The x of `x = 3`."""

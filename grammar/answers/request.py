@@ -42,21 +42,21 @@ def _stems(words: str) -> frozenset[str]:
 
 class Request:
     def __init__(self, question: str) -> None:
-        self.question: Final = question[-_LONGEST:]
-        self.words: Final = words_of(self.question)
-        self.numerals: Final = frozenset([_digits(each) for each in _NUMERAL.findall(self.question)])
+        self.question = question[-_LONGEST:]
+        self.words = words_of(self.question)
+        self.numerals = frozenset([_digits(each) for each in _NUMERAL.findall(self.question)])
         sentences = re.split(r"(?<=[.?。？]) ?(?![0-9])", self.words)
         asking = next((at for at in range(len(sentences)) if sentences[at].endswith(("?", "？"))), None)
         if asking is None:
             asking = next((at for at in range(len(sentences)) if _ASKS.search(sentences[at])), len(sentences) - 1)
-        self.ask: Final = " ".join(sentences[asking:])
+        self.ask = " ".join(sentences[asking:])
         """From the sentence that asks to the end."""
-        self._stems: Final = _stems(sentences[asking])
+        self._stems = _stems(sentences[asking])
         counted = _COUNTED.search(self.ask)
         nouns = counted[1].split() if counted else []
-        self.nouns: Final = nouns[: next((at for at in range(len(nouns)) if nouns[at] in _ENDS_NOUN), len(nouns))]
+        self.nouns = nouns[: next((at for at in range(len(nouns)) if nouns[at] in _ENDS_NOUN), len(nouns))]
         unknown = _UNKNOWN.search(self.ask)
-        self.unknown: Final = unknown[1] if unknown else None
+        self.unknown = unknown[1] if unknown else None
 
     def gives(self, numeral: str) -> bool:
         return _digits(numeral) in self.numerals

@@ -59,10 +59,10 @@ class Derivation:
         prose: tuple[Run | Piece, ...] = (),
         cells: tuple[Cell, ...] = (),
     ) -> None:
-        self.text: Final = text
-        self.statements: Final = statements
+        self.text = text
+        self.statements = statements
         """In order: relations, and calculations that stand alone."""
-        self._prose: Final = prose
+        self._prose = prose
         """In order: runs that are only a value, and skimmed clauses."""
         self.cells = cells
         """Of its tables, in an exact dialect."""

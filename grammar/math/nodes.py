@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from operator import is_
-from typing import Any, Final, Literal, Self
+from typing import Any, Literal, Self
 
 from .rationals import Fraction
 
@@ -11,8 +11,8 @@ class Node:
     """Not a dataclass, since the methods that those generate cannot be compiled."""
 
     def __init__(self, start: int, end: int) -> None:
-        self.start: Final = start
-        self.end: Final = end
+        self.start = start
+        self.end = end
 
     def fields(self) -> tuple[Any, ...]:
         """What it was made from, after its span."""
@@ -40,11 +40,11 @@ class Number(Node):
         self, start: int, end: int, value: Fraction, text: str, places: int = 0, unfinished: bool = False
     ) -> None:
         super().__init__(start, end)
-        self.value: Final = value
-        self.text: Final = text
-        self.places: Final = places
+        self.value = value
+        self.text = text
+        self.places = places
         """The last digit shown is worth 10 ** -places."""
-        self.unfinished: Final = unfinished
+        self.unfinished = unfinished
         """Digits were left off, as in 3.14..."""
 
     def fields(self) -> tuple[Any, ...]:
@@ -57,8 +57,8 @@ class Number(Node):
 class Name(Node):
     def __init__(self, start: int, end: int, text: str, worded: bool = False) -> None:
         super().__init__(start, end)
-        self.text: Final = text
-        self.worded: Final = worded
+        self.text = text
+        self.worded = worded
 
     def fields(self) -> tuple[Any, ...]:
         return self.text, self.worded
@@ -71,7 +71,7 @@ class Previous(Node):
 class Unread(Node):
     def __init__(self, start: int, end: int, why: str) -> None:
         super().__init__(start, end)
-        self.why: Final = why
+        self.why = why
 
     def fields(self) -> tuple[Any, ...]:
         return (self.why,)
@@ -80,7 +80,7 @@ class Unread(Node):
 class Compound(Node):
     def __init__(self, start: int, end: int, operands: tuple[Node, ...]) -> None:
         super().__init__(start, end)
-        self.operands: Final = operands
+        self.operands = operands
 
     def fields(self) -> tuple[Any, ...]:
         return (self.operands,)
@@ -92,7 +92,7 @@ class Compound(Node):
 class Sum(Compound):
     def __init__(self, start: int, end: int, operands: tuple[Node, ...], signs: tuple[str, ...]) -> None:
         super().__init__(start, end, operands)
-        self.signs: Final = signs
+        self.signs = signs
         """One of `+ - ± ∓` for each operand. Sums are flat, so that a long one is not deep."""
 
     def fields(self) -> tuple[Any, ...]:
@@ -102,7 +102,7 @@ class Sum(Compound):
 class Product(Compound):
     def __init__(self, start: int, end: int, operands: tuple[Node, ...], operators: tuple[str, ...]) -> None:
         super().__init__(start, end, operands)
-        self.operators: Final = operators
+        self.operators = operators
         """One of `* / mod` for each operand, applied from the left; the first is `*`."""
 
     def fields(self) -> tuple[Any, ...]:
@@ -120,7 +120,7 @@ class Power(Compound):
 class Call(Compound):
     def __init__(self, start: int, end: int, operands: tuple[Node, ...], function: str) -> None:
         super().__init__(start, end, operands)
-        self.function: Final = function
+        self.function = function
 
     def fields(self) -> tuple[Any, ...]:
         return self.operands, self.function
@@ -135,7 +135,7 @@ class Quantity(Compound):
 
     def __init__(self, start: int, end: int, operands: tuple[Node, ...], unit: str) -> None:
         super().__init__(start, end, operands)
-        self.unit: Final = unit
+        self.unit = unit
 
     def fields(self) -> tuple[Any, ...]:
         return self.operands, self.unit
@@ -150,7 +150,7 @@ class Listing(Compound):
 
     def __init__(self, start: int, end: int, operands: tuple[Node, ...], brackets: str) -> None:
         super().__init__(start, end, operands)
-        self.brackets: Final = brackets
+        self.brackets = brackets
 
     def fields(self) -> tuple[Any, ...]:
         return self.operands, self.brackets
@@ -161,7 +161,7 @@ class Matrix(Compound):
 
     def __init__(self, start: int, end: int, operands: tuple[Node, ...], columns: int) -> None:
         super().__init__(start, end, operands)
-        self.columns: Final = columns
+        self.columns = columns
 
     def fields(self) -> tuple[Any, ...]:
         return self.operands, self.columns
@@ -201,21 +201,21 @@ class Statement:
         lead: str = "",
         continues: bool = False,
     ) -> None:
-        self.sides: Final = sides
-        self.start: Final = sides[0].start
-        self.end: Final = sides[-1].end
-        self.relations: Final = relations
-        self.modulus: Final = modulus
-        self.doubtful: Final = doubtful
+        self.sides = sides
+        self.start = sides[0].start
+        self.end = sides[-1].end
+        self.relations = relations
+        self.modulus = modulus
+        self.doubtful = doubtful
         """The links that may have been cut out of something larger, or joined by a guess. They are never refuted."""
-        self.mood: Final = mood
-        self.displayed: Final = displayed
+        self.mood = mood
+        self.displayed = displayed
         """It stands on a line of its own."""
-        self.labelled: Final = labelled
+        self.labelled = labelled
         """Its first number belongs to the words before it, as in `Cost of 6 suits = ...`."""
-        self.lead: Final = lead
+        self.lead = lead
         """The word before it."""
-        self.continues: Final = continues
+        self.continues = continues
         """Its first side is the last side of the statement before it."""
 
     def changed(

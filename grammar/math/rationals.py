@@ -6,7 +6,7 @@ They mix with `int` and with nothing else, so no float can get into a calculatio
 
 import fractions
 from math import gcd
-from typing import Final, final, overload
+from typing import final, overload
 
 
 @final
@@ -23,8 +23,8 @@ class Fraction:
                 raise ZeroDivisionError("division by zero")
             common = gcd(numerator, denominator) * (1 if denominator > 0 else -1)
             numerator, denominator = numerator // common, denominator // common
-        self.numerator: Final = numerator
-        self.denominator: Final = denominator
+        self.numerator = numerator
+        self.denominator = denominator
 
     def as_integer_ratio(self) -> tuple[int, int]:
         return self.numerator, self.denominator

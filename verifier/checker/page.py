@@ -16,14 +16,14 @@ STOPS: Final = frozenset(".!?\n")
 class Question:
     def __init__(self, text: str) -> None:
         tokens = scan(text)
-        self.words: Final = frozenset([token.text for token in tokens if token.kind == WORD])
-        self.stems: Final = frozenset(map(_stem, self.words))
-        self.numerals: Final = [token for token in tokens if token.kind == NUMBER and len(token.text) < 600]
-        self.sentences: Final[list[set[Fraction]]] = [set()]
+        self.words = frozenset([token.text for token in tokens if token.kind == WORD])
+        self.stems = frozenset(map(_stem, self.words))
+        self.numerals = [token for token in tokens if token.kind == NUMBER and len(token.text) < 600]
+        self.sentences: list[set[Fraction]] = [set()]
         """The numbers of each."""
-        self.amounts: Final[set[tuple[Fraction, str]]] = set()
+        self.amounts: set[tuple[Fraction, str]] = set()
         """Each number with the stem of each of the two words after it."""
-        self._tokens: Final = tokens
+        self._tokens = tokens
         for at, token in enumerate(tokens):
             if token.kind == NUMBER and len(token.text) < 600:
                 self.sentences[-1].add(token.value)
@@ -50,22 +50,22 @@ def read_question(text: str) -> Question:
 
 class Page:
     def __init__(self, text: str, question: str = "") -> None:
-        self.text: Final = text
-        self.question: Final = read_question(question)
-        self.tokens: Final = scan(text)
-        self._starts: Final = [token.start for token in self.tokens]
-        self._covered: Final = bytearray(len(text) + 1)
-        self.known: Final[set[Fraction]] = set()
+        self.text = text
+        self.question = read_question(question)
+        self.tokens = scan(text)
+        self._starts = [token.start for token in self.tokens]
+        self._covered = bytearray(len(text) + 1)
+        self.known: set[Fraction] = set()
         """The sizes of the givens, and of all that lines which hold have worked out from them."""
-        self.sources: Final[dict[Fraction, frozenset[Fraction]]] = {}
+        self.sources: dict[Fraction, frozenset[Fraction]] = {}
         """The numbers that each result was worked out from, directly or not."""
-        self.told: Final[set[int]] = set()
+        self.told: set[int] = set()
         """The starts of the results of steps in words, whose words have been read."""
-        self.names: Final[dict[str, Value]] = {}
+        self.names: dict[str, Value] = {}
         """What the response's own names stand for."""
-        self.counts: Final[set[int]] = {1, 2}
+        self.counts: set[int] = {1, 2}
         """How many terms each sum has, which a number in words may be."""
-        self.budget: Final = Budget()
+        self.budget = Budget()
         self.budget.work += _WORK_FOR_A_CHARACTER * len(text)
         self._words: frozenset[str] | None = None
 

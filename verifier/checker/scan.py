@@ -89,10 +89,10 @@ _OPENS_A_NUMBER: Final = NUMBER_WORDS - {"doubling", "tripling", "halving"}
 
 class Token:
     def __init__(self, kind: str, start: int, end: int, text: str) -> None:
-        self.kind: Final = kind
-        self.start: Final = start
-        self.end: Final = end
-        self.text: Final = text
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.text = text
         """A word in lower case; the one symbol for a sign, a relation or a mark; else as it is written."""
 
     def __repr__(self) -> str:

@@ -41,8 +41,8 @@ class Formula:
     __slots__ = ("bottom", "known_unknowns", "top")
 
     def __init__(self, top: Polynomial, bottom: Polynomial) -> None:
-        self.top: Final = top
-        self.bottom: Final = bottom
+        self.top = top
+        self.bottom = bottom
         self.known_unknowns: frozenset[Atom] | None = None
         """Kept by `unknowns`, which is asked many times about each formula."""
 

@@ -13,8 +13,8 @@ class Linear:
     """A sum of multiples of unknowns, and the rest."""
 
     def __init__(self, rest: Term, multiples: dict[str, Term] = _NO_MULTIPLES) -> None:
-        self.rest: Final = rest
-        self.multiples: Final = multiples
+        self.rest = rest
+        self.multiples = multiples
 
     def scaled(self, operation: Operation, factor: Term) -> "Linear":
         rest = self.rest if self.rest is NOUGHT and self.multiples else combine(self.rest, operation, factor)
