@@ -16,7 +16,7 @@ from ..display.terminal import visible
 from ..errors import UsageError
 from ..files.extensions import format_suffix
 from ..files.reading import STANDARD_STREAM, input_name
-from ..files.writing import open_output
+from ..files.writing import make_folder, open_output
 from . import table_formats
 from .contents import contents_of
 from .drawing import pdf_pages, rendered
@@ -41,7 +41,7 @@ def run_report(
     if output is not None and suffix not in _SUFFIXES:
         raise UsageError(f"cannot tell a format from the name {output}; end it in one of {', '.join(_SUFFIXES)}")
     if folder is not None:
-        _make_folder(folder)  # First, since the output may be in it.
+        make_folder(folder)  # First, since the output may be in it.
     # What is kept of each audit lives to the end, and at the default rate the collector looks it over again and again.
     gc.set_threshold(50_000, 20, 20)
     # Options that change an audit would otherwise be ignored without a word.
@@ -64,13 +64,6 @@ def run_report(
     for omission in report.contents.omissions:
         print(f"note: {omission}", file=sys.stderr)
     return 2 if reporter.failed else 0
-
-
-def _make_folder(folder: str) -> None:
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from error
 
 
 class _Report:
