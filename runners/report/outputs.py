@@ -22,7 +22,7 @@ from .contents import contents_of
 from .drawing import pdf_pages, rendered
 from .labels import label
 from .page import page
-from .responses import Responses
+from .page.responses import Responses
 from .results import Result, result_of, runs_told_apart, spelt_alike
 from .splits import em_table
 

@@ -8,7 +8,7 @@ import pytest
 from command_line import FLAWED, SOUND, WRONG, json_lines, record
 from playwright.sync_api import expect, sync_playwright
 from quus.runners import main
-from quus.runners.report import responses
+from quus.runners.report.page import responses
 
 MARKUP = "</script><script>window.ran = 1</script><img src=x onerror='window.ran = 1'><!-- {{ 7 * 7 }}"
 CHAIN = "😀😀 Ann:\r\n8 * 7 + 5 = 54 + 5 = 59\n\n\u202e\x00\ud800 so 3 + 4 = 7. The answer is 7."

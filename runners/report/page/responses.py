@@ -8,12 +8,12 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ...verifier import Audit, Step
-from ..audit.jobs import why_invalid
-from ..display.lifting_fields import lifting_fields
-from ..display.terminal import as_text
-from .labels import reading_order
-from .results import FACETS, RIGHT, WRONG, Result
+from ....verifier import Audit, Step
+from ...audit.jobs import why_invalid
+from ...display.lifting_fields import lifting_fields
+from ...display.terminal import as_text
+from ..labels import reading_order
+from ..results import FACETS, RIGHT, WRONG, Result
 
 _PACK_CHARACTERS = 400_000
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")

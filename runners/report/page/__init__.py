@@ -9,13 +9,13 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, StrictUndefined
 
-from ...verifier.records import VERSION
-from .contents import Contents
-from .elements import Table
-from .rates import Rate
+from ....verifier.records import VERSION
+from ..contents import Contents
+from ..elements import Table
+from ..rates import Rate
+from ..results import Result
+from ..table_formats import interval, plain
 from .responses import Responses
-from .results import Result
-from .table_formats import interval, plain
 
 MAX_ROWS_SHOWN = 500
 
