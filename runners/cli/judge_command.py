@@ -15,6 +15,8 @@ labels, one record for each response:
   ratings             -1, 0 or 1, as in PRM800K, whose own records are read too
   scores, rewards     a reward model's number for each step
 
+LABELS may also be the disputes that a report's page saved.
+
 Examples:
   quus judge audits.jsonl prm.jsonl --threshold 0.7
   quus judge processbench.jsonl -o agreement.json"""

@@ -28,6 +28,12 @@ def add_command(commands: Commands) -> None:
         metavar="FOLDER",
         help="write each table here as Markdown, CSV and LaTeX, and each figure as SVG and PDF",
     )
+    help = "only this model, with or without its owner; * stands for any text (repeatable)"
+    add("--model", dest="models", action="append", default=[], metavar="NAME", help=help)
+    help = "only this task, data set or suite; * stands for any text (repeatable)"
+    add("--only-task", dest="only_tasks", action="append", default=[], metavar="NAME", help=help)
+    help = "name the tables and figures as the paper does, beside its own figures; takes folders of quus train too"
+    add("--paper", action="store_true", help=help)
     add_grouping(parser)
     add_reading_arguments(parser)
     parser.set_defaults(run=_run)
@@ -37,6 +43,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from ..report.outputs import run_report
 
     options = reading_options(arguments)
+    chosen = {name: getattr(arguments, name) for name in ("by", "force", "models", "paper")}
     return run_report(
-        arguments.files, options, arguments.output, arguments.folder, by=arguments.by, force=arguments.force
+        arguments.files, options, arguments.output, arguments.folder, tasks=arguments.only_tasks, **chosen
     )

@@ -20,6 +20,7 @@ from ..files.fields import list_fields
 from ..files.reading import STANDARD_STREAM, checked_inputs, input_name
 from ..files.writing import open_output
 from .agreement import Agreement, compare
+from .disputes import dispute_lines, holds_disputes, judged_disputes
 from .joining import LabelFile, LabelRow
 from .opinions import OpinionReader
 from .parts import extra_of
@@ -39,18 +40,23 @@ def run_judge(arguments: argparse.Namespace) -> int:
         check_extension(output, "the agreement is written as JSON", *JSON)
     with open_output(output, inputs, force=arguments.force) if output else nullcontext() as write:
         with Reporter(progress=True) as reporter:
-            agreement, left_out = _judged(arguments, reporter)
-        if not agreement.responses["compared"]:
-            for line in listed(left_out):
-                PlainConsole(stderr=True).print(visible(line), soft_wrap=True)
-            raise UsageError("no response could be compared with its labels")
-        report = {"left_out": left_out} | agreement.to_dict()
+            is_disputed = holds_disputes(arguments.labels)
+            report = judged_disputes(arguments, reporter) if is_disputed else _agreement(arguments, reporter)
         if write:
             write(exact_json.dumps(report).encode("ascii") + b"\n")
     console = PlainConsole(stderr=output == STANDARD_STREAM)
-    for each in _summary(report, arguments.limit):
+    for each in (dispute_lines if is_disputed else _summary)(report, arguments.limit):
         console.print(visible(each) if isinstance(each, str) else each, soft_wrap=isinstance(each, str))
     return 2 if reporter.failed else 0
+
+
+def _agreement(arguments: argparse.Namespace, reporter: Reporter) -> dict[str, Any]:
+    agreement, left_out = _judged(arguments, reporter)
+    if not agreement.responses["compared"]:
+        for line in listed(left_out):
+            PlainConsole(stderr=True).print(visible(line), soft_wrap=True)
+        raise UsageError("no response could be compared with its labels")
+    return {"left_out": left_out} | agreement.to_dict()
 
 
 def _judged(arguments: argparse.Namespace, reporter: Reporter) -> tuple[Agreement, Counter[str]]:

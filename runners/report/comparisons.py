@@ -7,7 +7,8 @@ from .labels import joined
 from .rates import Rate, Sample
 from .results import Result, by_model, by_task, grouped
 
-_Panels = Mapping[str, Mapping[str, Mapping[str, Rate]]]
+Panels = Mapping[str, Mapping[str, Mapping[str, Rate]]]
+_MOST_DATA_SETS = 12
 _MEASURES = {
     "state_sequence": "the answer and every state of the trace are right",
     "exact_formula": "the formula has the reference's symbols in the reference's order",
@@ -45,7 +46,7 @@ def _abstraction(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     for shots, models in panels.items():
         for model, rates in models.items():
             wide[model] |= {f"{shots} {style}": rate for style, rate in rates.items()}
-    yield _table(name, caption, None, {"": wide})
+    yield rates_table(name, caption, None, {"": wide})
 
 
 def _shots(result: Result) -> str:
@@ -78,7 +79,7 @@ def _transfer(suite: str, results: Sequence[Result]) -> Iterator[Element]:
         "conditions share their abstractions."
     )
     yield _bars(name, caption, panels)
-    yield _table(name, caption, "condition", applied)
+    yield rates_table(name, caption, "condition", applied)
 
 
 def stage_of(result: Result) -> str:
@@ -105,7 +106,7 @@ def _styles(name: str, results: Sequence[Result]) -> Iterator[Element]:
     if panels:
         caption = "EM by the style of the prompt, over all sizes."
         yield _bars(joined(name, "styles"), caption, panels)
-        yield _table(joined(name, "styles"), caption, "task", panels)
+        yield rates_table(joined(name, "styles"), caption, "task", panels)
 
 
 def _measures(suite: str, results: Sequence[Result]) -> Iterator[Element]:
@@ -121,18 +122,35 @@ def _measures(suite: str, results: Sequence[Result]) -> Iterator[Element]:
         }
         caption = f"EM beside {heading}, which means that {_MEASURES[measure]}."
         yield _bars(joined(suite, heading), caption, panels)
-        yield _table(joined(suite, heading), caption, "task", panels)
+        yield rates_table(joined(suite, heading), caption, "task", panels)
+
+
+def data_set_elements(results: Sequence[Result]) -> Iterator[Element]:
+    """With one model, the table of EM has its data sets side by side already."""
+    named = [result for result in results if result.setting.dataset]
+    datasets = grouped(named, lambda result: result.setting.dataset)
+    if not 1 < len(datasets) <= _MOST_DATA_SETS or len(models := by_model(named)) == 1:
+        return
+    rates: dict[str, dict[str, Rate]] = {model: {} for model in models}
+    for dataset, group in datasets.items():
+        for model, own in by_model(group).items():
+            sample = Sample(own)
+            rates[model] |= {f"{dataset}: EM": sample.em(), f"{dataset}: false step": sample.of("false step")}
+    order = [f"{dataset}: {column}" for dataset in datasets for column in ("EM", "false step")]
+    rows = [Row({"model": model} | {each: own.get(each) for each in order}) for model, own in rates.items()]
+    caption = "The data sets side by side: right answers, and right answers with a false step, in percent of responses."
+    yield Table("data-sets", caption, rows)
 
 
 def _em_by(results: Iterable[Result], key: Callable[[Result], str]) -> dict[str, Rate]:
     return {name: Sample(group).em() for name, group in grouped(results, key).items()}
 
 
-def _bars(name: str, caption: str, panels: _Panels) -> Bars:
+def _bars(name: str, caption: str, panels: Panels) -> Bars:
     return Bars(name, f"{caption} Whiskers are 95% intervals.", arranged(panels))
 
 
-def _table(name: str, caption: str, heading: str | None, panels: _Panels) -> Table:
+def rates_table(name: str, caption: str, heading: str | None, panels: Panels) -> Table:
     """A row for each panel and model, and a column for each series."""
     columns = dict.fromkeys(series for models in panels.values() for rates in models.values() for series in rates)
     rows = [

@@ -48,8 +48,7 @@ def _curves(name: str, kind: str, unit: str, results: Sequence[Result]) -> Itera
                     if rate:
                         panels[row][column].setdefault(line, {})[int(size)] = rate
                 labels: dict[str, Cell] = {"task": task, "model": model, unit: int(size), "n": len(point)}
-                selection = {"model": model, "suite": setting.suite, "task": point[0].setting.task}
-                rows.append(Row(labels | rates, selection | {"size": size, "standing": "graded"}))
+                rows.append(Row(labels | rates, point))
 
     drawn = ["EM", "verified"] + ["truncated"] * any(result.outcome == "truncated" for result in results)
     name = f"{name}, by {unit}"

@@ -5,14 +5,14 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib import style
 from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure as Canvas
 
 from . import plots
 from .elements import Bars, Figure, Stacks
+from .rates import Rate
 
 _STYLE: dict[str, Any] = {
     "font.size": 7.5,
@@ -45,8 +45,29 @@ _NO_DATE: dict[str, dict[str, Any]] = {
 }
 
 
-def rendered(figure: Figure, models: Sequence[str], suffixes: Iterable[str]) -> dict[str, bytes]:
-    """By suffix. `models` lists the report's models, so that each looks the same in every figure."""
+_SMALLEST_SPOT = 0.07
+
+
+class Spot(NamedTuple):
+    """Where a rate is drawn, in inches from the top left."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    rate: Rate
+    label: str
+
+
+class Drawing(NamedTuple):
+    files: dict[str, bytes]
+    """By suffix."""
+    size: tuple[float, float]
+    spots: list[Spot]
+
+
+def rendered(figure: Figure, models: Sequence[str], suffixes: Iterable[str]) -> Drawing:
+    """`models` lists the report's models, so that each looks the same in every figure."""
     files = {}
     with _styled():
         canvas = _drawn(figure, models)
@@ -54,7 +75,17 @@ def rendered(figure: Figure, models: Sequence[str], suffixes: Iterable[str]) -> 
             canvas.savefig(file := io.BytesIO(), format=suffix[1:], metadata=_NO_DATE[suffix])
             files[suffix] = file.getvalue()
             canvas.set_layout_engine("none")  # Laying out takes most of the time, and once is enough.
-    return files
+    width, height = map(float, canvas.get_size_inches())
+    return Drawing(files, (width, height), [_spot(canvas, mark) for mark in canvas.marks if mark.rate.count])
+
+
+def _spot(canvas: plots.Plot, mark: plots.Mark) -> Spot:
+    x, y, width, height = mark.box
+    corners = mark.axes.transData.transform([(x, y), (x + width, y + height)]) / canvas.dpi
+    middle = corners.mean(axis=0)
+    width, height = (max(float(abs(side)), _SMALLEST_SPOT) for side in corners[1] - corners[0])
+    top = canvas.get_figheight() - middle[1] - height / 2
+    return Spot(float(middle[0] - width / 2), float(top), width, height, mark.rate, mark.label)
 
 
 def pdf_pages(figures: Iterable[Figure], models: Sequence[str]) -> bytes:
@@ -73,7 +104,7 @@ def _styled() -> Iterator[None]:
         yield
 
 
-def _drawn(figure: Figure, models: Sequence[str]) -> Canvas:
+def _drawn(figure: Figure, models: Sequence[str]) -> plots.Plot:
     names = _short_names(models)
     if isinstance(figure, Stacks):
         return plots.stacks(figure, names)

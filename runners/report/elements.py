@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import TypeAlias, TypeVar
 
 from .rates import Rate
+from .results import Result
 
 _Mark = TypeVar("_Mark")
 
@@ -17,15 +19,15 @@ class Range:
     most: Rate
 
 
-Cell: TypeAlias = str | int | Rate | Range | None
-"""None is "not applicable"."""
+Cell: TypeAlias = str | int | Rate | Range | Decimal | None
+"""A Decimal is a percentage that comes with no responses, such as the paper's. None is "not applicable"."""
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     cells: Mapping[str, Cell]
-    selection: Mapping[str, str] = field(default_factory=dict)
-    """The filters that list this row's responses, if any do."""
+    responses: Sequence[Result] = field(default=(), repr=False)
+    """Those that its column `n` or `responses` counts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ class Table:
     caption: str
     rows: Sequence[Row]
     """All have the same columns."""
+    title: str = ""
+    """Such as "Table 8". Without one, an element is numbered by its place."""
 
     @property
     def columns(self) -> list[str]:
@@ -45,20 +49,20 @@ class Table:
         labels = [column for column in self.columns if self.is_text(column)]
         if len(labels) < 2:
             return None
-        return "model" if len({row.cells["model"] for row in self.rows}) == 1 else labels[0]
+        return "model" if "model" in labels and len({row.cells["model"] for row in self.rows}) == 1 else labels[0]
 
     def is_text(self, column: str) -> bool:
         return isinstance(self.rows[0].cells[column], str)
 
     def without(self, *columns: str) -> "Table":
         kept = [column for column in self.columns if column not in columns]
-        return replace(self, rows=[Row({each: row.cells[each] for each in kept}, row.selection) for row in self.rows])
+        return replace(self, rows=[Row({each: row.cells[each] for each in kept}, row.responses) for row in self.rows])
 
 
 @dataclass(frozen=True, slots=True)
 class Stack:
-    shares: Mapping[str, float]
-    """By outcome."""
+    parts: Mapping[str, Rate]
+    """By outcome, without those that did not occur."""
     figure: Rate
     """Printed beside the bar."""
     is_whole: bool
@@ -71,14 +75,16 @@ class Stacks:
     caption: str
     panels: Mapping[str, Mapping[str, Stack]]
     """By panel, then bar."""
+    title: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Bars:
     name: str
     caption: str
-    panels: Mapping[str, Mapping[str, Mapping[str, Rate]]]
+    panels: Mapping[str, Mapping[str, Mapping[str, Rate | Decimal]]]
     """By panel, then group, then series."""
+    title: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +93,8 @@ class Curves:
     caption: str
     unit: str
     panels: Mapping[str, Mapping[str, Mapping[str, Mapping[int, Rate]]]]
-    """By row, then column, then line, then size."""
+    """By row, then column, then line, then size. A column is a measure or, in a row with no name, a panel of EM."""
+    title: str = ""
 
 
 Figure: TypeAlias = Stacks | Bars | Curves

@@ -17,12 +17,15 @@ from ..errors import UsageError
 from ..files.extensions import format_suffix
 from ..files.reading import STANDARD_STREAM, input_name
 from ..files.writing import make_folder, open_output
+from ..training.folder import Folder
 from . import table_formats
-from .contents import contents_of
-from .drawing import pdf_pages, rendered
+from .choosing import Choice
+from .contents import Contents, contents_of
+from .drawing import Drawing, pdf_pages, rendered
 from .labels import label
 from .page import page
 from .page.responses import Responses
+from .paper import Training, read_training
 from .results import Result, result_of, runs_told_apart, spelt_alike
 from .splits import em_table
 
@@ -31,8 +34,22 @@ _SUFFIXES = (*_PAGE, ".md", ".tex", ".csv", ".pdf", ".svg")
 
 
 def run_report(
-    paths: Sequence[str], options: Options, output: str | None, folder: str | None, *, by: Sequence[str], force: bool
+    paths: Sequence[str],
+    options: Options,
+    output: str | None,
+    folder: str | None,
+    *,
+    by: Sequence[str] = (),
+    force: bool = False,
+    models: Sequence[str] = (),
+    tasks: Sequence[str] = (),
+    paper: bool = False,
 ) -> int:
+    if paper and by:
+        raise UsageError("--by does not go with --paper, whose tables have their own grouping")
+    trained = {path: each for path in paths if paper and (each := Folder(path)).is_trained}
+    trainings = list(map(read_training, trained.values())) if paper else None
+    paths = [str(trained[path].audits) if path in trained else path for path in paths]
     inputs = input_statuses(paths, options)
     suffix = ".html" if output == STANDARD_STREAM else format_suffix(output or "")
     if output is None and folder is None:
@@ -49,7 +66,8 @@ def run_report(
     with nullcontext() if output is None else open_output(output, inputs, force=force) as write:
         with Reporter(progress=True) as reporter:
             audits = audit_files(paths, options, reporter, keep_stored=keep_stored)
-            report = _Report(audits, paths, by, keep_responses=suffix in _PAGE, with_pdf=folder is not None)
+            report = _Report(paths, keep_responses=suffix in _PAGE, with_pdf=folder is not None)
+            report.read(audits, by, Choice(models, tasks), trainings)
         if write:
             for piece in report.pieces(suffix):
                 write(piece)
@@ -67,24 +85,40 @@ def run_report(
 
 
 class _Report:
-    def __init__(
-        self, audits: Iterable[Audit], paths: Sequence[str], by: Sequence[str], *, keep_responses: bool, with_pdf: bool
-    ) -> None:
-        self._sources = [label(os.path.basename(os.path.abspath(input_name(path)))) for path in paths]
+    contents: Contents
+
+    def __init__(self, paths: Sequence[str], *, keep_responses: bool, with_pdf: bool) -> None:
+        self._sources = list(
+            dict.fromkeys(label(os.path.basename(os.path.abspath(input_name(each)))) for each in paths)
+        )
+        self._keeps_responses = keep_responses
         self._figure_suffixes = (".svg", ".pdf") if with_pdf else (".svg",)
         self._results: list[Result] = []
         self._responses = Responses()
         self._checkers: set[str] = set()
+
+    def read(
+        self, audits: Iterable[Audit], by: Sequence[str], choice: Choice, paper: Sequence[Training] | None
+    ) -> None:
         for audit in audits:
-            self._results.append(result_of(audit, by))
+            if not choice.takes(result := result_of(audit, by)):
+                continue
+            self._results.append(result)
             self._checkers.add(_checker(audit))
-            if keep_responses:
+            if self._keeps_responses:
                 self._responses.add(audit)
+        choice.check()
         if not self._results:
             raise UsageError("there is nothing to report on: no record was read")
         check_grouping(by, {result.setting.family for result in self._results})
         self._results = runs_told_apart(spelt_alike(self._results))
-        self.contents = contents_of(self._results)
+        self.contents = contents_of(self._results, paper)
+
+    @cached_property
+    def drawings(self) -> dict[str, Drawing]:
+        return {
+            each.name: rendered(each, self.contents.models, self._figure_suffixes) for each in self.contents.figures
+        }
 
     @cached_property
     def attachments(self) -> dict[str, bytes]:
@@ -93,17 +127,14 @@ class _Report:
             for table in self.contents.tables
             for suffix, written in table_formats.FORMATS.items()
         }
-        for figure in self.contents.figures:
-            drawn = rendered(figure, self.contents.models, self._figure_suffixes)
-            files |= {figure.name + suffix: data for suffix, data in drawn.items()}
-        return files
+        return files | {name + end: data for name, each in self.drawings.items() for end, data in each.files.items()}
 
     def pieces(self, suffix: str) -> Iterator[bytes]:
         tables, figures = self.contents.tables, self.contents.figures
         graded = [result for result in self._results if result.standing == "graded"]
         if suffix in _PAGE:
-            texts = page(self._results, self._responses, self.contents, self.attachments, self._sources, self._checkers)
-            yield from map(str.encode, texts)
+            shown = self.contents, self.attachments, self.drawings
+            yield from map(str.encode, page(self._results, self._responses, *shown, self._sources, self._checkers))
         elif suffix == ".md":
             yield "\n".join(f"## {table.name}\n\n{table_formats.markdown(table)}" for table in tables).encode()
         elif suffix == ".tex":
@@ -112,10 +143,12 @@ class _Report:
             raise UsageError("no valid record has a gold answer, so there is no EM to show; use -o report.html")
         elif suffix == ".csv":
             yield table_formats.comma_separated(em_table("", graded)).encode()
+        elif not figures:
+            raise UsageError("these audits give no figure; use -o report.html")
         elif suffix == ".pdf":
             yield pdf_pages(figures, self.contents.models)
         else:
-            yield rendered(figures[0], self.contents.models, [suffix])[suffix]
+            yield rendered(figures[0], self.contents.models, [suffix]).files[suffix]
 
     def description(self, suffix: str) -> str:
         tables, figures = counted(len(self.contents.tables), "table"), counted(len(self.contents.figures), "figure")

@@ -11,6 +11,10 @@ from .results import Lengths, Result, by_model
 
 _Key = TypeVar("_Key", int, str)
 
+RANGES_CAPTION = (
+    "EM on unseen sums, in percent, with 95% intervals. ID has operands no longer than in training; near-OOD has "
+    "one or two digits more, and far-OOD three or four."
+)
 _UNIT = "digits past the longest operand in training"
 _AXES: Mapping[str, Callable[[Lengths], int]] = {
     "operand": lambda lengths: lengths.operand - lengths.trained,
@@ -22,25 +26,21 @@ def range_elements(suite: str, results: Sequence[Result]) -> Iterator[Element]:
     models = by_model(result for result in results if result.lengths)
     if not models:
         return
-    rows = []
-    for model, own in models.items():
-        samples = _samples(own, lambda lengths: range_of(lengths.operand - lengths.trained))
-        cells: dict[str, Cell] = {
-            title: samples[name].em() if name in samples else None for name, title in RANGES.items()
-        }
-        rows.append(Row({"model": model, "n": len(own), **cells}, {"model": model, "suite": suite}))
-    caption = (
-        "EM on unseen sums, in percent, with 95% intervals. ID has operands no longer than in training; near-OOD has "
-        "one or two digits more, and far-OOD three or four."
-    )
-    yield Table(f"{suite}, ranges", caption, rows)
-    for axis, past in _AXES.items():
-        yield from _curves(
-            f"{suite}, by {axis} length", axis, {model: _samples(own, past) for model, own in models.items()}
-        )
+    rows = [Row({"model": model, "n": len(own), **range_cells(own)}, own) for model, own in models.items()]
+    yield Table(f"{suite}, ranges", RANGES_CAPTION, rows)
+    for axis in _AXES:
+        yield from length_elements(f"{suite}, by {axis} length", axis, results)
 
 
-def _curves(name: str, axis: str, models: Mapping[str, Mapping[int, Sample]]) -> Iterator[Element]:
+def range_cells(results: Sequence[Result]) -> dict[str, Cell]:
+    samples = _samples(results, lambda lengths: range_of(lengths.operand - lengths.trained))
+    return {title: samples[name].em() if name in samples else None for name, title in RANGES.items()}
+
+
+def length_elements(name: str, axis: str, results: Sequence[Result]) -> Iterator[Element]:
+    """Against the length of the `operand` or of the `answer`."""
+    trained = by_model(result for result in results if result.lengths)
+    models = {model: _samples(own, _AXES[axis]) for model, own in trained.items()}
     lines = {model: {past: sample.em() for past, sample in own.items()} for model, own in models.items()}
     yield Curves(
         name, f"EM by the length of the {axis}. Bands are 95% intervals.", _UNIT, {f"{axis} length": {"EM": lines}}
@@ -53,7 +53,8 @@ def _curves(name: str, axis: str, models: Mapping[str, Mapping[int, Sample]]) ->
                 "n": len(sample.results),
                 "EM": sample.em(),
                 "verified": sample.verified(),
-            }
+            },
+            sample.results,
         )
         for model, own in models.items()
         for past, sample in own.items()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scipy.special import betaincinv
 
@@ -18,6 +18,9 @@ class Rate:
     total: int
     low: float
     high: float
+    among: Sequence[Result] = field(compare=False, repr=False)
+    holds: Callable[[Result], bool] = field(compare=False, repr=False)
+    """Of the responses that are counted."""
 
     @property
     def share(self) -> float:
@@ -38,19 +41,19 @@ class Sample:
         self._effective_size = len(results) ** 2 / sum(times**2 for times in repeats)
         self._outcomes = Counter(result.outcome for result in results)
 
-    def rate(self, count: int) -> Rate:
+    def rate(self, count: int, holds: Callable[[Result], bool]) -> Rate:
         """With the Clopper-Pearson interval, whose beta quantiles take a fractional number of trials."""
         total = len(self.results)
         hits, misses = (self._effective_size * part / total for part in (count, total - count))
         low = float(betaincinv(hits, misses + 1, _TAIL)) if hits else 0.0
         high = float(betaincinv(hits + 1, misses, 1 - _TAIL)) if misses else 1.0
-        return Rate(count, total, low, high)
+        return Rate(count, total, low, high, self.results, holds)
 
     def of(self, *outcomes: str) -> Rate:
-        return self.rate(sum(self._outcomes[outcome] for outcome in outcomes))
+        return self.rate(sum(self._outcomes[each] for each in outcomes), lambda result: result.outcome in outcomes)
 
     def where(self, holds: Callable[[Result], bool]) -> Rate:
-        return self.rate(sum(map(holds, self.results)))
+        return self.rate(sum(map(holds, self.results)), holds)
 
     def em(self) -> Rate:
         return self.of(*RIGHT)

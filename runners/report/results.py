@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ...verifier import Audit
-from ..audit.findings import is_formal, model_name
+from ..audit.findings import false_steps, is_formal, model_name, rests_on_false_step
 from ..audit.grouping import Spellings
 from ..audit.identity import problem_key
 from .labels import Setting, label, reading_order, setting_of, size_of
@@ -15,6 +15,7 @@ from .labels import Setting, label, reading_order, setting_of, size_of
 RIGHT = ("verified", "consistent", "undecided", "incomplete", "false step")
 WRONG = ("wrong answer", "no answer", "truncated")
 NO_FALSE_STEP = "no false step found"
+RESTS, ASIDE, UNRECORDED = "the answer rests on it", "in a side check", "use not recorded"
 # Not the seed: another seed only gives more samples.
 _RUN_SETTINGS = ("revision", "dtype", "thinking", "temperature", "top_p", "max_tokens", "system", "request")
 
@@ -38,6 +39,8 @@ class Result:
     outcome: str
     cause: str
     """What first kept the response from being sound, or made the record invalid."""
+    false_step: str
+    """`RESTS`, `ASIDE` or `UNRECORDED`; empty if there is none."""
     formal: bool
     measures: Mapping[str, bool]
     own_formula_right: bool
@@ -60,6 +63,7 @@ def result_of(audit: Audit, by: Sequence[str] = ()) -> Result:
         standing="invalid" if outcome == "invalid" else "no gold answer" if audit.correct is None else "graded",
         outcome=outcome,
         cause=_cause(audit, outcome),
+        false_step={True: RESTS, False: ASIDE, None: UNRECORDED}[rests_on_false_step(audit)] * bool(false_steps(audit)),
         formal=is_formal(audit),
         measures={label(name): is_met is True for name, is_met in measures.items()},
         own_formula_right=audit.extra.get("own_correct") is True,
@@ -146,13 +150,20 @@ def by_task(results: Iterable[Result]) -> dict[str, list[Result]]:
     return grouped(results, lambda result: result.setting.task)
 
 
+_MET = {True: "right", False: "wrong", None: ""}
 FACETS: Mapping[str, Callable[[Result], str]] = {
     "model": lambda result: result.model,
+    "data set": lambda result: result.setting.dataset,
     "suite": lambda result: result.setting.suite,
     "task": lambda result: result.setting.task,
     "size": lambda result: str(result.size or ""),
     "outcome": lambda result: result.outcome,
+    "false step": lambda result: result.false_step,
     "cause": lambda result: result.cause,
     "standing": lambda result: result.standing,
+    "state sequence": lambda result: _MET[result.measures.get("state_sequence")],
+    "exact formula": lambda result: _MET[result.measures.get("exact_formula")],
+    "own formula": lambda result: _MET[result.own_formula_right if result.setting.stage == "transfer" else None],
+    "answer length": lambda result: str(result.lengths.answer) if result.lengths else "",
 }
-"""What the page's responses can be filtered by."""
+"""What the page's responses can be filtered by. Whatever a table counts must be told by these, or it gets no link."""

@@ -5,6 +5,7 @@ import io
 import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from itertools import groupby
 
 from tabulate import tabulate
@@ -81,6 +82,8 @@ def _csv_fields(column: str, cell: Cell) -> Iterator[tuple[str, str | int]]:
             yield from ((name, f"{100 * rate.share:.4f}") for name, rate in ends.items())
         case int():
             yield column, cell
+        case Decimal():
+            yield column, str(cell)
         case str():
             yield column, inert(cell)
 

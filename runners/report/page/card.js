@@ -1,50 +1,23 @@
-// One response, with each step marked in the text and explained beside its line. Text only ever enters as text nodes.
+// One response: its verdict, its answer and its first error, and then the question and the work.
 
-// The gravest first: where steps overlap, it gives the colour.
-const SIGNS = { refuted: "✗", undecided: "?", retracted: "↺", proved: "✓", assumed: "○" };
-// Characters that would hide, or reorder the text around them.
-const HIDDEN = /(?![\n\t]|\r\n|\r$)[\p{Cc}\p{Cf}\p{Cs}]/gu;
-const LONG_QUESTION = 700;
+const LONG_QUESTION = 1800;
+const VERDICTS = {
+  verified: "The answer is right, and the steps prove it.",
+  consistent: "The steps are true and lead to the answer, but were not matched to a reference.",
+  undecided: "quus could not read or decide some of the work, which may well be sound.",
+  incomplete: "No step is false, but the steps do not lead to the answer.",
+  "false step": "A step is false.",
+  "wrong answer": "The answer is wrong.",
+  "no answer": "No answer is stated.",
+  truncated: "The response ran out of tokens before its answer.",
+  invalid: "The record is unusable, and counts in no rate.",
+};
+const FALSE_STEPS = {
+  "the answer rests on it": "The answer is right, but rests on a false step.",
+  "in a side check": "The answer is right. A side check has a false step, which the answer does not rest on.",
+};
 
-const visible = (text) =>
-  text.replace(HIDDEN, (character) => `\\u${character.codePointAt(0).toString(16).padStart(4, "0")}`);
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.map((child) => (typeof child === "string" ? visible(child) : child)));
-  return node;
-}
-
-function card(record, isOpen) {
-  const about = [record.model, record.task, record.size && `size ${record.size}`, record.cause];
-  if (record.standing === "no gold answer") about.unshift(record.standing);
-  const heading = element(
-    "summary",
-    "",
-    element("span", `outcome ${record.outcome.replace(" ", "-")}`, record.outcome),
-    element("b", "id", record.id),
-    element("span", "about", about.filter(Boolean).join(" · ")),
-  );
-  const node = element("details", "card", heading);
-  const fill = () => node.open && node.children.length === 1 && node.append(body(record));
-  node.addEventListener("toggle", fill);
-  node.open = isOpen;
-  fill();
-  return node;
-}
-
-function body({ question, response, steps, facts, more }) {
-  const node = element("div", "body");
-  const asked = element("div", "question", question);
-  // A few-shot prompt has its own problem last.
-  const preview = `question: … ${question.slice(-160).toWellFormed()}`;
-  if (question) node.append(question.length > LONG_QUESTION ? folded(preview, asked) : asked);
-  node.append(response ? annotated(response, steps) : element("p", "about", "(no response)"), definitions(facts));
-  if (more.length) node.append(folded("other fields", definitions(more)));
-  return node;
-}
-
+const badge = (outcome) => element("span", `outcome ${outcome.replace(" ", "-")}`, outcome);
 const folded = (title, content) => element("details", "", element("summary", "", title), content);
 
 function definitions(pairs) {
@@ -53,82 +26,139 @@ function definitions(pairs) {
   return list;
 }
 
-function annotated(text, rows) {
-  const steps = rows
-    .toSorted((one, other) => one[0] - other[0])
-    .map(([start, end, status, ...evidence], at) => ({ start, end, status, evidence, number: at + 1, marks: [] }));
-  const starting = Map.groupBy(steps, (step) => step.start);
-  const ending = Map.groupBy(steps, (step) => step.end);
-  const breaks = [...text.matchAll(/\n/g)].flatMap((match) => [match.index, match.index + 1]);
-  const cuts = [...new Set([0, text.length, ...breaks, ...starting.keys(), ...ending.keys()])].sort((a, b) => a - b);
+function questionOf({ question, questionFormulas }, isSource) {
+  const asked = passage("question", question, isSource ? null : questionFormulas);
+  // A few-shot prompt has its own problem last.
+  return question.length > LONG_QUESTION ? folded(`question: … ${question.slice(-160).toWellFormed()}`, asked) : asked;
+}
 
-  const node = element("div", "response");
-  const open = new Set();
-  let line, notes;
-  const newLine = () => node.append((line = element("div", "line")), (notes = element("div", "notes")));
-  newLine();
-  for (const [at, cut] of cuts.entries()) {
-    for (const step of starting.get(cut) ?? []) open.add(step);
-    for (const step of ending.get(cut) ?? []) {
-      open.delete(step);
-      line.append(tag(step));
-      notes.append(explanation(step));
+class Card {
+  #work;
+
+  // `context` has `isSource`, `withQuestion`, `query` for its links, and `onStep(step)` to enter a move in the address.
+  constructor(record, context) {
+    Object.assign(this, { record, context });
+    const use = record["false step"] && `false step: ${record["false step"]}`;
+    const about = [record.model, record.task, record.size && `size ${record.size}`, use || record.cause];
+    if (record.standing === "no gold answer") about.unshift(record.standing);
+    const name = [badge(record.outcome), element("b", "id", record.id), element("span", "about", about.filter(Boolean).join(" · "))];
+    this.heading = element("summary", "", ...name);
+    this.node = element("details", "card", this.heading);
+    this.node.addEventListener("toggle", () => this.node.open && this.setOpen(true));
+  }
+
+  setOpen(isOpen) {
+    if (isOpen && !this.#work) this.node.append(this.#body());
+    this.node.open = isOpen;
+  }
+
+  // By its number. Returns whether there is such a step.
+  reveal(number) {
+    const step = this.#work?.steps[number - 1];
+    if (!step) return false;
+    this.#work.reveal(step);
+    this.#count();
+    return true;
+  }
+
+  // To the next error, or with -1 the one before, and round at the ends.
+  move(direction) {
+    const { errors, current } = this.#work;
+    const isPast = (step) => current && (step.number - current.number) * direction > 0;
+    const step = direction > 0 ? (errors.find(isPast) ?? errors[0]) : (errors.findLast(isPast) ?? errors.at(-1));
+    if (step) this.#visit(step);
+  }
+
+  dispute() {
+    editDispute(disputeOf(this.record, this.#work.current));
+  }
+
+  #visit(step) {
+    this.reveal(step.number);
+    this.context.onStep(step.number);
+  }
+
+  #count() {
+    const { errors, current } = this.#work;
+    const noun = errors[0]?.status === "undecided" ? "undecided step" : "error";
+    const at = errors.indexOf(current) + 1;
+    this.place.textContent = at ? `${noun} ${at} of ${counted(errors.length)}` : several(errors.length, noun);
+  }
+
+  #body() {
+    const { record, context } = this;
+    const name = naming(record.number);
+    const target = (step) => addressOf("responses", changed(context.query, { ...name, step: step?.number }));
+    const work = (this.#work = new Work(record, context.isSource, (step) => {
+      const heading = link(target(step));
+      heading.title = "A link to this step";
+      heading.addEventListener("click", (event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        this.#visit(step);
+      });
+      return [heading, disputeButton(record, step)];
+    }));
+    const node = element("div", "body", this.#toolbar(target()), this.#finding());
+    if (record.question && context.withQuestion) node.append(questionOf(record, context.isSource));
+    node.append(record.response ? work.node : element("p", "about", "(no response)"));
+    if (record.lifting.length) node.append(definitions(record.lifting));
+    if (record.more.length) node.append(folded("other fields", definitions(record.more)));
+    return node;
+  }
+
+  #toolbar(target) {
+    const { record } = this;
+    const node = element("div", "tools");
+    if (this.#work.errors.length) {
+      this.place = element("span", "place");
+      const [back, on] = [button("↑", () => this.move(-1), "earlier"), button("↓", () => this.move(1), "later")];
+      [back.ariaLabel, on.ariaLabel] = [back.title, on.title] = ["Previous error (p)", "Next error (n)"];
+      node.append(element("span", "", back, " ", on, " ", this.place));
     }
-    const piece = text.slice(cut, cuts[at + 1] ?? cut);
-    // Lines with nothing to explain stay in one block, so that a long note does not push them apart.
-    if (piece === "\n" && (notes.hasChildNodes() || endsAStep(cuts, at + 1))) {
-      line.append("\n");
-      newLine();
-    } else if (open.size && piece.trim()) {
-      line.append(marked(piece, [...open]));
-    } else {
-      line.append(visible(piece));
+    this.place ??= element("span", "");
+    this.#count();
+    const source = button("Source", toggleSource, "as-source");
+    source.ariaPressed = this.context.isSource;
+    node.append(source);
+    if (this.#work.folds.length) node.append(button("Unfold all", () => this.#work.unfold(), "unfold"));
+    node.append(disputeButton(record), link(target, "Link"));
+    const others = everyNumber.filter((each) => index.problems[each] === index.problems[record.number] && each !== record.number);
+    if (others.length && this.context.withQuestion) {
+      node.append(link(comparing(record.number, others), `Compare with ${several(others.length, "other")}`));
     }
+    return node;
   }
-  return node;
 
-  function endsAStep(cuts, from) {
-    for (let at = from; at < cuts.length; at++) {
-      if (ending.has(cuts[at])) return true;
-      if (text[cuts[at]] === "\n") break;
+  #finding() {
+    const { record } = this;
+    const isRight = record.outcome === "false step" && record.standing === "graded";
+    const verdict = (isRight && FALSE_STEPS[record["false step"]]) || VERDICTS[record.outcome];
+    const answers = record.answers.map((answer, at) => [
+      ["stated", "gold"][at],
+      answer ? passage("", answer[0], this.context.isSource ? null : answer[1]) : "(none)",
+    ]);
+    const node = element("div", "finding", element("p", "verdict", verdict), definitions([...answers, ...record.facts]));
+    const { errors } = this.#work;
+    const titles = new Map([[errors[0], errors[0]?.status === "undecided" ? "First undecided step" : "First error"]]);
+    const used = errors.find((step) => step.status === "refuted" && step.used);
+    if (!titles.has(used)) titles.set(used, "First error that the answer rests on");
+    for (const [step, title] of titles) {
+      if (!step) continue;
+      const quoted = element("div", "", button(`${title} ↓`, () => this.#visit(step), "first"), this.#work.excerpt(step));
+      node.append(element("div", "row", quoted, this.#work.explanation(step)));
     }
-    return false;
+    return node;
   }
 }
 
-function marked(piece, steps) {
-  const status = Object.keys(SIGNS).find((each) => steps.some((step) => step.status === each));
-  const node = element("mark", status, piece);
-  for (const step of steps) step.marks.push(node);
-  return node;
-}
+const isSource = () => address().query.has("source");
+const toggleSource = () => go({ source: isSource() ? null : "" }, { replace: true });
 
-// Its sign and number come from the style sheet, so that copying the response copies only the response.
-function tag(step) {
-  const node = element("span", `tag ${step.status}`);
-  node.dataset.label = `${SIGNS[step.status]}${step.number}`;
-  return pointsAt(step, node);
-}
-
-function explanation(step) {
-  const [rule, read, expected, found, counterexample, note] = step.evidence;
-  const heading = element("b", "", `${SIGNS[step.status]}${step.number} ${step.status}`);
-  const node = element("div", `note ${step.status}`, heading, " ", element("i", "", (rule ?? "").replaceAll("_", " ")));
-  if (read) node.append(" ", element("code", "", read));
-  for (const [name, value] of Object.entries({ expected, found, counterexample })) {
-    if (value !== null) node.append(element("div", "", `${name} `, element("code", "", value)));
-  }
-  if (note) node.append(element("div", "", note));
-  node.tabIndex = 0;
-  return pointsAt(step, node);
-}
-
-// Steps overlap, so pointing at one outlines exactly its own text.
-function pointsAt(step, node) {
-  step.marks.push(node);
-  for (const [event, isOn] of Object.entries({ mouseenter: true, focus: true, mouseleave: false, blur: false })) {
-    node.addEventListener(event, () => step.marks.forEach((mark) => mark.classList.toggle("pointed", isOn)));
-  }
-  return node;
-}
-
+// The keys that act on a card, of which `current()` is the one to act on.
+const cardKeys = (current) => ({
+  n: () => current()?.move(1),
+  p: () => current()?.move(-1),
+  d: () => current()?.dispute(),
+  s: toggleSource,
+});

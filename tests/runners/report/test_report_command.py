@@ -106,3 +106,23 @@ def test_a_refusal_says_why_and_changes_no_file(shell, arguments, message):
     result = shell.run("report", *arguments)
     assert (result.status, message in result.err) == (2, True)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [
+        (["--model", "A-8b"], [("gsm8k", "org/a-8B"), ("math", "org/a-8B")]),
+        (["--model", "*[1]", "--only-task", "GSM*"], [("gsm8k", "b[1]")]),
+        (["--model", "a-9B"], "there is no model a-9B; there are b[1]; org/a-8B"),
+        (["--model", "b[1]", "--only-task", "math"], "none of those models has a response"),
+    ],
+)
+def test_models_and_tasks_are_chosen_by_name_or_pattern(shell, options, kept):
+    pairs = [("org/a-8B", "gsm8k"), ("org/a-8B", "math"), ("b[1]", "gsm8k")]
+    shell.write("in.jsonl", json_lines(*(record(model=model, dataset=name) for model, name in pairs)))
+    result = shell.run("report", "in.jsonl", "-o", "em.csv", *options)
+    if isinstance(kept, str):
+        assert (result.status, kept in result.err) == (2, True)
+    else:
+        rows = csv.DictReader(Path("em.csv").read_text().splitlines())
+        assert [(row["task"], row["model"]) for row in rows if row["task"] != "all tasks"] == kept

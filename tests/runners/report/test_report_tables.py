@@ -200,6 +200,7 @@ def test_abstraction_is_scored_by_equivalence_and_by_exact_match():
 
 def test_past_the_limits_figures_leave_out_what_tables_keep(monkeypatch):
     monkeypatch.setattr(contents, "MAX_FIGURES", 1)
+    monkeypatch.setattr(contents, "MAX_MODELS_DRAWN", 12)
     result = report([word_problem(WRONG, model=f"m{number}") for number in (*range(20), 19)])
     assert (len(result.tables[0].rows), len(result.figures), len(result.omissions)) == (20, 1, 2)
     assert list(result.figures[0].panels["math"]) == result.models
@@ -221,7 +222,9 @@ def test_a_stored_audit_may_hold_any_value(value):
         for family in ("addition", "abstraction", "transfer", value)
     ]
     splits = [each for each in report(audits).tables if each.name.startswith("em")]
-    assert sum(row.cells["n"] for each in splits for row in each.rows if row.selection) == len(audits)
+    assert sum(row.cells["n"] for each in splits for row in each.rows if "all tasks" not in row.cells["task"]) == len(
+        audits
+    )
 
 
 @pytest.fixture(name="awkward")
