@@ -9,13 +9,18 @@ from .arguments import positive
 
 LOCAL_OPTIONS = ("revision", "device", "dtype", "batch_size")
 SERVER_OPTIONS = ("api_key_env", "concurrency", "retries", "timeout", "max_tokens_field", "request")
+ONE_MODEL = "takes one model; give each its own command, with its own -o"
 DEVICE_HELP = "such as cpu, cuda or cuda:1 (default: a GPU if there is one)"
 
 
-def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+def add_model_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    """With `several`, the names are in `models`."""
     add = parser.add_argument_group("the model").add_argument
     help = "a transformers model's hub name or folder, a folder that quus train wrote, or a name on the server"
-    add("--model", action=_OneModel, metavar="NAME", help=help)
+    if several:
+        add("--model", dest="models", action="append", default=[], metavar="NAME", help=f"{help}; paper takes several")
+    else:
+        add("--model", action=_OneModel, metavar="NAME", help=help)
     add("--base-url", metavar="URL", help="an OpenAI-compatible server, such as http://localhost:8000/v1")
     add("--max-tokens", type=positive, metavar="N", help="for each response (default: grows with the problem)")
     add("--temperature", type=_between(0, 100), metavar="T", help="default: 0, which is greedy")
@@ -45,7 +50,7 @@ class _OneModel(argparse.Action):
 
     def __call__(self, parser: Any, namespace: argparse.Namespace, name: Any, option: str | None = None) -> None:
         if namespace.model not in (None, name):
-            raise argparse.ArgumentError(self, "takes one model; give each its own command, with its own -o")
+            raise argparse.ArgumentError(self, ONE_MODEL)
         namespace.model = name
 
 

@@ -41,6 +41,11 @@ class Job:
     def id(self) -> Any:
         return self._sampled(self.planned.id if isinstance(self.planned, Dependent) else self.planned["id"])
 
+    @property
+    def is_request(self) -> bool:
+        """quus writes the response of a control itself."""
+        return not (isinstance(self.planned, Dependent) and self.planned.request["stages"] == ["control"])
+
     def record(self, journal: Journal) -> Record | None:
         """None until the reply that it is made from has come."""
         if not isinstance(self.planned, Dependent):
@@ -56,25 +61,39 @@ class Job:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with open_journal(arguments.output, [arguments.problems, arguments.source], force=arguments.force) as journal:
+    with open_journal(arguments.output, [arguments.problems, *arguments.source], force=arguments.force) as journal:
         with Reporter() as reporter:
             planned = _plan(arguments, reporter)
-        if len(planned) * arguments.samples > MAX_PROBLEMS:
-            raise UsageError(f"a run takes at most {MAX_PROBLEMS:,} responses")
-        jobs = [Job(each, sample) for each in planned for sample in range(arguments.samples)]
+        jobs = jobs_of(planned, arguments.samples)
         model = open_model(arguments)
-        journal.load(model.settings)
-        with journal.starting_again_if_forced():
-            _check_problems(journal, jobs)
+        resume(journal, model, jobs)
         earlier = f"; {journal.path} already has {len(journal):,}" if len(journal) else ""
         print(visible(f"Asking {model.name} for {counted(len(jobs), 'response')}{earlier}."), file=sys.stderr)
-        with _saving(journal, len(jobs)) as save:
-            for is_dependent in (False, True):
-                stage = [job for job in jobs if isinstance(job.planned, Dependent) == is_dependent]
-                _ask(model, [job for job in stage if job.id not in journal], journal, save)
-        journal.arrange(job.id for job in jobs if job.id in journal)
-        is_whole = _sum_up(journal, len(jobs))
+        ask_all(model, jobs, journal)
+        _sum_up(journal)
+        is_whole = report_failures(journal, len(jobs))
     return 0 if is_whole and not reporter.failed else 2
+
+
+def jobs_of(planned: Sequence[Planned], samples: int) -> list[Job]:
+    if len(planned) * samples > MAX_PROBLEMS:
+        raise UsageError(f"a run takes at most {MAX_PROBLEMS:,} responses")
+    return [Job(each, sample) for each in planned for sample in range(samples)]
+
+
+def resume(journal: Journal, model: Model, jobs: Sequence[Job]) -> None:
+    """Load what an earlier run left. Raises `UsageError` if this one cannot go on with it."""
+    journal.load(model.settings)
+    with journal.starting_again_if_forced():
+        _check_problems(journal, jobs)
+
+
+def ask_all(model: Model, jobs: Sequence[Job], journal: Journal) -> None:
+    with _saving(journal, len(jobs)) as save:
+        for is_dependent in (False, True):
+            stage = [job for job in jobs if isinstance(job.planned, Dependent) == is_dependent]
+            _ask(model, [job for job in stage if job.id not in journal], journal, save)
+    journal.arrange(job.id for job in jobs if job.id in journal)
 
 
 def _plan(arguments: argparse.Namespace, reporter: Reporter) -> Sequence[Planned]:
@@ -84,10 +103,10 @@ def _plan(arguments: argparse.Namespace, reporter: Reporter) -> Sequence[Planned
     if name.lower() in BUILT_IN or name.lower().endswith(".toml"):
         if arguments.field or arguments.encoding:
             raise UsageError(f"--{'field' if arguments.field else 'encoding'} is for a file of problems, not a suite")
-        suite = load_suite(name)
-        return suite.plan(source=arguments.source, parts=arguments.part, count=arguments.count, limit=arguments.limit)
+        source = arguments.source[-1] if arguments.source else None
+        return load_suite(name).plan(source=source, parts=arguments.part, count=arguments.count, limit=arguments.limit)
     if name != STANDARD_STREAM and not os.path.exists(name):
-        raise UsageError(f"{name} is neither a file nor one of the suites: {', '.join(BUILT_IN)}")
+        raise UsageError(f"{name} is neither a file nor one of the suites: {', '.join(BUILT_IN)}, or paper for all")
     for option in ("count", "part", "source"):
         if getattr(arguments, option):
             raise UsageError(f"--{option} is for a suite, not a file of problems")
@@ -154,15 +173,12 @@ def _saving(journal: Journal, total: int) -> Iterator[Callable[[Audit], None]]:
         raise
 
 
-def _sum_up(journal: Journal, wanted: int) -> bool:
-    """Print the summary, and return whether every request was answered."""
-    summary, failures, cut_off, served = Summary(), Counter[str](), 0, set()
+def _sum_up(journal: Journal) -> None:
+    summary, cut_off, served = Summary(), 0, set()
     for id in journal.ids():
         summary.add(audit := journal[id])
         cut_off += audit.reason == "truncated" and audit.finish_reason != "stop"
         served.add(audit.extra.get("served_by", {}).get("model"))
-        if audit.response is None:
-            failures[str(audit.note)] += 1
     console = PlainConsole()
     summary.print(console)
     lines = [""]
@@ -176,6 +192,11 @@ def _sum_up(journal: Journal, wanted: int) -> bool:
     ]
     for line in lines:
         console.print(visible(line), soft_wrap=True)
+
+
+def report_failures(journal: Journal, wanted: int) -> bool:
+    """Say which requests failed, and return whether every one was answered."""
+    failures = Counter(str(audit.note) for id in journal.ids() if (audit := journal[id]).response is None)
     for cause, times in failures.most_common(_MOST_CAUSES):
         print(visible(f"quus: {counted(times, 'time')}, {cause}"), file=sys.stderr)
     if missing := failures.total() + wanted - len(journal):

@@ -30,6 +30,14 @@ Word = Annotated[str, BeforeValidator(_word)]
 Several = Annotated[list[T], BeforeValidator(_several), Field(min_length=1)]
 
 
+class MissingSourceError(RequestError):
+    """The data set that a part is made from is not at hand."""
+
+    def __init__(self, part: str, message: str) -> None:
+        super().__init__(message)
+        self.part = part
+
+
 @dataclass(frozen=True, slots=True)
 class Dependent:
     """A problem that is made from the model's reply to another, whose id is `needs`."""
@@ -92,7 +100,9 @@ class AbstractionPart(_Part):
 
     def groups(self, count: int, source: str | None, labels: Mapping[str, str]) -> Groups:
         if source is None:
-            raise RequestError("abstraction needs --source ASDiv.xml; its licence keeps it out of quus")
+            raise MissingSourceError(
+                self.name, "abstraction needs --source ASDiv.xml; its licence keeps it out of quus"
+            )
         records = abstraction.records(source, styles=self.styles, shots=self.shots, count=count, seed=self.seed)
         labelled = [{**record, **labels} for record in records]
         return [labelled[start : start + count] for start in range(0, len(labelled), count)]
@@ -119,7 +129,8 @@ class TransferPart(_Part):
                 request: dict[str, Any] = {"pairs": self.pairs, "source": source, "count": count, "seed": self.seed}
                 return [{**record, **labels} for record in transfer.records(condition, stages=[stage], **request)]
             except DownloadError as error:
-                raise RequestError(f"{error}; name a copy with --source FILE, or use --part own") from error
+                advice = "name a copy with --source FILE, or use --part own"
+                raise MissingSourceError(self.name, f"{error}; {advice}") from error
 
         # The abstraction prompts are the same in every condition, so they are asked once.
         abstractions = first("abstraction", self.conditions[0]) if "abstraction" in self.stages else []
