@@ -102,6 +102,7 @@ _LABELS = [
 _LABEL_PATTERNS = [(re.compile(pattern), words.split()) for pattern, words in _LABELS]
 _KEY = re.compile(r"(?<=;)[A-Za-z][\w ]{0,40}:")
 _ABBREVIATIONS = {"c": "carry", "d": "digit"}
+_THE_TWO = re.compile(r"two (?:[\w-]{1,12} )?(?:numbers|addends|values|parts|results)\b", re.IGNORECASE)
 _IS_A_NAME = re.compile(r"_|[0-9₀-₉]| ?=")
 _NAMES_A_VALUE = re.compile(r" ?[:=]")
 _BEFORE_OPERAND = re.compile(r"[ $(\\]*+[0-9]")
@@ -187,7 +188,7 @@ def _cut(text: str, position: int, end: int, words: list[Word]) -> None:
 
 def _word(text: str, lexeme: re.Match[str], end: int, words: list[Word]) -> int:
     start, written = lexeme.start(), lexeme[0].lower().replace("’", "'")
-    spelled = SPELLED.match(text, start, end)
+    spelled = None if _THE_TWO.match(text, start, end) else SPELLED.match(text, start, end)
     if spelled and written not in ("half", "twice", "double", "a") and text[spelled.end() : spelled.end() + 1] != "_":
         value = read_number(spelled[0], *spelled.span()).value
         if value.denominator == 1 and not written.endswith(("ing", "le", "ice")):

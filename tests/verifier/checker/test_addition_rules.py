@@ -26,6 +26,9 @@ WORDS = "Start with 6874. Adding 300 gives 7174. Adding 59 gives 7233."
 ANSWER = "\n\nThe answer is 7233."
 
 FALSE = [
+    "The final carry goes in front.",
+    "The sum will have 5 or 6 digits.",
+    "The last column produces a carry.",
     "There are no carries in this sum.",
     "No regrouping is needed anywhere.",
     "This sum can be done without carrying.",
@@ -84,6 +87,11 @@ FALSE = [
     "The two numbers are equal.",
 ]
 TRUE = [
+    "There is no final carry.",
+    "The sum will have 4 or 5 digits.",
+    "Be careful not to drop a carry.",
+    "So the sum of the two numbers is 7233.",
+    "Each time a column makes 10 or more, we carry 1.",
     "There are three carries in this sum.",
     "We will need to carry.",
     "The ones column produces a carry.",

@@ -179,7 +179,7 @@ class Columns:
             column = self.sheet.at(last.place) if is_elsewhere else column
         elif not column or self._is_of_the_next(column, phrase, value):
             column = self._without_sum(phrase)
-        if not column or (not phrase.numbers and (kind == "carry_in" or (phrase.has("no") and self._is_apart(phrase)))):
+        if not column or (not phrase.numbers and (kind == "carry_in" or self._is_apart(phrase))):
             return False
         rules = self._meanings(column, phrase, value)
         rule = next((each for each in rules if column.holds(each, value)), None)
@@ -214,7 +214,7 @@ class Columns:
         if column.figure(value, rule) >= longest or (value > 9 and str(value) in self.addends.numerals):
             return False
         if phrase.kind in ("total", "result"):
-            is_named = phrase.has("total", "result") or column.total is None
+            is_named = column.total is None or (phrase.has("total", "result") and column.written is None)
             is_more = phrase.has("→") or (phrase.kind == "result" and value >= column.base and column.place > 0)
             return is_named and not is_more and not self._is_apart(phrase) and bool(column.added or column.names_carry)
         is_deferred = rule == "digit" and value >= column.base and column.holds("column", value)

@@ -13,7 +13,9 @@ DENIAL = rf"\b(?:{'|'.join(NEGATIONS)}|no|none|nothing|without)\b"
 VERB = rf"(?:{'|'.join(COPULAS | RESULTS - {'add', 'adds', 'sum'})}|getting|got|has|have)"
 PREDICATES = {*COMPARISONS, *PROPERTIES, "between", "palindrome"} - {"same", "identical", "positive", "whole", "below"}
 _CLAUSE = rf"[,;:()|] |\b(?:{'|'.join(CONJUNCTIONS)}) "
-_GENERAL = r"\b(?:if|when(?:ever)?|where(?:ver)?|forget|may|might|as (?:needed|necessary))\b"
+_GENERAL = (
+    r"\b(?:if|when(?:ever)?|where(?:ver)?|forget|careful|(?:each|every) time|may|might|as (?:needed|necessary))\b"
+)
 _ASSERTS = r"\b(?:there|need|requir|produc|generat|involv|ha[sd]\b|occur|receiv|happen|only|(?<!the )carries)"
 _ITEM = rf"\b(?:{'|'.join(NUMBERED)}|chunk|group|block|round|pos|col|[ijkn]) (?:[=:] )?# (?:[-:.)|(,;\n]|from |$)"
 _ITEM += r"|^[-*(| ]*# [.):|]|digit # :|# (?:st|nd|rd|th) |steps (?:\d+ (?:through|to|and|-) )?#"
@@ -38,9 +40,17 @@ def is_true(before: str, word: str, after: str, addends: Addends, *, is_known: b
     if is_overflow or re.match(CARRY, word):
         inward = bool(re.search(r"(?:to|with) (?:the )?@|receiv", clause))
         found = [addends.column(each - inward).carry_out * (each >= inward) for each in places] or addends.carries
+        is_last = re.search(
+            r"(?:final|last|leftmost) (?:(carry)|column)|carry (?:is )?(?:left|remain)|left to c", clause
+        )
+        found = addends.carries[-1:] if is_last else found
         is_of_all = places or re.search(r"\b(?:every|each|(?<!in )all|always)\b", clause)
         holds = (all if is_of_all else any)(found) and ("only" not in clause or sum(addends.carries) <= len(found))
-        is_claim = re.search(_ASSERTS, clause) or (is_overflow and is_of_all)
+        is_claim = (
+            re.search(_ASSERTS, clause)
+            or (is_last and is_last[1] and "any " not in clause)
+            or (is_overflow and is_of_all)
+        )
         return bool(is_general) or (not any(found) if is_denied else holds or not is_claim)
     if word.isdecimal():
         is_of_rule = is_general and word in ("0", "1", "2", "9", "10") and re.search(CARRY, before + after)
@@ -74,17 +84,23 @@ def _states(said: str, word: str, subjects: list[str], places: list[int], addend
         return value == sum(addends.carries)
     if re.search(r"# (?:more|fewer|less|extra) digit", said):
         return value in {abs(len(one) - len(other)) for one in addends.numerals for other in meant}
+    if re.search(r"# (?:\d+ - digit )?(?:numbers|addends)", said):
+        return value == 2 or None
+    if either := re.search(r"# or (\d+) digits|(\d+) or # digits", said):
+        return all(len(each) in (value, whole(either[1] or either[2])) for each in meant)
     if re.search(r"# (?:- )?(?:digits?|columns|places) |digits .* has #", said):
         is_some = re.search(
             r"(?:last|first|next|into|of|final|other|most|ing) #|# .{6,9} (?:at |chunk|group|block)", said
         )
         return value <= len(addends.sum) if is_some else (all if subjects else any)(len(n) == value for n in meant)
-    if ending := re.search(r"(?:ends? (?:in|with) (?:an? )?|(?:last|final) digits? (?:of .{1,30})?is )# (zero)?", said):
+    if ending := re.search(
+        r"(?:ends? (?:in|with) (?:an? )?|(?:last|final|least significant) digits? (?:of .{1,30})?is )# (zero)?", said
+    ):
         return all(each.endswith("0" * min(value, 99) if ending[1] else word) for each in subjects or [addends.sum])
     is_named = word in addends.numerals and re.search(
         r"(?:(?:sum|answer) is|(?:first|second|er) number (?:is|,)) #", said
     )
-    if is_named or re.search(r"(?:first|leading) digit (?:of .{1,30})?is #", said):
+    if is_named or re.search(r"(?:first|leading|most significant) digit (?:of .{1,30})?is #", said):
         return all(each.startswith(word) for each in subjects or [addends.sum])
     if subjects and (nearest := re.search(r"nearest @(\d\d?) \w+ #", said)):
         return all(2 * abs(whole(each) - value) <= 10 ** int(nearest[1]) for each in subjects)
