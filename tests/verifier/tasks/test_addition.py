@@ -36,7 +36,7 @@ def test_sound_work_is_verified(a, b, response):
 FREE = re.compile(
     r"(?:Step|step\"?:|Column|Chunk|digit|i =) ?\d+(?=\W*[:,.(\n])|^\W*\d+(?:[.)] | \|)|\b[Sdc]_?\d|10\^\d|[\d,]+s\b"
     r"|\\phantom\{\d+\}|(?:than|≥|%|below) \d+|\d+-digit|(?:If|Sanity|As a quick|\d+ is close).*|```python[^`]*"
-    r"|(?:Step|Position|steps|through) \d+|(?:about|roughly) \d+ thousand|= 10\. Oops|leaving 25"
+    r"|(?:Step|Position|steps|through) \d+|(?:about|roughly) \d+ thousand|^\| \d \(|= 10\. Oops|leaving 25"
     r"|9 \+ 2 = 11, write 1|= 13\. No wait|\(there is no[^)]*\)",
     re.MULTILINE,
 )

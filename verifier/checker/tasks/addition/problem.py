@@ -58,7 +58,7 @@ class Addition(Problem):
         for each, given in zip(self.addends.numerals, givens, strict=True):
             gaps = [whole(numeral) - given for numeral in self._numerals if is_rounding(numeral, each)]
             page.known.update(abs(n) for gap in gaps for n in (gap, given + gap, givens[0] - gap, givens[1] - gap))
-            page.known.update(Fraction(whole(numeral)) for numeral in self._numerals if is_part(numeral, each))
+            page.known.update(Fraction(whole(n)) for n in self._numerals if is_part(n, each) or n.rstrip("0") == "1")
             page.known.update(n.value for head, n in heads.items() if is_rounding(head.ljust(len(each), "0"), each))
 
     def _said(self, start: int, end: int, page: Page) -> str:

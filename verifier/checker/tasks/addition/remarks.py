@@ -18,11 +18,13 @@ _GENERAL = (
 )
 _ASSERTS = r"\b(?:there|need|requir|produc|generat|involv|ha[sd]\b|occur|receiv|happen|only|(?<!the )carries)"
 _ITEM = rf"\b(?:{'|'.join(NUMBERED)}|chunk|group|block|round|pos|col|[ijkn]) (?:[=:] )?# (?:[-:.)|(,;\n]|from |$)"
-_ITEM += r"|^[-*(| ]*# [.):|]|digit # :|# (?:st|nd|rd|th) |steps (?:\d+ (?:through|to|and|-) )?#"
+_ITEM += r"|^[-*(| ]*# (?:[.):|]|\( @)|digit # :|# (?:st|nd|rd|th) |steps (?:\d+ (?:through|to|and|-) )?#"
 _INSTRUCTION = (
     rf"\b(?:round|add|subtract|take|borrow|move|give|shift) (?:(?:\d+|it|the|to|from) )*# (?!.*({VERB}|into))"
 )
-_OVERFLOW = r"(?:@\d+ |\D)*(?:(?:more than|over|exceeds?|past) (?:9|10) |10 or more|(less than|under|below) 10 )"
+_OVERFLOW = (
+    r"(?:@\d+ |\D)*(?:(?:more than|over|exceeds?|past) (?:9|10) |reach\w* 10 |10 or more|(less than|under|below) 10 )"
+)
 _PREDICATE = (
     r"(?:(?<!\d )\b(?:(?:is|are|be|has|lies) (?:not |both |also |an? )*\w+|exceeds)|\bis the \w+|\+ \d+ is \w+)$"
 )
@@ -58,7 +60,7 @@ def is_true(before: str, word: str, after: str, addends: Addends, *, is_known: b
             return bool(is_of_rule or states)
         # A digit is too common to pass as the echo of a number that is known.
         is_said = whole(word) < 20 and (re.search("column|@", before + after) or re.match(rf"\D*\b{VERB} $", before))
-        if is_said or (len(word) < 3 and re.search(rf"{CARRY}|\bdigit|\bwrite|\|", before + after)):
+        if is_said or (len(word) < 3 and re.search(rf"{CARRY}|\bdigit|\bwrite|^(?!.*\d{{3}}).*\|", before + after)):
             return None if word in addends.numerals else False
         return bool(is_known and re.search(_INSTRUCTION, f"{before}# {after}")) or None
     if word == "same" and re.match(r"length|number of digits", after):
