@@ -20,7 +20,7 @@ _MEANINGS = {
     **dict.fromkeys(("carry", "no_carry", "final_carry", "quotient"), ("carry_out",)),
     **dict.fromkeys(("total", "result"), ("column", "digit")),
     "either_carry": ("carry_out", "carry_in"),
-    "carry_total": ("column",),
+    "carry_total": ("column", "carry_out"),
     "value": ("digit", "column"),
 }
 """The figures that a phrase may give. If it gives none of them, it is refuted as the first."""

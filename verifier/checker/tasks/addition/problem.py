@@ -17,7 +17,7 @@ from .addends import Addends, is_part, is_rounding
 from .remarks import CARRY, DENIAL, NUMERAL, PREDICATES, VERB, is_true
 from .route import route
 
-_GIVES = rf"(?:[=→⇒]|(?<!carry )(?<!carry in ):|\b(?:{VERB}|totals?|add up to|as|or|into)\b(?! carr))"
+_GIVES = rf"(?:(?<!\( carry )[=→⇒]|(?<!carry )(?<!carry in ):|\b(?:{VERB}|totals?|add up to|as|or|into)\b(?! carr))"
 _NOT_A_SUM = r"[-/^%] (?:\( )?\d|[\d)] (?:[-/*]|minus|times|mod|x) (?:[\d(]|the |carr)|[<>≤≥≠≈±]|\d\.\d"
 _NOT_A_SUM += rf"|(?s:^(?=.*\d).*{DENIAL})"
 _BARE_CARRY = rf"(?<!\d )(?<!\d \( ){CARRY}(?! (?:of |over |\( )*\d)"
