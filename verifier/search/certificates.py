@@ -5,22 +5,15 @@ By Farkas's lemma exactly one of the two exists.
 
 from collections.abc import Sequence
 from math import lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...grammar.math.rationals import Fraction
-from ...grammar.tokens.numerals import whole
 from ..checker.tasks.convex_hull import Hull
 from ..checker.tasks.notation import height
-from ..checker.values.algebra import spell
 from ..checker.values.linear import Row
-from ..checker.values.signals import signals_put_off
 from ..formal.problems import bad_problem
 
-HULL_SOLVER_EFFORT = 2_000_000
-"""z3's `rlimit` for one search."""
 MAX_PIVOTS = 5_000
-_WITHIN_REACH_OF_Z3 = 10_000
-"""The number of vertices times the square of the dimension. Past it z3 takes seconds, and soon minutes."""
 
 
 class Certificate(NamedTuple):
@@ -34,7 +27,7 @@ def contains_q(hull: Hull) -> bool:
         return False
     if len(fixed := hull.system.fixed()) == hull.count:  # A simplex needs no search.
         return hull.is_given_by([fixed[at] for at in range(hull.count)])
-    weights, normal = find_certificate(hull.total, hull.rows)
+    weights, normal = find_certificate([hull.total, *hull.rows])
     if weights and hull.is_given_by(weights):
         return True
     if normal and height(normal, hull.q) > max(height(normal, vertex) for vertex in hull.vertices):
@@ -42,42 +35,11 @@ def contains_q(hull: Hull) -> bool:
     raise bad_problem(f"the hull could not be decided within MAX_PIVOTS ({MAX_PIVOTS:,})")
 
 
-def find_certificate(total: Row, rows: list[Row]) -> Certificate:
-    """`total` says that the weights sum to 1, and each row that they give one coordinate of q."""
-    count = len(total) - 1
-    if count * len(rows) ** 2 <= _WITHIN_REACH_OF_Z3:
-        if weights := _solved(count, [total, *rows], None):
-            return Certificate(weights=weights)
-        beyond = [[*(-row[-1] - row[at] for row in rows), Fraction(-1)] for at in range(count)]
-        if normal := _solved(len(rows), [], beyond):
-            return Certificate(normal=normal)
-    return _by_pivoting([total, *rows])
+def find_certificate(rows: list[Row]) -> Certificate:
+    """The first phase of the simplex method, in whole numbers over one common divisor.
 
-
-@signals_put_off()
-def _solved(count: int, zero: list[Row], not_negative: list[Row] | None) -> list[Fraction] | None:
-    """Values that z3 finds. With no rows to keep from being negative, the unknowns themselves are."""
-    import z3
-
-    context = z3.Context()
-    unknowns = [z3.Real(f"v{at}", context) for at in range(count)]
-
-    def total(row: Row) -> Any:
-        terms = (z3.RealVal(spell(each), context) * unknown for each, unknown in zip(row, unknowns, strict=False))
-        return z3.Sum([*terms, z3.RealVal(spell(row[-1]), context)])
-
-    solver = z3.SolverFor("QF_LRA", ctx=context)
-    solver.set(rlimit=HULL_SOLVER_EFFORT, ctrl_c=False)
-    solver.add(*(total(row) == 0 for row in zero))
-    solver.add(*(each >= 0 for each in (unknowns if not_negative is None else map(total, not_negative))))
-    if solver.check() != z3.sat:
-        return None
-    texts = (solver.model().eval(each, model_completion=True).as_string().partition("/") for each in unknowns)
-    return [Fraction(whole(top.lstrip("-")) * (-1 if "-" in top else 1), whole(low or "1")) for top, _, low in texts]
-
-
-def _by_pivoting(rows: list[Row]) -> Certificate:
-    """The first phase of the simplex method, in whole numbers over one common divisor."""
+    The first row says that the weights sum to 1, and each other that they give one coordinate of q.
+    """
     count = len(rows[0]) - 1
     scales = [lcm(*(each.denominator for each in row)) * (-1 if row[-1] > 0 else 1) for row in rows]
     table = [

@@ -10,13 +10,11 @@ import pytest
 import z3
 from kernel_values import condition
 from quus.generators.word_problems.target_values import baseline, scaled
-from quus.grammar.math.rationals import Fraction
 from quus.verifier.checker.values.budget import Budget
 from quus.verifier.checker.values.entailment import entails
 from quus.verifier.checker.values.kernel import HOLDS
 from quus.verifier.formal.invariants import prove_addition
 from quus.verifier.formal.rulebook import load_rule
-from quus.verifier.search.certificates import find_certificate
 from word_problem_files import made_pair
 
 PAIR = made_pair("a + b", ["a > b"], ["a/7"], a=("count", 100, 900), b=("count", 100, 900))
@@ -24,7 +22,6 @@ PREMISES = [condition("x^2 + y^2 - 1 = 0"), condition("x*y*z - 2 > 0")]
 USES = {
     "entailment": lambda: entails(PREMISES, condition("z^2 - 16 > 0"), Budget()).outcome,
     "invariant": lambda: prove_addition(load_rule("add")),
-    "hull": lambda: find_certificate([*map(Fraction, (1, 1, -1))], [[*map(Fraction, (0, 2, -1))]]),
     "baseline": lambda: baseline.__wrapped__(PAIR, 0),
     "scaled": lambda: scaled(PAIR, 0, [5]),
 }

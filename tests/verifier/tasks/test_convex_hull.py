@@ -98,24 +98,18 @@ def test_a_choice_of_weights_binds_what_follows():
     slip("Take λ4 = 1/2. Then λ2 = 1/4, «λ3 = 1/2» and λ1 = 0. Yes", IN_SQUARE)
 
 
-def test_z3_and_pivoting_find_certificates_that_agree(monkeypatch):
+def test_pivoting_finds_weights_or_a_separating_plane():
     choose = random.Random(3)
     answers = []
     for _ in range(60):
         size = choose.randint(1, 4)
         q, *vertices = (tuple(Fraction(choose.randint(-3, 3), 2) for _ in range(size)) for _ in range(2 * size + 3))
         hull = Hull("", Space([q, *vertices], range(1, size + 1), size))
-        found = []
-        for reach in (10_000, 0):
-            monkeypatch.setattr(certificates, "_WITHIN_REACH_OF_Z3", reach)
-            weights, normal = certificates.find_certificate(hull.total, hull.rows)
-            assert (
-                hull.is_given_by(weights) if weights else all(height(normal, q) > height(normal, v) for v in vertices)
-            )
-            found.append(bool(weights))
-        assert found[0] == found[1] == certificates.contains_q(hull)
-        answers += found
-    assert 20 < sum(answers) < 100
+        weights, normal = certificates.find_certificate([hull.total, *hull.rows])
+        assert hull.is_given_by(weights) if weights else all(height(normal, q) > height(normal, v) for v in vertices)
+        assert bool(weights) == certificates.contains_q(hull)
+        answers.append(bool(weights))
+    assert 10 < sum(answers) < 50
 
 
 @pytest.mark.parametrize(

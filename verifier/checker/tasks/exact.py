@@ -133,7 +133,7 @@ class ExactProblem(Problem):
             is_general |= all(re.fullmatch(r"[RrE]_[0-9]+'?", name) for name in names)
             return bool(names) and (is_general or (sides[1] is not None and self.is_goal(sides[0], relation, sides[1])))
         if outcome is not HOLDS and (relation == "≈" or getattr(literal(line.terms[1]), "unfinished", False)):
-            return _is_rounded(left, right, core(line.terms[1]))
+            return is_rounded(left, right, core(line.terms[1]))
         return outcome is HOLDS and any(isinstance(part, Name | Call | Listing | Matrix) for part in parts)
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
@@ -153,9 +153,9 @@ class ExactProblem(Problem):
         return next((last for _, last, holds in claims(sentence, self.remarks, page) if not holds), None)
 
 
-def _is_rounded(value: Value | None, number: Value | None, shown: Node) -> bool:
+def is_rounded(value: Value | None, number: Value | None, shown: Node) -> bool:
     if isinstance(value, Array) and isinstance(number, Array) and isinstance(shown, Listing | Matrix):
-        return value.fits(number) and all(map(_is_rounded, value.entries, number.entries, shown.operands))
+        return value.fits(number) and all(map(is_rounded, value.entries, number.entries, shown.operands))
     if not (numeral := literal(shown)) or not isinstance(value, Scalar) or type(number) is not Fraction:
         return value == number
     return not unknowns_of(value) and is_rounding(value, number, numeral.places, [], marked=True)

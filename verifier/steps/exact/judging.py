@@ -5,6 +5,7 @@ A link that is neither shown to hold nor a definition, a goal or a failed test i
 
 import re
 from contextlib import suppress
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ....grammar.limits import LimitError
@@ -14,13 +15,12 @@ from ...checker.values.arrays import Array, Value, difference, unknowns_of
 from ...checker.values.entailment import identical
 from ...checker.values.evaluation import Reading
 from ...checker.values.kernel import FAILS, HOLDS, UNKNOWN
+from ..arithmetic import judge_arithmetic
 from ..burden.belief import not_believed
 from ..burden.charge import Charge
 from ..burden.stage import under_burden
 from ..findings import FRAGMENT, Finding, Link, assumed, proved, undecided
 from ..moods import is_used
-from ..shorthand import measures
-from .comparing import estimates
 from .terms import TROUBLES, Term
 
 if TYPE_CHECKING:
@@ -46,7 +46,8 @@ def judge_expression(statement: Statement, term: Term, walker: "Walker") -> Find
 
 def judge_link(link: Link, walker: "Walker") -> Finding:
     finding = _judged(link, walker)
-    finding = _in_mood(finding, link, walker) if finding.status == "refuted" else finding
+    if finding.status == "refuted" or (finding.rule == "fragment" and walker.outcome(link) is FAILS):
+        finding = _in_mood(finding, link, walker)
     is_plain = finding.rule in ("arithmetic", "comparison") and not link.left.names and not link.right.names
     if finding.status != "refuted" or not is_plain or walker.chain.is_titled:
         return finding
@@ -76,20 +77,17 @@ def _judged(link: Link, walker: "Walker") -> Finding:
 
 def compared(link: Link, walker: "Walker") -> Finding:
     left, right = walker.chain.terms[link.index : link.index + 2]
-    rule = "comparison" if link.relation not in "=≈" else "substitution" if left.names or right.names else "arithmetic"
-    rule = "approximation" if link.relation == "≈" else rule
+    if not left.names and not right.names and not any(isinstance(term.value, Array) for term in (left, right)):
+        return judge_arithmetic(link, walker.context)
+    rule = {"=": "substitution" if left.names or right.names else "arithmetic", "≈": "approximation"}.get(
+        link.relation, "comparison"
+    )
     outcome = UNKNOWN if link.statement.modulus else walker.outcome(link)
     open_names, variables = unknowns_of(left.settled) | unknowns_of(right.settled), walker.hints.variables
     if outcome is HOLDS:
         return proved("identity" if open_names else rule)
-    if _holds_in_another_reading(link, walker):
+    if link.relation == "=" and _holds_in_another_reading(link, walker):
         return proved("other_reading")
-    if left.units and right.units and left.units[-1] != right.units[-1] and link.relation == "=":
-        holds = walker.equal(*(walker.notation.evaluate(term.node, Reading(units=True)) for term in (left, right)))
-        if holds or (left.is_value and right.is_value and not (measures(left) and measures(right))):
-            return proved("unit_conversion") if holds else undecided("fragment", "the sides count different things")
-    if link.relation == "≈" and outcome is UNKNOWN and estimates(left.settled, right.settled):
-        return assumed("estimate")
     if outcome is FAILS:
         swapped = left.is_value and not right.is_value and not right.names and not link.index
         expected, found = (right.settled, left.settled) if swapped else (left.settled, right.settled)
@@ -118,17 +116,10 @@ def _is_general(link: Link, walker: "Walker") -> bool:
 
 
 def _holds_in_another_reading(link: Link, walker: "Walker") -> bool:
-    if not (link.left.has(Either) or link.right.has(Either)) or link.relation != "=":
-        return False
-    notation = walker.notation
-    lefts, rights = (
-        [
-            notation.settled(each, walker.case)
-            for each in (side.value, notation.evaluate(side.node, Reading(other=True)))
-        ]
-        for side in (link.left, link.right)
-    )
-    return any(walker.equal(left, right) for left in lefts for right in rights)
+    notation, sides = walker.notation, [side for side in (link.left, link.right) if side.has(Either)]
+    others = [notation.settled(notation.evaluate(side.node, Reading(other=True)), walker.case) for side in sides]
+    values = (*walker.settled_sides(link), *others)
+    return any(walker.equal(first, second) for first, second in combinations(values, 2))
 
 
 def _as_identity(link: Link, left: Term, right: Term, walker: "Walker") -> Finding:

@@ -13,6 +13,7 @@ from ...checker.values.arrays import unknowns_of
 from ...records import Step
 from ...task import Assessment, Attempt, Proposal
 from ..findings import Finding, undecided
+from ..shorthand import ROUNDINGS
 from .terms import Chain
 from .walker import Walker
 from .work import Obligation, Work
@@ -20,7 +21,7 @@ from .work import Obligation, Work
 _MAX_COMPLAINTS = 20
 
 
-def proposed(walker: Walker) -> tuple[list[Line], list[Waiver]]:
+def _lines(walker: Walker) -> tuple[list[Line], list[Waiver]]:
     """A line for each finding that holds, in the order of the text, and a waiver for each slip that is taken back."""
     lines, waivers, given = [], [], set(map(abs, walker.problem.givens()))
     for chain in sorted(walker.chains, key=lambda chain: chain.terms[-1].node.start):
@@ -55,7 +56,7 @@ def _rule(finding: Finding, chain: Chain, at: int, given: set[Fraction], *, is_f
     if is_plain and finding.rule == "arithmetic" and is_known and not terms[0].is_value:
         return "check"
     if is_plain:
-        return "approximation" if relation == "≈" or finding.rule == "approximation" else "exact"
+        return "approximation" if relation == "≈" or finding.rule in ROUNDINGS else "exact"
     is_condition = finding.rule in ("goal", "condition", "row_operation", "supposition") or relation == "≠"
     is_conflict = finding.rule == "coordinate" and terms[0].settled != terms[1].settled
     return "condition" if is_condition or is_conflict else "case"
@@ -73,7 +74,7 @@ def concluded(
     gold: str,
 ) -> Assessment:
     """`problem` makes the checker's own copy, which no search has touched."""
-    text, (lines, waivers), route = attempt.work_with_keys(), proposed(walker), []
+    text, (lines, waivers), route = attempt.work_with_keys(), _lines(walker), []
     is_clean = all(each.finding.status not in ("refuted", "undecided") for each in walker.judged)
     walker.limit = walker.limit if is_clean else None
     with walker.as_far_as_possible():

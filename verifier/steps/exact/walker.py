@@ -8,11 +8,23 @@ from ....grammar.document.keys import cells_of_objects
 from ....grammar.english.cues import Cues
 from ....grammar.limits import LimitError
 from ....grammar.math.derivation import read
-from ....grammar.math.dialect import EXACT, Dialect
-from ....grammar.math.nodes import Listing, Name, Node, Previous, Statement, is_atomic, is_closed, is_value, rebuilt
+from ....grammar.math.dialect import Dialect
+from ....grammar.math.nodes import (
+    Listing,
+    Name,
+    Node,
+    Previous,
+    Statement,
+    core,
+    is_atomic,
+    is_closed,
+    is_value,
+    literal,
+    rebuilt,
+)
 from ....grammar.math.rationals import Fraction
-from ...checker.tasks.exact import ExactProblem
-from ...checker.tasks.notation import Case, Space
+from ...checker.tasks.exact import ExactProblem, is_rounded
+from ...checker.tasks.notation import Case
 from ...checker.values.algebra import UndefinedError, UnsupportedError
 from ...checker.values.arrays import Array, Value, unknowns_of
 from ...checker.values.kernel import HOLDS, UNKNOWN, Outcome
@@ -20,7 +32,6 @@ from ...task import Attempt
 from ...tasks.math.question import Question
 from ..context import Context
 from ..findings import Finding, Judged, Link, Side, naming_limit
-from .comparing import approximates, is_unfinished
 from .definitions import Definitions
 from .hints import Hints
 from .judging import judge_expression, judge_link
@@ -33,17 +44,16 @@ _DECORATION = re.compile(r"^(?:vec|overrightarrow|overline|bar|hat) ")
 
 
 class Walker:
-    def __init__(
-        self, text: str, attempt: Attempt, problem: ExactProblem | None = None, dialect: Dialect = EXACT
-    ) -> None:
-        self.text, self.dialect, self.problem = text, dialect, problem or ExactProblem("", Space())
+    def __init__(self, text: str, attempt: Attempt, problem: ExactProblem, dialect: Dialect) -> None:
+        self.text, self.dialect, self.problem = text, dialect, problem
         self.derivation = read(text, dialect=dialect)
         if members := cells_of_objects(text, attempt.response):
             self.derivation.cells = tuple(sorted((*self.derivation.cells, *members)))
         self.context = Context(self.derivation, Question(attempt.question), (0, 0), strict=True)
         self.cues = self.context.cues = Cues(text, answers_no=True)
         self.notation, self.budget, self.judged = self.problem.notation, self.problem.budget, self.context.judged
-        self.hints = Hints(self)
+        self.context.scope = self.notation.scope
+        self.hints: Hints
         self.definitions = Definitions(self)
         self.slips = Slips(lambda node: self.term(node).value)
         self.case: Case = {}
@@ -107,12 +117,12 @@ class Walker:
 
     def outcome(self, link: Link) -> Outcome:
         left, right = self.settled_sides(link)
-        is_rough = link.relation == "≈" or (link.relation == "=" and is_unfinished(link.right.node))
+        shown = literal(link.right.node)
+        is_rough = link.relation == "≈" or (link.relation == "=" and shown is not None and shown.unfinished)
         outcome = self.problem.compare(left, "=" if is_rough else link.relation, right)
-        if is_rough and outcome is not HOLDS and left is not None and right is not None:
-            outcome = approximates(left, link.right.node, right)
-            return approximates(right, link.left.node, left) if outcome is UNKNOWN else outcome
-        return outcome
+        if not is_rough or outcome is HOLDS or is_rounded(left, right, core(link.right.node)):
+            return HOLDS if is_rough else outcome
+        return outcome if shown and shown.places > 0 else UNKNOWN
 
     def run(self) -> list[Judged]:
         for position, statement, titles in statements_with_cells(self.derivation, self.dialect):
