@@ -46,7 +46,7 @@ def own_formula(audit: Audit) -> OwnFormula:
     if not stated or not all(isinstance(term.value, Scalar) for term in stated):
         return quoted
     term, value = stated[0], stated[0].value
-    is_one = all(hints.walker.equal(other.value, value) for other in stated[1:])
+    is_one = all(hints.equal(other.value, value) for other in stated[1:])
     if not is_one or not isinstance(value, Scalar) or not unknowns(value) <= hints.variables:
         return quoted
     # A formula that leans on the reply's own definitions would mean nothing away from them.

@@ -29,9 +29,9 @@ _SUM = (
 class Hull(ExactProblem):
     """Its `answer` is set from a certificate. A route certifies it again, so none is accepted for a wrong one."""
 
-    def __init__(self, question: str, space: Space) -> None:
+    def __init__(self, question: str, space: Space, *, answer: bool = True) -> None:
         super().__init__(question, space, range(1, len(space.points)))
-        self.q, *self.vertices = space.points
+        self.answer, (self.q, *self.vertices) = answer, space.points
         self.weights = [Atom(f"λ_{at + 1}") for at in range(self.count)]
         self.axes = [Atom(f"x_{index}") for index in space.indexes]
         self.total = [*[ONE] * self.count, -ONE]

@@ -150,7 +150,7 @@ class ExactProblem(Problem):
         return used & asserted
 
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        return next((last for _, last, holds in claims(sentence, self.remarks, page) if not holds), None)
+        return next((last for _, last in list(claims(sentence, self.remarks, page))), None)
 
 
 def is_rounded(value: Value | None, number: Value | None, shown: Node) -> bool:

@@ -10,7 +10,8 @@ from ..page import Page
 from ..scan import NAME, NUMBER, Token
 
 Found = re.Match[str]
-Remarks = dict[str, bool | Callable[[Found], bool | None]]
+Judge = Callable[[Found], bool | None]
+Remarks = dict[str, bool | Judge]
 """What a clause may say, and whether that is true before any "not" within it. None passes it over."""
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789", "\\_{} ")
@@ -20,59 +21,54 @@ AMOUNT = r"(?P<amount>(?:- )?(?:frac (?:- )?\d+ \d+|\d[\d/]*+(?: / \d+)?+)) (?!p
 IS_AMOUNT = rf"(?:(?!and)[A-Za-z]\w* ){{0,6}}?(?:is|equals?|comes to|up to) {_ASIDE}{AMOUNT}(?!times|root)"
 OPEN = r"\b(?:iff?|whether|unless|when|suppos\w+|assum\w+|would|must|should|need\w*|requir\w+|ha(?:s|ve) to)\b"
 _JOINS = r"\b(?:so|but|thus|hence|therefore)\b"
-_HEDGED = re.compile(
-    rf"(?:{OPEN}|\b(?:check|verif|prove|test(?! fail)|condition|provided|statement|claim)\w* [^:])(?!.*{_JOINS})"
-)
+_SEEKS = r"(?<!can )\b(?:check|verif|prove|test(?! fail)|condition|provided|statement|claim)\w* [^:]"
+_HEDGED = re.compile(rf"(?:{OPEN}|{_SEEKS})(?!.*{_JOINS})")
 _CONDITIONAL = re.compile(rf"(?:\w+ ){{0,6}}?(?:{OPEN}|provided|means|⇒)|.*\?")
-_CLAUSE = re.compile(rf"(?:(?!{_JOINS}|since|because|while|which|rather|[;:]|, (?![A-Zv] ?\d|,|\d+ (?:,|and)))\S+ )+")
+_ENDS = rf"{_JOINS}|since|because|while|which|rather|[;:]|, (?![A-Zv] ?\d|,|\d+ (?:,|and))"
+_CLAUSE = re.compile(rf"(?<!\S)(?:(?!{_ENDS})\S+ ){{1,60}}")
+_NO_SUBJECT = re.compile(r"other|remaining|previous|same|point on|(?:first|last) \d")
 _NOT = re.compile(r"\bnot\b|n't|∉")
 
 
-def claims(sentence: Sequence[Token], remarks: Remarks, page: Page) -> Iterator[tuple[Token, Token, bool]]:
-    """The first and the last token of each remark, and whether it is true or only supposed. Each is covered."""
+def claims(sentence: Sequence[Token], remarks: Remarks, page: Page) -> Iterator[tuple[Token, Token]]:
+    """The first and the last token of each remark that is asserted and false. A true one is covered."""
     text = words_of(tokens := [token for token in sentence if token.text != "$"], page)
+    starts = list(accumulate(len(word) + 1 for word in text.split(" ")))
     for clause, pattern in ((each, pattern) for each in _CLAUSE.finditer(text) for pattern in remarks):
         for found in re.finditer(pattern, clause[0]):
-            if (holds := judge if isinstance(judge := remarks[pattern], bool) else judge(found)) is not None:
-                start, end = (clause.start() + at for at in found.span())
-                starts = list(accumulate(len(word) + 1 for word in text.split(" ")))
-                first, last = tokens[bisect_right(starts, start)], tokens[bisect_right(starts, end - 1)]
+            if (holds := judge if isinstance(judge := remarks[pattern], bool) else judge(found)) is None:
+                continue
+            start, end = (clause.start() + at for at in found.span())
+            first, last = tokens[bisect_right(starts, start)], tokens[bisect_right(starts, end - 1)]
+            is_hedged = _HEDGED.search(text, max(0, start - 300), start) or _CONDITIONAL.match(text, end, end + 300)
+            if holds != bool(_NOT.search(found[0])) or (is_hedged and re.search("[∈∉]|than", found[0])):
                 page.cover(first.start, last.end)
-                is_hedged = _HEDGED.search(text, 0, start) or _CONDITIONAL.match(text, end)
-                yield first, last, bool(is_hedged) or holds != bool(_NOT.search(found[0]))
+            elif not is_hedged:
+                yield first, last
 
 
-def of_items(
-    nouns: str, places: Mapping[str, int], flags: Callable[[Found], Sequence[bool]]
-) -> Callable[[Found], bool | None]:
+def of_items(nouns: str, places: Mapping[str, int], flags: Callable[[Found], Sequence[bool]]) -> Judge:
     """Judges a clause by its subject: "P2", "only the first and the last", "all the weights", "two of the points"."""
 
     def judge(found: Found) -> bool | None:
         clause, true = found.string.replace(found.groupdict().get("amount") or "than 1", "#"), flags(found)
-        is_denied, is_inside = bool(_NOT.search(found.string[: found.end()])), bool(_NOT.search(found[0]))
         labels = re.findall(rf"\b(?:{nouns}) ?(\d+) |\b([a-z]+) (?=(?:\S+ ){{0,4}}?(?:{nouns})s? )", clause)
         numbers = {word: at for at, word in enumerate(ORDINALS)} | {"last": len(true) - 1, **places}
         named = {at for each in labels if (at := numbers.get(max(each), len(true))) < len(true)}
-        some = re.search(
-            rf"(?:\b(first|last) )?\b(all|both|each|every|none|no|\d+) (?:\w+ ){{0,3}}?(?:{nouns})s? ", clause
-        )
-        if (
-            not true
-            or (named and some)
-            or re.search("other|remaining|previous|same|point on", clause)
-            or (some and some[1])
-        ):
+        some = re.search(rf"\b(all|both|each|every|none|no|\d+) (?:\w+ ){{0,3}}?(?:{nouns})s? ", clause)
+        is_denied = bool(_NOT.search(found.string[: found.end()]))
+        count, is_exact = sum(each != is_denied for each in true), "only" in clause
+        if not true or (named and some) or _NO_SUBJECT.search(clause):
             return None
-        count = sum(each != is_denied for each in true)
         if named:
-            holds = all(true[at] != is_denied for at in named) and ("only" not in clause or count == len(named))
-        elif some and some[2].isdecimal():
-            holds = count == int(some[2]) or (count > int(some[2]) and "only" not in clause)
+            holds = all(true[at] != is_denied for at in named) and (not is_exact or count == len(named))
+        elif some and some[1].isdecimal():
+            holds = count == int(some[1]) or (count > int(some[1]) and not is_exact)
         elif some:
-            holds = not count if some[2].startswith("no") else all(true) != is_denied
-        elif not (holds := count > 0) and "amount" not in found.groupdict():
-            return None
-        return holds != is_inside
+            holds = not count if some[1].startswith("no") else all(true) != is_denied
+        elif (holds := count > 0 or "amount" not in found.groupdict()) and not re.search("[∈∉]", found[0]):
+            return None  # An amount must at least be that of one of them.
+        return holds != bool(_NOT.search(found[0]))
 
     return judge
 

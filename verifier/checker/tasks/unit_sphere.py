@@ -1,6 +1,6 @@
 """Do all the points lie on the unit sphere? Yes needs every point's squares summed. No needs one that is off it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import isqrt, lcm
 
@@ -13,13 +13,18 @@ from ..values.atom import Atom
 from ..values.kernel import HOLDS
 from .exact import ExactProblem, Shown
 from .notation import Case, Point, Space, height, index_of
-from .phrases import AMOUNT, IS, Found, amount_in, of_items
+from .phrases import AMOUNT, IS, amount_in, of_items
 
 _NOUNS = r"[Pp]|point|sum(?=s)"
 _SPHERE = r"(?:of )?(?:the (?:surface of the )?(?:unit )?(?:sphere|circle)|it) "
 _OF = r"(?:(?:of|for|the|its|squares|[Pp] ?\d+) )*"
 _SUM = rf"\b(?:(?:sums?|total|squared \w+) {_OF}(?:equals?|is|are)|squares {_OF}(?:add up|sum) to) "
-_OUT = rf"outside {_SPHERE}|(?:greater|more|larger) than 1 |too far "
+_ON = rf"{IS}on {_SPHERE}|[∈∉] [S𝕊] (?:\^ \w+ )?|\b(?:pass(?:es)?|satisf(?:y|ies)) "
+_OFF = rf"{IS}off {_SPHERE}|\b(?:fail|violat|offend|counterex)\w* "
+_INSIDE = rf"{IS}(?:inside {_SPHERE}|(?:less|smaller) than 1 )"
+_OUTSIDE = rf"{IS}(?:outside {_SPHERE}|(?:greater|more|larger) than 1 |too far )"
+_LENGTH = rf"(?<!squared )(?:norm|length|distance) (?:is |of )?{AMOUNT}"
+_RADIUS = r"\b(?:(?<!at )radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) "
 
 
 class Sphere(ExactProblem):
@@ -30,29 +35,20 @@ class Sphere(ExactProblem):
         self.totals = {point: height(point, point) for point in space.points}
         self.scales = {point: lcm(*(each.denominator for each in point)) ** 2 for point in space.points}
         self.answer = set(self.totals.values()) == {1}
-        sums, places = (
-            [(self.totals[p], self.scales[p]) for p in space.points],
-            {str(at + 1): at for at in range(len(space.points))},
-        )
-        said: dict[str, Callable[[Found, Fraction, int], bool]] = {
-            rf"{IS}on {_SPHERE}|[∈∉] [S𝕊] (?:\^ \w+ )?|\b(?:pass(?:es)?|satisf(?:y|ies)) ": lambda _, total, __: (
-                total == 1
+        sums = [(self.totals[point], self.scales[point]) for point in space.points]
+        said = partial(of_items, _NOUNS, {str(at + 1): at for at in range(len(sums))})
+        self.remarks |= {
+            _ON: said(lambda _: [total == 1 for total, _ in sums]),
+            _OFF: said(lambda _: [total != 1 for total, _ in sums]),
+            _INSIDE: said(lambda _: [total < 1 for total, _ in sums]),
+            _OUTSIDE: said(lambda _: [total > 1 for total, _ in sums]),
+            _SUM + AMOUNT: said(lambda found: [amount_in(found) in (total, total * by) for total, by in sums]),
+            _LENGTH: said(lambda found: [amount_in(found) ** 2 == total for total, _ in sums]),
+            rf"miss\w* by {AMOUNT}": said(
+                lambda found: [amount_in(found) / (abs(t - 1) or 1) in (1, by) for t, by in sums]
             ),
-            rf"{IS}off {_SPHERE}|\b(?:fail|violat|offend|counterex)\w* ": lambda _, total, __: total != 1,
-            rf"{IS}(?:inside {_SPHERE}|(?:less|smaller) than 1 )": lambda _, total, __: total < 1,
-            rf"{IS}(?:{_OUT})": lambda _, total, __: total > 1,
-            rf"{_SUM}{AMOUNT}": lambda f, total, by: amount_in(f) in (total, total * by),
-            rf"(?<!squared )(?:norm|length|distance) (?:is |of )?{AMOUNT}": lambda f, total, _: (
-                amount_in(f) ** 2 == total
-            ),
-            rf"(?:miss\w*|short|off) by {AMOUNT}": lambda f, total, by: (
-                abs(total - 1) in (amount_in(f), amount_in(f) / by)
-            ),
+            _RADIUS: lambda found: amount_in(found) == 1,
         }
-        self.remarks[r"\b(?:radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) "] = lambda f: (
-            amount_in(f) == 1
-        )
-        self.remarks |= {key: of_items(_NOUNS, places, partial(_for_each, test, sums)) for key, test in said.items()}
 
     def givens(self) -> Iterator[Fraction]:
         yield from map(Fraction, (0, len(self.space.points), self.space.dimension, *self.space.indexes))
@@ -91,20 +87,15 @@ class Sphere(ExactProblem):
         for point, shown in cited:
             terms = shown.operands[Sum] | shown.operands[Product] | shown.operands[Listing] | shown.results[Power]
             sums = set[Fraction]().union(*[shown.results[kind] for kind in (Sum, Product, Power)])
-            total, stated = (
-                self.totals[point],
-                {each**power for each in shown.stated | shown.operands[Call] for power in (1, 2)},
-            )
-            scales = {ONE, ONE * self.scales[point], *(each for each in shown.numbers if isqrt(int(each)) ** 2 == each)}
-            results = {abs(each) * scale for each in (total, total - 1) for scale in scales if scale}
-            has_squares = all(any(each * each * scale in terms for scale in scales if scale) for each in point if each)
+            stated = {each**power for each in shown.stated | shown.operands[Call] for power in (1, 2)}
+            scales = {
+                ONE,
+                ONE * self.scales[point],
+                *(each for each in shown.numbers if isqrt(int(each)) ** 2 == each > 0),
+            }
+            results = {abs(each) * scale for each in (self.totals[point], self.totals[point] - 1) for scale in scales}
+            has_squares = all(any(each * each * scale in terms for scale in scales) for each in point if each)
             if not (has_squares and results & sums and results & stated):
                 return False
         summed = {point for point, _ in cited}
         return summed == set(self.totals) if self.answer else any(self.totals[point] != 1 for point in summed)
-
-
-def _for_each(
-    test: Callable[[Found, Fraction, int], bool], sums: list[tuple[Fraction, int]], found: Found
-) -> list[bool]:
-    return [test(found, total, scale) for total, scale in sums]

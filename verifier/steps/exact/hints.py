@@ -20,6 +20,7 @@ class Hints:
 
     def __init__(self, walker: "Walker") -> None:
         self.walker, self.text, self.cues = walker, walker.text, walker.cues
+        self.term, self.number, self.equal = walker.term, walker.number, walker.equal
         walker.hints = self
 
     def reserves(self, name: str) -> bool:

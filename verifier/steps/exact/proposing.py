@@ -11,7 +11,7 @@ from ...checker.problem import Problem
 from ...checker.proof import Line, Proof, Waiver
 from ...checker.values.arrays import unknowns_of
 from ...records import Step
-from ...task import Assessment, Attempt, Proposal
+from ...task import Assessment, Proposal
 from ..findings import Finding, undecided
 from ..shorthand import ROUNDINGS
 from .terms import Chain
@@ -64,7 +64,6 @@ def _rule(finding: Finding, chain: Chain, at: int, given: set[Fraction], *, is_f
 
 def concluded(
     walker: Walker,
-    attempt: Attempt,
     answer: Answer | None,
     problem: Callable[[], Problem],
     search: Callable[[Work], Iterable[Obligation]],
@@ -74,7 +73,7 @@ def concluded(
     gold: str,
 ) -> Assessment:
     """`problem` makes the checker's own copy, which no search has touched."""
-    text, (lines, waivers), route = attempt.work_with_keys(), _lines(walker), []
+    text, (lines, waivers), route = walker.attempt.work_with_keys(), _lines(walker), []
     is_clean = all(each.finding.status not in ("refuted", "undecided") for each in walker.judged)
     walker.limit = walker.limit if is_clean else None
     with walker.as_far_as_possible():

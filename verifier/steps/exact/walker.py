@@ -45,7 +45,7 @@ _DECORATION = re.compile(r"^(?:vec|overrightarrow|overline|bar|hat) ")
 
 class Walker:
     def __init__(self, text: str, attempt: Attempt, problem: ExactProblem, dialect: Dialect) -> None:
-        self.text, self.dialect, self.problem = text, dialect, problem
+        self.text, self.attempt, self.dialect, self.problem = text, attempt, dialect, problem
         self.derivation = read(text, dialect=dialect)
         if members := cells_of_objects(text, attempt.response):
             self.derivation.cells = tuple(sorted((*self.derivation.cells, *members)))

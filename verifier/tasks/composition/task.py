@@ -72,7 +72,7 @@ def assess(attempt: Attempt) -> Assessment:
     values = [hints.stated_value(part) for part in answer.parts] if answer else []
     correct = bool(values) and all(walker.equal(value, results[-1]) for value in values)
     stated, search = answer.text if answer and values else None, partial(route, problem)
-    return concluded(walker, attempt, answer, made, search, stated=stated, correct=correct, gold=gold)
+    return concluded(walker, answer, made, search, stated=stated, correct=correct, gold=gold)
 
 
 def _read(functions: Any, order: Any, start: Any) -> tuple[Scalar, Functions, list[str]]:
@@ -123,9 +123,7 @@ class _Hints(Identities):
         if _INPUT_TITLE.search(heading):
             return None
         # A row's title stands for its cells only if it is one of the results: `f(x)` may just name the function.
-        if isinstance(row, Call) and any(
-            self.walker.equal(self.walker.term(row).value, result) for result in self.results[1:]
-        ):
+        if isinstance(row, Call) and any(self.equal(self.term(row).value, result) for result in self.results[1:]):
             return row
         beside = self._rows[cell.row_title]
         names = (as_read(re.sub(r"[\s$*`{}]|\\[()]|\(x\).*", "", self.text[slice(*each.span)])) for each in beside)
@@ -166,7 +164,7 @@ class _Hints(Identities):
     def _is_met(self, term: Term) -> bool:
         """Whether a value is a result or a function of the problem, or a part of a step nearby."""
         known = [*self.results, *(body for _, body, _ in self.problem.functions.values())]
-        if calls_in(term.as_written, self.problem) or any(self.walker.equal(term.value, value) for value in known):
+        if calls_in(term.as_written, self.problem) or any(self.equal(term.value, value) for value in known):
             return True
         nearby = [
             each
@@ -175,7 +173,7 @@ class _Hints(Identities):
         ]
         pieces = (part for each in nearby for side in each.sides for part in walk(side))
         is_argument = term.is_value and self.walker.chain.terms[0].node == Name(0, 0, X)
-        return not is_argument and any(self.walker.equal(term.value, self.walker.term(part).value) for part in pieces)
+        return not is_argument and any(self.equal(term.value, self.term(part).value) for part in pieces)
 
     def rule_on_list(self, term: Term) -> Finding | None:
         listed = numbers_of(term.value)
@@ -190,7 +188,7 @@ class _Hints(Identities):
         last = part.sides[-1]
         if calls_in(last, self.problem) or not set(part.relations) <= {"="}:
             return None
-        term = self.walker.term(last)
+        term = self.term(last)
         return term.value if unknowns_of(term.value) or is_atomic(last) else None
 
     def claim_results(self) -> None:

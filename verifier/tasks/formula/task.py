@@ -38,7 +38,7 @@ from ...steps.exact.expressions import Identities, as_read, read_with_tree
 from ...steps.exact.proposing import concluded
 from ...steps.exact.terms import TROUBLES, Term
 from ...steps.exact.walker import Walker
-from ...steps.exact.work import Obligation
+from ...steps.exact.work import Obligation, Work
 from ...steps.facts import split
 from ...steps.findings import Finding, Link, Side, assumed, proved, undecided
 from ...steps.substitution import paired_names
@@ -53,20 +53,14 @@ def assess(attempt: Attempt) -> Assessment:
     hints.stated = stated
     for term, finding in zip(stated, findings, strict=True):
         walker.add(term, finding)
-    assessment = concluded(
-        walker,
-        attempt,
-        answer,
-        partial(_problem, attempt, reference, hints.variables),
-        lambda work: [
-            Obligation("", (False, 0), [at])
-            for at, sides in work.asserted.items()
-            if correct and sides[0].node is stated[-1].as_written
-        ],
-        stated=" or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None,
-        correct=correct,
-        gold=str(fields(attempt.problem, "reference")[0]),
-    )
+
+    def route(work: Work) -> list[Obligation]:
+        given = (at for at, sides in work.asserted.items() if correct and sides[0].node is stated[-1].as_written)
+        return [Obligation("", (False, 0), [at]) for at in given]
+
+    text = " or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None
+    problem, gold = partial(_problem, attempt, reference, hints.variables), str(fields(attempt.problem, "reference")[0])
+    assessment = concluded(walker, answer, problem, route, stated=text, correct=correct, gold=gold)
     is_exact = correct and all(_spelling(term.node) == _spelling(tree) for term in stated)
     return replace(assessment, measures={"exact_formula": is_exact})
 
@@ -123,13 +117,12 @@ class _Hints(Identities):
 
     def is_formula(self, statement: Statement) -> bool:
         term = self.formula_of(statement)
-        return (
-            set(statement.relations) <= {"="} and bool(unknowns_of(term.value) & self.variables) and not term.lone_name
-        )
+        has_variables = not unknowns_of(term.value).isdisjoint(self.variables)
+        return set(statement.relations) <= {"="} and has_variables and not term.lone_name
 
     def formula_of(self, statement: Statement) -> Term:
         """The last side, unless that only names the formula or tries numbers in it."""
-        terms = [self.walker.term(side) for side in statement.sides[-5:]]
+        terms = [self.term(side) for side in statement.sides[-5:]]
         formulas = [term for term in terms if unknowns_of(term.value) and not term.lone_name]
         return formulas[-1] if formulas and (terms[-1].lone_name or not terms[-1].names) else terms[-1]
 
@@ -148,12 +141,9 @@ class _Hints(Identities):
         if gap is None or link.relation not in "=≈":
             return None
         own = sorted(unknowns(gap) - self.variables)
-        is_example = bool(unknowns_of(link.left.value)) != bool(unknowns_of(link.right.value)) and not link.index
         if not own:
             is_open = unknowns_of(self.walker.chain.terms[0].settled) and unknowns(gap) - self.example.keys()
-            if is_example and is_open and self.cues.imagines(link.statement.start):
-                return assumed("supposition")
-            return self._tried(link) if is_open and link.right.value is not None and not link.right.names else None
+            return self._tried(link) if is_open and not link.right.names else None
         if any(side.lone_name and side.lone_name.text in own for side in (link.left, link.right)):
             return None
         return self._premise(gap, own)
@@ -161,26 +151,21 @@ class _Hints(Identities):
     def _tried(self, link: Link) -> Finding | None:
         """`(a - b)c = (16 - 3) × 2` puts in numbers, which a question that has any should have given."""
         pairs = paired_names(link.left.node, link.right.node) or []
-        values = {(name.text, self.walker.number(node)) for name, node in pairs}
+        values = {(name.text, self.number(node)) for name, node in pairs}
         stated = self.walker.context.question.numbers
         is_given = all(value in stated or not stated for _, value in values)
         if pairs and is_given and len(values) == len(dict(values)) and not link.right.is_value:
             self.walker.put_in({Atom(name): value for name, value in values if value is not None})
             return assumed("substitution")
-        if len(stated) >= len(self.variables):
-            return undecided("unsupported", "it may be the formula's value at the question's numbers")
+        if len(stated) >= len(self.variables) or self.cues.imagines(link.statement.start):
+            return undecided("unsupported", "it may be the formula's value at some numbers")
         return None
 
     def _premise(self, gap: Scalar, own: list[Atom]) -> Finding | None:
         """The first equation in a new unknown says what it is. Those after it must agree."""
         for atom in own:
             coefficient, rest = split(gap, atom)
-            if (
-                atom not in unknowns(rest)
-                and atom not in unknowns(coefficient)
-                and coefficient != 0
-                and not atom.arguments
-            ):
+            if atom not in unknowns(rest) | unknowns(coefficient) and coefficient != 0 and not atom.arguments:
                 self.walker.definitions.bind(atom, divide(negate(rest), coefficient, self.walker.budget))
                 return assumed("premise")
         return None
@@ -189,7 +174,7 @@ class _Hints(Identities):
         """A table of examples has a column for each variable that changes, and others for what is worked out."""
         if cell.row_title[1] + 1 == cell.span[0]:
             self._take_example(cell)
-        values = [self.walker.number(node) for node in self.walker.derivation.mentions(*cell.span)]
+        values = [self.number(node) for node in self.walker.derivation.mentions(*cell.span)]
         if len(values) != 1:
             return None
         if variable := self._variable_in(cell.column_title):
@@ -197,15 +182,8 @@ class _Hints(Identities):
         if column and not is_closed(column) and all(name.text in self.variables for name in Side(column).names):
             return column
         words = " ".join(re.sub(r"\(.*|\W", " ", self.text[slice(*cell.column_title)]).split())
-        if self.example and (
-            name := next((w for w in (words, words.lower()) if w in self.walker.notation.names), None)
-        ):
-            return Name(*cell.column_title, name)
-        formulas = (term for chain in self.walker.chains[:40] for term in chain.terms if unknowns_of(term.value))
-        return next(
-            (term.node for term in formulas if self.walker.notation.settled(term.value, self.example) == values[0]),
-            None,
-        )
+        name = next((each for each in (words, words.lower()) if each in self.walker.definitions.origins), None)
+        return Name(*cell.column_title, name) if name and self.example else None
 
     def _variable_in(self, title: tuple[int, int]) -> str | None:
         """`t`, or "Hours t"."""
@@ -217,61 +195,28 @@ class _Hints(Identities):
         cells = self.walker.derivation.cells
         name = self._variable_in(cells[bisect_left(cells, cell) - 1].column_title)
         values = self.walker.derivation.mentions(*cell.row_title)
-        if name and len(values) == 1 and (value := self.walker.number(values[0])) is not None:
+        if name and len(values) == 1 and (value := self.number(values[0])) is not None:
             self.example[Atom(name)] = value
 
     def strays(self) -> list[tuple[Term, str]]:
-        """What nothing has checked, and may well be at odds with the answer."""
-        stated = self.stated
-        cells = [cell.span for cell in self.walker.derivation.cells if cell.span != cell.row_title]
-        checked = {term.node.start for chain in self.walker.chains for term in chain.terms}
-        numbers = [
-            self.walker.term(node)
-            for span in cells
-            for node in self.walker.derivation.mentions(*span)
-            if node.start not in checked
-        ]
-        given = {number.value for term in stated for number in term.numbers} | self.walker.context.question.numbers
-        found = [
-            (term, "nothing in the table says how it was worked out") for term in numbers if term.value not in given
-        ]
-        for chain in self.walker.chains:
-            term = chain.terms[0]
-            is_rival = term.node.start >= stated[-1].node.end and unknowns_of(term.value) == unknowns_of(
-                stated[-1].value
-            )
-            if (
-                is_rival
-                and chain.judged[0].finding.rule == "expression"
-                and not self.walker.equal(term.value, stated[-1].value)
-            ):
-                found.append((term, "it is another formula than the answer"))
-        return [*found, *self._near_misses()]
-
-    def _near_misses(self) -> Iterator[tuple[Term, str]]:
-        """Formulas that nothing checks or uses, and that differ only in a number or a sign from one that is used."""
+        """Formulas that nothing checks: another after the answer, or one that is used later with a small change."""
+        chains, answer, found = self.walker.chains, self.stated[-1], []
         unchecked = [
-            c.terms[-1]
-            for c in self.walker.chains
-            if all(each.finding.rule in ("expression", "definition") for each in c.judged)
+            c.terms[-1] for c in chains if all(j.finding.rule in ("expression", "definition") for j in c.judged)
         ]
-        uses = [
-            part for chain in self.walker.chains for term in chain.terms for part in term.parts if len(walk(part)) > 2
-        ]
+        uses = [part for chain in chains for term in chain.terms for part in term.parts if len(walk(part)) > 2]
         self.walker.budget.spend(len(unchecked) * (len(uses) + len(unchecked)))
-        for term in unchecked:
+        for term in (each for each in unchecked if each.names):
             later = [part for part in uses if part.start >= term.node.end]
-            alike = [part for part in later if _outline(part) == _outline(term.node)]
+            alike = [part for part in later if term.has(Sum) and _outline(part) == _outline(term.node)]
             is_pattern = sum(_outline(each.node) == _outline(term.node) for each in unchecked) > 1  # a + 2d, a + 3d
-            alike = alike if term.has(Sum) and not is_pattern else []
-            if (
-                alike
-                and term.names
-                and not any(
-                    self.walker.equal(self.walker.term(term.node).value, self.walker.term(part).value) for part in later
-                )
-            ):
-                yield term, f"later it is {write(alike[0])}"
+            values = (self.term(part).value for part in later)
+            if alike and not is_pattern and not any(self.equal(self.term(term.node).value, each) for each in values):
+                found.append((term, f"later it is {write(alike[0])}"))
+            is_rival = term.node.start >= answer.node.end and unknowns_of(term.value) == unknowns_of(answer.value)
+            if is_rival and not self.equal(term.value, answer.value):
+                found.append((term, "it is another formula than the answer"))
+        return found
 
     def against(self, term: Term, reference: Scalar) -> Finding:
         value = term.value

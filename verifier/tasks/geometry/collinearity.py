@@ -19,8 +19,7 @@ from ...checker.values.algebra import ZERO, of_atom
 from ...checker.values.arrays import Array, add_values, negate_value, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.kernel import HOLDS
-from ...checker.values.linear import System, linear_form
-from ...formal.gold import confirm_gold
+from ...checker.values.linear import linear_form
 from ...formal.problems import bad_problem, fields
 from ...steps.exact.hints import Hints
 from ...steps.exact.terms import Chain, Term, signed_terms
@@ -29,16 +28,7 @@ from ...steps.findings import Finding, Link, assumed, proved, undecided
 from ...task import Assessment, Attempt
 from .line_route import FEW, route
 from .points import coordinate_labels, differences, place_of_row, read_points
-from .vectors import (
-    as_geometry,
-    assessment,
-    by_entry,
-    entry_of,
-    miscopied_operands,
-    take_other_meanings,
-    walker_for,
-    yes_or_no,
-)
+from .vectors import as_geometry, assessment, by_entry, entry_of, miscopied_operands, take_other_meanings, walker_for
 
 _HOLDS = re.compile(r"col+inear\b|\bon (?:one|a|the)\b.{0,20}line")
 _ANSWER = YesNo(Claim(_HOLDS, re.compile(r"non-?col+inear")))
@@ -58,11 +48,9 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem("the first two points are the same, so they give no line")
     problem = partial(Collinearity, attempt.question or "", space)
     line = problem()
-    confirm_gold(attempt, yes_or_no(line.answer))
-    attempt.limit_length(3 * len(space.indexes))
     walker = walker_for(attempt, line, "tABCijk")
     _Hints(walker, line).walker.run()
-    return assessment(walker, attempt, attempt.stated(_ANSWER), problem, partial(route, line))
+    return assessment(walker, _ANSWER, problem, partial(route, line))
 
 
 class _Hints(Hints):
@@ -106,7 +94,7 @@ class _Hints(Hints):
             # `(C - A)/(B - A)` above a column divides entry by entry.
             for parts in (node.operands if isinstance(node, Quotient | Product) else (), (node,) if node else ()):
                 entries = tuple(entry_of(each, at or 0, self.space) for each in parts)
-                if parts and all(self.walker.number(each) is not None for each in entries):
+                if parts and all(self.number(each) is not None for each in entries):
                     return node.over(entries) if entries[1:] and isinstance(node, Quotient | Product) else entries[0]
         return None
 
@@ -229,7 +217,7 @@ class _Hints(Hints):
         if at is None or term.names or len(terms) != 2 or not all(is_value(node) for _, node in terms):
             return None
         givens = tuple(point[at] for point in self.space.points)
-        first, second = (self.walker.number(node) or ZERO for _, node in terms)
+        first, second = (self.number(node) or ZERO for _, node in terms)
         steps = {abs(t * pair.bottom[at]) for pair in self.line.pairs for t in pair.scalars[:FEW]}
         if first not in givens or term.value in {a - b for a, b in permutations(givens, 2)} or abs(second) in steps:
             return None
@@ -238,7 +226,9 @@ class _Hints(Hints):
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
         line, vector = self.line, numbers_of(term.value)
         if isinstance(term.value, Array) and not term.value.is_vector and not term.names:
-            return self._matrix(term.value)
+            rows, known = term.value.rows, {*line.named.values(), *((*point, 1) for point in self.space.points)}
+            is_given = known.issuperset(rows) or known.issuperset(zip(*rows, strict=True))
+            return proved("given") if is_given else undecided("unsupported", "its rows are not vectors of the problem")
         if term.names or len(vector) != line.count or not isinstance(core(term.node), Listing):
             return self._miscopied(term) or assumed("expression")
         ratios = tuple(line.pairs[0].ratios.get(at, ZERO) for at in range(line.count))
@@ -249,15 +239,6 @@ class _Hints(Hints):
         if is_near and vector not in multiples:
             return undecided("given", "it is nearly a vector of the problem")
         return assumed("expression")
-
-    def _matrix(self, matrix: Array) -> Finding:
-        """The two differences as rows or as columns, and whatever row reduction makes of them."""
-        first, second = self.line.sides[1], self.line.sides[0]
-        rows = [[*numbers_of(Array(row)), ZERO] for row in matrix.rows]
-        for given in ([first, second], list(zip(first, second, strict=True)), self.space.points):
-            if len(given[0]) == matrix.columns and all(map(System([*each, ZERO] for each in given).entails, rows)):
-                return proved("entailment")
-        return undecided("unsupported", "its rows do not come from the points")
 
     def rule_on_list(self, term: Term) -> Finding | None:
         listed = numbers_of(term.value)

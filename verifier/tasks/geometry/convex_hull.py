@@ -11,14 +11,13 @@ from ....grammar.document.cells import Cell
 from ....grammar.math.nodes import Listing, Matrix, Name, Node, Number, Product, Statement, core
 from ....grammar.math.rationals import Fraction
 from ...checker.tasks.convex_hull import Hull
-from ...checker.tasks.notation import Case, Point, Space, height, numbers_of
+from ...checker.tasks.notation import Case, Point, height, numbers_of
 from ...checker.tasks.phrases import SUBSCRIPTS
 from ...checker.values.algebra import ONE, ZERO, Scalar, of_atom
 from ...checker.values.arrays import Array, Value, difference, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.kernel import HOLDS
 from ...checker.values.linear import Row, System, as_value, linear_form
-from ...formal.gold import confirm_gold
 from ...formal.problems import bad_problem, fields
 from ...search.certificates import contains_q
 from ...steps.exact.hints import Hints
@@ -31,7 +30,7 @@ from ...task import Assessment, Attempt
 from .hull_equations import HullEquations
 from .hull_route import route
 from .points import coordinate_labels, differences, read_points
-from .vectors import as_geometry, assessment, by_entry, miscopied_operands, take_other_meanings, walker_for, yes_or_no
+from .vectors import as_geometry, assessment, by_entry, miscopied_operands, take_other_meanings, walker_for
 from .weights import PROMPTED, find_weights
 
 MAX_HULL_SIZE = 5_000
@@ -58,21 +57,11 @@ def assess(attempt: Attempt) -> Assessment:
         raise bad_problem(f"the problem is past the limit MAX_HULL_SIZE ({MAX_HULL_SIZE:,})")
     hull = Hull(attempt.question or "", space)
     hull.answer = contains_q(hull)
-    confirm_gold(attempt, yes_or_no(hull.answer))
-    attempt.limit_length(len(space.points) * len(space.indexes) * (1 + len(vertices) // 10))
-    walker = walker_for(attempt, hull, "qV")
+    walker = walker_for(attempt, hull, "qV", 1 + len(vertices) // 10)
     hints = _Hints(walker, hull)
     walker.run()
-    problem = partial(_with_answer, hull.question, space, hull.answer)
-    return assessment(
-        walker, attempt, attempt.stated(_ANSWER), problem, partial(route, hull, hints.equations.augmented)
-    )
-
-
-def _with_answer(question: str, space: Space, answer: bool) -> Hull:
-    hull = Hull(question, space)
-    hull.answer = answer
-    return hull
+    problem = partial(Hull, hull.question, space, answer=hull.answer)
+    return assessment(walker, _ANSWER, problem, partial(route, hull, hints.equations.augmented))
 
 
 class _Hints(Hints):
@@ -102,9 +91,7 @@ class _Hints(Hints):
         if "=" not in statement.relations[:1]:
             return []
         last = statement.sides[-1] if set(statement.relations) == {"="} else statement.sides[1]
-        left, right = (
-            getattr(v := self.walker.term(side).value, "entries", [v]) for side in (statement.sides[0], last)
-        )
+        left, right = (getattr(v := self.term(side).value, "entries", [v]) for side in (statement.sides[0], last))
         gaps = (difference(a, b, self.hull.budget) for a, b in zip(left, right, strict=False))
         return [gap for gap in gaps if gap is not None and len(left) == len(right)]
 
@@ -119,7 +106,7 @@ class _Hints(Hints):
         """Listed weights are the value of λ, and an augmented matrix times `(λ, -1)` is zero."""
         if statement.relations or not isinstance(core(statement.sides[0]), Listing | Matrix):
             return by_entry(statement, self.walker, self.coordinates)
-        node, value = statement.sides[0], self.walker.term(statement.sides[0]).value
+        node, value = statement.sides[0], self.term(statement.sides[0]).value
         rows = self.equations.augmented(value) if isinstance(value, Array) and not value.is_vector else None
         if not rows or self.hull.system.contradictions or not isinstance(value, Array):
             return with_title(statement, _ALL_WEIGHTS) if self._lists_weights(numbers_of(value), node) else statement
@@ -149,13 +136,13 @@ class _Hints(Hints):
 
     def title(self, cell: Cell, column: Node | None, row: Node | None) -> Node | None:
         heading = self.text[slice(*cell.column_title)]
-        if isinstance(column, Name) and lone_unknown(self.walker.term(column).value) in self.weights:
+        if isinstance(column, Name) and lone_unknown(self.term(column).value) in self.weights:
             return column
         if not isinstance(row, Name) or not _WEIGHT_TITLE.fullmatch(heading):
             return None
         if re.fullmatch(f"{self._vertex}_[0-9]+", row.text) and "val" not in heading.lower():
             return Name(row.start, row.end, f"λ{row.text[1:]}")
-        return row if lone_unknown(self.walker.term(row).value) in self.weights else None
+        return row if lone_unknown(self.term(row).value) in self.weights else None
 
     def cases(self, chain: Chain) -> Sequence[Case]:
         unknowns = {atom for term in chain.terms for atom in unknowns_of(term.value)}

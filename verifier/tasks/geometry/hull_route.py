@@ -17,6 +17,7 @@ from ...steps.exact.work import Obligation, Part, Work
 _Way = tuple[str, Point, list[int]]
 """The kind of a route, its certificate, and its lines."""
 _NONE: _Way = ("", (), [])
+_NO_REASON = "no forced negative weight, contradiction or separating inequality is shown"
 
 
 def route(hull: Hull, augmented: Callable[[Array], list[Row] | None], work: Work) -> Iterator[Obligation]:
@@ -28,10 +29,8 @@ def route(hull: Hull, augmented: Callable[[Array], list[Row] | None], work: Work
     ways = found.inside() if hull.answer else (*found.outside(), *_planes(hull, work))
     kind, numbers, lines = next((way for way in (*ways, _by_areas(hull, work)) if way[2]), _NONE)
     missing = [f"the weight of V{at + 1} is not found" for at in range(hull.count) if at not in found.stated]
-    complaints = (missing if not found.is_whole else []) or ["the weights are not all non-negative"]
-    complaints = (
-        complaints if hull.answer else ["no forced negative weight, contradiction or separating inequality is shown"]
-    )
+    for_yes = (missing if not found.is_whole else []) or ["the weights are not all non-negative"]
+    complaints = for_yes if hull.answer else [_NO_REASON]
     yield from (Obligation(each, (kind, numbers), lines) for each in complaints[: 1 if lines else None])
 
 
@@ -61,14 +60,10 @@ class _Weights:
                 yield from ((row, [at], True) for row in augmented(left.value) or ())
         for equality in self.work.equalities:
             for pair in combinations(equality.sides[:12], 2):
-                named = [part for side in pair if unknowns_of(side.value) for part in walk(side.node)]
-                is_bare = not any(isinstance(part, Number) for part in named) or any(
-                    isinstance(p, Matrix) for p in named
-                )
-                is_solved = is_bare and (equality.result is not None or isinstance(pair[0].value, Array))
-                yield from (
-                    (row, equality.lines, is_solved) for row in hull.rows_of(pair[0].value, pair[1].value, hull.weights)
-                )
+                kinds = {type(part) for side in pair if unknowns_of(side.value) for part in walk(side.node)}
+                is_given = equality.result is not None or isinstance(pair[0].value, Array)
+                for row in hull.rows_of(pair[0].value, pair[1].value, hull.weights):
+                    yield row, equality.lines, is_given and (Number not in kinds or Matrix in kinds)
             for side in equality.sides if any(numbers_of(each.value) == hull.q for each in equality.sides) else ():
                 for at, weight in enumerate(self._combination(side)):
                     yield [*(Fraction(k == at) for k in range(hull.count)), -weight], equality.lines, True
@@ -126,9 +121,7 @@ class _Weights:
     def outside(self) -> Iterator[_Way]:
         """A weight, or a sum of multiples of them, out of its range in every solution: not just in a chosen one."""
         hull, work, is_whole = self.hull, self.work, self.is_whole
-        units = [
-            ([Fraction(k == at) for k in range(hull.count + 1)], self.lines) for at in range(hull.count) if is_whole
-        ]
+        units = [([ONE * (k == at) for k in range(hull.count + 1)], self.lines) for at in range(hull.count * is_whole)]
         for row, lines in (*self._sums, *units):
             is_solved = not hull.system.contradictions and (is_whole or self._is_offset_over_edge(row, lines))
             *left, value = (hull.system if is_solved else self._set_up).reduced([*row[:-1], ZERO])
@@ -144,18 +137,11 @@ class _Weights:
     def _is_offset_over_edge(self, row: Row, lines: list[int]) -> bool:
         """Where only one vertex differs from the others in a coordinate, its weight is a quotient of differences."""
         at = next((at for at, coefficient in enumerate(row[:-1]) if coefficient), 0)
-        parts = (
-            (side, part) for number in lines for side in self.work.asserted.get(number, ()) for part in walk(side.node)
-        )
-        sizes = {
-            tuple(abs(side.number(each) or ZERO) for each in part.operands)
-            for side, part in parts
-            if isinstance(part, Quotient | Product)
-        }
-        bases = [(given, set(given[:at] + given[at + 1 : -1])) for given in self.hull.rows]
-        return any(
-            (abs(each[-1] + min(base)), abs(each[at] - min(base))) in sizes for each, base in bases if len(base) == 1
-        )
+        sides = (side for number in lines for side in self.work.asserted.get(number, ()))
+        parts = ((side, part) for side in sides for part in walk(side.node) if isinstance(part, Quotient | Product))
+        sizes = {tuple(abs(side.number(each) or ZERO) for each in part.operands) for side, part in parts}
+        flat = [(each, each[not at]) for each in self.hull.rows if len({*each[:at], *each[at + 1 : -1]}) == 1]
+        return any((abs(each[-1] + base), abs(each[at] - base)) in sizes for each, base in flat)
 
 
 def _planes(hull: Hull, work: Work) -> Iterator[_Way]:

@@ -18,7 +18,6 @@ from ...checker.tasks.unit_sphere import Sphere
 from ...checker.values.algebra import Formula
 from ...checker.values.arrays import Array, unknowns_of
 from ...checker.values.kernel import HOLDS
-from ...formal.gold import confirm_gold
 from ...formal.problems import fields
 from ...steps.exact.hints import Hints
 from ...steps.exact.terms import Chain, Term
@@ -27,7 +26,7 @@ from ...steps.findings import Finding, Link, assumed, proved, show, undecided
 from ...task import Assessment, Attempt
 from .points import Label, Labels, differences, read_points, readable
 from .squares import route, scale_of, squares_of, summands
-from .vectors import as_geometry, assessment, take_other_meanings, walker_for, yes_or_no
+from .vectors import as_geometry, assessment, take_other_meanings, walker_for
 
 _LABEL = re.compile(
     rf"(?<![A-Za-z])(?:[Pp]_?\{{?|[Pp]oint\W{{1,4}})([0-9₀-₉]{{1,5}})(?![0-9/.]\d|, ?-?\d|/)"
@@ -46,17 +45,15 @@ _FEW = 50
 def assess(attempt: Attempt) -> Assessment:
     points, dimension = fields(attempt.problem, "points", "dimension?")
     space = read_points(points, dimension, "points")
-    attempt.limit_length(len(space.points) * len(space.indexes))
     problem = partial(Sphere, attempt.question or "", space)
     sphere = problem()
-    confirm_gold(attempt, yes_or_no(sphere.answer))
     walker = walker_for(attempt, sphere, "xyzwP")
     hints = _Hints(walker, sphere, readable(attempt))
     walker.run()
     with walker.as_far_as_possible():
         hints.claim_totals()
         hints.refute_memberships()
-    return assessment(walker, attempt, attempt.stated(_ANSWER), problem, partial(route, sphere))
+    return assessment(walker, _ANSWER, problem, partial(route, sphere))
 
 
 class _Hints(Hints):
@@ -99,7 +96,7 @@ class _Hints(Hints):
         total = (
             self.sphere.totals.get(numbers_of(self.sphere.value_of(first.text))) if isinstance(first, Name) else None
         )
-        if total and statement.relations[:1] == ("=",) and self.walker.number(statement.sides[1]) == total:
+        if total and statement.relations[:1] == ("=",) and self.number(statement.sides[1]) == total:
             return statement.changed(sides=(_norm_of(first), *statement.sides[1:]))  # "the sum for P3 equals 1"
         return statement
 
@@ -143,7 +140,7 @@ class _Hints(Hints):
         return self._miscopied(walker.chain.terms[0])
 
     def rule_on_expression(self, statement: Statement, term: Term) -> Finding:
-        vector = next(filter(None, (numbers_of(self.walker.term(part).value) for part in term.parts[:3])), ())
+        vector = next(filter(None, (numbers_of(self.term(part).value) for part in term.parts[:3])), ())
         if isinstance(term.value, Formula) and unknowns_of(term.value) <= {*self.sphere.axes}:
             is_part = self.sphere.norm.top.items() >= {each for each in term.value.top.items() if each[0]}
             if not is_part and unknowns_of(term.value) and isinstance(core(term.node), Sum):
@@ -191,7 +188,7 @@ class _Hints(Hints):
         """A sum of squares that is a point's in all but one term, or that is headed by the name of another point."""
         count, label = len(self.sphere.axes), self.labels.alone_before(term.node.start)
         is_aside = term.names or count < 2 or self.cues.imagines(term.node.start)
-        values = Counter() if is_aside else summands(term.node, self.walker.number)
+        values = Counter() if is_aside else summands(term.node, self.number)
         if values.total() != count:
             return None
         if (owner := self._owner(values, [*self._candidates(), *range(len(self.points))])) is not None:
@@ -262,9 +259,9 @@ class _Hints(Hints):
         has_slipped = any(each.finding.status == "refuted" for each in walker.judged)
         for label in self.labels if not has_slipped else ():
             sentence = [*page.before(label.start), *page.after(label.start)]
-            for first, last, holds in claims(sentence, self.sphere.remarks, page):
+            for first, last in claims(sentence, self.sphere.remarks, page):
                 is_its = not page.text[label.end : first.start].strip(" }$*\\)") and first.start >= label.end
-                if not holds and is_its and _MEMBERSHIP.search(page.text, label.end, last.end):
+                if is_its and _MEMBERSHIP.search(page.text, label.end, last.end):
                     note = f"its squares sum to {show(self.sphere.totals[self.sphere.space.points[label.place]])}"
                     claim = walker.term(Name(label.start, last.end, f"P_{label.place + 1}"))
                     walker.add(claim, Finding("refuted", "membership", note=note))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from ....grammar.answers.answer import Answer
+from ....grammar.answers.yes_no import YesNo
 from ....grammar.document.spans import blanked
 from ....grammar.math.dialect import Dialect
 from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Number, Product, Statement, core, is_value
@@ -15,6 +15,7 @@ from ...checker.tasks.notation import Space, numbers_of
 from ...checker.values.arrays import Array, unknowns_of
 from ...checker.values.functions import KNOWN_FUNCTIONS
 from ...checker.values.kernel import HOLDS
+from ...formal.gold import confirm_gold
 from ...steps.exact.proposing import concluded
 from ...steps.exact.terms import signed_terms
 from ...steps.exact.walker import Walker
@@ -32,8 +33,10 @@ _MEMBERSHIP = re.compile(
 )
 
 
-def walker_for(attempt: Attempt, problem: ExactProblem, variables: str) -> Walker:
+def walker_for(attempt: Attempt, problem: ExactProblem, variables: str, size: int = 1) -> Walker:
     """The kernel knows no sets, so `P₂ ∈ S²` and `q ∈ conv(V₁, V₂)` are left to be checked as remarks."""
+    confirm_gold(attempt, _yes_or_no(problem))
+    attempt.limit_length(len(problem.space.points) * len(problem.space.indexes) * size)
     text = readable(attempt)
     text = blanked(text, [found.span() for found in _MEMBERSHIP.finditer(text)])
     return Walker(text, attempt, problem, Dialect(True, frozenset(variables), vectors=True))
@@ -105,16 +108,13 @@ def miscopied_operands(link: Link, walker: Walker) -> Finding | None:
 
 
 def assessment(
-    walker: Walker,
-    attempt: Attempt,
-    answer: Answer | None,
-    problem: Callable[[], Problem],
-    search: Callable[[Work], Iterable[Obligation]],
+    walker: Walker, form: YesNo, problem: Callable[[], Problem], search: Callable[[Work], Iterable[Obligation]]
 ) -> Assessment:
+    answer, gold = walker.attempt.stated(form), _yes_or_no(walker.problem)
     said = {each.text for each in answer.mentions} if answer else set()
-    stated, gold = said.pop() if said in ({"yes"}, {"no"}) else None, yes_or_no(walker.problem.answer)
-    return concluded(walker, attempt, answer, problem, search, stated=stated, correct=stated == gold, gold=gold)
+    stated = said.pop() if said in ({"yes"}, {"no"}) else None
+    return concluded(walker, answer, problem, search, stated=stated, correct=stated == gold, gold=gold)
 
 
-def yes_or_no(answer: bool) -> str:
-    return "yes" if answer else "no"
+def _yes_or_no(problem: ExactProblem) -> str:
+    return "yes" if problem.answer else "no"
