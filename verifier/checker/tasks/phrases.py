@@ -66,7 +66,7 @@ def of_items(nouns: str, places: Mapping[str, int], flags: Callable[[Found], Seq
             holds = count == int(some[1]) or (count > int(some[1]) and not is_exact)
         elif some:
             holds = not count if some[1].startswith("no") else all(true) != is_denied
-        elif (holds := count > 0 or "amount" not in found.groupdict()) and not re.search("[∈∉]", found[0]):
+        elif (holds := count > 0 or "amount" not in found.groupdict()) and not re.search("[∈∉]|est ", found[0]):
             return None  # An amount must at least be that of one of them.
         return holds != bool(_NOT.search(found[0]))
 
