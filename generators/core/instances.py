@@ -143,6 +143,8 @@ def _completed(task: Task, draft: Any) -> "tuple[Draft, Assessor | None]":
         raise RequestError(f"{task.name} drew a problem that cannot be used: {trial.note or trial.reason}: {problem}")
     if trial.answer is None:
         raise RequestError(f"no answer follows from {problem}; {task.name} needs a statement that quus can prove")
+    if trial.lifting and trial.lifting.reference is None and trial.lifting.note:
+        raise RequestError(f"no response to {draft.question!r} could be verified. {trial.lifting.note}")
     answer = str(trial.answer)
     if given not in (None, answer) and not audit(f"The answer is {given}", **asked).correct:
         raise RequestError(f"{task.name} gives the answer {given}, but that of {problem} is {answer}")

@@ -27,7 +27,7 @@ from .task import Task
 _LONGEST_FILE = 100_000
 _LARGEST_SIZE = 30
 _NAME = re.compile(r"(?<![\\\w])[A-Za-z]\w*(?!\w| ?\()")
-_SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*?)(?::\.([1-9])f)?\}")
 _OPERATORS = ("mod",)
 _OWN_NAMES = ("size", "answer", *_OPERATORS)
 
@@ -104,10 +104,10 @@ def _task(template: _Template, stem: str, path: str) -> Task:
         known.add(name)
     check("formula", template.formula)
     for key, text in {"question": template.question, **template.presentations}.items():
-        check(key, *_SLOT.findall(text))
+        check(key, *(slot[1] for slot in _SLOT.finditer(text)))
     known.add("answer")
     check("require", *template.require)
-    check("solution", *_SLOT.findall(template.solution or ""))
+    check("solution", *(slot[1] for slot in _SLOT.finditer(template.solution or "")))
     return Task(
         name=template.name or stem,
         draw=partial(_draw, template, path),
@@ -203,7 +203,13 @@ def _filled(text: str, values: _Values) -> str:
             return found[0][0]
         if (value := values[found[1]] if found[1] in values else _value(found[1], values)) is None:
             raise RequestError(f"{found[0]} has no value")
-        return _written(value)
+        if found[2] is None:
+            return _written(value)
+        # To round would make the question differ from its formula.
+        if isinstance(value, str) or (value * 10 ** int(found[2])).denominator != 1:
+            raise RequestError(f"{found[0]} is {_written(value)}, which has no such form; add a constraint")
+        whole, _, places = _written(value).partition(".")
+        return f"{whole}.{places.ljust(int(found[2]), '0')}"
 
     return _SLOT.sub(slot, text).strip()
 

@@ -299,3 +299,28 @@ def test_run(shell, asked, responses):
 def test_a_run_that_cannot_be_planned(shell, asked, message):
     result = shell.run("run", *asked, "--model", "m", "-o", "out.jsonl")
     assert (result.status, message in result.err) == (2, True)
+
+
+def test_a_template_with_money_and_one_size(shell):
+    template = """
+        question = "A mug costs ${price:.2f}. What do {n} cost, in dollars?"
+        formula = "n * price"
+        require = ["2 < n <= 4", "answer mod 1 = 0"]
+        variables = { price = { min = 1.5, max = 1.75, step = 0.5 }, n = [2, 3, 4, 6] }
+    """
+    (record,) = shell.run("generate", shell.write("mugs.toml", template), "--count", "1").audits
+    assert (record["question"], record["answer"]) == ("A mug costs $1.50. What do 4 cost, in dollars?", "6")
+    for old, new, message in (("2f", "0f", "mugs.toml"), ("n * price", "n * price + 1907", "could not be traced")):
+        result = shell.run("generate", shell.write("mugs.toml", template.replace(old, new)))
+        assert (result.status, message in result.err) == (2, True), result.err
+
+
+def test_a_hunt_from_the_command_line(shell):
+    def model(prompt):
+        return "The answer is 0." if prompt.startswith("Hi!") else solves(prompt)
+
+    with scripted_server(model) as server:
+        asked = ["--presentation", "default,message", "--max-size", "3", "--budget", "40", "--require-size", "2"]
+        result = shell.run("hunt", PENS, *asked, "--model", "m", "--base-url", server.url)
+    assert result.status == 1
+    assert "passes as default, and as message has a wrong answer" in " ".join(result.out.split())

@@ -1,7 +1,9 @@
 """Responses to one ordering problem, in the styles that models write."""
 
 import pytest
+from proofs import is_accepted, proposal
 from quus.verifier import audit
+from quus.verifier.extending import Waiver
 
 PROBLEM = {"greater": [["Clara", "David"], ["Boris", "Alice"], ["Alice", "Clara"], ["Boris", "Clara"]]}
 WORK = "Boris is taller than Alice.\nAlice is taller than Clara.\nDavid is shorter than Clara."
@@ -187,3 +189,15 @@ def test_strictness_counts_a_retracted_comparison():
 def test_an_unusable_problem(problem, note):
     result = audit("A, B", problem=problem)
     assert (result.reason, note in result.note) == ("bad_problem", True)
+
+
+def test_the_checker_believes_nothing_that_the_proposer_says():
+    text, problem, proof = proposal(f"{WORK}\nBoris is taller than David.\n{ANSWER}", problem=PROBLEM)
+    first, *rest = proof.lines
+    assert is_accepted(text, problem, proof)
+    assert not is_accepted(text.replace("Boris is taller than David", "David is taller than Boris"), problem, proof)
+    assert not is_accepted(text, problem, proof._replace(lines=tuple(rest)))
+    waived = (Waiver(first.start, first.end, "retracted", first.end),)
+    assert not is_accepted(text, problem, proof._replace(lines=tuple(rest), waivers=waived))
+    widened = first._replace(end=rest[0].end)
+    assert not is_accepted(text, problem, proof._replace(lines=(widened, *rest[1:])))
