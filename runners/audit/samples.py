@@ -14,7 +14,7 @@ MOST_PROBLEMS = 50_000
 Key = tuple[str, str]
 """A model and a group."""
 
-_Outcomes = Counter[tuple[str, bool]]
+Outcomes = Counter[tuple[str, bool]]
 """How many responses had each `vote`, and were verified or not."""
 
 
@@ -55,8 +55,8 @@ def pass_at(k: int, samples: int, successes: int) -> float:
 
 class Repeats:
     def __init__(self) -> None:
-        self._prompts: defaultdict[Key, dict[str, _Outcomes]] = defaultdict(dict)
-        self._presented: defaultdict[Key, dict[str, dict[str, _Outcomes]]] = defaultdict(dict)
+        self._prompts: defaultdict[Key, dict[str, Outcomes]] = defaultdict(dict)
+        self._presented: defaultdict[Key, dict[str, dict[str, Outcomes]]] = defaultdict(dict)
         self._held = 0
         self.is_partial = False
 
@@ -94,7 +94,7 @@ class Repeats:
                 yield key, figures
 
 
-def presented(problems: Iterable[Mapping[str, _Outcomes]]) -> Presented | None:
+def presented(problems: Iterable[Mapping[str, Outcomes]]) -> Presented | None:
     """None unless some problem was asked in several presentations."""
     asked = list(problems)
     # Tasks that share a group have their own presentations, so only a problem with fewer than another is left out.
@@ -121,11 +121,11 @@ def _mean(rates: Iterable[Rates]) -> Rates:
     return Rates(*map(fmean, zip(*rates, strict=True)))
 
 
-def _successes(outcomes: _Outcomes) -> tuple[int, int]:
+def _successes(outcomes: Outcomes) -> tuple[int, int]:
     return outcomes[RIGHT, True] + outcomes[RIGHT, False], outcomes[RIGHT, True]
 
 
-def _majority(outcomes: _Outcomes) -> float:
+def _majority(outcomes: Outcomes) -> float:
     """A tie counts as the chance of a right pick among the tied. A response with no answer has no vote."""
     votes: Counter[str] = Counter()
     for (vote, _), times in outcomes.items():

@@ -89,6 +89,8 @@ def _run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"name {wanted}")
     if arguments.temperature is None and arguments.samples > 1:
         arguments.temperature = SAMPLING_TEMPERATURE
+    if is_paper and (arguments.size or arguments.presentation):
+        raise UsageError(f"--{'size' if arguments.size else 'presentation'} is not for quus run paper")
     if is_paper:
         from ..run.paper import run_paper
 

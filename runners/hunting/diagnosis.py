@@ -7,6 +7,7 @@ from functools import partial, reduce
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from ...generators.core.registry import GENERATORS
 from ...grammar.rules.nodes import Rule
 from .deviations import Slip, slips_of
 from .endings import Ending, Run, endings_of, run_of
@@ -58,7 +59,8 @@ class _Candidate(NamedTuple):
 def diagnose(trials: Trials) -> Diagnosis | None:
     """None where nothing failed, or the task has no rule to deviate from."""
     named = min(trials.failures, key=lambda trial: trial.presentation == "renamed", default=None)
-    if named is None or (rule := rule_of(named.audit)) is None:
+    # A task from outside may draw another rule for each problem.
+    if named is None or trials.target.task.name not in GENERATORS or (rule := rule_of(named.audit)) is None:
         return None
     failures = [observation_of(rule, trial.audit) for trial in sorted(trials.failures, key=lambda trial: trial.size)]
     passes = [observation_of(rule, trial.audit) for trial in trials.by_prompt.values() if trial.outcome == "passed"]

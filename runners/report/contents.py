@@ -12,6 +12,7 @@ from .elements import Element, Figure, Table
 from .labels import reading_order
 from .layout import fitted
 from .paper import Training, paper_elements
+from .presentations import presentation_elements
 from .ranges import range_elements
 from .results import Result, grouped
 from .splits import em_elements, em_table, error_elements, false_step_table, unrated_elements
@@ -91,6 +92,7 @@ def _suite_elements(suite: str, results: Sequence[Result]) -> Iterator[Element]:
         builders += [] if all(result.lengths for result in results) else [curve_elements]
     for build in builders:
         yield from build(suite, results)
+    yield from presentation_elements(suite, results)
     if not suite:
         yield from data_set_elements(results)
 

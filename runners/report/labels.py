@@ -17,7 +17,7 @@ _LONGEST_LABEL = 200
 _MOST_SIZE_DIGITS = 12
 # Words that a reader expects in this order, and not the alphabet's.
 _SEQUENCE = (
-    *("original", "abstracted", "direct", "cot", "rule", "provided", "model"),
+    *("default", "original", "abstracted", "direct", "cot", "rule", "provided", "model"),
     *("abstraction", "transfer", "control", "baseline", "scaled", "perturbed", "extended"),
 )
 

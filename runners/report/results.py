@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ...verifier import Audit
 from ..audit.findings import false_steps, is_formal, model_name, rests_on_false_step
 from ..audit.grouping import Spellings
-from ..audit.identity import problem_key
+from ..audit.identity import presentation_of, problem_key
 from .labels import Setting, label, reading_order, setting_of, size_of
 
 RIGHT = ("verified", "consistent", "undecided", "incomplete", "false step")
@@ -47,6 +47,9 @@ class Result:
     run: tuple[str, ...]
     """How the model was run, as values of `_RUN_SETTINGS`; empty if the record does not say."""
     lengths: Lengths | None
+    instance: str = ""
+    """Equal for the presentations of one generated problem."""
+    presentation: str = ""
 
 
 def result_of(audit: Audit, by: Sequence[str] = ()) -> Result:
@@ -54,7 +57,9 @@ def result_of(audit: Audit, by: Sequence[str] = ()) -> Result:
     measures = audit.measures if isinstance(audit.measures, Mapping) else {}  # A stored audit may hold anything.
     # A transfer prompt quotes the sample's own formula, so its text differs between samples of one problem.
     instance = label(audit.extra.get("instance")) if own.stage else ""
-    run = audit.extra.get("run")
+    run, (generated, presentation) = audit.extra.get("run"), presentation_of(audit)
+    # The presentations of one problem are no more independent than its samples.
+    instance = generated if "presentation" in audit.extra else instance
     return Result(
         model=label(model_name(audit)),
         setting=setting_of(audit, by) if by else own,
@@ -69,6 +74,8 @@ def result_of(audit: Audit, by: Sequence[str] = ()) -> Result:
         own_formula_right=audit.extra.get("own_correct") is True,
         run=tuple(label(run.get(name)) for name in _RUN_SETTINGS) if isinstance(run, Mapping) else (),
         lengths=None if by else _lengths(audit),
+        instance=generated,
+        presentation=label(presentation),
     )
 
 
@@ -157,6 +164,7 @@ FACETS: Mapping[str, Callable[[Result], str]] = {
     "suite": lambda result: result.setting.suite,
     "task": lambda result: result.setting.task,
     "size": lambda result: str(result.size or ""),
+    "presentation": lambda result: result.presentation,
     "outcome": lambda result: result.outcome,
     "false step": lambda result: result.false_step,
     "cause": lambda result: result.cause,

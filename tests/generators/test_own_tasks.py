@@ -134,7 +134,8 @@ def test_a_statement_needs_no_code_to_audit(shell):
     assert set(result.column("verdict")) == {"verified"}
     assert "(task: pens)" in result.err
     assert "pens" in shell.run("report", "p.jsonl").out
-    assert generate(Task(name="euclid", draw=rule), 2).task == "recursion"
+    failure = hunt(lambda prompt: "The answer is 77.", Task(name="euclid", draw=rule), budget=10).failure
+    assert (failure.task, failure.reason) == ("recursion", "wrong_answer")
 
 
 def test_a_package_that_is_installed_beside_quus(tmp_path):

@@ -37,6 +37,9 @@ def test_the_summary_gives_the_share_right_in_every_presentation(shell):
     lines = [" ".join(line.split()) for line in shell.audit(json_lines(*records)).err.splitlines()]
     assert {"reworded 75.0% 75.0%", "mean 83.3% 75.0%", "in every presentation 50.0% 25.0%"} <= set(lines)
     assert "Samples of one problem" not in lines
+    tables = shell.run("report", "in.jsonl").out.replace(" ", "")
+    assert "|4|0|83.3|50.0|75.0|25.0|" in tables
+    assert re.search(r"asreworded\|.*\|75\.0\(.*\|75\.0\(", tables)
 
 
 def test_a_problem_that_lacks_a_presentation_is_left_out():
@@ -45,6 +48,12 @@ def test_a_problem_that_lacks_a_presentation_is_left_out():
     summary = Audits(each.audit("1" if each.extra["index"] else each.answer) for each in instances).summary()
     assert summary.rows()[0]["em_in_every"] == 1
     assert "lacking a presentation: 1." in str(summary)
+
+
+def test_a_comparison_counts_the_presentations_of_a_problem_as_one():
+    asked = [generate("ordering", 5, index=n, presentation=name) for n in range(3) for name in ("default", "renamed")]
+    old, new = (Audits(each.audit(each.answer * is_right) for each in asked) for is_right in (True, False))
+    assert [(row["problems"], row["p"]) for row in new.compare(old).rows] == [(3, pytest.approx(1 / 8))]
 
 
 def test_an_unknown_presentation_is_refused(shell):
