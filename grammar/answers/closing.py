@@ -21,6 +21,7 @@ _EACH_LATER_SENTENCE: Final = -4
 _ANSWERS_QUESTION: Final = 10
 _ASIDE: Final = -100
 _IN_BRACKETS = re.compile(r"[\s*_]*\((?!So\b|Thus|Therefore|Hence)[A-Z][a-z]+\b(?:[^()]|\([^()]*\))*\)?[\s.*_]*\Z")
+_RESULT_ALONE = re.compile(r"the \w+ is [-\d.,/]+")
 _ITEM = re.compile(r"\s*(?:[-*•]|\(?[a-d1-9][.)])\s|[\s$*\\(\[]*[\w ]{1,30}\**\s?[=:]")
 
 
@@ -37,7 +38,11 @@ def closing_answer(picker: Picker, start: int) -> Answer | None:
         words = plain(text[sentences[-1][0] : sentences[-1][1]]) if sentences else ""
         opening = _opening(picker, start) if form.reads_negation else None
         return opening or (Answer(words, (), sentences[-1], words, marked=False) if words else None)
-    _, at, pick = max(candidates, key=lambda candidate: candidate[:2])
+    score, at, pick = max(candidates, key=lambda candidate: candidate[:2])
+    _, last, closing = candidates[0]
+    is_stated = pick.is_bold or pick.mentions[-1].weight == RESULT or score >= _CONCLUSION
+    if not is_stated and last == len(sentences) - 1 and _RESULT_ALONE.fullmatch(picker.words(*sentences[last])):
+        at, pick = last, closing  # A heading about checking hides no result where none came before it.
     if form.several:
         pick = with_items(picker, pick, sentences[at::-1])
     return picker.answer(pick, sentences[at], marked=False) if pick.stance == ASSERTED else None

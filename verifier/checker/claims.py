@@ -1,6 +1,7 @@
 """Finds comparisons and facts in words that name too few numbers to be checked as they stand."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Final
 
 from .amounts import AMOUNT, Piece
@@ -18,6 +19,7 @@ _BOUNDS: Final = wordlist("above below over under beyond past")
 _RANKS: Final = wordlist("most least largest smallest greatest highest lowest biggest cheapest lightest heaviest")
 _ORDERS: Final = wordlist("increasing decreasing ascending descending")
 _GENERAL: Final = wordlist("always never")
+_CITES: Final = wordlist("says states specifies mentions told")
 _ROUNDS_TO: Final = wordlist("up down")
 _SEEKS: Final = wordlist("how whether if find determine check ensure must need needs want should can't cannot")
 _LARGEST_TRIED: Final = 23
@@ -28,6 +30,8 @@ def unread_claims(sentence: list[Piece], latest: list[Piece], page: Page) -> Ite
     """`latest` are the last amounts before the sentence, which "it" or "the total" may stand for."""
     texts = [piece.text for piece in sentence]
     for at, piece in enumerate(sentence):
+        if piece.text == AMOUNT and _is_a_share_of_nothing(sentence, at, page):
+            yield Fault(piece.start, piece.end, "remark", _WHY)
         if piece.text in _WATCHED and not page.is_covered(piece.token):
             subjects = [each for each in (*latest, *sentence[:at]) if each.value is not None]
             if piece.text in ("divisible", "odd", "even") and "prime" in page.words:  # Trial divisors stand between.
@@ -37,6 +41,16 @@ def unread_claims(sentence: list[Piece], latest: list[Piece], page: Page) -> Ite
                 yield Fault(sentence[max(0, at - 3)].start, sentence[min(at + 3, len(texts) - 1)].end, "remark", _WHY)
 
 
+def _is_a_share_of_nothing(sentence: list[Piece], at: int, page: Page) -> bool:
+    """In "160, which is three quarters of the beads", the whole must be a known number."""
+    share, texts = sentence[at], [piece.text for piece in sentence[max(0, at - 4) : at + 3]]
+    if not share.is_factor or share.is_term or not share.value or texts[-6:-1] != [",", "which", "is", AMOUNT, "of"]:
+        return False
+    part = sentence[at - 4]
+    is_of_words = texts[-1] not in (AMOUNT, "$") and not part.is_factor
+    return is_of_words and part.value is not None and not page.knows(part.value / share.value)
+
+
 def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: list[Piece], page: Page) -> bool:
     word = texts[at]
     if word in _GENERAL:
@@ -44,6 +58,10 @@ def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: li
     if word in _ORDERS:
         values = [each.value for each in sentence[at:] if each.value is not None]
         return "order" in texts[at : at + 2] and values != sorted(values, reverse=word[0] == "d")
+    if word in _CITES:
+        return _is_invented(texts, at, page)
+    if word == "would":  # What would have been is no part of the work.
+        return "have" in texts[at : at + 2] and any(COMPARISONS.get(each, "=") in "<>" for each in texts[at:])
     if word in _ROUNDS_TO:
         return not ROUNDS.isdisjoint(texts[max(0, at - 3) : at]) and _rounds_the_other_way(sentence[at:], page)
     if not _SEEKS.isdisjoint(texts[:at]) or texts[-1] == "?":
@@ -54,6 +72,7 @@ def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: li
         return bool(before) and before[-1] in COPULAS | RESULTS and _breaks_the_rule_of_signs(texts[:at], _SIGNS[word])
     if word in _FACTS:
         is_adverb = word == "even" and at + 1 < len(texts) and sentence[at + 1].token.kind == WORD
+        is_adverb = is_adverb and not texts[at + 1].startswith("number")
         is_it = subjects and {"it", "it's"} & {*texts[:at]}
         holds = is_it and has_property(subjects[-1].value or ZERO, word) is (not is_denied)
         return is_said and not is_adverb and not holds and word not in page.question.words
@@ -80,11 +99,13 @@ def _is_unread_comparison(
     if word == "than":
         place = next((each for each in range(at, -1, -1) if texts[each] in COMPARISONS), at - 1)
         word, near = texts[place], texts[max(0, place - 4) : place]
+        near = near[near.index(",") :] if "," in near else near
         if texts[at - 1] in ("rather", "other") or AMOUNT in near[-3:] or "times" in near:
             return False  # "5 more than" is an operation.
     elif word in _BOUNDS:
         is_placed = bound and (is_said or texts[at - 1] == "still") and not bound.unit
-        if not is_placed and not (bound and bound.is_factor and bound.is_spelled):
+        is_share = "halfway" in texts[at : at + 3] or (bound and bound.is_factor and bound.is_spelled)
+        if not is_placed and not is_share:
             return False
     elif word == "multiple" and (texts[at + 1 : at + 2] != ["of"] or (bound is None and "it" not in texts)):
         return False
@@ -94,6 +115,15 @@ def _is_unread_comparison(
     if bound is None or bound.is_factor or word not in COMPARISONS:
         return True
     return all(relates(each.value or ZERO, COMPARISONS[word], bound.value or ZERO) == is_denied for each in subjects)
+
+
+def _is_invented(texts: list[str], at: int, page: Page) -> bool:
+    """Whether most of what "the problem says" is in words that the question does not have."""
+    is_cited = texts[at - 1] in ("problem", "question") or texts[max(0, at - 2) : at + 1] == ["we", "are", "told"]
+    rest = takewhile(lambda word: word not in (",", ";", ":", "so"), texts[at + 1 :])
+    said = [word for word in rest if len(word) > 3 and word not in FILLERS and word.isalpha()]
+    is_cited &= len(said) > 1 and ":" not in texts[at:] and bool(page.question.words)
+    return is_cited and 2 * sum(map(page.is_in_question, said)) < len(said)
 
 
 def _rounds_the_other_way(words: list[Piece], page: Page) -> bool:
@@ -114,5 +144,5 @@ def _breaks_the_rule_of_signs(texts: list[str], result: int) -> bool:
 
 _OPERATIONS: Final = wordlist("addition subtraction multiplication division sum product difference quotient")
 _WATCHED: Final = _FACTS.union(
-    _SIGNS, _RELATES, _BOUNDS, _RANKS, _ORDERS, _GENERAL, _ROUNDS_TO, ("than", "same", "multiple")
+    _SIGNS, _RELATES, _BOUNDS, _RANKS, _ORDERS, _GENERAL, _ROUNDS_TO, _CITES, ("than", "same", "multiple", "would")
 )
