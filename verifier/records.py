@@ -11,6 +11,21 @@ VERSION = "0.2.0"
 
 Status = Literal["proved", "refuted", "retracted", "assumed", "undecided"]
 Verdict = Literal["verified", "consistent", "unverified", "wrong", "invalid"]
+Cause = Literal[
+    "false_step",
+    "left_out",
+    "used_twice",
+    "not_needed",
+    "invented",
+    "wrong_quantity",
+    "wrong_operation",
+    "wrong_base",
+    "unit_not_converted",
+    "stopped_early",
+    "wrong_equation",
+    "other",
+]
+Confidence = Literal["high", "medium", "low"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +97,14 @@ class Lifting:
     response: str | None = None
     difference: Difference | None = None
     departure: tuple[int, int] | None = None
-    """For a wrong answer, the span of the response at which it leaves the reference: a hint, not a refutation."""
+    """For a wrong answer, the span of the response at which it leaves the reference. It is no refutation."""
     note: str | None = None
     matched: int | None = None
     """For a response with a false step, how many characters at its start keep to the reference."""
+    cause: Cause | None = None
+    """Of the departure. None in an audit from before version 0.2."""
+    confidence: Confidence | None = None
+    """That the departure is the first error."""
 
     def to_dict(self) -> dict[str, Any]:
         data = {name: getattr(self, name) for name in _LIFTING_FIELDS}
@@ -105,6 +124,9 @@ class Lifting:
             for name, letter in dict(data["quantities"]).items()
         }
         parted, departure, matched = data["difference"], data["departure"], data.get("matched")
+        cause, confidence = data.get("cause"), data.get("confidence")
+        if cause not in (None, *get_args(Cause)) or confidence not in (None, *get_args(Confidence)):
+            raise ValueError(f"damaged lifting: cause {cause!r}, confidence {confidence!r}")
         return cls(
             data["source"],
             data["equivalent"],
@@ -115,6 +137,8 @@ class Lifting:
             None if departure is None else _span(departure),
             data["note"],
             None if matched is None else _span((0, matched))[1],
+            cause,
+            confidence,
         )
 
 

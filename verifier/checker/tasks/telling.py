@@ -15,7 +15,7 @@ Telling = Literal["contradicted", "announced", "told"]
 """A result is only `announced` where nothing says how it comes about."""
 
 _VERBS: Final = {
-    "+": "buy bought get got gain receive find found earn win won pick collect join arrive rise rose more extra",
+    "+": "add buy bought get got gain receive find found earn win won pick collect join arrive rise rose more extra",
     "-": "lose lost eat ate sell sold spend spent use drop remove donate break broke give gave fall fell away",
 }
 _DIRECTIONS: Final = {

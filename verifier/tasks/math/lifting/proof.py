@@ -1,6 +1,7 @@
 """From a checked response and its record to the audit's `lifting`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any, NamedTuple
@@ -23,7 +24,7 @@ from ....steps.context import Context
 from ....steps.findings import Side, shortened
 from .chains import chains, is_doubtful
 from .comparing import closest, parting, readings_for
-from .departure import departure
+from .departure import Search
 from .formulas import written
 from .matching import matched_length
 from .references import GivenFormula, NoReferenceError, Reference, worked_reference
@@ -138,7 +139,9 @@ def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, 
     ours, theirs = next(iter(found), None), reference.readings[0]
     if not correct:
         lifting = _recorded(reference, ours, theirs, None, found)
-        lifting = replace(lifting, departure=departure(ours, tracer.steps, reference, budget))
+        with suppress(LimitError):
+            if left := Search(tracer, reference, ours).departure():
+                lifting = replace(lifting, departure=left.span, cause=left.cause, confidence=left.confidence)
     elif ours is None:
         return Lifted(_recorded(reference, None, theirs, "No step that could be lifted gives the answer."))
     else:

@@ -111,6 +111,11 @@ class Quantities:
         found = {value: len(nouns) for value, nouns in self.nouns.items()}
         return dict.fromkeys(self.cued, 1) | {value: n + (value in self._factors) for value, n in found.items()}
 
+    def converts_by(self, ratio: Fraction) -> bool:
+        """Whether it is the factor between two units that the question names."""
+        size = max(ratio, 1 / ratio) if ratio > 0 else ratio
+        return size in self._factors or (size == 100 and self.has_hundredths)
+
     def may_be_given(self, value: Fraction, noun: str) -> bool:
         """Whether a number of the response may only repeat one of the question's."""
         nouns = self.nouns.get(value, [""])

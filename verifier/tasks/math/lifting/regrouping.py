@@ -16,8 +16,8 @@ Slopes = dict[Fraction, Fraction]
 class Parts:
     """The parts of a reference, in any of its readings."""
 
-    def __init__(self, goals: Sequence[Term], budget: Budget) -> None:
-        self._goals, self._budget = goals[:_MOST_GOALS], budget
+    def __init__(self, goals: Sequence[Term], budget: Budget, at_most: int = _MOST_GOALS) -> None:
+        self._goals, self._budget = goals[:at_most], budget
         self._slopes: list[Slopes] | None = None
         self._groups: list[Group] | None = None
         self._by_size: dict[Fraction, list[Term]] = {}
@@ -41,6 +41,10 @@ class Parts:
         self._budget.spend(step.size + len(self._groups) // 5)
         ours = _group(step) if bare(step).parts else None
         return bool(ours) and any(ours <= group for group in self._groups if ours)
+
+    @property
+    def sizes(self) -> list[Fraction]:
+        return list(self._by_size)
 
     def at(self, value: Fraction) -> list[Term]:
         return self._by_size.get(abs(value), [])

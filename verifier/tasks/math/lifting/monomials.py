@@ -1,0 +1,63 @@
+"""Formulas multiplied out, to tell whether a step can still lead to the reference by another grouping."""
+
+from collections import Counter
+
+from .....grammar.math.rationals import Fraction
+from ....checker.values.budget import Budget
+from .terms import Term, bare
+
+_MOST_TERMS = 60
+
+Monomial = frozenset[tuple[int, int]]
+"""The fingerprint of each factor, with its power."""
+Polynomial = dict[Monomial, Fraction]
+
+
+def multiplied_out(term: Term, budget: Budget) -> Polynomial:
+    """A divisor that is a sum stays one factor, and so does whatever would have too many terms."""
+    term = bare(term)
+    if term.kind == "constant":
+        return {frozenset(): term.value} if term.value else {}
+    if not term.parts:
+        return _factor(term)
+    first, second = [multiplied_out(part, budget) for part in term.parts]
+    budget.spend(len(first) * len(second) + 1)
+    if term.kind in "+-":
+        pairs = [*first.items(), *[(key, size if term.kind == "+" else -size) for key, size in second.items()]]
+    else:
+        if term.kind == "/":
+            second = {
+                _inverse(key): 1 / size
+                for key, size in (second if len(second) == 1 else _factor(term.parts[1])).items()
+            }
+        pairs = [(_product(one, other), a * b) for one, a in first.items() for other, b in second.items()]
+    total: Polynomial = {}
+    for key, size in pairs:
+        total[key] = total.get(key, Fraction(0)) + size
+    return {key: size for key, size in total.items() if size} if len(total) <= _MOST_TERMS else _factor(term)
+
+
+def is_within(step: Polynomial, goal: Polynomial) -> bool:
+    """Whether some of the goal's terms are the step times one common factor, as `a·b` is in `a·(b + c)·d`."""
+    lead = max(step, key=len, default=None)
+    for key, size in goal.items() if lead else ():
+        powers = dict(key)
+        if lead and all(power * powers.get(factor, 0) >= power * power for factor, power in lead):
+            rest, scale = _product(key, _inverse(lead)), size / step[lead]
+            if all(goal.get(_product(each, rest), 0) / (scale * part) >= 1 for each, part in step.items()):
+                return True
+    return False
+
+
+def _factor(term: Term) -> Polynomial:
+    return {frozenset([(term.fingerprint, 1)]): Fraction(1)}
+
+
+def _inverse(monomial: Monomial) -> Monomial:
+    return frozenset([(factor, -power) for factor, power in monomial])
+
+
+def _product(first: Monomial, second: Monomial) -> Monomial:
+    powers = Counter(dict(first))
+    powers.update(dict(second))
+    return frozenset([pair for pair in powers.items() if pair[1]])
