@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 
 _STEPWISE, _WHOLE, _TABLES = ("trl", "processbench"), ("sft", "preference"), ("csv", "parquet")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\"}
+_ERRORS = {
+    "false_step": "false and used by the answer",
+    "false_side_step": "false in a side check",
+    "method": "by an error of method",
+    "planted": "planted",
+}
 _EPILOG = """\
 formats:
   trl           prompt, completions and labels, up to the first error
@@ -151,6 +157,8 @@ def _summarise(export: "Export", name: str, destination: str) -> None:
     if counts["steps"]:
         kinds = f"{counts['with no error']:,} with no error and {counts['with an error']:,} with a first error"
         lines.append(f"Labelled {kinds}; {counted(counts['steps'], 'step')} in all.")
+    if errors := [f"{counts[kind]:,} {words}" for kind, words in _ERRORS.items() if counts[kind]]:
+        lines.append(f"Negatives: {', '.join(errors)}.")
     lines += listed(left_out)
     if not export.lenient and 10 * (left_out["no_reference"] + left_out["no_gold"]) > counts["responses"]:
         lines.append(

@@ -3,10 +3,24 @@
 from collections.abc import Iterator
 
 from ...verifier import Audit
-from ...verifier.records import Letter, Lifting
+from ...verifier.records import Cause, Letter, Lifting
 
 _MOST_PLACES = 3
 _WORDS_AFTER = 2
+_CAUSES: dict[Cause, str] = {
+    "false_step": "a step is false",
+    "left_out": "a quantity is left out",
+    "used_twice": "a quantity is used twice",
+    "not_needed": "a quantity is used that the answer does not need",
+    "invented": "a number is neither given nor worked out",
+    "wrong_quantity": "one quantity is taken for another",
+    "wrong_operation": "the operation is the wrong one",
+    "wrong_base": "a percentage is taken of the wrong amount",
+    "unit_not_converted": "a unit is not converted",
+    "stopped_early": "the work stops before the last step",
+    "wrong_equation": "the equation does not say what the question does",
+    "other": "no one change gives the reference",
+}
 
 
 def lifting_fields(audit: Audit, lifting: Lifting) -> Iterator[tuple[str, str | None]]:
@@ -26,7 +40,12 @@ def lifting_fields(audit: Audit, lifting: Lifting) -> Iterator[tuple[str, str | 
         start, end = lifting.departure
         line = audit.response.count("\n", 0, start) + 1
         yield "hint", f"it leaves the reference on line {line}, at {' '.join(audit.response[start:end].split())}"
+        yield "cause", departure_in_words(lifting)
     yield "lifting", lifting.note
+
+
+def departure_in_words(lifting: Lifting) -> str | None:
+    return f"{_CAUSES[lifting.cause]} ({lifting.confidence} confidence)" if lifting.cause else None
 
 
 def _letter(name: str, letter: Letter, question: str) -> str:

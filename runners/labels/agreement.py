@@ -8,10 +8,14 @@ from typing import Any, get_args
 
 from ...verifier import Audit
 from ..audit.grouping import Spellings, group_of
+from ..display.lifting_fields import departure_in_words
 from .labelling import Standing, is_false, labels_of, planted_step, standings
 from .opinions import Opinion
 from .parts import Part, own_steps, parts_of
 from .reasons import LeftOutError
+
+_VERDICTS: tuple[tuple[Standing, bool], ...] = (("right", True), ("false", False), ("astray", False))
+"""The standings that decide a step, each with whether it is to be accepted."""
 
 
 @dataclass(slots=True)
@@ -33,8 +37,8 @@ class Agreement:
             self.datasets[self._spellings(name)].update(counts)
 
     def headline(self) -> dict[str, int]:
-        agreed = self.steps["right", True] + self.steps["false", False]
-        decided = agreed + self.steps["right", False] + self.steps["false", True]
+        agreed = sum(self.steps[standing, accepted] for standing, accepted in _VERDICTS)
+        decided = agreed + sum(self.steps[standing, not accepted] for standing, accepted in _VERDICTS)
         firsts = {name: self.responses[name] for name in ("labelled", "same_first_error")}
         return {"agreed": agreed, "decided": decided, **firsts}
 
@@ -64,7 +68,7 @@ def compare(audit: Audit, opinion: Opinion, separator: str | None) -> Agreement:
     for index, (standing, accepted) in enumerate(zip(standings(audit, parts), accepts, strict=True)):
         if accepted is not None:
             result.steps[standing, accepted] += 1
-        if (standing, accepted) in (("right", False), ("false", True)):
+        if accepted is not None and (standing, not accepted) in _VERDICTS:
             label = opinion.given[index] if opinion.given else opinion.first_error
             conflict = {"id": audit.id, "step": index, "text": parts[index].text, "label": label, "quus": standing}
             result.conflicts.append(conflict | _evidence(audit, parts, index, standing))
@@ -78,9 +82,11 @@ def compare(audit: Audit, opinion: Opinion, separator: str | None) -> Agreement:
 
 
 def _evidence(audit: Audit, parts: Sequence[Part], index: int, standing: Standing) -> dict[str, Any]:
-    claims = [claim for claim in parts[index].claims if standing == "right" or is_false(claim, audit)]
+    claims = [claim for claim in parts[index].claims if standing != "false" or is_false(claim, audit)]
     if planted_step(audit, parts) is not None:
         ground = "the error was planted here" if standing == "false" else "it was generated without an error"
+    elif standing == "astray" and audit.lifting:
+        ground = f"it leaves the reference: {departure_in_words(audit.lifting)}"
     elif standing == "false":
         ground = "a claim in it is false"
     else:

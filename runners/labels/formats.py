@@ -18,8 +18,8 @@ from ..files import exact_json
 from ..files.datasets import dataset_of
 from ..files.logs.entries import mapping
 from ..files.stored_audits import INPUT_FIELDS
-from .labelling import is_correct, is_trusted, labels_of, why_untrusted
-from .parts import extra_of, has_option, parts_of, response_of
+from .labelling import is_correct, is_false, is_trusted, labels_of, lone_negative, why_untrusted
+from .parts import Part, extra_of, has_option, parts_of, response_of
 from .reasons import LeftOutError
 
 Row = dict[str, Any]
@@ -45,14 +45,29 @@ class Export:
             except LeftOutError as error:
                 self.left_out[error.reason] += 1
 
-    def labelled(self, audit: Audit) -> tuple[list[str], list[bool]]:
+    def labelled(self, audit: Audit, *, may_skip: bool = True) -> tuple[list[str], list[bool | None]]:
+        """With `may_skip`, the steps before a negative may have no label."""
         parts = parts_of(audit, self.separator)
-        labels = labels_of(audit, parts, lenient=self.lenient)
-        self.counts.update({"with an error" if False in labels else "with no error": 1, "steps": len(labels)})
+        try:
+            labels: list[bool | None] = [*labels_of(audit, parts, lenient=self.lenient)]
+        except LeftOutError as error:
+            if not may_skip or error.reason != "unsure_prefix" or (index := lone_negative(audit, parts)) is None:
+                raise
+            labels = [*[None] * index, False]
+        self.counts["with an error" if False in labels else "with no error"] += 1
+        self.counts["steps"] += len(labels) - labels.count(None)
+        if False in labels:
+            self.counts[_kind_of_error(audit, parts[len(labels) - 1])] += 1
         return [text(part.text) for part in parts], labels
 
     def message(self, role: str, content: str) -> Any:
         return [{"role": role, "content": content}] if self.chat else content
+
+
+def _kind_of_error(audit: Audit, part: Part) -> str:
+    if false := [claim for claim in part.claims if is_false(claim, audit)]:
+        return "false_step" if any(claim.used is not False for claim in false) else "false_side_step"
+    return "planted" if "planted_step" in extra_of(audit) else "method"
 
 
 def text(value: Any) -> str:
@@ -95,14 +110,17 @@ def completion_of(export: Export, audit: Audit) -> str:
 def trl_row(export: Export, audit: Audit) -> Row:
     prompt = prompt_of(audit)
     steps, labels = export.labelled(audit)
-    return {"id": text(audit.id), "prompt": prompt, "completions": steps[: len(labels)], "labels": labels}
+    steps = steps[: len(labels)]
+    if None in labels:  # TRL reads a label at the end of each completion, so steps that are joined to it get none.
+        steps, labels = [(export.separator or "\n").join(steps)], [False]
+    return {"id": text(audit.id), "prompt": prompt, "completions": steps, "labels": labels}
 
 
 def processbench_row(export: Export, audit: Audit) -> Row:
     problem = prompt_of(audit)
     if (correct := is_correct(audit)) is None:
         raise LeftOutError("no_gold")
-    steps, labels = export.labelled(audit)
+    steps, labels = export.labelled(audit, may_skip=False)
     return {
         "id": text(audit.id),
         "generator": text(audit.model),
@@ -137,7 +155,9 @@ def table_row(export: Export, audit: Audit) -> Row:
         "correct": audit.correct,
         **_texts(audit, "stated", "answer", "question", "response"),
         **{status: statuses[status] for status in get_args(Status)},
-        "first_error": _first_error(labels) if labels else None,
+        "refuted_used": sum(claim.status == "refuted" and claim.used is not False for claim in audit.steps),
+        "first_error": _first_error(labels) if labels and None not in labels else None,
+        "cause": audit.lifting.cause if audit.lifting else None,
         "unlabelled": unlabelled,
         "steps": steps,
         "labels": labels,
@@ -153,5 +173,5 @@ def _texts(audit: Audit, *names: str) -> Row:
     return {name: None if (value := getattr(audit, name)) is None else text(value) for name in names}
 
 
-def _first_error(labels: list[bool]) -> int:
+def _first_error(labels: list[bool | None]) -> int:
     return -1 if labels[-1] else len(labels) - 1

@@ -26,7 +26,13 @@ from .opinions import OpinionReader
 from .parts import extra_of
 from .reasons import LeftOutError, counted, listed
 
-_STANDINGS = {"right": "right", "false": "false", "true": "only true", "unknown": "undecided"}
+_STANDINGS = {
+    "right": "right",
+    "false": "false",
+    "astray": "error of method",
+    "true": "only true",
+    "unknown": "undecided",
+}
 _EVIDENCE = ("expected", "found", "counterexample", "note")
 _MAX_CLAIMS, _MAX_TEXT = 3, 400
 

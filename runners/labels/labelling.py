@@ -12,8 +12,9 @@ from ...verifier.task import Attempt
 from .parts import Part, extra_of, has_option, own_steps, response_of
 from .reasons import LeftOutError
 
-Standing = Literal["right", "false", "true", "unknown"]
-"""`right` is part of a proof, or of an opening that keeps to the reference. `true` has true claims, and no more."""
+Standing = Literal["right", "false", "astray", "true", "unknown"]
+"""`right` is part of a proof, or of an opening that keeps to the reference. `astray` has a confident error of
+method. `true` has true claims, and no more."""
 
 _SOUND = ("proved", "assumed")
 # The rules that hold a claim against a formal problem. Any other may prove arithmetic that is beside the point.
@@ -62,22 +63,32 @@ def _checked_standings(audit: Audit, parts: Sequence[Part], lenient: bool) -> li
     length = len(response_of(audit))
     end = length if flaw is None else flaw.end if is_false(flaw, audit) else flaw.start
     answered = _answer_start(audit) if audit.correct is False else length
+    astray = error_of_method(audit)
     if not lenient and not is_whole:
         programs = (start for start, _ in code_lines(response_of(audit)))  # No audit reads them.
-        end = min(end, _matched_length(audit, end), *programs)
+        end = min(end, astray[1] if astray else _matched_length(audit, end), *programs)
     # Prose is not checked, so it is right only if it leads up to a right calculation.
     last = max((claim.end for claim in audit.steps if claim.status != "assumed" and claim.end <= end), default=0)
 
     def standing(part: Part) -> Standing:
         if any(is_false(claim, audit) for claim in part.claims):
             return "false"
+        if astray and part.start < astray[1] <= part.end:
+            return "astray"
         if not part.is_audited or any(claim.status not in _SOUND for claim in part.claims):
             return "unknown"
-        if is_whole or (part.start < last and part.end <= min(end, answered)):
+        if is_whole or (part.start < last and part.end <= min(end, answered, astray[0] if astray else end)):
             return "right"
         return "true" if any(claim.status == "proved" for claim in part.claims) else "unknown"
 
     return list(map(standing, parts))
+
+
+def error_of_method(audit: Audit) -> tuple[int, int] | None:
+    """The span of a departure that is sure enough for a label, and is no false step."""
+    lifting = audit.lifting
+    is_sure = lifting and lifting.confidence == "high" and lifting.cause != "false_step"
+    return lifting.departure if lifting and is_sure and audit.reason == "wrong_answer" else None
 
 
 def _answer_start(audit: Audit) -> int:
@@ -111,7 +122,7 @@ def labels_of(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> 
     """True for every step, or for those before the first error and then one False. Raises `LeftOutError`."""
     found = standings(audit, parts, lenient=lenient)
     count = next((index for index, standing in enumerate(found) if standing != "right"), len(found))
-    if found[count : count + 1] == ["false"]:
+    if found[count : count + 1] in (["false"], ["astray"]):
         return [True] * count + [False]
     if found and count == len(found) and (is_trusted(audit, lenient=lenient) or planted_step(audit, parts) == -1):
         return [True] * count
@@ -122,6 +133,21 @@ def labels_of(audit: Audit, parts: Sequence[Part], *, lenient: bool = False) -> 
     if is_trusted(audit, lenient=lenient):
         raise LeftOutError("unaudited")
     raise LeftOutError("error_not_found" if audit.reason == "wrong_answer" else why_untrusted(audit))
+
+
+def lone_negative(audit: Audit, parts: Sequence[Part]) -> int | None:
+    """With no reference, nothing shows a step to be right. The first false one that the answer rests on is wrong."""
+    if audit.lifting and audit.lifting.reference:
+        return None
+    is_negative = (any(is_false(claim, audit) and claim.used is not False for claim in part.claims) for part in parts)
+    return next((index for index, found in enumerate(is_negative) if found), None)
+
+
+def flaw_of(audit: Audit) -> str | None:
+    """Only what is shown to be wrong. Unread, unfinished or unanswered work may be sound."""
+    if false := [claim for claim in audit.steps if is_false(claim, audit)]:
+        return "false_step" if any(claim.used is not False for claim in false) else "false_side_step"
+    return "wrong_answer" if audit.reason == "wrong_answer" else None
 
 
 def why_untrusted(audit: Audit) -> str:

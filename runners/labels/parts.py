@@ -1,15 +1,19 @@
 """A response's steps as a reader counts them. Each holds some of the audit's own steps, here called claims."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...grammar.tokens.lexer import FILLER
 from ...verifier import Audit
 from ...verifier.records import Step
 from ...verifier.task import Attempt
 from .reasons import LeftOutError
 from .splitting import located, split_as_read, split_at
+
+_WRAPPING = re.compile(r"(?<![ ]) *;(?= *(?:\n|$))|^ *```(?:json)? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,8 @@ def parts_of(audit: Audit, separator: str | None = None, steps: Sequence[str] | 
     attempt = Attempt.behind(audit)
     reply = attempt.document.reply
     first, last = (attempt.document.echo, len(attempt.document.text)) if attempt.thinking else reply
+    is_json = attempt.document.wrapper[1] > 0 and not (steps or own_steps(audit))
+    response = attempt.document.text.replace(FILLER, " ") if is_json else response
     if steps := steps or own_steps(audit):
         # The thinking may well hold the reply's words too.
         spans = located(steps, response, reply[0]) or located(steps, response)
@@ -37,18 +43,27 @@ def parts_of(audit: Audit, separator: str | None = None, steps: Sequence[str] | 
         spans = split_at(separator, response, (first, last))
     else:
         spans = split_as_read(response, (first, last), [(claim.start, claim.end) for claim in audit.steps])
+    texts = steps or [
+        _unwrapped(attempt.document.text[slice(*span)]) if is_json else response[slice(*span)] for span in spans
+    ]
     claims = sorted(audit.steps, key=lambda claim: claim.end)
     ends = [claim.end for claim in claims]
     return [
         Part(
-            steps[index] if steps else response[start:end],
+            text,
             start,
             end,
             claims[bisect_right(ends, start) : bisect_right(ends, end)],
             is_audited=start == end or first <= start < last,
         )
-        for index, (start, end) in enumerate(spans)
+        for text, (start, end) in zip(texts, spans, strict=True)
+        if text or not is_json
     ]
+
+
+def _unwrapped(decoded: str) -> str:
+    """Without what is left of a JSON wrapper: its fence, and the marks that stand for its keys and escapes."""
+    return _WRAPPING.sub("", decoded.replace(FILLER, "")).strip()
 
 
 def response_of(audit: Audit) -> str:

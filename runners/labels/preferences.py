@@ -10,7 +10,7 @@ from itertools import cycle
 from ...verifier import Audit
 from ..audit.identity import problem_key
 from .formats import Export, Row, completion_of, current, prompt_of, text
-from .labelling import is_false, is_trusted, why_untrusted
+from .labelling import flaw_of, is_trusted, why_untrusted
 from .reasons import LeftOutError
 
 
@@ -55,9 +55,6 @@ def _candidate(export: Export, audit: Audit) -> Row:
 
 
 def _flaw(audit: Audit) -> str:
-    """Only what is shown to be wrong. Unread, unfinished or unanswered work may be sound."""
-    if any(is_false(claim, audit) for claim in audit.steps):
-        return "false_step"
-    if audit.reason == "wrong_answer":
-        return "wrong_answer"
+    if flaw := flaw_of(audit):
+        return flaw
     raise LeftOutError(why_untrusted(audit))

@@ -15,7 +15,7 @@ REASONS = {
     "wrong_answer": "the answer is wrong",
     "no_answer": "no answer is stated",
     "truncated": "the response was cut off",
-    "error_not_found": "the answer is wrong, but no step is false",
+    "error_not_found": "the answer is wrong, but no step is false or surely an error of method",
     "unsure_prefix": "a step is false, but an earlier one is not known to be right",
     "retracted": "a slip was made and then mended",
     "unaudited": "the record's own steps take in thinking or run-on that was not audited",

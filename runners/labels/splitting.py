@@ -15,11 +15,7 @@ _BULLET = re.compile(r"[-*•] ")
 _LEADS_IN = re.compile(r"#{1,6} (?![-−$]?[0-9][0-9.,/]*$).*|\*\*[^*=]+\*\*|<[a-z_]+>|.*[:=+×÷,(\[{][*_]{0,2}")
 _GOES_ON = re.compile(r"\\\[|\$\$|\\begin|```(?!json)|[=≈+×÷→⇒)\]}]|</|\|[ :]*-{2}")
 _TABLE_RULE = re.compile(r"\|[-:| ]+")
-# Within a JSON string, a line break is written as a backslash and an n.
-_SENTENCE_START = re.compile(
-    r"(?<=[a-z0-9)\]}$%][.!?])(?<!\b[MD]r\.|\bMs\.|\bSt\.)(?<!\bMrs\.|\b[ap]\.m\.|\\n[0-9]\.) +(?=[A-Z])"
-    r"|(?<!:)(?<!:\\n)\\n(?=[A-Z]|[0-9]+[.)] )"
-)
+_SENTENCE_START = re.compile(r"(?<=[a-z0-9)\]}$%][.!?])(?<!\b[MD]r\.|\bMs\.|\bSt\.)(?<!\bMrs\.|\b[ap]\.m\.) +(?=[A-Z])")
 
 
 def located(steps: Sequence[str], response: str, start: int = 0) -> list[Span] | None:
