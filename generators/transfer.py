@@ -10,6 +10,7 @@ from ..grammar.math.rationals import Fraction
 from ..grammar.tokens.numerals import write_decimal
 from ..verifier import Audit
 from ..verifier.checker.values.algebra import Scalar, spell
+from .core.choices import KeyedChoices
 from .core.drafts import check_range
 from .core.instances import MAX_SEED
 from .core.registry import check_choice
@@ -17,9 +18,10 @@ from .word_problems.data_sets import Source
 from .word_problems.gsm8k import source_stories
 from .word_problems.own_formulas import OwnFormula, own_formula
 from .word_problems.pairing import Pair, Values, all_pairs, told, value_at
+from .word_problems.planted import twins
 from .word_problems.target_values import baseline, perturbed, scaled
 
-__all__ = ["dependent_records", "records"]
+__all__ = ["dependent_records", "planted_records", "records"]
 
 CONDITIONS = ("baseline", "scaled", "perturbed", "extended")
 FIRST_STAGES = ("direct", "abstraction")
@@ -64,6 +66,27 @@ def records(
         for stage in stages
         for pair in chosen
     )
+
+
+def planted_records(
+    condition: Condition = "baseline", *, pairs: str = "all", count: int | None = None, seed: int = 0
+) -> Iterator[Record]:
+    """Each direct problem twice, with a sound derivation and with one that has a planted error.
+
+    >>> clean, flawed = planted_records(pairs="own", count=1)
+    >>> clean["planted_step"], flawed["twin"] == clean["id"]
+    (-1, True)
+    """
+    return _with_twins(records(condition, stages=["direct"], pairs=pairs, count=count, seed=seed))
+
+
+def _with_twins(problems: Iterable[Record]) -> Iterator[Record]:
+    for record in problems:
+        problem, ids = record["problem"], [f"{record['id']}-{kind}" for kind in ("clean", "flawed")]
+        both = twins(problem["formula"], problem["values"], KeyedChoices("planted", record["id"], index=0))
+        for id, twin, (steps, error, kind) in zip(ids, ids[::-1], both or (), strict=False):
+            labels = {"steps": steps, "planted_step": error, "planted_kind": kind, "twin": twin}
+            yield record | {"id": id, "response": "\n".join(steps), **labels}
 
 
 def dependent_records(

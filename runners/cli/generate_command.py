@@ -137,7 +137,7 @@ def _check_options(arguments: argparse.Namespace) -> None:
     except RequestError as error:
         raise UsageError(str(error)) from error
     # The generators check their own options.
-    drawing = () if loaded else (*TASK_OPTIONS, "option", "presentation", "size", "worked", "planted")
+    drawing = () if loaded else (*TASK_OPTIONS, "option", "presentation", "size", "worked", "planted", "notation")
     for name in (*_EVALUATION_OPTIONS, *drawing):
         value = getattr(arguments, name)
         if value is not None and value is not False and name not in evaluations.get(task, ()):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 OPTIONS = {
     "abstraction": ("source", "shots", "style"),
-    "transfer": ("source", "condition", "size", "stage", "pairs", "replies", "style"),
+    "transfer": ("source", "condition", "size", "stage", "pairs", "replies", "style", "planted"),
 }
 """Beside `--count`, `--seed` and `-o`."""
 
@@ -55,6 +55,11 @@ def transfer_records(arguments: argparse.Namespace, sizes: Iterable[int], report
     for size in sizes:
         transfer.check_condition(size)
         conditions.append(size)
+    if arguments.planted:
+        if unused := [name for name in ("stage", "replies", "source") if getattr(arguments, name)]:
+            raise UsageError(f"--{unused[0]} does not go with --planted, which works the direct problems")
+        request = {"pairs": arguments.pairs or "all", "count": arguments.count, "seed": arguments.seed}
+        return chain(*[transfer.planted_records(each, **request) for each in conditions or ["baseline"]])
     if not conditions and stages != ["abstraction"]:
         raise UsageError(f"transfer needs --condition ({', '.join(transfer.CONDITIONS)}) or --size DIGITS")
     for condition in conditions:

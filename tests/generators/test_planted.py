@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import pytest
 from command_line import shell_fixture  # noqa: F401
-from quus.generators import generate
+from quus.generators import generate, transfer
 from quus.generators.core.survey import VARIANTS
 from quus.generators.derivations.planting import planted_records
+from quus.generators.word_problems.planted import KINDS as WORD_KINDS
 from quus.runners.labels.parts import parts_of
 from quus.verifier import audit
 from surface_cues import best_guess
@@ -166,3 +167,17 @@ def test_a_planted_label_that_the_checker_contradicts_is_not_exported(shell, twi
 def test_what_cannot_be_planted_is_refused(shell, options, message):
     result = shell.run("generate", *options, "--planted")
     assert (result.status, result.out, message in result.err) == (2, "", True)
+
+
+def test_word_problems_get_errors_of_method_and_of_arithmetic():
+    records = list(transfer.planted_records(count=40))
+    assert {record["planted_kind"] for record in records} == {None, *WORD_KINDS}
+    for clean, flawed in zip(records[::2], records[1::2], strict=True):
+        sound, wrong = (
+            audit(each["response"], question=each["question"], problem=each["problem"]) for each in (clean, flawed)
+        )
+        assert (sound.verdict, wrong.reason) == ("verified", "wrong_answer")
+        refuted = [wrong.response.count("\n", 0, step.start) for step in wrong.steps if step.status == "refuted"]
+        assert refuted == [flawed["planted_step"]] * (flawed["planted_kind"] == "arithmetic")
+        assert flawed["steps"][flawed["planted_step"]] not in clean["steps"]
+        assert set(flawed["steps"][: flawed["planted_step"]]) <= set(clean["steps"])

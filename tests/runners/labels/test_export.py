@@ -17,7 +17,9 @@ QUESTION = "Al has 6 bags of 4 nuts and eats 9. How many are left?"
 SOUND = "6 * 4 = 24\n24 - 9 = 15\nThe answer is 15."
 SLIPPED = "6 * 4 = 24\n24 - 9 = 13\nThe answer is 13."
 MISREAD = "6 * 4 = 24\n24 + 9 = 33\nThe answer is 33."
-UNREAD = "6 * 4 = 24\n∫ x dx = 24\n24 - 9 = 15\nThe answer is 15."
+SHORT = "6 * 4 = 24\nThe answer is 24."
+ASIDE = "6 * 4 = 24\nCheck: 6 + 4 = 11\n24 - 9 = 15\nThe answer is 15."
+UNREAD = "6 * 4 = 24\n∮ x dx = 24\n24 - 9 = 15\nThe answer is 15."
 FILES = {name: f"{name}.jsonl" for name in ("trl", "processbench", "sft", "preference")}
 FILES |= {"csv": "table.csv", "parquet": "table.parquet"}
 
@@ -32,14 +34,38 @@ def export(shell, name, *records, options=()):
 
 
 def test_trl_has_the_steps_up_to_the_first_error(shell):
-    result = export(shell, "trl", record(id=1), record(SLIPPED, id="b"), record(MISREAD), record(UNREAD))
+    records = record(id=1), record(SLIPPED, id="b"), record(MISREAD, id="c"), record(SHORT), record(UNREAD)
+    result = export(shell, "trl", *records)
     assert result.audits == [
         {"id": "1", "prompt": QUESTION, "completions": SOUND.split("\n"), "labels": [True, True, True]},
         {"id": "b", "prompt": QUESTION, "completions": SLIPPED.split("\n")[:2], "labels": [True, False]},
+        {"id": "c", "prompt": QUESTION, "completions": MISREAD.split("\n")[:2], "labels": [True, False]},
     ]
     assert result.status == 0
-    assert "Wrote 2 rows to standard output, from 4 responses" in result.err
+    assert "Wrote 3 rows to standard output, from 5 responses" in result.err
+    assert "Negatives: 1 false and used by the answer, 1 by an error of method." in result.err
     assert re.findall(r"(?m)^  (\d+) (\w+):", result.err) == [("1", "error_not_found"), ("1", "undecided")]
+
+
+def test_with_no_reference_only_the_false_step_that_the_answer_rests_on_has_a_label(shell):
+    records = record(SLIPPED, answer="15"), record(ASIDE, answer="15")
+    (row,) = export(shell, "trl", *records).audits
+    assert (row["completions"], row["labels"]) == (["6 * 4 = 24\n24 - 9 = 13"], [False])
+    assert export(shell, "processbench", *records).audits == []
+    table = list(csv.DictReader(export(shell, "csv", *records).out.splitlines(keepends=True)))
+    found = [(row["labels"], row["first_error"], row["refuted"], row["refuted_used"]) for row in table]
+    assert found == [("[null, false]", "", "1", "1"), ("[]", "", "1", "0")]
+
+
+def test_a_preference_tells_a_false_side_check_from_a_false_step(shell):
+    result = export(shell, "preference", record(), record(ASIDE), record(SLIPPED))
+    assert result.column("flaw") == ["false_side_step", "false_step"]
+
+
+def test_steps_carry_no_json_wrapper(shell):
+    reply = json.dumps({"reasoning": 'So 6 * 4 = 24 "nuts".\nThen 24 \u2212 9 = 15.', "answer": "15"}, indent=2)
+    (row,) = export(shell, "trl", record(f"```json\n{reply}\n```")).audits
+    assert row["completions"] == ['So 6 * 4 = 24 "nuts".', "Then 24 \u2212 9 = 15.", "15"]
 
 
 def test_processbench_has_every_step_and_no_undecided_row(shell):

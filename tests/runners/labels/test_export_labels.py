@@ -36,6 +36,9 @@ def cut(response, separator=None, **options):
         ([*SOUND[:2], "24 - 9 = 16.", *SOUND[3:]], "++-"),
         ([SOUND[0], "6 * 4 = 29.", "29 - 9 = 25.", "The answer is 5."], "+-"),
         (["6 + 4 = 11.", "The answer is 11."], "-"),
+        # An error of method, where one change would give the reference.
+        ([*SOUND[:2], "24 + 9 = 33.", "33 / 5 = 6.6.", "The answer is 6.6."], "++-"),
+        ([*SOUND[:2], "24 - 9 - 9 = 6.", "6 / 5 = 1.2.", "The answer is 1.2."], "++-"),
         # Another route, once it has led to one of the reference's results.
         (["24 = 6 * 4, and 24 / 5 = 4.8.", "9 / 5 = 1.8.", "4.8 - 1.8 = 2.", "The answer is 2."], "++-"),
         (["Let x be the share, so 5x + 9 = 6 * 4.", "Then 5x = 15.", "So x = 4.", "The answer is 4."], "++-"),
@@ -50,7 +53,6 @@ def test_labels_stop_at_the_first_error(steps, expected):
     [
         # True arithmetic, but the wrong step.
         (["6 + 4 = 10 nuts.", "10 - 9 = 2.", "The answer is 2."], "unsure_prefix"),
-        (["6 * 4 = 24.", "24 + 9 = 33.", "33 / 5 = 7.", "The answer is 7."], "unsure_prefix"),
         (["Let x be the share, so 5x - 9 = 6 * 4.", "Then 5x = 33.", "So x = 7.", "The answer is 7."], "unsure_prefix"),
         # A part of the formula that the work never completes.
         (["Each friend misses 9 / 5 = 1.8 bags.", "6 * 4 = 25.", "The answer is 25."], "unsure_prefix"),
@@ -58,13 +60,13 @@ def test_labels_stop_at_the_first_error(steps, expected):
         (["He has 30 nuts in each bag.", "6 * 4 = 26.", "The answer is 26."], "unsure_prefix"),
         (["6 * 4 = 24.", "Eating them adds to the pile.", "24 + 9 = 35.", "The answer is 7."], "unsure_prefix"),
         (["The answer is 5.", "6 * 4 = 24.", "24 - 9 = 25, and 25 / 5 = 5."], "unsure_prefix"),
-        (["∫ x dx = 24", "6 * 4 = 26.", "The answer is 26."], "unsure_prefix"),
+        (["∮ x dx = 24", "6 * 4 = 26.", "The answer is 26."], "unsure_prefix"),
         ([*SOUND[:3], "The answer is 15."], "error_not_found"),
         ([*SOUND[:4], "The answer is 4."], "error_not_found"),
         (["9 - 6 = 3.", "The answer is 3."], "other_method"),
         (["The answer is 3."], "incomplete"),
         (["6 * 4 = 28. Wait, that is wrong.", *SOUND[1:]], "retracted"),
-        ([*SOUND[:4], "∫ x dx = 3", SOUND[4]], "undecided"),
+        ([*SOUND[:4], "∮ x dx = 3", SOUND[4]], "undecided"),
     ],
 )
 def test_a_response_that_cannot_be_labelled_is_left_out(steps, reason):
@@ -120,10 +122,10 @@ def test_an_audit_that_does_not_say_how_far_it_matched_vouches_for_nothing():
 
 
 def test_only_audited_text_is_labelled():
-    response = "<think>Say 6 * 4 = 26.</think>\n" + "\n".join(SOUND[1:]) + "\n\nQuestion: What is 2 + 2?\n2 + 2 = 5"
+    response = "<think>So 6 * 4 = 26.</think>\n" + "\n".join(SOUND[1:]) + "\n\nQuestion: What is 2 + 2?\n2 + 2 = 5"
     assert cut(response, **STORY) == SOUND[1:]
     assert labels([response], thinking=True) == "-"
-    assert labels([response], extra={"steps": ["<think>Say 6 * 4 = 26.</think>", *SOUND[1:]]}) == "unaudited"
+    assert labels([response], extra={"steps": ["<think>So 6 * 4 = 26.</think>", *SOUND[1:]]}) == "unaudited"
 
 
 @pytest.mark.parametrize("joint", ["\n\n", "\n", " ", " ки\r\n"])
@@ -152,7 +154,6 @@ def test_steps_that_are_not_the_response_s_are_not_used():
         ["| Item | Work |\n|---|---|\n| Pens | 6 × 7 = 42. Or 7 × 6 = 42 |\n", "| Ink | 2 + 3 = 5 |"],
         ["| Item | Work |\n|---|---|\n| Pens | 6 × 7 = 42. Or 7 × 6 = 42 |"],
         ["The number of pens in all the\nboxes is 6 * 7 = 42.\n", "Done."],
-        ['{"work": "Go:\\n1. First 6 * 7 = 42.\\n', '2. Then 42 + 5 = 47.",\n"answer": 47\n}'],
     ],
 )
 def test_a_response_is_cut_as_a_reader_would(steps):

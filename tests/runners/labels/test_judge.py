@@ -12,7 +12,7 @@ QUESTION = "Al has 6 bags of 4 nuts and eats 9. How many are left?"
 STEPS = {
     "sound": ["6 * 4 = 24", "24 - 9 = 15", "The answer is 15."],
     "slipped": ["6 * 4 = 24", "24 - 9 = 13", "The answer is 13."],
-    "misread": ["6 * 4 = 24", "24 + 9 = 33", "The answer is 33."],
+    "misread": ["6 + 4 = 10", "10 + 9 = 19", "The answer is 19."],
 }
 
 
@@ -95,6 +95,13 @@ def test_to_reject_a_true_step_is_no_conflict(shell):
     result, report = judge(shell, [{"id": "misread", "label": 1}])
     assert (counts(report), report["agreement"], report["conflicts"]) == ({"true": (1, 1)}, None, [])
     assert "decided: n/a" in result.err
+
+
+def test_to_accept_an_error_of_method_is_a_conflict(shell):
+    added = record("sound", response="6 * 4 = 24\n24 + 9 = 33\nThe answer is 33.")
+    result, report = judge(shell, [{"id": "sound", "label": -1}], records=[added])
+    assert counts(report) == {"right": (1, 0), "astray": (1, 0), "unknown": (1, 0)}
+    assert "it leaves the reference: the operation is the wrong one (high confidence)" in result.err
 
 
 def test_a_conflict_comes_with_the_evidence(shell):

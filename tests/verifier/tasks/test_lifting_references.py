@@ -190,3 +190,28 @@ def test_a_formula_may_open_with_a_difference():
     problem = {"formula": "y - x", "values": {"x": "17", "y": "35"}}
     question = "A lamp is marked down by $17 from $35. What does it cost?"
     assert audit("35 - 17 = 18", question=question, problem=problem).verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    ("formula", "values", "work"),
+    [
+        ("#answer: int(n * frac) + extra", {"n": 30, "frac": "one-third", "extra": 7}, "30 / 3 = 10\n10 + 7 = 17"),
+        ("n * mult[1] // k", {"n": 30, "mult": ["four times", 4], "k": 8}, "30 * 4 = 120\n120 / 8 = 15"),
+        ("math.ceil(n / k)", {"n": 30, "k": 8}, "30 / 8 = 3.75, so we round up to 4.\n4 = 4"),
+        ("max(0, n - k) * Fraction(1, 4)", {"n": 30, "k": 8}, "30 - 8 = 22\n22 / 4 = 5.5"),
+        ("n % k", {"n": 30, "k": 8}, "30 / 8 = 3.75, so we round down to 3.\n8 * 3 = 24\n30 - 24 = 6"),
+    ],
+)
+def test_a_template_s_python_is_a_reference(formula, values, work):
+    question = "Of 30 eggs, one-third are brown and 7 are white. A box holds 8, and there are 4 hens."
+    problem, gold = {"formula": formula, "values": values}, work.rpartition("= ")[2]
+    response = f"{work.removesuffix('4 = 4')}\nThe answer is {gold}."
+    result = audit(response, question=question, problem=problem)
+    assert (result.answer, result.verdict) == (gold, "verified"), result.lifting
+    assert audit(response.replace("30", "38"), question=question, problem=problem).verdict != "verified"
+
+
+@pytest.mark.parametrize("formula", ["int(open('f'))", "int(n / 0)", "int(m)", "int(n ** 99)", "n // n.real", "int()"])
+def test_python_that_is_no_arithmetic_is_a_bad_problem(formula):
+    result = audit("The answer is 3.", problem={"formula": formula, "values": {"n": 3}})
+    assert (result.verdict, result.reason) == ("invalid", "bad_problem")

@@ -7,7 +7,7 @@ from .....grammar.math.rationals import Fraction
 from ....records import Cause
 from .quantities import Quantities
 from .regrouping import Parts
-from .terms import OPERATIONS, Term, bare, calculated, members
+from .terms import OPERATIONS, Term, bare, calculated, members, subterms
 
 Members = Counter[tuple[str, Fraction]]
 
@@ -17,13 +17,15 @@ def cause_by_comparison(step: Term, rights: Sequence[Term], quantities: Quantiti
     for right in rights:
         if step.value and quantities.converts_by(right.value / step.value):
             return "unit_not_converted"
-        for ours, theirs in ((_operands(step), _operands(right)), (_members(step), _members(right))):
-            if cause := _difference(ours, theirs, step, quantities):
-                return cause
+        found = [_difference(split(step), split(right), step, right, quantities) for split in (_operands, _members)]
+        if any(found):
+            return "used_twice" if "used_twice" in found else found[0] or found[1]
         if any(each.value == step.value for each in bare(right).parts):
             return "left_out"
         if any(each.value == right.value for each in bare(step).parts):
-            return _cause_of_more(step, right)
+            return (
+                "invented" if _invents(step) else "used_twice" if step.quantities <= right.quantities else "not_needed"
+            )
     return None
 
 
@@ -33,7 +35,7 @@ def misfits(step: Term, rights: Sequence[Term]) -> set[Fraction]:
     return set(min(filter(None, found), key=Counter.total, default=()))
 
 
-def _difference(ours: Members, theirs: Members, step: Term, quantities: Quantities) -> Cause | None:
+def _difference(ours: Members, theirs: Members, step: Term, right: Term, quantities: Quantities) -> Cause | None:
     more, less = _sizes(ours) - _sizes(theirs), _sizes(theirs) - _sizes(ours)
     if not more and not less:
         return "wrong_operation" if ours.total() > 1 else None
@@ -42,16 +44,20 @@ def _difference(ours: Members, theirs: Members, step: Term, quantities: Quantiti
     if not more:
         return "left_out"
     if not less:
-        return "used_twice" if more.keys() <= _sizes(theirs).keys() else "invented" if step.strays else "not_needed"
+        return "used_twice" if more.keys() <= _sizes(theirs).keys() else "invented" if _invents(step) else "not_needed"
     if less.total() > 1:
         return None
+    meant = [bare(each) for each in subterms(right) if abs(each.value) in less]
+    if any(abs(part.value) in more for each in meant for part in each.parts):
+        return "left_out"  # The step that should have come between.
     shares = {each for value in quantities.percentages for each in (value / 100, 1 + value / 100, 1 - value / 100)}
     is_share = bare(step).kind in "*/" and not (shares | quantities.percentages).isdisjoint(_sizes(ours & theirs))
-    return "invented" if step.strays else "wrong_base" if is_share else "wrong_quantity"
+    return "invented" if _invents(step) else "wrong_base" if is_share else "wrong_quantity"
 
 
-def _cause_of_more(step: Term, right: Term) -> Cause:
-    return "invented" if step.strays else "used_twice" if step.quantities <= right.quantities else "not_needed"
+def _invents(step: Term) -> bool:
+    """A number that is only filled in as some sum or other is as good as invented."""
+    return step.strays or any(each.kind == "unwritten" for each in bare(step).parts)
 
 
 def cause_by_itself(step: Term, answer: Term | None, goal: Term, parts: Parts, quantities: Quantities) -> Cause:

@@ -55,7 +55,7 @@ class Search:
         return self._unfounded_number(found.span[0] if found else start) or found
 
     def _among_steps(self) -> Departure | None:
-        others = [step for step in self._steps if not self._parts.at(step.value)]
+        others = [step for step in self._steps if not self._is_the_reference_s(step)]
         lost = next((step for step in others if not self._leads_on(step)), None)
         last = lost or next(reversed([step for step in self._steps if step.span in self._used] or self._steps), None)
         if last is None:
@@ -65,6 +65,10 @@ class Search:
         step = next((each for each in earlier if self._needed(each) not in (None, *self._results)), last)
         equation = self._at_an_equation(step.span[1]) if self._is_solved(step) else None
         return equation or self._explained(step, is_first=step in others[:1], is_lost=step is lost)
+
+    def _is_the_reference_s(self, step: Term) -> bool:
+        """A step that arrives at one of the question's numbers is a check, unless the answer rests on it."""
+        return any(each.parts or step.span not in self._used for each in self._parts.at(step.value))
 
     def _explained(self, step: Term, *, is_first: bool, is_lost: bool) -> Departure:
         term, needed = self._used.get(step.span) or readings(step, self._budget)[0], self._needed(step)

@@ -14,13 +14,14 @@ from .....grammar.tokens.numerals import write_number
 from ....checker.tasks import free_form
 from ....checker.values.algebra import UndefinedError, UnsupportedError
 from ....checker.values.budget import Budget, bits
-from ....formal.problems import as_mapping, bad_problem, fields, number
+from ....formal.problems import as_mapping, bad_problem, fields
 from ....steps.context import Context
 from ....steps.walker import check_steps
 from ..question import REMEMBERED_PROBLEMS, Question
 from .quantities import Quantities
 from .readings import readings
 from .sources import Sources
+from .templates import plain_formula, template_value
 from .terms import HUNDRED, MAX_FORMULA_BITS, Term, values_of
 from .tracing import Tracer
 
@@ -89,7 +90,8 @@ def given_formula(problem: Any) -> GivenFormula | None:
         raise bad_problem(f"the formula must be text of at most {MAX_REFERENCE:,} characters")
     if not isinstance(given, Mapping | None):
         raise bad_problem("the values must be an object from letter to number")
-    values = {str(name): number(value, f"the value of {name}") for name, value in (given or {}).items()}
+    values = {str(name): template_value(value, name) for name, value in (given or {}).items()}
+    formula = plain_formula(formula, values)
 
     def put_in(found: re.Match[str]) -> str:
         names = [found[0]] if found[0] in values else list(found[0])  # `ab` is a product.
