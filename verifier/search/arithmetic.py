@@ -18,6 +18,7 @@ from ..tasks.math.question import Question
 from .proposing import proof_of
 
 _MAY_CALCULATE = re.compile(r"\d[^\n;|]{1,40}\d|\d\s*+\n\s*+[-+×*=]|plus|minus|times")
+_AT_A_LINE_END = re.compile(r";(?=[ *`$]*+\n)")
 _ADMISSION_REACH = 2_000
 
 
@@ -25,7 +26,8 @@ class Arithmetic:
     def __init__(self, text: str, taken: Iterable[Span]) -> None:
         """`taken` has the claims that the task judges itself."""
         self._text, self._code = text, code_lines(text)
-        rest = blanked(text, sorted([*taken, *self._code]))
+        # A claim that ends its line ends its sentence, so that the words before it do not bear on the next line.
+        rest = _AT_A_LINE_END.sub(".", blanked(text, sorted([*taken, *self._code])))
         is_read = len(rest) <= MAX_CHARACTERS and _MAY_CALCULATE.search(rest)
         self._context = context = check_steps(read(rest if is_read else ""), Question(""), (0, 0), strict=True)
         context.judged = list(filter(_is_arithmetic, context.judged))

@@ -214,6 +214,16 @@ def test_plain_arithmetic_has_the_finding_that_it_has_in_any_task(line):
     assert findings(audited(f"{line}\n{LIST}{ANSWER}"))[:1] == findings(audit(line + ANSWER, strict=True))[:1]
 
 
+def test_the_words_before_a_state_do_not_excuse_the_next_line():
+    response = with_working("5 + 6 + 1 = 13").replace("(", "Current state: (")
+    assert faults(audited(response)) == [("5 + 6 + 1 = 13", "refuted")]
+
+
+def test_a_later_admission_takes_back_no_state_that_was_silently_replaced():
+    response = with_working('Next: (7, 4, 0, "25")\nHere (7, 4, 1, "25"). Wait, let me list them again.\n' + STATES[0])
+    assert ('(7, 4, 0, "25")', "refuted") in faults(audited(response))
+
+
 def test_the_route_is_the_states():
     result = audited(with_working("T = 5 + 6 + 1 = 12"))
     assert [result.response[step.start : step.end] for step in result.steps if step.used] == STATES

@@ -100,11 +100,12 @@ class States:
         return item.label is None and index != before.index and (index == 0 or is_unwinding)
 
     def _mend(self, placed: Placed) -> None:
-        """A false state is retracted where the response owns up, and then shows the true one in its place."""
+        """A false state is retracted where the response owns up, and then shows the true one next in its place."""
         for slip in self._slips[-3:]:
             wrong, start = slip.placed, placed.shown.start
             floor = max(wrong.shown.end, start - _SOON)
-            is_instead = wrong.index == placed.index or (slip.expected is None and wrong.index == placed.index + 1)
+            is_next = wrong.index == placed.index and self._latest[wrong.index] is wrong
+            is_instead = is_next or (slip.expected is None and wrong.index - placed.index in (0, 1))
             admitted = (self._cues.correction_after(at, min(_SOON, start - at)) for at in (floor, wrong.shown.end))
             if is_instead and wrong.step.status == "refuted" and any(each is not None for each in admitted):
                 wrong.step = replace(wrong.step, status="retracted")

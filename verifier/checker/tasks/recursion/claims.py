@@ -45,6 +45,7 @@ _PHRASES = r"""
     (?:with|\+|including) \$carry\S* (:)|by \$digit VALUE|(?<=to )base VALUE  means \1
     (?:of|from|by|to|in) LETTER(?: and LETTER)?(?= is| :)  means
     \$total of (?:last )?\$digits(?= is VALUE)  means $digits + $digits
+    dividing (VALUE) by (VALUE) is(?: \$quotient)? (VALUE)(?: and)?  means \1 / \2 = \3
     (?:\$total of|adding) (ATOM) and (ATOM) is  means \1 + \2 is
     (VALUE) (?:written )?(?:in |\( )?(?:base VALUE|binary|octal|decimal)(?: \))? (?:is|=)  means \1 ; $return is
     # "4 calls", "a 3-digit number", "this is the base case", "no carry", "no leading zeros".
@@ -78,6 +79,7 @@ _PHRASES = r"""
     (\$\w+)['@]? (?:→(?= VALUE(?! [-+*/%]))|becomes(?= [^a-z]))  means \1' =
     lstrip \( VALUE \)  means $return
     LETTER [:=](?= VALUE → VALUE →)  means
+    (LETTER) : (VALUE) → (VALUE)(?! [-+*/%])  means \1@ = \2 ; \1' = \3
     \$digits (?:is|:|=) (VALUE) and (VALUE)  means $digits = \1 and $digits = \2
     # A dash between two claims, and a running total: "4 + 7 is 11, plus 1 is 12".
     (RELATION VALUE) -(?= NAME =)|, \+ LETTER is  means \1 ;
