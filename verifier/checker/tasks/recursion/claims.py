@@ -103,7 +103,8 @@ _CLAIM = _pattern(
 )
 # `§` is a claim. Values side by side may be a state.
 _UNREAD = _pattern(
-    r"§ (?:[+/%^]|RELATION|[-*] §|[a-z]+ = §)|VALUE VALUE VALUE|to end of|(?:(?<![a-z] )[/%^]|[≠≤≥≈≡±∣∤∈∉]|frac|root) §"
+    r"§ (?:[+/%^]|RELATION|[-*] §|[a-z]+ = §)|(?:(?<![a-z] )[/%^]|[≠≤≥]) §|[^\w§] \) RELATION|frac|root|[≈≡±∣∤∈∉] §"
+    r"|VALUE VALUE VALUE|to end of"
 )
 
 
