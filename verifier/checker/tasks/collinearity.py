@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 
 from ....grammar.math.nodes import Call, Product, Quotient
 from ....grammar.math.rationals import Fraction
 from ..page import Page
+from ..proof import Line
 from ..values.algebra import ONE, ZERO, Scalar, add, multiply, of_atom
 from ..values.arrays import Array, Value, add_values, negate_value, unknowns_of
 from ..values.atom import Atom
@@ -75,12 +76,15 @@ class Collinearity(ExactProblem):
             rf"{_VECTORS}{_TRIANGLE}|cross product {IS}non ?-? ?(?:zero|0) ": not self.answer,
             rf"{_VECTORS}{IS}(?:perpendicular|orthogonal) ": not height(u, v),
             rf"\b(?:{_TWO}|(?:the|all|both) (?:\d+ |the )?(?:ratios|slopes)) {_AGREE}": self._agree,
-            r"\b(?:fail|mismatch|break)\w* ": of_items(
+            r"\b(?:(?:fail|mismatch|break)\w*|(?:needs|gives) a different) ": of_items(
                 _NOUNS, space.places, lambda _: [not all(each) for each in fits]
             ),
             r"\b(?:fits|works|match(?:es)?) (?!\w)": of_items(_NOUNS, space.places, lambda _: list(map(any, fits))),
             rf"\b(?:ratio|scalar|scale factor|multiplier|constant) {IS_AMOUNT}": lambda f: amount_in(f) in self.ratios,
             rf"\bA?C {IS}{AMOUNT}(?:times )?as (?:far from A|long as AB) ": lambda found: amount_in(found) == abs(t),
+            rf"\b(?:length|norm) (?:is |of )?{AMOUNT}": lambda f: any(
+                amount_in(f) ** 2 == height(e, e) for e in self.sides
+            ),
             rf"\bslope {IS_AMOUNT}": lambda found: amount_in(found) in self.slopes,
         }
 
@@ -144,6 +148,13 @@ class Collinearity(ExactProblem):
         )
         self.scalars |= {min(letters): pair} if pair else {}
         return pair is not None and (relation == "=" or not self.answer)
+
+    def is_faithful(self, line: Line) -> bool:
+        (u, v), ratios = self.pairs[0].vectors, self.pairs[0].ratios
+        normal = tuple(u[k - 2] * v[k - 1] - u[k - 1] * v[k - 2] for k in range(3)) if self.count == 3 else ()
+        others = [normal, times(normal, -1), tuple(ratios.values()), *(times(v, t) for t in self.ratios[:12])]
+        points = (numbers_of(self.point_at(t)) for t in self.ratios[:12])
+        return self.is_known(line, chain(self.named.values(), others, points))
 
     def is_settled(self, cited: Sequence[tuple[tuple[int, list[int]], Shown]]) -> bool:
         """The one part has a pair and some coordinates. Its lines work on their entries, or put C into the line AB."""

@@ -4,7 +4,20 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 
-from ....grammar.math.nodes import Call, Name, Node, Power, Product, Sum, core, is_closed, is_value, rebuilt, walk
+from ....grammar.math.nodes import (
+    Call,
+    Name,
+    Node,
+    Number,
+    Power,
+    Product,
+    Sum,
+    core,
+    is_closed,
+    is_value,
+    rebuilt,
+    walk,
+)
 from ....grammar.math.rationals import Fraction
 from ..page import Page
 from ..proof import Line, Proof
@@ -15,11 +28,13 @@ from ..values.atom import Atom
 from ..values.evaluation import scalar
 from ..values.functions import substitute
 from ..values.kernel import HOLDS
-from .exact import ExactProblem, Shown
+from ..values.linear import linear_form
+from .exact import ExactProblem, Shown, lines_in
 from .notation import Space
-from .phrases import AMOUNT, IS_AMOUNT, Found, amount_in, words_of
+from .phrases import AMOUNT, IS, IS_AMOUNT, Found, amount_in, words_of
 
 X = Atom("x")
+_TRIED = r"\b(?:both \w+|this|it|formula|we) (?:gives?|is|get|equals?) "
 _EXAMPLE = r"\W*(?:\w+ ){0,2}(?:for|if|with|suppose|say|e \. g|example|check)\b"
 Functions = Mapping[str, tuple[Atom, Scalar, Node]]
 """The parameter of each, its body, and the body as it is written."""
@@ -28,12 +43,15 @@ Functions = Mapping[str, tuple[Atom, Scalar, Node]]
 class Formulas(ExactProblem):
     """With no functions to apply, `start` is the formula that is asked for."""
 
-    def __init__(self, question: str, start: Scalar, functions: Functions, order: Sequence[str] = ()) -> None:
+    def __init__(
+        self, question: str, start: Scalar, functions: Functions, order: Sequence[str] = (), trees: Sequence[Node] = ()
+    ) -> None:
         super().__init__(question, Space(), range(1, len(order) + 1))
         self.functions, self.order = functions, order
         self.variables = {*unknowns(start), *(each[0] for each in functions.values()), *[X] * bool(order)}
         self.notation.functions |= {name: ((parameter,), body) for name, (parameter, body, _) in functions.items()}
-        self.results = self.results_from(start)
+        self.results, self._example = self.results_from(start), dict[Atom, Scalar]()
+        self.numerals = {part.value for tree in trees for part in walk(tree) if type(part) is Number}
         name = rf"(?P<name>{'|'.join(functions).replace('_', '') or '#'}) "
         given = AMOUNT.replace("amount", "input").partition("(?!")[0]
         gives = r"(?:we )?(?:gives|gets?|yields|returns|produces|is|equals|to|into) (?:us )?"
@@ -42,6 +60,11 @@ class Formulas(ExactProblem):
         }
         self.remarks[rf"\b(?:apply )?{name}(?:is applied )?first "] = lambda f: f["name"] == order[0].replace("_", "")
         self.remarks[rf"\bintermediate (?:result|value) {IS_AMOUNT}"] = lambda found: amount_in(found) in self.results
+        self.remarks[rf"{IS}commutative "] = False
+        self.remarks[rf"{IS}linear "] = all(linear_form(body, (x,)) for x, body, _ in functions.values())
+        self.remarks[_TRIED + AMOUNT] = lambda f: (
+            amount_in(f) in self._tried() if self._example.keys() >= unknowns(start) > set() else None
+        )
 
     def results_from(self, start: Scalar) -> list[Scalar]:
         """The start, and what each function makes of the result before it."""
@@ -55,7 +78,7 @@ class Formulas(ExactProblem):
         for value in (*self.results, *(body for _, body, _ in self.functions.values())):
             coefficients = [each for polynomial in parts(value) for each in polynomial.values()]
             yield from (ONE * part for each in coefficients for part in (each, each.numerator, each.denominator))
-        yield from super().givens()
+        yield from (*super().givens(), *self.numerals)
         for name, value in zip(self.order, self.results, strict=False):
             yield from (size for _, size in self._workings(name, value) if type(value) is Fraction)
 
@@ -124,9 +147,22 @@ class Formulas(ExactProblem):
         return {at for (_, at), _ in cited} >= set(range(first, len(self.order)))
 
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        if not self.order and re.match(_EXAMPLE, words_of(sentence[:6], page)):  # All but its result may be made up.
-            page.known.update([token.value for token in sentence if token.kind == NUMBER][:-1])
+        lines = lines_in(sentence, proof)
+        self._example = {name: value for line in lines for name, value in (line.witness or {}).items()}
+        if not self.order and not self._example and re.match(_EXAMPLE, words_of(sentence[:6], page)):
+            page.known.update([token.value for token in sentence if token.kind == NUMBER][:-1])  # All but the result.
         return super().remark(sentence, proof, page)
+
+    def is_faithful(self, line: Line) -> bool:
+        """Arithmetic beside the values of an example must take its numbers from them."""
+        sizes = {abs(value) for value in self._example.values() if type(value) is Fraction}
+        numerals = {part.value for part in walk(line.terms[0]) if type(part) is Number and part.value > 12}
+        is_tied = numerals <= sizes | self.numerals or self.notation.settled(line.terms[0]) in self._tried()
+        return is_tied or line.rule != "check" or not sizes or bool(self.order)
+
+    def _tried(self) -> list[Value | None]:
+        """The results at the values that the sentence gives the variables."""
+        return [self.notation.settled(each, self._example) for each in self.results]
 
     def _is_among(self, value: Scalar, nodes: Sequence[Node]) -> bool:
         return any(self.compare(self.notation.settled(node), "=", value) is HOLDS for node in nodes)

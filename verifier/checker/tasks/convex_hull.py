@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from ....grammar.math.rationals import Fraction
 from ..page import Page
+from ..proof import Line
 from ..values.algebra import ONE, ZERO, of_atom
 from ..values.arrays import Array, Value, difference
 from ..values.atom import Atom
@@ -48,15 +49,20 @@ class Hull(ExactProblem):
             rf"{_Q}(?:on the (?:line )?(?:edge|face|side|segment)|between) {_VERTICES}": self._holds_q,
             rf"{_Q}(?:the midpoint|the centroid|halfway) {_VERTICES}": lambda f: len({*self._on(f[1]).values()}) == 1,
             rf"{_Q}the centroid of the [ts]|weights {IS}equal (?!to)": lambda _: len({*fixed}) == 1 if fixed else None,
-            rf"{_Q}(?:a|1 of the) vert|\bq coincides with": self.q in self.vertices,
+            rf"{_Q}(?:a|1 of the) vert|\b(?:q|it) coincides with": self.q in self.vertices,
             rf"\bsolution {IS}unique ": bool(fixed),
             r"\bsystem (?:has no solution|is inconsistent) (?!with|in|that)": bool(self.system.contradictions),
             _SUM + AMOUNT: lambda found: (
                 amount_in(found) == 1 or (None if "their" in found[0] and not self.answer else False)
             ),
             rf"{IS}negative |\bnegative (?=(?:weight|1) is [λl])": weighs(lambda _: [each < 0 for each in fixed]),
-            rf"{IS}non ?-? ?negative ": weighs(lambda _: [each >= 0 for each in fixed]),
-            rf"{IS}(?:strictly )?positive ": weighs(lambda _: [each > 0 for each in fixed]),
+            rf"{IS}(?:non ?-? ?negative|(?:≥|greater than or equal to|at least) 0) ": weighs(
+                lambda _: [each >= 0 for each in fixed]
+            ),
+            rf"{IS}(?:strictly )?(?:positive|(?:>|greater than) 0) ": weighs(lambda _: [each > 0 for each in fixed]),
+            rf"{IS}(?:even )?(?:greater|more) than 1 ": weighs(lambda _: [each > 1 for each in fixed]),
+            r"\ball (\d+) (?:weights|coefficients|vertices) ": lambda found: found[1] == str(self.count),
+            rf"\b(?:triangle|tetrahedron|simplex) {IS}degenerate ": len(self.system.pivots) < self.count,
             rf"{_WEIGHT}{IS}{AMOUNT}": weighs(partial(_are, fixed)),
         }
 
@@ -123,6 +129,11 @@ class Hull(ExactProblem):
 
     def is_given_by(self, weights: Sequence[Fraction]) -> bool:
         return min(weights) >= 0 and not any(height(row, [*weights, ONE]) for row in (self.total, *self.rows))
+
+    def is_faithful(self, line: Line) -> bool:
+        points = self.space.points
+        edges = (tuple(b - a for a, b in zip(p, q, strict=True)) for p in points[:12] for q in points)
+        return self.is_known(line, chain(points, edges, zip(*self.vertices, strict=True)))
 
     def is_settled(self, cited: Sequence[tuple[tuple[str, Point], Shown]]) -> bool:
         """The one part has a kind and a certificate, whose decisive numbers must stand in its lines."""

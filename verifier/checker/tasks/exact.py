@@ -1,9 +1,11 @@
 """What the geometry, composition and formula tasks share: the values of names, their own rules, and their routes."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Number, core, is_value, literal, rebuilt, walk
@@ -19,12 +21,14 @@ from ..values.arrays import Array, Value, unknowns_of
 from ..values.evaluation import Scope
 from ..values.functions import KNOWN_FUNCTIONS
 from ..values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide, every
-from .notation import Case, Notation, Space, numbers_of
-from .phrases import OPEN, Remarks, claims, words_of
+from .notation import Case, Notation, Point, Space, numbers_of
+from .phrases import IS, OPEN, Remarks, claims, words_of
 
 _INDEXES = (
     r"\b(?:index|indices|coordinates?|positions?) (?:other than |except )?(?:\d{1,9} (?:, )?(?:and )?)+(?![/=^*+-])"
 )
+_UNREAD = r"\b(?:antipod|regular|equilateral|isosceles|congruent|symmetric|equidistant|diameter (?!(?:of |is )?2 ))"
+"""Properties that nothing here decides."""
 _FAILS = re.compile(r"(?:(?!so |✓|yes )\S+ ){0,8}?(?:false|no|not|\w+n't|cannot|fail|imposs|contradict|mismatch|✗)")
 
 
@@ -55,9 +59,14 @@ class ExactProblem(Problem):
     def __init__(self, question: str, space: Space, indexes: Sequence[int] = ()) -> None:
         super().__init__(question)
         self.space, self.count, self.notation = space, len(indexes), Notation(self.value_of, space, indexes)
+        self._worked_out: set[Point] = set()
         self.budget = self.notation.scope.budget
         self.remarks: Remarks = {
-            _INDEXES: lambda found: max(map(int, re.findall(r"\d+", found[0]))) <= space.dimension or None
+            _INDEXES: lambda found: max(map(int, re.findall(r"\d+", found[0]))) <= space.dimension or None,
+            rf"\b([A-Z]) ?(\d*) {IS}(?:at )?the origin ": lambda f: (
+                not any(numbers_of(self.value_of(f"{f[1]}_{f[2]}".strip("_"))))
+            ),
+            _UNREAD: lambda _: False if space.points else None,
         }
 
     def value_of(self, name: str, *, other: bool = False) -> Value | None:
@@ -70,6 +79,17 @@ class ExactProblem(Problem):
     def is_goal(self, left: Value, relation: str, right: Value) -> bool:
         """Whether a relation is a condition that the problem asks to have tested."""
         return False
+
+    def is_faithful(self, line: Line) -> bool:
+        """Whether a line that holds, or that only mentions something, also keeps to the problem."""
+        return True
+
+    def is_known(self, line: Line, vectors: Iterable[Point]) -> bool:
+        """A vector that stands alone must be one of these, or one that a line has worked out."""
+        vector = numbers_of(self.notation.settled(line.terms[-1], line.witness))
+        self._worked_out.update([vector] if line.terms[1:] else [])
+        is_alone = not line.terms[1:] and getattr(line.terms[0], "brackets", "") == "()" and any(vector)
+        return not is_alone or len(vector) != len(self.space.indexes) or vector in chain(self._worked_out, vectors)
 
     def is_settled(self, cited: Sequence[tuple[Any, Shown]]) -> bool:
         """Whether a route settles the problem. Each of its parts says what it claims, and cites some lines."""
@@ -150,7 +170,18 @@ class ExactProblem(Problem):
         return used & asserted
 
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        return next((last for _, last in list(claims(sentence, self.remarks, page))), None)
+        false = [last for _, last in claims(sentence, self.remarks, page)]
+        for line in lines_in(sentence, proof):
+            self.notation.names.update(line.values)
+            false += [] if self.is_faithful(line) else page.within(line.start, line.end)[-1:]
+        return false[0] if false else None
+
+
+def lines_in(sentence: Sequence[Token], proof: Proof) -> Sequence[Line]:
+    """Those whose last side starts in it."""
+    edges = sentence[0].start, sentence[-1].end
+    first, last = (bisect_left(proof.lines, at, key=lambda line: line.terms[-1].start) for at in edges)
+    return proof.lines[first:last]
 
 
 def is_rounded(value: Value | None, number: Value | None, shown: Node) -> bool:

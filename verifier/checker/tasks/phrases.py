@@ -15,7 +15,7 @@ Remarks = dict[str, bool | Judge]
 """What a clause may say, and whether that is true before any "not" within it. None passes it over."""
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789", "\\_{} ")
-_ASIDE = r"(?:(?:not|also|indeed|clearly|exactly|actually|just|therefore|still|located|all|both|well|thus) )*+"
+_ASIDE = r"(?:(?:not|also|indeed|clearly|exactly|actually|just|therefore|still|located|all|both|well|in fact) )*+"
 IS = rf"{_ASIDE}(?:is|are|lies?|falls?|sits?|isn't|aren't|do(?:es)?(?:n't| not)? lie) {_ASIDE}"
 AMOUNT = r"(?P<amount>(?:- )?(?:frac (?:- )?\d+ \d+|\d[\d/]*+(?: / \d+)?+)) (?!plus|minus|over|of|frac|[-+*/^(=\d])"
 IS_AMOUNT = rf"(?:(?!and)[A-Za-z]\w* ){{0,6}}?(?:is|equals?|comes to|up to) {_ASIDE}{AMOUNT}(?!times|root)"
@@ -24,7 +24,8 @@ _JOINS = r"\b(?:so|but|thus|hence|therefore)\b"
 _SEEKS = r"(?<!can )\b(?:check|verif|prove|test(?! fail)|condition|provided|statement|claim)\w* [^:]"
 _HEDGED = re.compile(rf"(?:{OPEN}|{_SEEKS})(?!.*{_JOINS})")
 _CONDITIONAL = re.compile(rf"(?:\w+ ){{0,6}}?(?:{OPEN}|provided|means|⇒)|.*\?")
-_ENDS = rf"{_JOINS}|since|because|while|which|rather|[;:]|, (?![A-Zv] ?\d|,|\d+ (?:,|and))"
+_AND = r"and \S+ (?:is|lies|does|has) "
+_ENDS = rf"{_JOINS}|since|because|while|which|rather|[;:]|{_AND}|, (?![A-Zv] ?\d|,|\d+ (?:,|and))"
 _CLAUSE = re.compile(rf"(?<!\S)(?:(?!{_ENDS})\S+ ){{1,60}}")
 _NO_SUBJECT = re.compile(r"other|remaining|previous|same|point on|(?:first|last) \d")
 _NOT = re.compile(r"\bnot\b|n't|∉")
@@ -55,7 +56,7 @@ def of_items(nouns: str, places: Mapping[str, int], flags: Callable[[Found], Seq
         labels = re.findall(rf"\b(?:{nouns}) ?(\d+) |\b([a-z]+) (?=(?:\S+ ){{0,4}}?(?:{nouns})s? )", clause)
         numbers = {word: at for at, word in enumerate(ORDINALS)} | {"last": len(true) - 1, **places}
         named = {at for each in labels if (at := numbers.get(max(each), len(true))) < len(true)}
-        some = re.search(rf"\b(all|both|each|every|none|no|\d+) (?:\w+ ){{0,3}}?(?:{nouns})s? ", clause)
+        some = re.search(rf"\b(all|both|each|every|none|neither|no|\d+) (?:\w+ ){{0,3}}?(?:{nouns})s? ", clause)
         is_denied = bool(_NOT.search(found.string[: found.end()]))
         count, is_exact = sum(each != is_denied for each in true), "only" in clause
         if not true or (named and some) or _NO_SUBJECT.search(clause):
@@ -65,7 +66,7 @@ def of_items(nouns: str, places: Mapping[str, int], flags: Callable[[Found], Seq
         elif some and some[1].isdecimal():
             holds = count == int(some[1]) or (count > int(some[1]) and not is_exact)
         elif some:
-            holds = not count if some[1].startswith("no") else all(true) != is_denied
+            holds = not count if some[1].startswith("n") else all(true) != is_denied
         elif (holds := count > 0 or "amount" not in found.groupdict()) and not re.search("[∈∉]|est ", found[0]):
             return None  # An amount must at least be that of one of them.
         return holds != bool(_NOT.search(found[0]))

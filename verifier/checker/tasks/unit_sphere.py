@@ -7,12 +7,13 @@ from math import isqrt, lcm
 from ....grammar.math.nodes import Call, Listing, Power, Product, Sum
 from ....grammar.math.rationals import Fraction
 from ..page import Page
+from ..proof import Line
 from ..values.algebra import ONE, UNIT, ZERO, Formula, of_atom, proportional, subtract
 from ..values.arrays import Array, Value, difference
 from ..values.atom import Atom
 from ..values.kernel import HOLDS
 from .exact import ExactProblem, Shown
-from .notation import Case, Point, Space, height, index_of
+from .notation import Case, Point, Space, height, index_of, numbers_of
 from .phrases import AMOUNT, IS, amount_in, of_items
 
 _NOUNS = r"[Pp]|point|sum(?=s)"
@@ -23,7 +24,7 @@ _ON = rf"{IS}on {_SPHERE}|[∈∉] [S𝕊] (?:\^ \w+ )?|\b(?:pass(?:es)?|satisf(
 _OFF = rf"{IS}off {_SPHERE}|\b(?:fail|violat|offend|counterex)\w* "
 _INSIDE = rf"{IS}(?:inside {_SPHERE}|(?:less|smaller) than 1 )"
 _OUTSIDE = rf"{IS}(?:outside {_SPHERE}|(?:greater|more|larger) than 1 |too far )"
-_LENGTH = rf"(?<!squared )(?:norm|length|distance) (?:is |of )?{AMOUNT}"
+_LENGTH = rf"(?<!squared )(?:norm|length|distance) (?:(?:from|to) the origin )?(?:is |of )?{AMOUNT}"
 _RADIUS = r"\b(?:(?<!at )radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) "
 
 
@@ -47,6 +48,11 @@ class Sphere(ExactProblem):
             rf"miss\w* by {AMOUNT}": said(
                 lambda found: [amount_in(found) / (abs(t - 1) or 1) in (1, by) for t, by in sums]
             ),
+            r"\ball (\d+) (?:sums|points) ": lambda found: found[1] == str(len(sums)),
+            rf"largest coordinate {IS}{AMOUNT}": lambda f: any(
+                abs(amount_in(f)) == max(map(abs, p)) for p in self.totals
+            ),
+            rf"\ball (?:\w+ )?coordinates {IS}positive ": min(map(min, space.points)) > 0,
             _RADIUS: lambda found: amount_in(found) == 1,
         }
 
@@ -81,6 +87,16 @@ class Sphere(ExactProblem):
         gap, goal = difference(left, right, self.budget), subtract(self.norm, ONE, self.budget)
         is_equation = (gap is not None and proportional(gap, goal)) or (right == 1 and self.is_norm(left))
         return relation in "=≠" and bool(is_equation)
+
+    def is_faithful(self, line: Line) -> bool:
+        """Squares that are worked out in a sum must be right one by one."""
+        match line.terms:
+            case (Sum(operands=left), Sum(operands=right)) if len(left) == len(right) and line.relation == "=":
+                squares, values = (
+                    numbers_of(self.notation.settled(Listing(0, 0, e, ""), line.witness)) for e in (left, right)
+                )
+                return any(type(each) is not Power for each in left) or sorted(squares) == sorted(values)
+        return True
 
     def is_settled(self, cited: Sequence[tuple[Point, Shown]]) -> bool:
         """Each part has a point, whose squares it adds up in fractions or over a common denominator."""

@@ -34,7 +34,8 @@ _COMBINES_EQUATIONS = re.compile(r"(?:[-+− ]*+(?:[0-9]+ ?[*×·]? ?)?\([1-9]\)
 
 
 def judge_expression(statement: Statement, term: Term, walker: "Walker") -> Finding:
-    if _names_a_set(term):
+    is_title = term.trouble and any(a <= statement.start < b for _, (a, b), *_ in walker.derivation.cells[:50])
+    if is_title or _names_a_set(term):
         return assumed("expression")
     if _COMBINES_EQUATIONS.fullmatch(walker.text, statement.start, statement.end):
         return assumed("row_operation")

@@ -159,7 +159,7 @@ class Walker:
             else:
                 runs.append([node])
         for run in (each for each in runs if len(each) > 1 and not self.cues.imagines(each[0].start)):
-            term = self.term(Listing(run[0].start, run[-1].end, tuple(run), "()"))
+            term = self.term(Listing(run[0].start, run[-1].end, tuple(run), "[]"))
             if finding := self.hints.rule_on_list(term):
                 self.add(term, finding)
 

@@ -59,14 +59,17 @@ def assess(attempt: Attempt) -> Assessment:
         return [Obligation("", (False, 0), [at]) for at in given]
 
     text = " or ".join(attempt.response[term.node.start : term.node.end] for term in stated) or None
-    problem, gold = partial(_problem, attempt, reference, hints.variables), str(fields(attempt.problem, "reference")[0])
+    problem, gold = (
+        partial(_problem, attempt, reference, tree, hints.variables),
+        str(fields(attempt.problem, "reference")[0]),
+    )
     assessment = concluded(walker, answer, problem, route, stated=text, correct=correct, gold=gold)
     is_exact = correct and all(_spelling(term.node) == _spelling(tree) for term in stated)
     return replace(assessment, measures={"exact_formula": is_exact})
 
 
-def _problem(attempt: Attempt, reference: Scalar, variables: frozenset[Atom]) -> Formulas:
-    problem = Formulas(attempt.question or "", reference, {})
+def _problem(attempt: Attempt, reference: Scalar, tree: Node, variables: frozenset[Atom]) -> Formulas:
+    problem = Formulas(attempt.question or "", reference, {}, trees=[tree])
     problem.variables |= variables
     return problem
 
@@ -80,7 +83,9 @@ def read_offer(attempt: Attempt) -> tuple["_Hints", Answer | None, list[Term], t
     if strangers := unknowns(reference) - variables:
         raise bad_problem(f"the reference uses {min(strangers)}, which is not among the variables")
     attempt.limit_length(len(variables))
-    hints = _Hints(Walker(readable(attempt), attempt, _problem(attempt, reference, variables), dialect), variables)
+    hints = _Hints(
+        Walker(readable(attempt), attempt, _problem(attempt, reference, product, variables), dialect), variables
+    )
     hints.walker.run()
     answer = attempt.stated(Mathematics(dialect=dialect, look_back=12, is_wanted=hints.is_formula))
     offered = [hints.formula_of(part) for part in answer.parts if set(part.relations) <= {"="}] if answer else []

@@ -13,7 +13,7 @@ from ....grammar.answers.yes_no import Claim, YesNo
 from ....grammar.document.cells import Cell
 from ....grammar.math.nodes import Either, Listing, Name, Node, Number, Product, Quotient, Statement, core, is_value
 from ....grammar.math.rationals import Fraction
-from ...checker.tasks.collinearity import AXES, Collinearity, times
+from ...checker.tasks.collinearity import AXES, Collinearity
 from ...checker.tasks.notation import Case, numbers_of
 from ...checker.values.algebra import ZERO, of_atom
 from ...checker.values.arrays import Array, add_values, negate_value, unknowns_of
@@ -235,8 +235,7 @@ class _Hints(Hints):
         if vector == ratios or vector in line.named.values():
             return proved("coordinate" if vector == ratios else "given")
         is_near = len(vector) > 2 and any(differences(vector, known) == 1 for known in (*line.named.values(), ratios))
-        multiples = (times(pair.bottom, t) for pair in line.pairs for t in pair.scalars[:FEW])
-        if is_near and vector not in multiples:
+        if is_near and getattr(term.node, "brackets", "") == "[]":  # The checker doubts one in round brackets.
             return undecided("given", "it is nearly a vector of the problem")
         return assumed("expression")
 

@@ -262,13 +262,7 @@ class _Hints(Hints):
             return assumed("row_operation" if all(_ROW_NAME.fullmatch(n.text) for n in term.names) else "expression")
         if isinstance(value, Array) and isinstance(core(term.node), Matrix | Listing) and value.columns > 1:
             return self._matrix(value)
-        vector = numbers_of(value)
-        is_new = (
-            len(vector) == len(points[0]) and vector not in self._vectors and not self.cues.imagines(statement.start)
-        )
-        if is_new and any(differences(vector, point) == 1 for point in points):
-            return undecided("given", "it is nearly a point of the problem")
-        return proved("given") if vector in points else assumed("expression")
+        return proved("given") if numbers_of(value) in points else assumed("expression")
 
     def _matrix(self, matrix: Array) -> Finding:
         if rows := self.equations.augmented(matrix):

@@ -83,9 +83,10 @@ def _sums(sphere: Sphere, work: Work) -> Iterator[_Sum]:
         result = _result(equality)
         is_square = isinstance(core(side.node), Power) and result is not None
         if result is not None and side.line.witness and sphere.is_norm(side.value):
-            squares = squares_of(tuple(side.line.witness.values()))
-            if stated.keys() >= squares.keys():
-                yield _Sum(squares, result, equality, [at for each in squares for at in stated.pop(each)])
+            point = tuple(side.line.witness.values())
+            for squares in (squares_of(point), squares_of(point, sphere.scales.get(point, 1))):
+                if stated.keys() >= squares.keys():
+                    yield _Sum(squares_of(point), result, equality, [at for each in squares for at in stated.pop(each)])
         elif result is not None and not unknowns_of(side.value) and not side.is_value:
             readings = [summands(side.node, side.number, repeats=each) for each in (False, True)]
             readings = [Counter([result])] if is_square and not readings[0] else readings[: len({*map(str, readings)})]

@@ -166,7 +166,7 @@ class _Hints(Hints):
         for at in (*likeliest, *range(len(self.points))):
             if listed in (spellings := self._spellings(at)):
                 self._turn_to(at)
-                self._state(listed if listed == spellings[2] else (), term.node.end)
+                self._state(spellings[2] if listed in spellings[2:] else (), term.node.end)
                 return proved("given")
         for at in likeliest[:1] or range(len(self.points) if len(listed) > 2 else 0):
             for spelling in self._spellings(at):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from ....grammar.answers.yes_no import YesNo
 from ....grammar.document.spans import blanked
 from ....grammar.math.dialect import Dialect
-from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Number, Product, Statement, core, is_value
+from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Number, Product, Ratio, Statement, core, is_value
 from ....grammar.math.printer import write
 from ....grammar.math.rationals import Fraction
 from ...checker.problem import Problem
@@ -59,6 +59,8 @@ def as_geometry(node: Node, walker: Walker) -> Node:
         case Call(function="det", operands=(Matrix(columns=3, operands=(Name(text="i"), _, _, *rest)),)) if rest[5:]:
             rows = (Listing(row[0].start, row[-1].end, tuple(row), "()") for row in (rest[:3], rest[3:]))
             return Call(node.start, node.end, tuple(rows), "cross")
+        case Ratio(operands=(Name() as label, value)) if isinstance(walker.notation.settled(label), Array):
+            return value  # `P₁: 4/9 + ...`
         case Name() if _DETERMINANT.search(walker.text, max(0, node.start - 12), node.start):
             return Call(node.start, node.end, (node,), "det")
         case Call(function=name) if len(name) == 1 and name not in (*KNOWN_FUNCTIONS, *walker.notation.functions):
