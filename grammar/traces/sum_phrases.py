@@ -69,7 +69,7 @@ class Phrase:
         for at, word in enumerate(self.words):
             term, kind, following = sides[-1][-1], word.kind, kinds[at + 1]
             # `carry = 1 + ...` names the carry, where in `3 + carry = 4` the sign gives the result.
-            names_carry = kinds[at - 1] in ("carry", "in") and kind in ":=" and "NUMBER" in kinds[at + 2 :]
+            names_carry = kinds[at - 1] in ("carry", "in", "over") and kind in ":=" and "NUMBER" in kinds[at + 2 :]
             if kind in ("(", ")"):
                 in_note = kind == "(" and kinds[at - 1] in ("NUMBER", "PLACE") and following not in _JOINS
             elif (in_note and kind != "+") or names_carry or (kind, following) == ("is", "carried"):

@@ -190,7 +190,7 @@ def _spelled(token: Token) -> str:
 
 
 def _amounts(said: str, place: int = 0) -> list[Fraction]:
-    found = re.findall(rf"({NUMERAL})(?: @(\d+))?", said)
+    found = re.findall(rf"({NUMERAL})(?: (?:\( (?=@\d+ \)))?@(\d+))?", said)
     return [whole(each) * Fraction(10) ** min(max(int(unit or place) - place, -50), 50) for each, unit in found]
 
 
