@@ -15,23 +15,25 @@ from ..math.rationals import Fraction
 from ..math.roles import Usage
 from ..tokens.lexer import lex
 
-Goal = Literal["value", "simplify", "factor", "solve", "convert", "antiderivative"]
+Goal = Literal["value", "simplify", "factor", "solve", "convert"]
 
 _LONGEST = 1_500
 _MOST_WORDS = 45
-_BASES = {"binary": 2, "octal": 8, "decimal": 10, "hexadecimal": 16}
+_BASES = {"binary": 2, "octal": 8, "decimal": 10, "hexadecimal": 16, "two": 2, "five": 5, "eight": 8, "ten": 10}
+_CHOICES = {"greatest": "largest", "larger": "largest", "least": "smallest", "smaller": "smallest"}
 _FUNCTION = r"(?:sin|cos|tan|log|ln|exp|sqrt|gcd|lcm)\b"
 _PLAIN = rf"(?:{_FUNCTION}(?=\()|[^\sA-Za-z,:?$]|,(?=\S)|[A-Za-z](?![A-Za-z]{{2}})|\\[a-z]+)++"
 _PIECE = re.compile(
     r"(?P<latex>\$\$.+?\$\$|\$.+?\$|\\\[.+?\\\]|\\\(.+?\\\))|(?<=number )(?P<digits>[0-9a-z]++)(?= to)"
     r"|(?P<integral>∫[^\n]{1,400}? d[a-z]\b)|\((?P<acronym>[A-Z]{3})\)"
-    r"|(?P<word>[A-Za-z]{2,}+(?:'s|\(s\))?(?!\()|[Aa](?= [a-z]{3}))-?"
+    r"|(?P<word>(?![a-z]{2} ?[-+=^] ?[-\d(])[A-Za-z]{2,}+(?:'s|\(s\))?(?!\()|[Aa](?= [a-z]{3}))-?"
     rf"|(?P<plain>{_PLAIN}(?: +(?![A-Za-z]{{2,}}+(?!\()(?<!d[a-z])){_PLAIN})*+)",
     re.DOTALL,
 )
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z])|(?<=[.?]\$)\s+(?=[A-Z])|\n+(?=[A-Z][a-z])")
 _ON_FORMAT = re.compile(
-    r"(?:Give|Return|Provide|Put|Enter|Round|Please|Let's think|Do not|You are a|Your task is to|If the target base"
+    r"(?:Give|Separate|Show|Return|Provide|Put|Enter|Round|Please (?:reason|put|give|show)"
+    r"|Let's think|Do not|You are a|Your task is to|If the target base"
     r"|(?:Express|Write|Simplify|Leave|Format) (?:your|the) (?:final )?(?:answer|factors|result))\b"
 )
 _GUIDELINES = re.compile(r"\n[^\n]*please follow these \w+:.*", re.DOTALL | re.IGNORECASE)
@@ -43,14 +45,17 @@ class Posed(NamedTuple):
     terms: tuple[Node, ...]
     """What is to be worked on, the unknowns to solve for, or a number with the bases that it is in and goes to."""
     givens: tuple[Statement, ...] = ()
+    choice: str = ""
+    """Which solution is asked for: `largest`, `smallest`, `positive` or `negative`."""
 
     def __str__(self) -> str:
         terms = list(map(write, self.terms))
-        givens = "; ".join(" = ".join(map(write, each.sides)) for each in self.givens)
-        asked = {"value": "find", "solve": "solve for", "antiderivative": "integrate"}.get(self.goal, self.goal)
+        givens = "; ".join(f" {each.relations[0]} ".join(map(write, each.sides)) for each in self.givens)
+        asked = {"value": "find", "solve": "solve for"}.get(self.goal, self.goal)
         if self.goal == "convert":
             terms = [f"{terms[0]} (given in base {terms[1]}) to base {terms[2]}"]
-        return f"{f'given {givens}: ' * bool(givens)}{asked} {', '.join(terms)}"
+        asked += f" the {self.choice}" * bool(self.choice)
+        return f"{f'given {givens}: ' * bool(givens)}{asked} {', '.join(terms) or 'its unknowns'}"
 
 
 class _UnreadError(Exception):
@@ -83,7 +88,7 @@ def statement_in(text: str, start: int = 0, end: int | None = None) -> Statement
     statement = statement_of(runs[0])
     parts = [part for side in statement.sides for part in walk(side)]
     is_worded = any(isinstance(part, Unread | Quantity) or getattr(part, "worded", False) for part in parts)
-    return None if is_worded or statement.modulus or set(statement.relations) - {"="} else statement
+    return None if is_worded or statement.modulus or len(set(statement.relations)) > 1 else statement
 
 
 @lru_cache(maxsize=2048)
@@ -142,9 +147,12 @@ class _Reader:
     def posed(self, tree: Tree[Token]) -> Posed:
         tokens = list(tree.scan_values(lambda each: isinstance(each, Token)))
         givens = tuple([self.statement(token) for token in tokens if token.type == "RELATION"])
-        request: Any = next(each for each in tree.children if isinstance(each, Tree) and each.data != "premises")
+        request: Any = next((each for each in tree.children if not _is(each, "premises")), Tree("solve", []))
         if request.data == "solve":
-            return Posed("solve", tuple([self.node(each) for each in tokens if each.type == "LETTER"]), givens)
+            named = [self.node(each) for each in tokens if each.type in ("LETTER", "TERM")]
+            unknowns = [part for each in named for part in walk(each) if isinstance(part, Name)]
+            choice = next((_CHOICES.get(each, str(each)) for each in tokens if each.type == "CHOICE"), "")
+            return Posed("solve", tuple(unknowns), givens, choice)
         if request.data == "convert":
             return Posed("convert", self.conversion(*request.children), givens)
         return Posed(request.data, (self.node(request.children[0]),), givens)

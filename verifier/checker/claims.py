@@ -53,6 +53,9 @@ def _is_a_share_of_nothing(sentence: list[Piece], at: int, page: Page) -> bool:
 
 def _is_unfounded(sentence: list[Piece], texts: list[str], at: int, subjects: list[Piece], page: Page) -> bool:
     word = texts[at]
+    if word in ("any", "every"):
+        said = [each for each in texts[at : at + 9] if each in PROPERTIES or each in COPULAS]
+        return "number" in texts[at : at + 7] and len(said) > 1 and said[0] in PROPERTIES and said[1] in COPULAS
     if word in _GENERAL:
         return any(each in PROPERTIES or each in _OPERATIONS for each in texts) and word not in page.question.words
     if word in _ORDERS:
@@ -144,5 +147,13 @@ def _breaks_the_rule_of_signs(texts: list[str], result: int) -> bool:
 
 _OPERATIONS: Final = wordlist("addition subtraction multiplication division sum product difference quotient")
 _WATCHED: Final = _FACTS.union(
-    _SIGNS, _RELATES, _BOUNDS, _RANKS, _ORDERS, _GENERAL, _ROUNDS_TO, _CITES, ("than", "same", "multiple", "would")
+    _SIGNS,
+    _RELATES,
+    _BOUNDS,
+    _RANKS,
+    _ORDERS,
+    _GENERAL,
+    _ROUNDS_TO,
+    _CITES,
+    ("than", "same", "multiple", "would", "any", "every"),
 )

@@ -19,6 +19,8 @@ from ...grammar.math.nodes import (
     Remainder,
     Sum,
     core,
+    is_atomic,
+    is_closed,
     is_value,
     literal,
     walk,
@@ -58,7 +60,7 @@ class Link:
 
     def relates(self, first: Value | None, second: Value | None) -> bool:
         relation = "=" if self.line.relation == "≈" else self.line.relation
-        if relation == "=" and isinstance(self.left, Name) and isinstance(second, Members):
+        if relation == "=" and isinstance(second, Members) and not is_closed(self.left):
             relation = "=" if isinstance(first, Members) else "∈"  # x = 1 ± 2
         return first is not None and second is not None and decide(first, relation, second, self.page.budget) is HOLDS
 
@@ -90,11 +92,30 @@ def numbers_in(node: Node) -> list[Fraction]:
 def exact(link: Link) -> bool:
     """In either reading of notation that has two."""
     if link.relates(link.first, link.second):
-        return _units_agree(link) or conversion(link)
+        return (_units_agree(link) or conversion(link)) and _keeps_its_terms(link)
     if not any(isinstance(part, Either | Call | Listing | Matrix) for part in walk(link.left) + walk(link.right)):
         return conversion(link) and bool(measures_in(link.left) + measures_in(link.right))
     lefts, rights = (link.first, link.value(link.left, _OTHER)), (link.second, link.value(link.right, _OTHER))
     return any(link.relates(first, second) for first in lefts for second in rights) or conversion(link)
+
+
+def _keeps_its_terms(link: Link) -> bool:
+    """In `47 × 60 - 47 × 2 = 2810 - 84`, two slips cancel."""
+    left, right = core(link.left), core(link.right)
+    if not isinstance(left, Sum) or not isinstance(right, Sum) or left.signs != right.signs or len(left.signs) > 40:
+        return True
+    pairs = [pair for pair in zip(left.operands, right.operands, strict=True) if is_value(pair[1])]
+    wanted = [link.value(each) for each in left.operands]
+    missed = [one for one, other in pairs if not is_value(one) and is_closed(one) and link.value(other) not in wanted]
+    return len(missed) < 2 or not all(isinstance(each, Fraction) for each in wanted)
+
+
+def condition(link: Link) -> bool:
+    """`n ≥ 1`, of a name of the response's own that is given no value."""
+    names = [part.text for side in (link.left, link.right) for part in walk(side) if isinstance(part, Name)]
+    are_free = all(unknowns_of(link.page.names.get(name)) for name in names)
+    is_bound = link.line.relation != "=" and is_atomic(link.left) and is_atomic(link.right)
+    return exact(link) or (bool(names) and are_free and is_bound)
 
 
 def _units_agree(link: Link) -> bool:
@@ -335,6 +356,7 @@ RULES: Final[dict[str, Rule]] = {
     "approximation": lambda link: exact(link) or rounding(link),
     "remainder": remainder,
     "congruence": congruence,
+    "condition": condition,
     "antiderivative": antiderivative,
 }
 SHORTHAND: Final[dict[str, Rule]] = {

@@ -20,7 +20,7 @@ _RULES: Final = {
         name: name
         for name in (
             *("definition", "premise", "approximation", "remainder", "percent", "percent_change"),
-            *("rounding", "carried_precision", "running_total", "congruence", "antiderivative"),
+            *("rounding", "carried_precision", "running_total", "congruence", "antiderivative", "condition"),
         )
     },
 }

@@ -1,7 +1,6 @@
 """All the real solutions of polynomial equations, where substitution and the usual formulas find them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Final
 
 from ....grammar.math.rationals import Fraction
@@ -14,15 +13,18 @@ from .algebra import (
     UndefinedError,
     UnsupportedError,
     add,
+    atoms,
     divide,
     is_zero,
     multiply,
     negate,
     numerator,
+    of_atom,
     parts,
     quotient,
     subtract,
     unknowns,
+    whole_power,
 )
 from .atom import Atom
 from .budget import Budget
@@ -33,13 +35,47 @@ _LARGEST_TRIED: Final = 60
 """The numerator or denominator of a rational root that is searched for."""
 
 
-def solutions(gaps: Sequence[Scalar], budget: Budget) -> list[Point]:
-    """Of `gap = 0`, without those at which a gap has no value. Raises `UnsupportedError`."""
-    found = []
-    for point in _solved([numerator(gap) for gap in gaps], budget):
-        with suppress(UndefinedError):
-            found += [point] if all(is_zero(substitute(gap, point, budget)) for gap in gaps) else []
-    return found
+def candidates(gaps: Sequence[Scalar], budget: Budget) -> list[Point]:
+    """Every solution of `gap = 0`, and those that squaring or a denominator adds. Raises `UnsupportedError`."""
+    return _solved([_without_root(numerator(gap), budget) for gap in gaps], budget)
+
+
+def solves(point: Point, gap: Scalar, budget: Budget) -> bool:
+    try:
+        return is_zero(substitute(gap, point, budget))
+    except UndefinedError:
+        return False
+
+
+def _without_root(gap: Scalar, budget: Budget) -> Scalar:
+    """`c√u + r` and `c|u| + r` are squared, twice at most."""
+    for _ in range(2):
+        roots = [atom for atom in sorted(atoms(gap)) if unknowns(of_atom(atom)) and _square(atom, budget) is not None]
+        if not roots:
+            break
+        rest = quotient({each: c for each, c in parts(gap)[0].items() if (roots[0], 1) not in each}, UNIT)
+        gap = squared(subtract(gap, rest, budget), budget)
+        gap = numerator(subtract(gap, squared(rest, budget), budget))
+    return gap
+
+
+def squared(value: Scalar, budget: Budget) -> Scalar:
+    """With the square of each root or absolute value worked out."""
+    top, bottom = parts(multiply(value, value, budget))
+    total: Scalar = ZERO
+    for monomial, coefficient in top.items():
+        term: Scalar = coefficient
+        for atom, times in monomial:
+            square = _square(atom, budget) if times == 2 else None
+            term = multiply(term, whole_power(of_atom(atom), times, budget) if square is None else square, budget)
+        total = add(total, term, budget)
+    return divide(total, quotient(bottom, UNIT), budget)
+
+
+def _square(atom: Atom, budget: Budget) -> Scalar | None:
+    if atom.function == "abs":
+        return multiply(atom.arguments[0], atom.arguments[0], budget)
+    return atom.arguments[0] if atom.function == "power" and atom.arguments[1] == Fraction(1, 2) else None
 
 
 def _solved(gaps: list[Scalar], budget: Budget) -> list[Point]:

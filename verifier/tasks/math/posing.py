@@ -4,7 +4,21 @@ from contextlib import suppress
 
 from ....grammar.answers.answer import Answer
 from ....grammar.limits import LimitError
-from ....grammar.math.nodes import Call, Listing, Name, Node, Number, Product, Quotient, core, literal, walk
+from ....grammar.math.nodes import (
+    Call,
+    Group,
+    Listing,
+    Name,
+    Node,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    core,
+    literal,
+    walk,
+)
 from ....grammar.math.rationals import Fraction
 from ....grammar.questions.reading import Posed, read_question, statement_in
 from ...checker.check import check
@@ -42,6 +56,12 @@ class Statement:
         self.in_words = in_words
         """A question that asks what a record's `problem` gives."""
         self.posed, self.problem = posed, _problem_of(posed, question, exact=strict)
+
+    @property
+    def is_left_to_lifting(self) -> bool:
+        """In sums and products, one operation may be a long leap. Lifting has the stricter test for those."""
+        kinds = {type(part) for term in self.posed.terms for part in walk(term)}
+        return isinstance(self.problem, Evaluation) and kinds <= {Number, Name, Sum, Product, Group, Power}
 
     def answer(self) -> str:
         text = ", ".join(map(spell, self.problem.answers))
@@ -88,7 +108,9 @@ def given_statement(attempt: Attempt) -> Statement | None:
     statements = []
     for text, sides in [*[(each, 2) for each in givens], *[(each, 1) for each in wanted]]:
         if (statement := statement_in(text)) is None or len(statement.sides) != sides:
-            raise bad_problem(f"{text[:80]!r} is not read as {'an equation' if sides == 2 else 'an expression'}")
+            raise bad_problem(
+                f"{text[:80]!r} is not read as {'an equation or a condition' if sides == 2 else 'an expression'}"
+            )
         statements.append(statement)
     terms = tuple([each.sides[0] for each in statements[len(givens) :]])
     is_solved = bool(givens) and all(isinstance(each, Name) for each in terms)
@@ -102,7 +124,9 @@ def given_statement(attempt: Attempt) -> Statement | None:
 
 
 def _problem_of(posed: Posed, question: str, *, exact: bool) -> Stated:
-    givens = [pair for each in posed.givens for pair in zip(each.sides, each.sides[1:], strict=False)]
+    links = [link for each in posed.givens for link in zip(each.sides, each.relations, each.sides[1:], strict=False)]
+    givens = [(left, right) for left, relation, right in links if relation == "="]
+    conditions = [link for link in links if link[1] != "="]
     terms = posed.terms or tuple([Name(0, 0, name) for name in names_in([side for pair in givens for side in pair])])
     first = core(terms[0]) if terms else None
     if isinstance(first, Call) and first.function == "∫" and len(first.operands) == 2:
@@ -113,10 +137,10 @@ def _problem_of(posed: Posed, question: str, *, exact: bool) -> Stated:
         return Factorisation(question, terms, exact=exact)
     if posed.goal == "simplify" and isinstance(first, Quotient) and set(map(type, first.operands)) == {Number}:
         return Reduction(question, first.operands, exact=exact)
-    if posed.goal != "solve" and len(terms) == 1:
+    if posed.goal != "solve" and len(terms) == 1 and (not conditions or not givens):
         with suppress(UnsupportedError):
             return Evaluation(question, givens, terms, exact=exact)
-    problem = Equations(question, givens, terms, exact=exact)
+    problem = Equations(question, givens, terms, conditions, posed.choice, exact=exact)
     if not givens or not problem.answers or any(map(unknowns, problem.answers)):
         raise UnsupportedError("the givens do not fix the answer")
     return problem

@@ -58,9 +58,10 @@ def assess(attempt: Attempt) -> Assessment:
         return replace(columns, lifting=Lifting("statement", True, reference=str(posed.posed)), gold=implied)
     if given and lifting and lifting.reference:  # Its letters would point into a question that the record lacks.
         lifting = Lifting("statement", lifting.equivalent, reference=shortened(str(given.posed)), note=lifting.note)
-    if posed and not (lifting and lifting.reference):
+    if posed and not (lifting and lifting.reference and (lifting.equivalent or posed.is_left_to_lifting)):
         proposal = posed.proposal(context, stated) if stated and correct else None
-        lifting = Lifting("statement", proposal is not None, reference=shortened(str(posed.posed)))
+        if proposal or not (lifting and lifting.reference):
+            lifting = Lifting("statement", proposal is not None, reference=shortened(str(posed.posed)))
         if proposal:
             propose, unmet = (lambda: proposal), ()
         elif stated and sum(map(is_work, context.judged)) == 1:

@@ -26,6 +26,7 @@ _FACT: Final = re.compile(
     r"(?P<digits># (?:also )?ends (?:in|with) (?:a )?# )|# and # (?:are (?:coprime|relatively prime) "
     r"|(?:have|share) no common (?:prime )?(?:factor|divisor)s? (?:(?:other than|but|except) # )?)"
 )
+_IN_ORDER: Final = re.compile(r"top to (?:the )?bottom|first to (?:the )?last")
 TRIAL_DIVISORS: Final = [Fraction(each) for each in range(2, 100) if each < 11 or has_property(Fraction(each), "prime")]
 Lines = set[int]
 
@@ -197,7 +198,11 @@ class Conversion(_OfWholeNumbers):
         return digits
 
     def givens(self) -> Iterable[Fraction]:
-        return map(Fraction, [*range(max(10, *self.numbers[1:]) + 1), *self.numbers[: self.numbers[1] == 10]])
+        given = self.numbers[:1] if self.numbers[1] == 10 else self._places(self.numbers[1])
+        return map(Fraction, [*range(max(10, *self.numbers[1:]) + 1), *given])
+
+    def _places(self, base: int) -> list[int]:
+        return sorted(filter(None, [digit * base**at for at, digit in enumerate(self._digits(base))]))
 
     def plain(self, text: str) -> str:
         """With its value in place of a numeral that has its base below it, or that is the number, with letters."""
@@ -217,7 +222,8 @@ class Conversion(_OfWholeNumbers):
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
         for found in self._written.finditer(page.text, sentence[0].start, sentence[-1].end):
             page.cover(*found.span())
-        return None
+        said = " ".join([token.text for token in sentence])
+        return sentence[-1] if "remainders" in said and _IN_ORDER.search(said) else None
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         shown, (number, source, target) = Divisions(self.equalities(proof, asserted, page)), self.numbers
@@ -227,7 +233,7 @@ class Conversion(_OfWholeNumbers):
         return _settled(_all(ways), "the number taken from the one base to the other")
 
     def _by_places(self, base: int, shown: Divisions) -> Lines | None:
-        places = sorted(filter(None, [digit * base**at for at, digit in enumerate(self._digits(base))]))
+        places = self._places(base)
         found = {at for parts, at in shown.sums.get(self.numbers[0], ()) if sorted(filter(None, parts)) == places}
         return found or (set() if base == 10 or len(places) < 2 else None)
 

@@ -17,6 +17,7 @@ from ...values.algebra import (
     Scalar,
     UndefinedError,
     UnsupportedError,
+    atoms,
     degree,
     is_zero,
     multiply,
@@ -29,16 +30,17 @@ from ...values.algebra import (
     unknowns,
     whole_power,
 )
-from ...values.arrays import Value, difference
+from ...values.arrays import Members, Value, difference
 from ...values.atom import Atom
 from ...values.budget import Budget
 from ...values.enclosure import enclose
 from ...values.evaluation import Scope
 from ...values.functions import substitute
 from ...values.kernel import HOLDS, decide
-from ...values.solutions import coefficients, divided, solutions
+from ...values.solutions import candidates, coefficients, divided, solves, squared
 from .statement import Equation, Stated, names_in
 
+_CHOSEN: Final = {"largest": "≥", "smallest": "≤", "positive": ">", "negative": "<"}
 _RECENT: Final = 10
 """Equations that a move may draw on, besides the givens."""
 
@@ -46,13 +48,33 @@ _RECENT: Final = 10
 class Equations(Stated):
     """The terms are the unknowns to solve for, or the one expression to find."""
 
-    def __init__(self, question: str, givens: Sequence[Equation], terms: Sequence[Node], *, exact: bool) -> None:
+    def __init__(
+        self,
+        question: str,
+        givens: Sequence[Equation],
+        terms: Sequence[Node],
+        conditions: Sequence[tuple[Node, str, Node]] = (),
+        choice: str = "",
+        *,
+        exact: bool,
+    ) -> None:
         super().__init__(question, givens, terms, exact=exact)
         budget = self.scope.budget
         self._sides = [(self.value(left), self.value(right)) for left, right in self.equations]
-        self.points = solutions([subtract(left, right, budget) for left, right in self._sides], budget)
+        gaps = [subtract(left, right, budget) for left, right in self._sides]
+        self.points = candidates(gaps, budget)
+        """The solutions, with those that are extraneous or not asked for."""
+        self._solutions = [point for point in self.points if all(solves(point, gap, budget) for gap in gaps)]
         self._unknowns = {str(atom) for point in self.points for atom in point}
-        found = [_value_at(self.value(term), point, budget) for point in self.points for term in terms]
+        self.nodes += [side for left, _, right in conditions for side in (left, right)]
+        kept = self._solutions
+        for left, relation, right in conditions:
+            gap = subtract(self.value(left), self.value(right), budget)
+            kept = [each for each in kept if decide(substitute(gap, each, budget), relation, ZERO, budget) is HOLDS]
+        found = [_value_at(self.value(term), point, budget) for point in kept for term in terms]
+        if choice:
+            relation, others = _CHOSEN[choice], found if choice.endswith("est") else [ZERO]
+            found = [one for one in found if all(decide(one, relation, other, budget) is HOLDS for other in others)]
         self.answers = [
             each
             for at, each in enumerate(found)
@@ -91,7 +113,7 @@ class Equations(Stated):
             is_copy = sorted([each for term in line.terms for each in numbers_in(term)]) in copies
             is_copy &= not isinstance(line.terms[0], Name)
             has_work |= work.take(at, line, scope) and not is_result and (not is_copy or work.has_cases)
-        used = [work.finds(self.value(term), point) for point in self.points for term in self.terms]
+        used = [work.finds(self.value(term), point) for point in self._solutions for term in self.terms]
         if not (has_work or work.has_formula) or not all(used):
             raise NoRouteError("No small moves lead from the question's equations to each value of the answer.")
         return set[int]().union(*filter(None, used))
@@ -103,6 +125,13 @@ def _value_at(value: Scalar, point: Mapping[Atom, Scalar], budget: Budget) -> Sc
     bounds = None if isinstance(found, Fraction) or unknowns(found) else enclose(found)
     guess = bounds[0].limit_denominator(10_000) if bounds else None
     return guess if guess is not None and is_zero(subtract(found, guess, budget)) else found
+
+
+def _is_natural(ratio: Fraction, before: Scalar, after: Scalar) -> bool:
+    """A division by a coefficient or a common factor, or a multiplication that clears fractions."""
+    old, new = [[abs(each) for each in parts(value)[0].values()] for value in (before, after)]
+    were_whole, are_whole = [all(each.denominator == 1 for each in numbers) for numbers in (old, new)]
+    return ratio == 1 or 1 / ratio in old or (are_whole and (ratio.numerator == 1 or not were_whole))
 
 
 def _cleared(gap: Scalar) -> Scalar:
@@ -135,13 +164,15 @@ class _Work:
             inner = [value_in(part, scope) for part in walk(term)[:60] if not is_atomic(part)]
             self._values += [(each, at) for each in inner if isinstance(each, Scalar) and not unknowns(each)]
         left, right = values[0], values[-1]
+        right = right.entries[0] if isinstance(right, Members) and len(right.entries) == 2 else right  # x - 3 = ±√5
         if line.rule in ("congruence", "mention") or not isinstance(left, Scalar) or not isinstance(right, Scalar):
             return False
         gap = _cleared(subtract(left, right, self._budget))
         if not unknowns(gap) or (used := self._follows(gap, left, right)) is None:
             return False
         self._sides.append((left, right))
-        self._gaps.append((gap, {at, *used}))
+        signs = values[-1].entries if isinstance(values[-1], Members) else (right,)
+        self._gaps += [(_cleared(subtract(left, each, self._budget)), {at, *used}) for each in signs]
         factored = core(line.terms[0] if is_zero(right) else line.terms[1])
         if isinstance(factored, Product) and (is_zero(left) or is_zero(right)):
             factors = [core(each) for each in factored.operands]
@@ -154,10 +185,19 @@ class _Work:
     def _follows(self, gap: Scalar, left: Scalar, right: Scalar) -> set[int] | None:
         budget, earlier = self._budget, self._gaps[: self._givens] + self._gaps[self._givens :][-_RECENT:]
         for first, second in self._sides[-_RECENT:]:
-            for order in (2, 3):  # The same power of both sides.
-                raised = subtract(whole_power(first, order, budget), whole_power(second, order, budget), budget)
-                if degree(first) + degree(second) < 5 and proportional(gap, _cleared(raised)):
-                    return set()
+            if degree(first) + degree(second) > 4:
+                continue
+            # The same power of both sides; the cases of an absolute value or a square.
+            raised = [(squared(first, budget), squared(second, budget))]
+            raised.append((whole_power(first, 3, budget), whole_power(second, 3, budget)))
+            if any(proportional(gap, _cleared(subtract(*each, budget))) for each in raised):
+                return set()
+            case = _cleared(subtract(squared(left, budget), squared(right, budget), budget))
+            whole = subtract(first, second, budget)
+            whole = subtract(*raised[0], budget) if any(atom.function == "abs" for atom in atoms(whole)) else whole
+            if degree(gap) == 1 and proportional(case, _cleared(whole)) in (1, -1):
+                self.has_cases = True
+                return set()
         for (one, its), (other, others) in combinations_with_replacement(earlier[::-1], 2):
             for base, divisor in ((one, other), (other, one)):
                 # A multiple of one equation, with a short multiple of another added or put in.
@@ -165,7 +205,10 @@ class _Work:
                 scale = ZERO if is_zero(rest) else proportional(rest, left_over)
                 added = parts(subtract(times, multiply(scale or ZERO, by, budget), budget))[0].values()
                 is_plain = scale in (0, 1, -1) or all(each.denominator == 1 for each in (scale or ZERO, *added))
-                if proportional(gap, base) or (scale is not None and len(added) < 3 and is_plain):
+                if ratio := proportional(gap, base):
+                    if _is_natural(abs(ratio), base, gap):
+                        return its if base is one else others
+                elif scale is not None and len(added) < 3 and is_plain and not proportional(gap, divisor):
                     return its | others
         return None
 

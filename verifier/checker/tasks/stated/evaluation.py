@@ -62,7 +62,7 @@ class Evaluation(Stated):
             for term in line.terms if is_goal else ():
                 moves = [(work.move(form, term), used) for form, used in (forms[0], *forms[-3:])]
                 found = [{at, *used, *move} for move, used in moves if move is not None]
-                forms += [(term, found[-1])] if found and _is_progress(asked, term, goal) else []
+                forms += [(term, found[-1])] if found and _is_progress(term, (asked, proof.route), goal) else []
             is_aside = not is_goal or (modulus and count == len(forms) and work.key(line.terms[0]) != work.key(asked))
             if is_aside and len(line.terms) == 2 and work.is_grounded(line.terms[0]):
                 used = work.move(*line.terms, is_reduced=line.rule == "congruence")
@@ -80,9 +80,10 @@ def _sizes(value: Scalar) -> set[Fraction]:
     return {size for each in numbers for size in (each, Fraction(each.numerator), Fraction(each.denominator))}
 
 
-def _is_progress(asked: Node, term: Node, goal: Scalar) -> bool:
-    """Neither the question again nor the answer alone."""
-    is_copy = Counter(numbers_in(term)) == Counter(numbers_in(asked)) and len(walk(term)) <= len(walk(asked)) + 2
+def _is_progress(term: Node, ends: tuple[Node, Node], goal: Scalar) -> bool:
+    """Neither the question nor the answer again, in any order."""
+    numbers, size = sorted(numbers_in(term)), len(walk(term))
+    is_copy = any(numbers == sorted(numbers_in(each)) and size <= len(walk(each)) + 2 for each in ends)
     return not is_copy and not _is_simple(term, goal)
 
 
@@ -148,6 +149,7 @@ class _Work:
             used |= lines
             return 0
         is_high = isinstance(node, Power) and max(numbers_in(node.operands[1]), default=0) > 6
+        is_high = is_high and self.key(node.operands[0]) not in self.results
         if divides(node) or (is_high and Power not in map(type, kept)):
             return _DEPTH + 1
         inner = max([self._depth(core(each), kept, used) for each in node.operands], default=0)
