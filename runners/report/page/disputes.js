@@ -123,15 +123,13 @@ views.disputes = {
     });
     byId("disputes-list").replaceChildren(...items);
     byId("disputes-count").textContent = `${several(own.length, "dispute")} about this report's responses.`;
+    const lines = own.map(([entry]) => `${JSON.stringify(entry)}\n`);
     byId("disputes-save").disabled = !own.length;
+    byId("disputes-save").onclick = () => download("disputes.jsonl", "application/octet-stream", lines.join(""));
   },
 };
 
 byId("dispute-cancel").addEventListener("click", () => byId("dispute").close());
-byId("disputes-save").addEventListener("click", async () => {
-  const lines = (await ownDisputes()).map(([entry]) => `${JSON.stringify(entry)}\n`);
-  download("disputes.jsonl", "application/jsonl", lines.join(""));
-});
 byId("disputes-load").addEventListener("change", async ({ target }) => {
   const [file] = target.files;
   if (!file) return;
