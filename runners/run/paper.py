@@ -137,7 +137,7 @@ def _announce(runs: Mapping[str, Sequence[_Run]]) -> None:
     every = [run for own in runs.values() for run in own]
     saved = sum(len(run.journal) for run in every)
     total = counted(sum(run.requests for run in every), "request")
-    _say(f"{total} to make, retries aside{f'; {saved:,} responses are saved already' * bool(saved)}.")
+    _say(f"{total} to make, retries and trials aside{f'; {saved:,} responses are saved already' * bool(saved)}.")
     for name, own in runs.items():
         _say(f"  {name}: " + ", ".join(f"{run.suite} {run.requests:,}" for run in own))
 

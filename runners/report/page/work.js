@@ -18,7 +18,7 @@ class Work {
     const breaks = new Set(isSource ? [] : record.breaks);
     const text = record.response.replace(/\\n/g, (escape, at) => (breaks.has(at) ? " \n" : escape));
     Object.assign(this, { text, tools, folds: [] });
-    this.steps = record.steps
+    this.steps = (text ? record.steps : [])
       .toSorted((one, other) => one[0] - other[0])
       .map(([start, end, status, used, ...evidence], at) => ({ start, end, status, used, evidence, number: at + 1, marks: [] }));
     const having = (status) => this.steps.filter((step) => step.status === status);
