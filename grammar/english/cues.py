@@ -76,6 +76,8 @@ _THEREFORE = _cue(r"\b(?:so|then|thus|hence|therefore|answer|solution)\b|\\boxed
 _CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")
 _LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|equations|options|coordinates?|components?)\b")
 _LISTS_ITEM = re.compile(r"[0-9][.)]|\||\n\W*\w:")
+_NEXT_ITEM = re.compile(r"\n\s*[-*•] |\b(?:from|to)\W*\Z")
+_MORE_VALUES = re.compile(r",\s*(?:[-−]?\d+\s*,|…|\.\.\.|\\[lc]?dots)")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct)|\? It (?:does|is)\b(?! not|n))")
 _DEMANDS = _cue(
     r"\b(?:need(?:s|ed)?|requires?|must|would|should|want(?:ed)?|ha(?:s|ve) to|iff?|whether|condition|suppose|try"
@@ -154,7 +156,9 @@ class Cues:
         if _LISTS_ITEM.search(gap) and not (is_solution and "|" not in gap):
             return False
         rest = _CONCLUDES.sub("", re.sub(r"\\[a-z]+", "", gap))
-        return not re.search(r"[A-Za-z]{2}", rest) and not re.fullmatch(r"\W*,\W*", gap.replace("\\quad", ""))
+        return not re.search(r"[A-Za-z]{2}|[、\u3040-\ud7af]", rest) and not re.fullmatch(
+            r"\W*,\W*", gap.replace("\\quad", "")
+        )
 
     def says_how(self, earlier: Statement, later: Statement) -> bool:
         """Whether the words between two statements name an operation."""
@@ -170,6 +174,14 @@ class Cues:
     def changes_case(self, earlier: Statement, later: Statement) -> bool:
         """Whether names may have taken new values, in words alone, between two statements."""
         return later.start - earlier.end > 20 * _REACH or bool(_NEW_CASE.search(self._text, earlier.end, later.start))
+
+    def opens_item(self, earlier: Statement, later: Statement) -> bool:
+        """Whether the later statement is in another item of a bulleted list, or is the far end of a range."""
+        return _NEXT_ITEM.search(self.between(earlier, later)) is not None
+
+    def lists_more(self, end: int) -> bool:
+        """As in `k = -25, -24, ..., 25`."""
+        return _MORE_VALUES.match(self._text, end, end + 30) is not None
 
     def opens_case(self, statement: Statement) -> bool:
         return _NEW_CASE.search(self._text, max(0, statement.start - _REACH), statement.start) is not None

@@ -78,7 +78,9 @@ _RELATIONS = {
     ">": "> \\gt ≰ \\nleq \\not\\leq \\not\\le",
     "≥": "≥ ⩾ >= \\ge \\geq \\geqslant",
     "∈": "∈ \\in",
-    "∣": "\\mid",
+    "∣": "∣ \\mid",
+    "∤": "∤ \\nmid",
+    "≢": "≢ \\not\\equiv",
     "=": "= == ＝ := →",
 }
 _RELATION_OF = {spelling: relation for relation, spellings in _RELATIONS.items() for spelling in spellings.split()}

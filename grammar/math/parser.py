@@ -32,7 +32,12 @@ def parse(pieces: list[Piece]) -> tuple[tuple[Node, ...], tuple[str, ...], Node 
         start = stop + 1
     relations = tuple([relation_of(pieces[cut].text) for cut in cuts])
     last = sides[-1]
-    if "≡" in relations and modulus is None and isinstance(last, Product) and last.operators[-1] == "mod":
+    if (
+        ("≡" in relations or "≢" in relations)
+        and modulus is None
+        and isinstance(last, Product)
+        and last.operators[-1] == "mod"
+    ):
         sides[-1], modulus = multiplied(last.operands[:-1], last.operators[:-1]), last.operands[-1]
     return tuple(sides), relations, modulus
 

@@ -72,7 +72,10 @@ class _Roles:
             piece = pieces[self.index]
             self.index += 1
             kind = piece.kind
-            if (
+            if not piece.math and piece.text[:1] >= "\u3040" and _is_chinese_prose(piece, done[-1], pieces[self.index]):
+                piece.kind = "PROSE"
+                done.append(piece)
+            elif (
                 kind in _SETTLED
                 or (piece.math and kind in _SETTLED_IN_MATH)
                 or (kind == "STOP" and piece.text not in _OWN_OPERATORS)
@@ -122,6 +125,9 @@ class _Roles:
                 return "RELATION"
             case "STOP" if between and piece.spaced == after.spaced and piece.text in _OWN_OPERATORS:
                 return "UNKNOWN"
+            case "BAR" if between and not self.open_bars and not self.usage.dialect.exact and self._stands_alone(piece):
+                piece.text = "∣"
+                return "RELATION"
             case "BAR":
                 return self._bar(before)
             case "CURRENCY" if not piece.spaced and before.kind == "NUMBER" and after.kind != "NUMBER":
@@ -344,6 +350,15 @@ class _Roles:
             return "STOP"
         return "FACTORIAL" if piece.math or after.kind in INFIX | {"CLOSE"} or not after.spaced else "EXCLAMATION"
 
+    def _stands_alone(self, bar: Piece) -> bool:
+        """A bar between operands that has no partner in its clause, nor a table's before it, says "divides"."""
+        for piece in self.pieces[self.index : self.index + 60]:
+            if piece.kind == "BAR":
+                return False
+            if piece.kind in _ENDS_CLAUSE or piece.math != bar.math:
+                break
+        return bar.text == "|" and not any(piece.text == "|" for piece in self.done[-12:])
+
     def _bar(self, before: Piece) -> str:
         if self.open_bars and before.kind in _BEFORE_OPERATOR:
             self.open_bars -= 1
@@ -409,6 +424,15 @@ class _Roles:
             if piece.kind != "WORD" or piece.text.lower() in CLAUSE_WORDS:
                 return piece.kind in ENDS_OPERAND
         return False
+
+
+def _is_chinese_prose(piece: Piece, before: Piece, after: Piece) -> bool:
+    """Chinese has no spaces, so a word beside LaTeX is a whole clause, and a wide bracket there holds a remark."""
+    if piece.kind == "WORD":
+        return bool(before.math or after.math) and piece.text[0] not in "万亿"
+    inner = after if piece.text == "（" else before
+    is_prose = inner.kind in ("WORD", "PROSE", "STOP", "RELATION") or bool(inner.math)
+    return piece.text in ("（", "）") and (is_prose or (before.kind in ("WORD", "PROSE") and before.text >= "\u3040"))
 
 
 def _is_article(piece: Piece, before: Piece, after: Piece) -> bool:

@@ -56,7 +56,7 @@ def patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         r"([ \t\r\xa0\u2000-\u200b\u202f\u3000]*+(?:\n *+(?=\\[\[\]]))?+)"
         # The first alternative of each group is a short cut for the commonest lexemes.
         rf"(?:(?=[0-9.¼-¾⅐-⅞])(?:({spellings['CLOCK']})|([0-9]++(?=[\n}})]| [-+=\\b-z])|{numbers}))|("
-        rf"{_ASKED}|\\not ?\\[gl]eq?\b|"
+        rf"{_ASKED}|\\not ?\\(?:[gl]eq?|equiv)(?![a-z])|"
         r"\n|[(){},]|[+=](?= )|\\(?!sqrt\[|not ?=)[A-Za-z]++|\\[^\nA-Za-z]|[A-Za-z]++(?=[\n}:,]| [=+\\])|"
         rf"(?=[A-Za-z']++ [a-z0-9])(?:(?:{_HEADINGS}) [0-9]{{1,3}}\b(?![.,][0-9])"
         r"|(?=\S+ (?:[a-z]+ )?(?:power|to|by|of|than|up|us|not|in|be|get|away|equal|remainder|together|between"

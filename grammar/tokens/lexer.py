@@ -38,6 +38,7 @@ _NOT_AT_EDGE_OF_PHRASE: Final = (
 )
 _INVERSE = re.compile(r"(?:\^\{?-1\}?|⁻¹)(?=\s*(?:\\left)?\()")
 _BRACE = re.compile(r"\s*\{")
+_BOLD_LETTER = re.compile(r"\{([A-Za-z])\}(?=_)")
 _BRACE_NOTE = re.compile(r"[_^]\{\s*\\text")
 _ROW_GAP = re.compile(r"\[[0-9.]+(?:pt|ex|em|mm)\]")
 _GREEK_INDEX = re.compile(r"([0-9]{1,2})(?![0-9]|\.[0-9])")
@@ -160,6 +161,8 @@ class _Lexer:
                     for group in filter(short.group, (1, 2)):
                         kind = "NUMBER" if short[group].isdigit() else "NAME"
                         end = self._emit(kind, short[group], *short.span(group))
+            case "WRAPPER" if (bold := _BOLD_LETTER.match(text, end, self.end)) and lexeme[1] == "m":
+                return self._name("NAME", bold[1], start, bold.end())  # \mathbf{v}_1
             case "WRAPPER" if brace := _BRACE.match(text, end, self.end):
                 self.braces.append(True)
                 return brace.end()

@@ -32,9 +32,9 @@ _COST_OF_EXCUSING = 20
 
 def judge_arithmetic(link: Link, context: Context) -> Finding:
     left, right = link.left, link.right
-    if link.statement.modulus or link.relation == "≡" or ends_in_modulus(link, context):
+    if link.statement.modulus or link.relation in "≡≢" or ends_in_modulus(link, context):
         return closed_congruence(link, context)
-    if link.relation == "∣":
+    if link.relation in "∣∤":
         return divides(link)
     outcome = _as_written(link, context)
     if outcome is HOLDS:

@@ -4,10 +4,12 @@ import math
 
 from ...grammar.math.nodes import Product
 from ...grammar.math.rationals import Fraction
-from ..checker.values.algebra import UNIT, ZERO, Scalar, is_rational_function, parts, unknowns
+from ..checker.values.algebra import UNIT, ZERO, Formula, Scalar, degree, is_rational_function, is_zero, parts, unknowns
 from ..checker.values.arrays import difference
+from ..checker.values.budget import Budget
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, congruent, decide
+from ..checker.values.solutions import divided
 from .context import Context
 from .findings import Finding, Link, assumed, proved, undecided
 
@@ -17,18 +19,27 @@ _MAX_RESIDUES = 1000
 def judge_congruence(link: Link, context: Context) -> Finding:
     budget, node = context.scope.budget, link.statement.modulus
     gap, modulus = difference(link.left.value, link.right.value, budget), context.value(node) if node else None
+    if link.relation == "∣" and isinstance(link.right.value, Scalar):
+        gap, modulus = link.right.value, link.left.value
     if context.quotes_question(link.statement):
         finding = assumed("given")
     else:
         finding = undecided("unsupported", "a congruence with unknowns")
-    if gap is None or not isinstance(modulus, Fraction) or link.relation not in "=≡":
+    if link.relation in "∤≢":
+        return assumed("condition")
+    if gap is None or not isinstance(modulus, Scalar) or link.relation not in "=≡∣":
         return finding
+    if _is_multiple(gap, modulus, budget):
+        return proved("congruence")
+    if isinstance(modulus, Formula):
+        return _with_unknown_modulus(link, gap, modulus, context) or finding
     known = context.facts.knowledge(context.facts.bearing_on(unknowns(gap)))
     if congruent(substitute(gap, known.values, budget), ZERO, modulus) is HOLDS:
         return proved("congruence")
-    if not _is_whole_polynomial(gap) or modulus.denominator > 1 or modulus < 1:
-        return finding
-    earlier = [(value, by) for value, by in context.congruences[-6:] if unknowns(value) == unknowns(gap)]
+    if not _is_whole(gap) or len(unknowns(gap)) != 1 or modulus.denominator > 1 or modulus < 1:
+        return assumed("condition") if link.relation == "∣" else finding
+    recent = [(value, by) for value, by in context.congruences[-6:] if unknowns(value) == unknowns(gap)]
+    earlier = [(value, by) for value, by in recent if isinstance(by, Fraction)]
     context.congruences.append((gap, modulus))
     period = math.lcm(modulus.numerator, *[by.numerator for _, by in earlier])
     if period > _MAX_RESIDUES:
@@ -41,13 +52,50 @@ def judge_congruence(link: Link, context: Context) -> Finding:
     if left and all(holds(gap, modulus, residue) for residue in left):
         return proved("congruence")
     is_new = all(math.gcd(modulus.numerator, by.numerator) == 1 for _, by in earlier)
-    return assumed("premise") if is_new else finding
+    is_next_case = _names_a_residue(gap) and all(_names_a_residue(value) for value, _ in earlier)
+    return assumed("premise") if is_new or is_next_case else finding
 
 
-def _is_whole_polynomial(value: Scalar) -> bool:
+def _with_unknown_modulus(link: Link, gap: Scalar, modulus: Scalar, context: Context) -> Finding | None:
+    """`n + 2` divides a polynomial just where it divides the remainder, so two such conditions can be compared."""
+    budget = context.scope.budget
+    known = context.facts.knowledge(context.facts.bearing_on(unknowns(gap) | unknowns(modulus))).values
+    renamed = {atom: value for atom, value in known.items() if unknowns(value)}
+    gap, modulus = substitute(gap, renamed, budget), substitute(modulus, renamed, budget)
+    if _is_multiple(gap, modulus, budget):
+        return proved("congruence")
+    if link.relation != "∣" and link.right.value != ZERO:
+        return None
+    rest = _remainder(gap, modulus, budget)
+    if not isinstance(rest, Fraction):
+        return assumed("condition")
+    earlier = [value for value, by in context.congruences[-6:] if context.equal(by, modulus)]
+    context.congruences.append((rest, modulus))
+    if any(congruent(rest, ZERO, abs(value)) is HOLDS for value in earlier if isinstance(value, Fraction)):
+        return proved("congruence")
+    return None if earlier else assumed("condition")
+
+
+def _remainder(value: Scalar, modulus: Scalar, budget: Budget) -> Scalar | None:
+    """None unless the quotient is whole wherever the unknowns are."""
+    if not _is_whole(value) or not _is_whole(modulus) or is_zero(modulus):
+        return None
+    times, rest = divided(value, modulus, budget)
+    return rest if _is_whole(times) else None
+
+
+def _is_multiple(value: Scalar, modulus: Scalar, budget: Budget) -> bool:
+    return is_zero(value) or _remainder(value, modulus, budget) == ZERO
+
+
+def _names_a_residue(gap: Scalar) -> bool:
+    return degree(gap) == 1 and all(coefficient == 1 for monomial, coefficient in parts(gap)[0].items() if monomial)
+
+
+def _is_whole(value: Scalar) -> bool:
     top, bottom = parts(value)
     whole = all(coefficient.denominator == 1 for coefficient in top.values())
-    return whole and bottom == UNIT and is_rational_function(value) and len(unknowns(value)) == 1
+    return whole and bottom == UNIT and is_rational_function(value)
 
 
 def ends_in_modulus(link: Link, context: Context) -> bool:
@@ -62,8 +110,13 @@ def closed_congruence(link: Link, context: Context) -> Finding:
     if node is None and isinstance(link.right.node, Product) and link.right.node.operators[-1] == "mod":
         node = link.right.node.operands[-1]
     modulus = context.value(node) if node else None
-    if left is None or right is None or link.relation not in "=≡":
+    if isinstance(modulus, Formula) and unknowns(modulus) and left != right:
+        return judge_congruence(link, context)
+    if left is None or right is None or link.relation not in "=≡≢":
         return undecided("unsupported", "not a congruence between numbers")
+    if link.relation == "≢":
+        differ = modulus is not None and congruent(left, right, modulus) is FAILS
+        return proved("congruence") if differ else undecided("unsupported", "they could not be shown to differ")
     if decide(left, "=", right, context.scope.budget) is HOLDS:
         return proved("arithmetic")
     outcome = UNKNOWN if modulus is None else congruent(left, right, modulus)
@@ -76,4 +129,5 @@ def divides(link: Link) -> Finding:
     outcome = UNKNOWN
     if link.left.value is not None and link.right.value is not None:
         outcome = congruent(link.right.value, Fraction(0), link.left.value)
-    return proved("congruence") if outcome is HOLDS else undecided("unsupported", "the bar may not mean 'divides'")
+    wanted = HOLDS if link.relation == "∣" else FAILS
+    return proved("congruence") if outcome is wanted else undecided("unsupported", "the bar may not mean 'divides'")

@@ -17,6 +17,7 @@ from ..checker.values.algebra import (
     UnsupportedError,
     degree,
     is_zero,
+    numerator,
     proportional,
     spell,
     unknowns,
@@ -51,7 +52,7 @@ class Context:
         self.has_calculus = speaks_of_calculus(derivation.text)
         self.scope = Scope()
         self.judged: list[Judged] = []
-        self.congruences: list[tuple[Scalar, Fraction]] = []
+        self.congruences: list[tuple[Scalar, Scalar]] = []
         self.position = 0
         """Of the statement being checked."""
         self.cues = Cues(derivation.text)
@@ -148,7 +149,7 @@ class Context:
         """Whether what follows treats `gap = 0` as an equation: by rearranging it, or by giving a solution."""
         budget = self.scope.budget
         for later, following in self._upcoming_equations(5):
-            if later.sides[0] not in statement.sides and proportional(following, gap):
+            if later.sides[0] not in statement.sides and proportional(numerator(following), numerator(gap)):
                 return True
             solution = solve(following, None, budget) if unknowns(following) <= unknowns(gap) else None
             with suppress(UndefinedError, UnsupportedError):
@@ -168,7 +169,7 @@ class Context:
     def _upcoming_equations(self, count: int) -> Iterator[tuple[Statement, Scalar]]:
         for later in self.upcoming(count):
             gap = difference(self.value(later.sides[0]), self.value(later.sides[-1]), self.scope.budget)
-            if later.relations and gap is not None and unknowns(gap):
+            if later.relations and gap is not None and not all(map(is_closed, later.sides)):
                 yield later, gap
 
     def value_before(self, statement: Statement) -> Value | None:

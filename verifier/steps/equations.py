@@ -7,7 +7,8 @@ forward as following from something: a substitution, the equation before it, or 
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...grammar.math.nodes import Call, Either, Sum
+from ...grammar.math.nodes import Call, Either, Statement, Sum
+from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import (
     ZERO,
     Scalar,
@@ -20,8 +21,10 @@ from ..checker.values.algebra import (
     proportional,
     unknowns,
 )
-from ..checker.values.arrays import Array, Value, difference, substitute_value, unknowns_of
+from ..checker.values.arrays import Array, Members, Value, difference, substitute_value, unknowns_of
 from ..checker.values.atom import Atom
+from ..checker.values.budget import Budget
+from ..checker.values.enclosure import enclose
 from ..checker.values.entailment import Condition, entails, holds_at, identical, within_reach
 from ..checker.values.evaluation import Reading
 from ..checker.values.functions import substitute
@@ -33,17 +36,18 @@ from .facts import Fact, Knowledge, lone_unknown, solve
 from .findings import Finding, Link, assumed, proved, undecided
 from .givens import miscopied, miscopied_in_chain
 from .inequalities import ORDERS, inequality
-from .rewriting import miswritten, rewriting
+from .rewriting import goes_on_solving, miswritten, rewriting
 from .shorthand import measures
 from .solving import solving
 from .substitution import substitution
+from .two_signs import gap_to, mean_and_spread
 
 
 def judge_equation(link: Link, context: Context) -> Finding:
     left, right, budget = link.left, link.right, context.scope.budget
     if link.relation == "∈":
         return assumed("condition")
-    if link.statement.modulus or link.relation in "≡∣":
+    if link.statement.modulus or link.relation in "≡≢∣∤":
         return judge_congruence(link, context)
     if link.index == 0 and link.relation == "=" and link.is_caption:
         return assumed("label")
@@ -55,7 +59,10 @@ def judge_equation(link: Link, context: Context) -> Finding:
     if name and name in right.names and name.worded and not link.is_last:
         return assumed("definition")  # stock = stock - 5 = 12 updates a name.
     two_signs = any(isinstance(part, Sum) and {"±", "∓"} & set(part.signs) for part in right.parts)
-    gap = difference(left.value, right.value, budget) if two_signs or isinstance(right.value, Scalar) else None
+    if two_signs and isinstance(left.value, Scalar):
+        gap = gap_to(left.value, right.value, budget)
+    else:
+        gap = difference(left.value, right.value, budget) if isinstance(right.value, Scalar) else None
     if gap is None:
         return _of_shapes(link, context)
     claim = Claim(link, gap, context)
@@ -128,6 +135,8 @@ def _without_unknowns(claim: Claim) -> Finding:
         return proved("identity")
     if outcome is FAILS and claim.relation == "=" and (finding := rewriting(claim)):
         return _in_earnest(finding, claim)
+    if claim.relation == "=" and goes_on_solving(claim.link, claim.gap, claim.context):
+        return assumed("supposition")  # It follows from the equation before it, which is thereby disproved.
     return assumed("premise") if claim.cues.rejects(claim.statement.end) else undecided("conflict", "it can never hold")
 
 
@@ -232,8 +241,29 @@ def _premise(claim: Claim) -> Finding:
             return undecided("fragment", "a calculation with words in it")
         in_letters = not left.is_worded and not right.is_worded and not context.quotes_question(claim.statement)
         if in_letters and unknowns_of(left.value) == unknowns_of(right.value):
+            if _holds_of_positive_numbers(claim.gap, None, claim.budget):
+                return assumed("condition")
             return undecided("not_entailed", "its sides are not equal for all values, and it is never solved")
     return assumed("definition" if claim.name else "premise")
+
+
+def _holds_of_positive_numbers(gap: Scalar, given: Scalar | None, budget: Budget) -> bool:
+    """`√(ab) = √a √b`; `a^x = 7`, given `x = ln 7 / ln a`. Two trials are no proof, so it is only taken on trust."""
+    names = sorted(unknowns(gap))
+    if any(atom.arguments for atom in names) or (is_rational_function(gap) and is_rational_function(given or ZERO)):
+        return False
+    for solved_for in names[:4] if given is not None else [None]:
+        with suppress(UndefinedError, UnsupportedError):
+            if all(_trial(gap, given, solved_for, first, budget) for first in (2, 5)):
+                return True
+    return False
+
+
+def _trial(gap: Scalar, given: Scalar | None, solved_for: Atom | None, first: int, budget: Budget) -> bool:
+    values = {atom: Fraction(first + at) for at, atom in enumerate(sorted(unknowns(gap))) if atom != solved_for}
+    solution = {} if given is None else solve(substitute(given, values, budget), solved_for, budget)
+    bounds = None if solution is None else enclose(substitute(substitute(gap, values, budget), solution, budget))
+    return bounds is not None and bounds[0] <= 0 <= bounds[1]
 
 
 def _against_previous(claim: Claim) -> Finding | None:
@@ -244,12 +274,24 @@ def _against_previous(claim: Claim) -> Finding | None:
     if not unknowns(claim.rest) and not link.left.is_worded and not cues.rejects(claim.statement.end):
         earlier_case = claim.name and any(link.right.value in each.aliases for each in claim.facts)
         trial = claim.name and fact.name and not fact.computed and not cues.concludes(source, claim.statement)
-        if not (earlier_case or trial or (claim.name and not link.right.is_value)):
+        if not (earlier_case or trial or _is_next_case(claim, source) or (claim.name and not link.right.is_value)):
             return undecided("conflict", "it contradicts what was said before")
     derived = fact.relation == "=" and not fact.name and cues.says_how(source, claim.statement)
     if derived and claim.unknowns <= fact.unknowns and claim.context.follows_directly(source) and unknowns(claim.rest):
+        if _holds_of_positive_numbers(fact.value, claim.gap, claim.budget):
+            return assumed("condition")
         return undecided("not_entailed", "it could not be shown to follow from the equation before it")
     return None
+
+
+def _is_next_case(claim: Claim, source: Statement) -> bool:
+    """A name that runs through several values takes the next in a new list item, or where nothing leads to it."""
+    if claim.link.index or len(claim.unknowns) > 1:
+        return False
+    if claim.cues.concludes(source, claim.statement) or claim.cues.lists_more(claim.statement.end):
+        return claim.cues.lists_more(claim.statement.end)
+    count = claim.context.values_of(str(min(claim.unknowns)), besides=claim.statement)
+    return count > 1 or (count == 1 and bool(claim.name) and claim.cues.opens_item(source, claim.statement))
 
 
 def _of_shapes(link: Link, context: Context) -> Finding:
@@ -262,6 +304,15 @@ def _of_shapes(link: Link, context: Context) -> Finding:
     if decide(values[0], link.relation, values[1], budget) is HOLDS:
         slip = _one_digit_off(link, context) if _all_vanish(known, unknowns_of(left)) else None
         return slip or proved("substitution")
+    pairs = [mean_and_spread(value, budget) for value in values]
+    if link.relation == "=" and pairs[0] and pairs[1] and all(map(context.equal, pairs[0], pairs[1])):
+        return proved("identity")
+    if (
+        isinstance(left, Members)
+        and isinstance(right, Scalar)
+        and any(context.equal(each, right) for each in left.entries)
+    ):
+        return assumed("root")
     names_only = isinstance(left, Array) and all(map(lone_unknown, left.entries))
     if link.left.lone_name or lone_unknown(left) or lone_unknown(right) or names_only or link.relation == "≠":
         return assumed("definition")

@@ -47,7 +47,7 @@ def rewriting(claim: Claim) -> Finding | None:
         return None
     if unknowns(left) != unknowns(right) or link.left.is_worded or link.right.is_worded or measures(link.left):
         return None
-    if _goes_on_solving(claim) or claim.context.is_used_later(claim.statement, claim.gap):
+    if goes_on_solving(link, claim.gap, claim.context) or claim.context.is_used_later(claim.statement, claim.gap):
         return None
     recalled = link.index == 0 and claim.cues.recalls(claim.statement, claim.context.floor)
     solved = {atom: of_atom(atom) if recalled else claim.put_in(of_atom(atom)) for atom in claim.unknowns}
@@ -71,13 +71,13 @@ def rewriting(claim: Claim) -> Finding | None:
     return _refutation(left, right, values, claim.context)
 
 
-def _goes_on_solving(claim: Claim) -> bool:
+def goes_on_solving(link: Link, gap: Scalar, context: Context) -> bool:
     """Whether the link is the equation before it, with its denominators cleared or its terms moved."""
-    before = claim.context.judged[-1:] if claim.link.index == 0 and not claim.statement.continues else []
-    for each in before:
-        gap = difference(each.sides[0].value, each.sides[-1].value, claim.budget)
-        if gap is not None and each.statement.relations and each.finding.status != "refuted":
-            return bool(proportional(numerator(gap), numerator(claim.gap)))
+    for each in context.judged[-1:] if link.index == 0 and not link.statement.continues else []:
+        first, last = each.sides[0], each.sides[-1]
+        before = difference(first.value, last.value, context.scope.budget)
+        if before is not None and (first.names or last.names) and each.finding.status != "refuted":
+            return each.relation == "=" and bool(proportional(numerator(before), numerator(gap)))
     return False
 
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from ...grammar.document.spans import Span
 from ...grammar.limits import LimitError
 from ...grammar.math.derivation import Derivation
-from ...grammar.math.nodes import Call, Either, Listing, Previous, Ratio, Remainder, Statement, core
+from ...grammar.math.nodes import Call, Either, Listing, Name, Node, Previous, Ratio, Remainder, Statement, Sum, core
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError
-from ..checker.values.arrays import Array, unknowns_of
+from ..checker.values.arrays import Array, difference, unknowns_of
 from ..checker.values.evaluation import evaluate
 from ..tasks.math.question import Question
 from .allowance import Allowance
@@ -22,6 +22,7 @@ from .equations import judge_equation
 from .expressions import judge_expression, result_of_last_side, result_on_next_line
 from .findings import Finding, Judged, Link, Side, assumed, naming_limit, undecided
 from .retraction import forget_what_is_taken_back, mark_retractions
+from .rewriting import goes_on_solving
 
 
 def check_steps(
@@ -168,14 +169,14 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
     if trouble := on_left or on_right:
         if context.quotes_question(link.statement):
             return assumed("given")
-        if left.lone_name and _is_description(right) and not isinstance(trouble, LimitError):
-            return assumed("condition")
+        if not isinstance(trouble, LimitError) and (rule := _sets_up(link)):
+            return assumed(rule)
         return _undecided(left if on_left else right, trouble)
     try:
         if (context.has_calculus or left.has(Call)) and (finding := judge_calculus(link, context)):
             return finding
         if type(left.value) is Fraction and type(right.value) is Fraction and not left.names and not right.names:
-            return judge_arithmetic(link, context)
+            return _closed(link, context)
         if unknowns_of(left.value) or unknowns_of(right.value) or _binds_array(link):
             return judge_equation(link, context)
         if left.names or right.names:
@@ -183,6 +184,33 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
         return judge_arithmetic(link, context)
     except (UndefinedError, UnsupportedError, LimitError) as later_trouble:
         return _undecided(left, later_trouble)
+
+
+def _closed(link: Link, context: Context) -> Finding:
+    """`4 = 3`, where the equation before it can never hold, is the contradiction that was sought."""
+    first, second = link.left.value, link.right.value
+    if first != second and link.relation == "=" and link.left.is_value and link.right.is_value and link.is_last:
+        gap = difference(first, second, context.scope.budget)
+        if gap is not None and link.statement.mood == "asserted" and goes_on_solving(link, gap, context):
+            return assumed("supposition")
+    return judge_arithmetic(link, context)
+
+
+def _sets_up(link: Link) -> str | None:
+    """`n ∈ ℕ*` and `S = a_1 + ... + a_n` have no value, but there is nothing in them to be false."""
+    left, right = link.left, link.right
+    if (left.lone_name and _is_description(right)) or (link.relation == "∈" and left.names and right.unread):
+        return "condition"
+    dotted = [side for side in (left, right) if side.value is None]
+    if len(dotted) > 1 or link.relation != "=" or not isinstance(series := dotted[0].node, Sum):
+        return None
+    terms = [term for term in series.operands if not (isinstance(term, Call) and term.function == "...")]
+    is_indexed = all("_" in term.text if isinstance(term, Name) else _is_opaque(term) for term in terms)
+    return "premise" if is_indexed and 1 < len(terms) < len(series.operands) else None
+
+
+def _is_opaque(term: Node) -> bool:
+    return isinstance(term, Call) and len(term.function) == 1
 
 
 def _binds_array(link: Link) -> bool:

@@ -33,6 +33,16 @@ PROVED = [
     ("congruence", r"-3 \equiv 8 \pmod{11}"),
     ("congruence", "3x ≡ 1 (mod 7), so «x ≡ 5 (mod 7)»."),
     ("congruence", r"6 \mid 42"),
+    ("congruence", r"6 \nmid 40"),
+    ("congruence", r"10 \not\equiv 2 \pmod{3}"),
+    ("congruence", "n^2 + 5 ≡ 14 (mod n + 3)"),
+    ("congruence", "Let d = n + 3. Then «n^2 ≡ 9 (mod d)»."),
+    ("congruence", r"We need $n + 3 \mid n^2 + 5$, so $«n + 3 \mid 14»$."),
+    ("congruence", "4 | 3y, so «4 | y»."),
+    ("entailment", r"2x^2 - xy - 3y^2 = 0, so «x = \frac{y \pm \sqrt{y^2 + 24y^2}}{4}»."),
+    ("identity", r"x = «\frac{y \pm \sqrt{25y^2}}{4} = \frac{y \pm 5|y|}{4}»"),
+    ("arithmetic", "For a complex number, «|3 + 2i| = √13»."),
+    ("arithmetic", "共有 5 个（$«2 + 3 = 5»$ 是奇数）"),
 ]
 
 ASSUMED = [
@@ -44,6 +54,13 @@ ASSUMED = [
     ("condition", "x > 0\n«x < 5»"),
     ("condition", "x ≠ 3"),
     ("restatement", "5x + 4 = 39. Recall that «5x + 4 = 39»."),
+    ("condition", r"n \in \mathbb{N}^*"),
+    ("condition", "√(ab) = √a √b"),
+    ("condition", "a^x = 7\nSolving, «x = ln(7)/ln(a)»"),
+    ("premise", "S_n = a_1 + a_2 + ... + a_n"),
+    ("definition", r"\mathbf{v}_1 = (3, 2, -6)"),
+    ("definition", "- d = 3 gives n = 1\n- d = 13 gives «n = 11»"),
+    ("supposition", "(m+1)/m = (m+2)/(m+1) ⇒ (m+1)^2 = m(m+2) ⇒ «1 = 0»"),
     ("label", "Cost of «4 chairs = 4 × 35» = 140"),
     ("correspondence", "4 × 12 = 48, so «4 crates = 48 bottles»"),
 ]
@@ -142,6 +159,13 @@ def test_a_step_that_does_not_follow_has_a_real_counterexample(text, breaks):
         "3x ≡ 1 (mod 7), so «x ≡ 4 (mod 7)».",
         "2x ≡ 2 (mod 6), so «x ≡ 1 (mod 6)».",
         r"6 \mid 40",
+        r"6 \nmid 42",
+        "n^2 + 5 ≡ 13 (mod n + 3)",
+        r"We need $n + 3 \mid n^2 + 5$, so $«n + 3 \mid 15»$.",
+        "6 | 3y, so «6 | y».",
+        r"x = «\frac{y \pm \sqrt{25y^2}}{4} = \frac{y \pm 25|y|}{4}»",
+        "For a complex number, «|3 + 2i| = 5».",
+        "a^x = 7\nSolving, «x = ln(a)/ln(7)»",
     ],
 )
 def test_what_does_not_follow_is_neither_proved_nor_taken_on_trust(text):

@@ -250,6 +250,9 @@ def _of_numbers(function: str, numbers: list[Fraction], budget: Budget) -> Fract
 
 
 def _of_irrational(function: str, value: Scalar, budget: Budget) -> Scalar | None:
+    if function == "abs" and isinstance(value, Formula) and atoms(value) == atoms(IMAGINARY):
+        conjugate = Formula(*[{m: -c if m else c for m, c in each.items()} for each in (value.top, value.bottom)])
+        return power(multiply(value, conjugate, budget), Fraction(1, 2), budget)
     if function not in ("abs", "floor", "ceil") or not (bounds := _enclosed(value, budget)):
         return None
     low, high = bounds
