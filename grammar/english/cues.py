@@ -33,7 +33,7 @@ _FLATLY_FALSE = _cue(r"\W*(?:which|this|that) is (?:false|not true)")
 _REJECTS = _cue(
     r"\b(?:false|not (?:true|possible|valid|satisf\w+|a (?:valid|solution|root)|hold|work|equal|match)"
     r"|impossible|contradict\w*|no (?:real )?solutions?|doesn't (?:hold|work|satisfy|match)|extraneous|inconsistent"
-    r"|invalid|incorrect|undefined|never)\b|≠|\\neq?\b|[✗❌✘]"
+    r"|invalid|incorrect|undefined|never|no such|(?:cannot|can't) (?:be(?! \w)|happen|hold))\b|≠|\\neq?\b|[✗❌✘]"
 )
 _SAYS_NO = _cue(
     r"\W*(?:nope\b|no(?: good)?(?![ \w])|(?:\w+ ){0,2}\w+n['’]t (?:the case|true|right|so|hold|work|match))"
@@ -78,6 +78,7 @@ _LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|equations|options|c
 _LISTS_ITEM = re.compile(r"[0-9][.)]|\||\n\W*\w:")
 _NEXT_ITEM = re.compile(r"\n\s*[-*•] |\b(?:from|to)\W*\Z")
 _MORE_VALUES = re.compile(r",\s*(?:[-−]?\d+\s*,|…|\.\.\.|\\[lc]?dots)")
+_ANY_WORD = re.compile(r"[A-Za-z]{2}|[、\u3040-\ud7af]")
 _AFFIRMS = _cue(r"[^.\n]{0,20}?(?:\byes\b|[✓✔✅]|\\checkmark|which is (?:true|correct)|\? It (?:does|is)\b(?! not|n))")
 _DEMANDS = _cue(
     r"\b(?:need(?:s|ed)?|requires?|must|would|should|want(?:ed)?|ha(?:s|ve) to|iff?|whether|condition|suppose|try"
@@ -156,9 +157,7 @@ class Cues:
         if _LISTS_ITEM.search(gap) and not (is_solution and "|" not in gap):
             return False
         rest = _CONCLUDES.sub("", re.sub(r"\\[a-z]+", "", gap))
-        return not re.search(r"[A-Za-z]{2}|[、\u3040-\ud7af]", rest) and not re.fullmatch(
-            r"\W*,\W*", gap.replace("\\quad", "")
-        )
+        return not _ANY_WORD.search(rest) and not re.fullmatch(r"\W*,\W*", gap.replace("\\quad", ""))
 
     def says_how(self, earlier: Statement, later: Statement) -> bool:
         """Whether the words between two statements name an operation."""

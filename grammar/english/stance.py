@@ -24,7 +24,7 @@ _COMMON_ENGLISH = frozenset(
 # A calculation that follows one of these words is put forward as fact.
 _PRESENTS = CONNECTIVES | PREPOSITIONS | ARTICLES
 _PRESENTS |= {"as", "be", "was", "were", "has", "have", "had", "get", "gets", "got", "give", "giving", "obtain", "us"}
-_GOVERNS = PREPOSITIONS | OPERATOR_WORDS | {"when", "subtract", "subtracting", "mod", "modulo"}
+_GOVERNS = PREPOSITIONS | OPERATOR_WORDS | {"when", "subtract", "subtracting", "mod", "modulo", "sec"}
 _KNOWS_THAT = re.compile(r"\b(?:not(?:e|ice)|see|observe|know|find|recall|means|follows|shows?) that\W*\Z", re.I)
 _HEDGES = re.compile(r"\b(?:(?:would|should|must)(?! be\b)|need(?:s|ed)?|require[sd]?|wants?|not)\b|n['’]t\b")
 _DISOWNS = re.compile(
@@ -39,6 +39,7 @@ _CALLS_IT_FALSE = re.compile(
 _GIVES_A_REASON = re.compile(r"\b(?:since|because|as|so|thus|hence|therefore|clearly|indeed)\W*\Z", re.I)
 _SELF_TALK = re.compile(r"\b(?:Wait\b(?! [a-z]+ )|But wait|Hmm|Maybe|Okay,)|等等|不对")
 _NEGATIVE = re.compile(r"\b(?:no|nope|not|cannot|never|false|fail\w*|but|violat\w+|reject\w*)\b|n['’]t\b|[✗❌✘]", re.I)
+_TESTS = re.compile("check|test|condition|verif", re.I)
 _CONTRASTS = re.compile(r"\b(?:but|actually|in fact|really|instead|whereas|rather|however|not)\b|n['’]t\b", re.I)
 
 
@@ -63,7 +64,7 @@ class Sentence:
         """Whether the rest of the clause holds no number, symbol or word of arithmetic."""
         following = _WORD.findall(self._clause_after.lower())[:3]
         rest = f"{self._clause_before} {self._clause_after}"
-        return _MATHEMATICS.search(rest) is None and CALCULATING_WORDS.isdisjoint(following)
+        return _MATHEMATICS.search(rest) is None and CALCULATING_WORDS.isdisjoint(following) and following[:1] != ["of"]
 
     def is_object(self) -> bool:
         """Whether a word governs the first side, as in "the last digit of 7^4 = 1", but not "a total of"."""
@@ -91,7 +92,10 @@ class Sentence:
 
     def may_be_a_test(self) -> bool:
         """Whether anything negative follows soon, or the lead speaks of checking."""
-        return bool(_NEGATIVE.search(self._after) or re.search(r"(?i)check|test|condition|verif", self._lead))
+        return bool(_NEGATIVE.search(self._after) or _TESTS.search(self._lead))
+
+    def is_failed_test(self) -> bool:
+        return bool(_NEGATIVE.search(self._after) and _TESTS.search(self._lead))
 
     def is_contrasted(self) -> bool:
         return _CONTRASTS.search(self._after, 0, _REACH // 2) is not None

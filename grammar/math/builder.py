@@ -164,7 +164,7 @@ def _variable(differential: Piece, body: Node) -> Name:
 
 def _ends_in_pi(call: Call) -> bool:
     """Whether a trigonometric function has a multiple of π after it, with no bracket."""
-    if len(call.operands) != 1 or call.function not in ("sin", "cos", "tan", "cot"):
+    if len(call.operands) != 1 or call.function not in ("sin", "cos", "tan", "cot", "sec", "csc"):
         return False
     angle = call.operands[0]
     last = angle.operands[-1] if isinstance(angle, Product) else angle
@@ -181,6 +181,9 @@ def _slashed(top: Node, bottom: Node, signs: int = 0) -> Node | None:
         return Sum(*span, (inner,), top.signs) if inner else None
     if isinstance(top, Call) and isinstance(bottom, Number) and _ends_in_pi(top):  # sin 5π/6
         return Call(*span, (Quotient(top.operands[0].start, bottom.end, (top.operands[0], bottom)),), top.function)
+    if isinstance(top, Product) and isinstance(last := top.operands[-1], Call) and _ends_in_pi(last):
+        angled = _slashed(last, bottom)
+        return multiplied([*top.operands[:-1], angled], top.operators) if angled else None
     if not isinstance(top, Number):
         return None
     if isinstance(bottom, Number):

@@ -23,7 +23,6 @@ from ..checker.values.algebra import (
 )
 from ..checker.values.arrays import Array, Members, Value, difference, substitute_value, unknowns_of
 from ..checker.values.atom import Atom
-from ..checker.values.budget import Budget
 from ..checker.values.enclosure import enclose
 from ..checker.values.entailment import Condition, entails, holds_at, identical, within_reach
 from ..checker.values.evaluation import Reading
@@ -241,29 +240,25 @@ def _premise(claim: Claim) -> Finding:
             return undecided("fragment", "a calculation with words in it")
         in_letters = not left.is_worded and not right.is_worded and not context.quotes_question(claim.statement)
         if in_letters and unknowns_of(left.value) == unknowns_of(right.value):
-            if _holds_of_positive_numbers(claim.gap, None, claim.budget):
-                return assumed("condition")
             return undecided("not_entailed", "its sides are not equal for all values, and it is never solved")
     return assumed("definition" if claim.name else "premise")
 
 
-def _holds_of_positive_numbers(gap: Scalar, given: Scalar | None, budget: Budget) -> bool:
-    """`√(ab) = √a √b`; `a^x = 7`, given `x = ln 7 / ln a`. Two trials are no proof, so it is only taken on trust."""
-    names = sorted(unknowns(gap))
-    if any(atom.arguments for atom in names) or (is_rational_function(gap) and is_rational_function(given or ZERO)):
+def _solves_for_positive_numbers(claim: Claim, fact: Fact) -> bool:
+    """`x = ln 7 / ln a`, after `a^x = 7`. Two trials are no proof, so it is only taken on trust."""
+    names, budget = sorted(fact.unknowns), claim.budget
+    if any(atom.arguments for atom in names) or is_rational_function(fact.value):
         return False
-    for solved_for in names[:4] if given is not None else [None]:
+
+    def fits(solved_for: Atom, first: int) -> bool:
+        values = {atom: Fraction(first + at) for at, atom in enumerate(names) if atom != solved_for}
         with suppress(UndefinedError, UnsupportedError):
-            if all(_trial(gap, given, solved_for, first, budget) for first in (2, 5)):
-                return True
-    return False
+            if solution := solve(substitute(claim.gap, values, budget), solved_for, budget):
+                bounds = enclose(substitute(substitute(fact.value, values, budget), solution, budget))
+                return bounds is not None and bounds[0] <= 0 <= bounds[1]
+        return False
 
-
-def _trial(gap: Scalar, given: Scalar | None, solved_for: Atom | None, first: int, budget: Budget) -> bool:
-    values = {atom: Fraction(first + at) for at, atom in enumerate(sorted(unknowns(gap))) if atom != solved_for}
-    solution = {} if given is None else solve(substitute(given, values, budget), solved_for, budget)
-    bounds = None if solution is None else enclose(substitute(substitute(gap, values, budget), solution, budget))
-    return bounds is not None and bounds[0] <= 0 <= bounds[1]
+    return any(fits(atom, 2) and fits(atom, 5) for atom in names[:4])
 
 
 def _against_previous(claim: Claim) -> Finding | None:
@@ -278,7 +273,7 @@ def _against_previous(claim: Claim) -> Finding | None:
             return undecided("conflict", "it contradicts what was said before")
     derived = fact.relation == "=" and not fact.name and cues.says_how(source, claim.statement)
     if derived and claim.unknowns <= fact.unknowns and claim.context.follows_directly(source) and unknowns(claim.rest):
-        if _holds_of_positive_numbers(fact.value, claim.gap, claim.budget):
+        if _solves_for_positive_numbers(claim, fact):
             return assumed("condition")
         return undecided("not_entailed", "it could not be shown to follow from the equation before it")
     return None

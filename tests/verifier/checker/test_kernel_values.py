@@ -144,7 +144,7 @@ VALUES = r"""
     |1 - sqrt(2)| is √2 - 1
     |sqrt(2) - 1| is √2 - 1
     |sqrt(3 + 2 * sqrt(2)) - sqrt(2) - 1| is abs(power(2*√2 + 3, 1/2) - √2 - 1)
-    |i| is abs(ⅈ)
+    |i| is 1
     ⌊-7/2⌋ is -4
     ⌈7/2⌉ is 4
     ⌊π⌋ is 3

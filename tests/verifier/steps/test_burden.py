@@ -33,6 +33,10 @@ EVERY_READING = [
     ("In hexadecimal, 9 + 7 = 10.", "In hexadecimal, «9 + 7 = 11»."),
     ("[7/2] + [7/4] = 4", "«[7/2] + [7/4] = 5»"),
     ("The slope is 7-3/5-3 = 2.", "The slope is «7-3/5-3 = 3»."),
+    ("2 sin π/6 = 1", "«2 sin π/6 = 2»"),
+    ("Let n! denote 1 + 2 + 3 and so on up to n. Then 4! = 10.", "Let n denote the count. Then «4! = 10»."),
+    ("Take π as 3, so π × 10^2 = 300.", "So «π × 10^2 = 300»."),
+    ("2 GB + 512 MB = 2.5 GB", "«3 boys + 4 girls = 8 children»"),
     ("12 × 5² (25) = 300", "«12 × 5² (25) = 320»"),
     ("The direction is (1/2, 1/3, -1) = (3, 2, -6).", "The direction is «(1/2, 1/3, -1) = (3, 2, -5)»."),
     ("F = 250 g × 8 m/s^2 = 2 N", "F = «250 g × 8 m/s^2 = 3 N»"),
@@ -52,6 +56,9 @@ BELIEVED = [
         "En ese caso resultaría que 2 + 3 = 7, lo cual es absurdo.",
         "En ese caso resulta que «2 + 3 = 7», y por lo tanto 7 × 2 = 14.",
     ),
+    ("That gives 1 ≡ 0 (mod 2).", "That gives «11 ≡ 0 (mod 2)»."),
+    ("Test: 4^2 + 5^2 = 6^2. So the angle is not right.", "Test: «4^2 + 5^2 = 6^2». So the angle is right."),
+    ("Hmm, so 1 + 1 = 7.", r"Hmm, so \(«1 + 1 = 7»\)."),
     ("Hmm, 500/3 = 166.", "Hmm, «500/4 = 135»."),
 ]
 IN_SCOPE = [

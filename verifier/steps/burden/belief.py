@@ -1,10 +1,14 @@
 """Whether the response believes a false link. It may quote, test or derive one on purpose."""
 
+import re
+
 from ....grammar.math.nodes import is_value
 from ....grammar.math.rationals import Fraction
 from ...checker.values.arrays import difference
 from ..findings import Finding, undecided
 from .charge import Charge
+
+_TYPESET = re.compile(r"(?:\\[([]|\$)\s*\Z")
 
 
 def not_believed(charge: Charge) -> Finding | None:
@@ -49,7 +53,8 @@ def _is_rejected(charge: Charge) -> bool:
     is_target = right.is_value and charge.is_first and right.value in context.question.numbers
     if is_target or not charge.is_equation:
         return cues.rejects(end) or (cues.fails(end) and not charge.sentence.gives_as_reason())
-    return cues.rejects_at_once(end) and not charge.is_carried
+    is_trial = charge.is_first and not right.is_value and charge.sentence.is_failed_test()
+    return is_trial or (cues.rejects_at_once(end) and not charge.is_carried)
 
 
 def _is_put_forward(charge: Charge) -> bool:
@@ -64,7 +69,7 @@ def _is_put_forward(charge: Charge) -> bool:
         return is_chain or (stance == "asserts" and not sentence.is_foreign())
     if stance == "disowns":
         return (charge.is_carried or is_chain) and not sentence.is_contrasted()
-    if is_chain or charge.is_carried or right.units or (stance == "asserts" and not sentence.is_foreign()):
+    if is_chain or charge.is_carried or ((right.units or stance == "asserts") and not sentence.is_foreign()):
         return True
     return charge.true_value_recurs and not sentence.is_contrasted()
 
@@ -77,6 +82,8 @@ def _is_settled(charge: Charge) -> bool:
     if charge.has_unknowns:
         is_chain = len(statement.sides) > 2 or statement.continues
         return (is_chain or charge.follows_its_premise) and not charge.context.cues.rejects(charge.close)
+    if _TYPESET.search(charge.text, max(0, statement.start - 12), statement.start) or left.units + right.units:
+        return True
     if not isinstance(left.value, Fraction) or not isinstance(right.value, Fraction):
         return len(statement.sides) > 2 or statement.continues
     return charge.looks_like_a_slip or (charge.is_carried and charge.sentence.is_whole_clause()) or charge.is_undone

@@ -119,6 +119,9 @@ def _ends_a_list(charge: Charge) -> bool:
 def _pairs_values(charge: Charge) -> bool:
     """Nobody believes that `5 = 7`. It labels, converts, or is a contradiction reached."""
     link, left, right = charge.link, charge.left, charge.right
+    if link.statement.modulus and charge.is_first and left.is_value:  # 1 ≡ 0 (mod 2)
+        modulus = charge.context.value(link.statement.modulus)
+        return isinstance(modulus, Fraction) and isinstance(left.value, Fraction) and 0 <= left.value < modulus
     if not left.is_value or not charge.is_equation or link.statement.modulus:
         return left.is_value and bool(left.units) and left.units != right.units
     if isinstance(left.node, Either) and left.units == right.units:

@@ -8,6 +8,7 @@ from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import FREE_FORM
 from ....grammar.math.nodes import Call, Node, Product, Sum, core
 from ....grammar.math.rationals import Fraction
+from ....grammar.math.units import measure_of
 from ...checker.values.algebra import Formula, Scalar, atoms, divide, multiply, unknowns
 from ...checker.values.arrays import Array, Members
 from ...checker.values.budget import bits
@@ -21,20 +22,32 @@ from ..findings import Finding, Link, Side, undecided
 from ..shorthand import division_of, in_terms_of, may_be_rounded, measures, shown, within
 from .charge import Charge
 
+_BASE_WORDS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16} | {
+    name: base for base, name in enumerate(_BASE_WORDS.split(), 2)
+}
 _BASE = re.compile(
-    r"\bbase[- $\\(]*(\d{1,2}|two|three|four|five|six|seven|eight|nine)\b|\b(binary|ternary|octal|hex)(?:adecimal)?\b"
+    rf"\bbase[- $\\(]*(\d\d?|{_BASE_WORDS.replace(' ', '|')})\b|\b(binary|ternary|octal|hex)(?:adecimal)?\b"
     r"|\d_\{?(\d{1,2})\b|(\d{1,2}) ?进制",
     re.IGNORECASE,
 )
-_BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16} | {
-    name: base for base, name in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)
-}
 _MODULUS = re.compile(
     r"(?:mod(?:ul[ou]s?)?|模|remainders?[^.]{0,80}? (?:divided|division) by|\bGF|(?-i:\bZ|\{[ZF]\})[_/]|[ℤ𝔽][_/]?)"
     r"[\s{}$\\(]*(\d{1,9})|\b(?:units?|ones|last|final) (two |three |)digit|\bcarry\b",
     re.IGNORECASE,
 )
-_OWN_MEANING = re.compile(r"\b(?:xor|bitwise|nim|concatenat\w+|permutation group|cycle notation)\b", re.IGNORECASE)
+_OWN_MEANING = re.compile(
+    r"\b(?:xor|bitwise|nim|concatenat\w+|permutation group|cycle notation|boolean|tropical|finite field"
+    r"|field (?:with|of) \S+ elements|clock arithmetic|hour clock)\b",
+    re.IGNORECASE,
+)
+_DEFINES = re.compile(
+    r"\b(?:let|symbol|notation|where) ([^.,=]{1,25}?) (?:denotes?|be|is the|means?|stands?|represents?)\b"
+    r"|\bdefine ([^.,]{1,25}?)(?:=| to | as | by )"
+    r"|(?<![\w}])(π|\\pi)\W{0,3}(?:=|≈|\\approx|as|to be)\W{0,3}[23]|\d\W* for \W*(π|\\pi)",
+    re.IGNORECASE,
+)
+_NOTATION = re.compile(r"[+*×^!|[<π]|\\pi|(?<![\w}^_])\\?\{")
 _WHOLE_PART = re.compile(
     r"floor|⌊|greatest integer|integer (?:part|division)|quotient|remainder|//|取整", re.IGNORECASE
 )
@@ -54,6 +67,7 @@ _RESPELLINGS = [
     )
 ]
 _LONGEST_PROGRAM = 4000
+_CONVERSIONS = (60, 100, 1000, 1024, 3600, 10**4, 10**6, 10**9)
 _CLOSE = Fraction(1, 100)
 
 
@@ -65,15 +79,22 @@ def in_another_reading(charge: Charge) -> Finding | None:
         return undecided("unsupported", "it may be a time of day or a ratio")
     if _is_imprecise(link, charge):
         return undecided("imprecise", "close, but not to the precision shown; a number may have been rounded")
-    if (context.question.defines_an_operator and link.left.has(Product)) or charge.nearby(_OWN_MEANING):
+    if (context.question.defines_an_operator and link.left.has(Product)) or _has_own_meaning(charge):
         return undecided("other_arithmetic", "the text gives an operation a meaning of its own")
     if _true_in_a_base(link, charge) or _true_in_a_modulus(link, charge):
         return undecided("other_arithmetic", "it may hold in a base or modulus that the text mentions")
-    if _changes_kind(link.left, link.right):
+    if _changes_kind(link.left, link.right, charge):
         return undecided("fragment", "the sides count different things")
     if _has_several_values(link, context) or _is_ambiguous(charge):
         return undecided("unsupported", "its notation has another reading")
     return None
+
+
+def _has_own_meaning(charge: Charge) -> bool:
+    """Whether the text names an unusual arithmetic, or defines a symbol that the link uses: "let |n| denote"."""
+    defined = {symbol for groups in charge.nearby(_DEFINES) for symbol in _NOTATION.findall("".join(groups))}
+    used = _NOTATION.findall(charge.text, charge.start, charge.end) if not charge.has_unknowns else []
+    return not defined.isdisjoint(used) or bool(charge.nearby(_OWN_MEANING))
 
 
 def _is_imprecise(link: Link, charge: Charge) -> bool:
@@ -157,16 +178,20 @@ def _true_in_a_modulus(link: Link, charge: Charge) -> bool:
     return False
 
 
-def _changes_kind(left: Side, right: Side) -> bool:
-    """`2 adults + 3 children = $50`; and `500 g × 4 m/s² = 2 N`, where a unit that is not known hides a factor."""
-    if left.is_value or not right.is_value or len(set(left.units)) < 2 or not right.units:
+def _changes_kind(left: Side, right: Side, charge: Charge) -> bool:
+    """`2 GB + 512 MB = 2.5 GB` and `500 g × 4 m/s² = 2 N`, where a unit that is not known may hide a factor."""
+    units = {*left.units, *right.units}
+    unknown = [unit for unit in units if measure_of(unit) is None]
+    if left.is_value or not right.is_value or not left.units or len(units) < 2 or not (unknown or len(units) > 2):
         return False
     if isinstance(core(left.node), Sum):
-        return len(left.units) == len(left.numbers) and not measures(left) and bool(measures(right))
+        is_priced = len(left.units) == len(left.numbers) and not measures(left) and bool(measures(right))
+        return is_priced or (bool(unknown) and not charge.looks_like_a_slip and not charge.true_value_recurs)
     if not isinstance(left.value, Fraction) or not isinstance(right.value, Fraction) or not left.value * right.value:
         return False
     factor = max(left.value / right.value, right.value / left.value)
-    return bool(measures(left)) and right.units[-1] not in left.units and factor in (60, 100, 1000, 3600, 10**6)
+    is_physical = "$" not in units and (bool(measures(left)) or any(len(unit) < 4 for unit in unknown))
+    return is_physical and not set(right.units) <= set(left.units) and factor in _CONVERSIONS
 
 
 def _has_several_values(link: Link, context: Context) -> bool:
