@@ -61,6 +61,7 @@ class Hull(ExactProblem):
             ),
             rf"{IS}(?:strictly )?(?:positive|(?:>|greater than) 0) ": weighs(lambda _: [each > 0 for each in fixed]),
             rf"{IS}(?:even )?(?:greater|more) than 1 ": weighs(lambda _: [each > 1 for each in fixed]),
+            r"(?<!\d )\b(?:is|are|be) ≥ 0 ": lambda f: self.answer or not re.match("(?:they )?all (?!not)", f.string),
             r"\ball (\d+) (?:weights|coefficients|vertices) ": lambda found: found[1] == str(self.count),
             rf"\b(?:triangle|tetrahedron|simplex) {IS}degenerate ": len(self.system.pivots) < self.count,
             rf"{_WEIGHT}{IS}{AMOUNT}": weighs(partial(_are, fixed)),
