@@ -36,6 +36,7 @@ _VERBS: Final = frozenset({"exceed", "exceeds", "exceeding", "exceeded", "divide
 _SKIPPED: Final = FILLERS | ROUNDS | NEGATIONS | {"$", "-", ":", "equal", "approximately"}
 _LINKS: Final = _SKIPPED | COPULAS | RESULTS | {",", "we", "is"}
 _PARTS: Final = wordlist("and or we you")
+_SETS_BESIDE: Final = JOINERS | wordlist("each every all both these instead")
 _JOINS: Final = JOINERS | {AMOUNT}
 _READ: Final = _LINKS.union(OPERATIONS, COMPARISONS, wordlist("prime composite even odd note and or # ."), "\n")
 
@@ -129,6 +130,11 @@ class _Clause:
             return False  # "Write 8 with denominator 2."
         is_parted = len(words) < len([text for text in gap if text not in ("$", "-")])
         is_list = all(word in JOINERS or word in OPERATIONS for word in words) or not _PARTS.isdisjoint(words)
+        is_list |= _SETS_BESIDE.issuperset(words)  # "1 for each of the 3", "12 instead of 13".
+        nouns = words[0], "".join(self.texts[second + 1 : second + 2])  # "3 equations in 3 unknowns".
+        is_list |= (
+            bool(words[1:]) and JOINERS.issuperset(words[1:]) and all(n[-1:] == "s" and n not in _READ for n in nouns)
+        )
         is_list |= words[0] == "to" and "from" in self.texts[max(0, first - 2) : first]
         is_quoted = self.page.quotes([one.value, other.value]) and all(map(self.page.is_in_question, words))
         return not is_parted and not is_list and len(words) < 7 and not is_quoted

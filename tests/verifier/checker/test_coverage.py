@@ -81,6 +81,7 @@ def test_a_false_line_is_marked(line):
         "Check: 87 + 25 = 112.",
         "It is not true that 87 + 25 = 7.",
         "25 is between 7 and 87.",
+        "That is 16 for each of the 7.",
         "The least common multiple of 7 and 16 is 112.",
         "Multiplying two negatives gives a positive.",
     ],
