@@ -16,7 +16,7 @@ Remarks = dict[str, bool | Judge]
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789", "\\_{} ")
 _ASIDE = r"(?:(?:not|also|indeed|clearly|exactly|actually|just|therefore|still|located|all|both|well|in fact) )*+"
-IS = rf"{_ASIDE}(?:is|are|lies?|falls?|sits?|isn't|aren't|do(?:es)?(?:n't| not)? lie) {_ASIDE}"
+IS = rf"{_ASIDE}(?<!to )(?:is|are|lies?|falls?|sits?|isn't|aren't|do(?:es)?(?:n't| not)? lie) {_ASIDE}"
 AMOUNT = r"(?P<amount>(?:- )?(?:frac (?:- )?\d+ \d+|\d[\d/]*+(?: / \d+)?+)) (?!plus|minus|over|of|frac|[-+*/^(=\d])"
 IS_AMOUNT = rf"(?:(?!and)[A-Za-z]\w* ){{0,6}}?(?:is|equals?|comes to|up to) {_ASIDE}{AMOUNT}(?!times|root)"
 OPEN = r"\b(?:iff?|whether|unless|when|suppos\w+|assum\w+|would|must|should|need\w*|requir\w+|ha(?:s|ve) to)\b"

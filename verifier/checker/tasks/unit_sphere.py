@@ -24,7 +24,7 @@ _ON = rf"{IS}on {_SPHERE}|[∈∉] [S𝕊] (?:\^ \w+ )?|\b(?:pass(?:es)?|satisf(
 _OFF = rf"{IS}off {_SPHERE}|\b(?:fail|violat|offend|counterex)\w* "
 _INSIDE = rf"{IS}(?:inside {_SPHERE}|(?:less|smaller) than 1 )"
 _OUTSIDE = rf"{IS}(?:outside {_SPHERE}|(?:greater|more|larger) than 1 |too far )"
-_LENGTH = rf"(?<!squared )(?:norm|length|distance) (?:(?:from|to) the origin )?(?:is |of )?{AMOUNT}"
+_LENGTH = rf"(?<!squared )(?:norm|length|distance) (?:(?:from|to) the origin )?(?:is |of )?(about |roughly )?{AMOUNT}"
 _RADIUS = r"\b(?:(?<!at )radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) "
 
 
@@ -44,7 +44,7 @@ class Sphere(ExactProblem):
             _INSIDE: said(lambda _: [total < 1 for total, _ in sums]),
             _OUTSIDE: said(lambda _: [total > 1 for total, _ in sums]),
             _SUM + AMOUNT: said(lambda found: [amount_in(found) in (total, total * by) for total, by in sums]),
-            _LENGTH: said(lambda found: [amount_in(found) ** 2 == total for total, _ in sums]),
+            _LENGTH: said(lambda found: [abs(amount_in(found) ** 2 - t) * 50 <= bool(found[1]) for t, _ in sums]),
             rf"miss\w* by {AMOUNT}": said(
                 lambda found: [amount_in(found) / (abs(t - 1) or 1) in (1, by) for t, by in sums]
             ),
