@@ -26,8 +26,11 @@ class Arithmetic:
     def __init__(self, text: str, taken: Iterable[Span]) -> None:
         """`taken` has the claims that the task judges itself."""
         self._text, self._code = text, code_lines(text)
+        spans, end = list[Span](), 0
+        for first, last in sorted([*taken, *self._code]):  # Two claims may share a value.
+            spans.append((max(first, end), end := max(last, end)))
         # A claim that ends its line ends its sentence, so that the words before it do not bear on the next line.
-        rest = _AT_A_LINE_END.sub(".", blanked(text, sorted([*taken, *self._code])))
+        rest = _AT_A_LINE_END.sub(".", blanked(text, spans))
         is_read = len(rest) <= MAX_CHARACTERS and _MAY_CALCULATE.search(rest)
         self._context = context = check_steps(read(rest if is_read else ""), Question(""), (0, 0), strict=True)
         context.judged = list(filter(_is_arithmetic, context.judged))

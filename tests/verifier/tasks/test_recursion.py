@@ -178,6 +178,8 @@ def test_working_that_cannot_be_confirmed_blocks_a_proof(working):
         (0, "T = 15, so nothing is carried.", "T = 15, so 1 is carried."),
         (0, "T is less than 10.", "T is greater than 10."),
         (0, "T comes to 8.", "T comes to 15."),
+        (0, "T has two digits, so we carry 0.", "T has two digits, so we carry 1."),
+        (3, "Neither A nor B is 0.", "Both registers are empty, and C isn't 0."),
         (0, "A ends in 7.", "A ends in 8."),
         (0, "This is the base case.", "This is not the base case."),
         (0, "Both registers are zero.", "A and B are not both zero."),

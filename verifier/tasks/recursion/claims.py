@@ -136,7 +136,7 @@ class Sentence:
         if name == call.carry and link[0][-1] not in "'@":
             # A carry may be this call's or the next one's, but straight after the sum it is the next.
             earlier = self.words.replace(" is ", " = ").partition(" ".join(link))[0]
-            return not _SUM.search(earlier) and not found.isdisjoint(call.names[f"{name}@"] | call.names[f"{name}'"])
+            return any(found & call.names[name + time] for time in ("'" if _SUM.search(earlier) else "@'"))
         # As in "the digit of A = 6", the words may name another of the call's values.
         is_of_call = not found.isdisjoint(call.values - {"0", "1"}) and not chain.words[3:]
         return is_of_call and (name in call.registers or (name == "digit" and "$T" not in self.words))

@@ -37,7 +37,8 @@ class Call(Machine):
                     names["too_soon"] = {new.removesuffix(old) + old.lstrip("0")}
         names.update(state=result, total=names["T"] | result, output=names["output"] | names["T"] | result)
         names.update({"return": result, "base": {str(+(call.next_state is None))}, "digit": names["D"]})
-        names.update(first=names["A@"] | names["X"], second=names["B@"] | names["Y"], remainder=names["digits"])
+        first, second = ({*names[a], *names[x], *[""] * ("0" in names[a])} for a, x in (("A@", "X"), ("B@", "Y")))
+        names.update(first=first, second=second, remainder=names["digits"])  # What "both" may stand for.
         names["calls"] = {str(len(execution.calls) - spare) for spare in (0, 1)}
         names["length"] = {"1", "2", *[str(len(min(each))) for each in (*self.inputs, {execution.result})]}
         self.values = set[str]().union(*names.values(), *self.made, *self.made.values())

@@ -28,6 +28,7 @@ _PHRASES = r"""
     ((?:in|at) label\S+) and (VALUE)  means \1 in label\2
     # "New carry", "carry out".
     (['@]) (NAME)|(NAME) (?:\( )?(['@])(?: \))?  means \2\1\3\4
+    we \$carry(?= VALUE)  means $carry'
     # Comparisons and operations in words.
     is (not )?negative  means is \1 less 0
     is single \$digit  means is less 10
@@ -35,7 +36,7 @@ _PHRASES = r"""
     is less|is (both) less  means \1 <
     is more|exceeds  means >
     that(?= [<>≥])  means $total
-    is non -|is not(?= ATOM(?!\S))  means ≠
+    is non -|(?:is not|isn't|aren't)(?= ATOM(?!\S))  means ≠
     (?<=[\d)A-Z] )(?:x|multiplied by)(?= [(#$])|(VALUE)(?= \( VALUE \) [-+=])  means \1 *
     # "The last digit of A", "with the carry:", "the sum of 5 and 6 is", "19 in binary is".
     (?:(?:last|units|ones) |(?<![a-z] ))\$digit (?:of |from )?(LETTER(?<!D)|(?<=of )VALUE(?= is))  means ( \1 % 10 )
@@ -55,8 +56,10 @@ _PHRASES = r"""
     (?:this is|(label\S+) is|reached) base case|base case (?:is reached|reached|applies|\? yes)  means \1 ; $base = 1 ;
     (?:no|nothing to) \$carry(?:@| to| from| in|(?= \)))  means ; $carry? = 0 ;
     no leading (?=0|zeros)\S+  means no $zeros
+    has leading 0  means ; $zeros = 1 ;
     (?:no|never|nothing to|nothing is) (\$carry'?|\$prepend|\$zeros)  means ; \1 = 0 ;
     # "A and B are both 0". "A and B are not 0" is taken in its weaker sense.
+    neither (LETTER) nor (LETTER) is (VALUE)  means \1 ≠ \3 and \2 ≠ \3
     (LETTER) and (LETTER) (?:≠|is not both) (VALUE)  means \1 ≠ \3 or \2 ≠ \3
     (LETTER) and (LETTER) (?:is )?(?:both )?(?:([<>]) )?(VALUE)  means \1 \3 == \4 and \2 \3 == \4
     (?<!not )(?<!until )both (?:numbers )?(?:is|([<>])) (VALUE)  means $first \1 == \2 and $second \1 == \2
@@ -70,12 +73,12 @@ _PHRASES = r"""
     (?<!frac )(LETTER) (VALUE)(?! [-a-z])  means \1 = \2
     (LETTER|\$carry) (?:is (?:unchanged|same|left alone)|does not change)  means \1' == \1@
     (\$carry'?) (?:[:?] no|nothing)|(LETTER|\$carry) (?:is|has been) (?:used up|exhausted)  means ; \1\2 = 0 ;
-    (\$carry'?) (?:[:?] yes|is set)|there is (\$carry)(?! [=+])  means ; \1\2 ≠ 0 ;
+    (\$carry'?) (?:[:?] yes|is set(?! for))|there is (\$carry)(?! [=+])  means ; \1\2 ≠ 0 ;
     \$carry (?:- )?in(?= [:=]| is| VALUE)  means $carry@
     (\$digit|\$output|LETTER) (?:written|produced|so far|to \$digit)(?= :| is)  means \1
     (\$carry|% 10 \)) \( (VALUE) \)  means \1 = \2
     (LETTER) ends (?:in|with)  means ( \1 % 10 ) is
-    (LETTER) (?!is VALUE|becomes|LINK )(?:[a-z']+ ){1,3}(VALUE)(?! in front| at)  means perhaps \1? = \2
+    (\$[TD](?! is VALUE| becomes| LINK )|LETTER(?= \w+ be | is about))(?: [a-z']+){1,3} (#\d+)  means perhaps \1? = \2
     (\$\w+)['@]? (?:→(?= VALUE(?! [-+*/%]))|becomes(?= [^a-z]))  means \1' =
     lstrip \( VALUE \)  means $return
     LETTER [:=](?= VALUE → VALUE →)  means
@@ -104,7 +107,7 @@ _CLAIM = _pattern(
 # `§` is a claim. Values side by side may be a state.
 _UNREAD = _pattern(
     r"§ (?:[+/%^]|RELATION|[-*] §|[a-z]+ = §)|(?:(?<![a-z] )[/%^]|[≠≤≥]) §|[^\w§] \) RELATION|frac|root|[≈≡±∣∤∈∉] §"
-    r"|VALUE VALUE VALUE|to end of"
+    r"|VALUE VALUE VALUE|(?<!not )to end of"
 )
 
 
