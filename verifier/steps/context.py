@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from ...grammar.english.cues import Cues
@@ -119,7 +120,7 @@ class Context:
                 ):
                     self._settings.setdefault(head.text, {}).setdefault(each.sides[-1], each.end)
         ends = self._settings.get(name, {})
-        return len({self.value(node) for node, end in list(ends.items())[:10] if end != besides.end})
+        return len({self.value(node) for node, end in islice(ends.items(), 10) if end != besides.end})
 
     @property
     def statement(self) -> Statement:
