@@ -52,7 +52,7 @@ def folder_fixture(tmp_path_factory):
 
 
 @pytest.fixture(name="tab", scope="module", params=EXECUTABLES)
-def tab_fixture(request, folder):
+def tab_fixture(request, folder, tmp_path_factory):
     """One tab for all the tests, since Firefox takes seconds to open one."""
     executable = next(filter(None, map(shutil.which, EXECUTABLES[request.param])), None)
     if executable is None:
@@ -60,12 +60,13 @@ def tab_fixture(request, folder):
     expect.set_options(timeout=30_000)
     # With this channel, Playwright drives an ordinary Firefox and not its own patched build.
     options = {"channel": "moz-firefox"} if request.param == "firefox" else {}
+    options["downloads_path"] = downloads = tmp_path_factory.mktemp("downloads")
     with (
         sync_playwright() as playwright,
         getattr(playwright, request.param).launch(executable_path=executable, **options) as it,
     ):
         tab, address = it.new_page(), (folder / "report.html").as_uri()
-        tab.faults, local = [], (address, "data:", "blob:")
+        tab.downloads, tab.faults, local = downloads, [], (address, "data:", "blob:")
         tab.on("request", lambda request: request.url.startswith(local) or tab.faults.append(request.url))
         tab.on("console", lambda message: tab.faults.append(message.text))
         tab.on("pageerror", lambda error: tab.faults.append(error))
@@ -111,9 +112,15 @@ def text_of(page, selector):
 
 
 def saved_by(page, selector):
-    with page.expect_download() as download:
-        page.click(selector)
-    return Path(download.value.path())
+    """Watches the folder, since Playwright misses some of Firefox's download events."""
+    before = set(page.downloads.iterdir())
+    page.click(selector)
+    for _ in range(600):
+        new = set(page.downloads.iterdir()) - before
+        if new and all(path.suffix not in (".part", ".crdownload") and path.stat().st_size for path in new):
+            return new.pop()
+        page.wait_for_timeout(50)
+    pytest.fail(f"{selector} saved nothing")
 
 
 def test_markup_in_any_field_is_shown_and_never_run(page):
