@@ -213,9 +213,9 @@ class _Clause:
     def _compares(self, first: int, second: int) -> bool | None:
         gap = [word for word in self._gap(first, second) if word not in (",", "(", "$", "or")]
         if gap[-1:] == ["between"] and self.texts[second + 1 : second + 3] == ["and", AMOUNT]:
-            value, low, high = (self.pieces[at].value for at in (first, second, second + 2))
-            said = set(gap[:-1]) - FILLERS - NEGATIONS
-            if value is not None and low is not None and high is not None and said and said <= COPULAS | {"lies"}:
+            value, low, high = [self.pieces[at].value for at in (first, second, second + 2)]
+            verbs = set(gap[:-1]) - FILLERS - NEGATIONS
+            if value is not None and low is not None and high is not None and verbs and verbs <= COPULAS | {"lies"}:
                 return (min(low, high) <= value <= max(low, high)) == NEGATIONS.isdisjoint(gap)
         said = [word for word in gap if word not in FILLERS and word not in NEGATIONS and word not in COPULAS]
         relations = [COMPARISONS.get(word) for word in said]

@@ -210,7 +210,7 @@ def relation_of(line: Line, page: Page) -> str | None:
         return None
     gap = _without_asides(page.within(left.end, right.start), page)
     if sign := _sign_said(right, page):
-        return sign if NEGATIONS.isdisjoint(token.text for token in gap) else _NEGATED[sign]
+        return sign if NEGATIONS.isdisjoint([token.text for token in gap]) else _NEGATED[sign]
     relations = [token for token in gap if token.kind == RELATION]
     if len(relations) != 1:
         return None if relations else _relation_in_words(gap)

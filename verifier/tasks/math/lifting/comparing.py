@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
@@ -26,8 +25,8 @@ def readings_for(term: Term, reference: Reference, budget: Budget) -> list[Term]
     if reference.quantities.is_story:
         return readings(term, budget, of_all_quantities=False, prefer=Parts(reference.readings, budget).has)
     goal = reference.readings[0]
-    fitting = (each for each in all_readings(term, budget) if not each.strays and each.agrees_with(goal))
-    return list(islice(fitting, 1)) or readings(term, budget)
+    fitting = next((each for each in all_readings(term, budget) if not each.strays and each.agrees_with(goal)), None)
+    return [fitting] if fitting else readings(term, budget)
 
 
 def closest(found: Sequence[Term], reference: Reference, context: Context) -> tuple[str | None, Term, Term]:

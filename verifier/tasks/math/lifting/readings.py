@@ -32,7 +32,8 @@ def readings(term: Term, budget: Budget, *, of_all_quantities: bool = True, pref
 
 
 def all_readings(term: Term, budget: Budget) -> Iterator[Term]:
-    return (each for each, _ in _readings(term, budget, {}, None))
+    for each, _ in _readings(term, budget, {}, None):
+        yield each
 
 
 def _fullest(terms: list[Term], uses: Callable[[Term], Set[object]]) -> list[Term]:
