@@ -14,7 +14,7 @@ from ..derivations.work import Figure, Piece, Slip, Twins, Work, chain, final_an
 
 _QUESTIONS = {
     "reworded": "Find the sum of {} and {}.",
-    "renamed": "Let x = {} and y = {}. What is x + y?",
+    "renamed": "A shop sold {} pens on Monday and {} pens on Tuesday. How many pens did it sell in all?",
     "notation": r"What is \( {} + {} \)?",
 }
 _REQUESTS = {"direct": "Give only the answer.", "cot": "Work step by step."}
