@@ -127,7 +127,7 @@ class ExactProblem(Problem):
         return is_new
 
     def may_be_denied(self, line: Line) -> bool:
-        return line.rule == "test" or (line.rule == "condition" and not self.answer)
+        return line.rule == "test" or (line.rule == "goal" and not self.answer)
 
     def replay(self, line: Line, sides: Sequence[Value | None], page: Page) -> bool:
         if line.rule == "function":
@@ -145,7 +145,7 @@ class ExactProblem(Problem):
         names = [part.text for part in parts if isinstance(part, Name)]
         if line.rule == "check":  # Its numbers may be new, since it comes out at one that is known.
             return outcome is HOLDS and type(right) is Fraction and (page.knows(right) or not self.count)
-        if line.rule == "condition" and outcome is not HOLDS:
+        if line.rule == "goal" and outcome is not HOLDS:
             # `λᵢ ≥ 0`, `t ∈ ℝ` and `R₂ = R₂ - 3R₁` say how to go about it, and compute nothing.
             free = [{atom for atom in unknowns_of(side) if self.value_of(atom) is None} for side in sides]
             is_general = free[0] != free[1] and all(part.value <= 2 for part in parts if isinstance(part, Number))

@@ -59,7 +59,7 @@ def _rule(finding: Finding, chain: Chain, at: int, given: set[Fraction], *, is_f
         return "approximation" if relation == "≈" or finding.rule in ROUNDINGS else "exact"
     is_condition = finding.rule in ("goal", "condition", "row_operation", "supposition") or relation == "≠"
     is_conflict = finding.rule == "coordinate" and terms[0].settled != terms[1].settled
-    return "condition" if is_condition or is_conflict else "case"
+    return "goal" if is_condition or is_conflict else "case"
 
 
 def concluded(

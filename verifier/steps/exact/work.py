@@ -80,7 +80,7 @@ class Work:
             equality, asked = self._continued(first, asked), None
             self.asserted[at] = sides
             equality.lines.append(at)
-            if line.relation == "=" and line.rule not in ("test", "condition"):
+            if line.relation == "=" and line.rule not in ("test", "goal"):
                 equality.sides.extend(rest)
                 self._about |= {} if first.is_value else {first.node: equality}
             else:

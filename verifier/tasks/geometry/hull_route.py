@@ -53,7 +53,7 @@ class _Weights:
         """Each with its lines, and whether it names a weight to give its value."""
         hull = self.hull
         for at, (left, *right) in self.work.asserted.items():
-            if right and (left.line.rule == "condition" or left.line.relation != "="):
+            if right and (left.line.rule == "goal" or left.line.relation != "="):
                 rows = hull.rows_of(left.value, right[0].value, hull.weights)
                 yield from ((row, [at], False) for row in rows if any(row[:-1]) or left.line.relation == "=")
             elif not right and isinstance(left.value, Array) and not left.value.is_vector:
