@@ -13,9 +13,9 @@ from ...grammar.math.rationals import Fraction, fraction_of
 from ...verifier.checker.values.algebra import Scalar, UndefinedError, is_rational_function, subtract, unknowns
 from ...verifier.checker.values.atom import Atom
 from ...verifier.checker.values.budget import Budget
-from ...verifier.checker.values.entailment import Condition, holds_at
 from ...verifier.checker.values.functions import substitute
 from ...verifier.checker.values.kernel import HOLDS
+from ...verifier.search.entailment import Condition, holds_at
 from ...verifier.steps.exact.expressions import read_formula
 
 Values = Mapping[Atom, Fraction]

@@ -7,7 +7,7 @@ from itertools import combinations
 from ...grammar.math.rationals import Fraction
 from ...verifier.checker.values.algebra import UndefinedError
 from ...verifier.checker.values.atom import Atom
-from ...verifier.checker.values.signals import signals_put_off
+from ...verifier.signals import signals_put_off
 from ..core.choices import KeyedChoices
 from ..core.drafts import RequestError
 from .pairing import Pair, Values, value_at

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from rich import progress as bars
 
-from ...verifier.checker.values.signals import signals_put_off
+from ...verifier.signals import signals_put_off
 from ..display.terminal import PlainConsole, visible
 from ..errors import UsageError
 from .checkpoints import Progress, restore, save

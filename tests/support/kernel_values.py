@@ -2,9 +2,9 @@
 
 from quus.grammar.math.derivation import read
 from quus.verifier.checker.values.budget import Budget
-from quus.verifier.checker.values.entailment import Condition
 from quus.verifier.checker.values.evaluation import USUAL, Scope, evaluate
 from quus.verifier.checker.values.kernel import decide
+from quus.verifier.search.entailment import Condition
 
 
 def tree(text):

@@ -16,7 +16,7 @@ import z3
 
 from ...grammar.rules.nodes import Assignment, Choice, Constant, Expression, Instruction, Recursion, Rule, Variable
 from ...grammar.tokens.numerals import whole
-from ..checker.values.signals import signals_put_off
+from ..signals import signals_put_off
 from .long_numbers import digits_of
 
 EFFORT = 2_000_000

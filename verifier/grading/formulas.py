@@ -9,10 +9,10 @@ from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Formula, Scalar, UndefinedError, atoms, subtract, unknowns
 from ..checker.values.budget import Budget
 from ..checker.values.enclosure import enclose
-from ..checker.values.entailment import identical
 from ..checker.values.functions import substitute
 from ..checker.values.identities import simplifies_to_zero
 from ..checker.values.kernel import HOLDS, UNKNOWN
+from ..search.entailment import identical
 
 _ASKS_FOR_INTEGRAL = re.compile(
     r"indefinite|antideriv|primitive|(?:\\int|∫)(?! ?(?:_|\\limits))|不定积分|\bintegra(?:l of|te)\b"

@@ -7,8 +7,8 @@ from ..checker.values.algebra import Scalar, UnsupportedError, is_zero, multiply
 from ..checker.values.arrays import difference
 from ..checker.values.atom import Atom
 from ..checker.values.calculus import CONSTANTS, INTEGRAL, derivative, slopes, variable_of
-from ..checker.values.entailment import Condition, identical
 from ..checker.values.kernel import FAILS, HOLDS
+from ..search.entailment import Condition, identical
 from .context import Context
 from .findings import Finding, Link, Side, assumed, proved, undecided
 

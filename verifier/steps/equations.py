@@ -24,10 +24,10 @@ from ..checker.values.algebra import (
 from ..checker.values.arrays import Array, Members, Value, difference, substitute_value, unknowns_of
 from ..checker.values.atom import Atom
 from ..checker.values.enclosure import enclose
-from ..checker.values.entailment import Condition, entails, holds_at, identical, within_reach
 from ..checker.values.evaluation import Reading
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, FLIPPED, HOLDS, decide
+from ..search.entailment import Condition, entails, holds_at, identical, within_reach
 from .claims import Claim
 from .congruences import judge_congruence
 from .context import Context

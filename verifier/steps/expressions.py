@@ -5,9 +5,9 @@ import re
 from ...grammar.math.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Scalar, is_rational_function, subtract, unknowns
-from ..checker.values.entailment import Condition, identical
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, decide
+from ..search.entailment import Condition, identical
 from .arithmetic import judge_arithmetic
 from .context import Context
 from .findings import Finding, Judged, Link, Side, assumed, proved, undecided

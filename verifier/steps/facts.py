@@ -28,9 +28,9 @@ from ..checker.values.algebra import (
 )
 from ..checker.values.atom import Atom
 from ..checker.values.budget import Budget
-from ..checker.values.entailment import Condition
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, decide
+from ..search.entailment import Condition
 
 _MAX_FACTS = 24
 """Consulted for one claim: the newest that bear on it."""

@@ -15,8 +15,8 @@ from ..checker.values.arrays import Array, Members, Value
 from ..checker.values.atom import Atom
 from ..checker.values.budget import Budget, bits
 from ..checker.values.enclosure import enclose
-from ..checker.values.entailment import Condition
 from ..records import Status, Step
+from ..search.entailment import Condition
 from .evidence import written
 from .facts import Fact
 

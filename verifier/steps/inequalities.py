@@ -2,8 +2,8 @@
 
 from ...grammar.math.nodes import Name
 from ..checker.values.algebra import UNIT, Scalar, degree, is_rational_function, parts, proportional, unknowns
-from ..checker.values.entailment import Condition, entails
 from ..checker.values.kernel import FAILS, HOLDS
+from ..search.entailment import Condition, entails
 from .claims import Claim
 from .findings import Finding, assumed, proved, undecided
 

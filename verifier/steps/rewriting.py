@@ -23,10 +23,10 @@ from ..checker.values.algebra import (
 )
 from ..checker.values.arrays import Members, Value, difference
 from ..checker.values.atom import Atom
-from ..checker.values.entailment import Condition, identical
 from ..checker.values.evaluation import Scope, evaluate
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide
+from ..search.entailment import Condition, identical
 from .claims import Claim
 from .context import Context
 from .facts import lone_unknown

@@ -15,9 +15,9 @@ from ..checker.values.algebra import (
     of_atom,
     unknowns,
 )
-from ..checker.values.entailment import Condition, entails, identical, recheck
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, HOLDS, decide
+from ..search.entailment import Condition, entails, identical, recheck
 from .claims import Claim
 from .facts import Fact, solve
 from .findings import Finding, Side, assumed, proved, show, undecided

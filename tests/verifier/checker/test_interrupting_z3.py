@@ -11,10 +11,10 @@ import z3
 from kernel_values import condition
 from quus.generators.word_problems.target_values import baseline, scaled
 from quus.verifier.checker.values.budget import Budget
-from quus.verifier.checker.values.entailment import entails
 from quus.verifier.checker.values.kernel import HOLDS
 from quus.verifier.formal.invariants import prove_addition
 from quus.verifier.formal.rulebook import load_rule
+from quus.verifier.search.entailment import entails
 from word_problem_files import made_pair
 
 PAIR = made_pair("a + b", ["a > b"], ["a/7"], a=("count", 100, 900), b=("count", 100, 900))

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from kernel_values import by_name, condition, outcome, value
 from quus.grammar.math.rationals import Fraction, fraction_of
 from quus.verifier.checker.values.budget import Budget
-from quus.verifier.checker.values.entailment import Condition, entails, identical, recheck
 from quus.verifier.checker.values.kernel import FAILS, HOLDS, UNKNOWN
+from quus.verifier.search.entailment import Condition, entails, identical, recheck
 from trees import exact_value, expressions, folded, in_ascii, symbolic_value
 
 RELATIONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}

@@ -6,8 +6,8 @@ from contextlib import suppress
 from ....grammar.limits import LimitError
 from ....grammar.math.nodes import Node
 from ...checker.values.algebra import Scalar, UndefinedError, UnsupportedError, unknowns
-from ...checker.values.entailment import holds_at
 from ...checker.values.kernel import FAILS
+from ...search.entailment import holds_at
 from ..context import Context
 from ..findings import Finding, Judged, Link, show, undecided
 from ..moods import in_mood

@@ -12,9 +12,9 @@ from ....grammar.limits import LimitError
 from ....grammar.math.nodes import Call, Either, Listing, Statement
 from ...checker.values.algebra import Scalar, UndefinedError
 from ...checker.values.arrays import Array, Value, difference, unknowns_of
-from ...checker.values.entailment import identical
 from ...checker.values.evaluation import Reading
 from ...checker.values.kernel import FAILS, HOLDS, UNKNOWN
+from ...search.entailment import identical
 from ..arithmetic import judge_arithmetic
 from ..burden.belief import not_believed
 from ..burden.charge import Charge

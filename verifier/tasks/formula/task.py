@@ -32,8 +32,8 @@ from ...checker.values.algebra import Formula, Scalar, divide, negate, unknowns
 from ...checker.values.arrays import difference, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.budget import Budget
-from ...checker.values.equivalence import difference_between
 from ...formal.problems import bad_problem, fields
+from ...search.equivalence import difference_between
 from ...steps.exact.expressions import Identities, as_read, read_with_tree
 from ...steps.exact.proposing import concluded
 from ...steps.exact.terms import TROUBLES, Term

@@ -4,13 +4,23 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from ....grammar.math.rationals import Fraction
-from .algebra import UNIT, Scalar, UndefinedError, of_atom, parts, proportional, quotient, subtract, unknowns
-from .atom import Atom
-from .budget import Budget
+from ...grammar.math.rationals import Fraction
+from ..checker.values.algebra import (
+    UNIT,
+    Scalar,
+    UndefinedError,
+    of_atom,
+    parts,
+    proportional,
+    quotient,
+    subtract,
+    unknowns,
+)
+from ..checker.values.atom import Atom
+from ..checker.values.budget import Budget
+from ..checker.values.functions import substitute
+from ..checker.values.kernel import FAILS, HOLDS, decide
 from .entailment import Condition, entails, identical
-from .functions import substitute
-from .kernel import FAILS, HOLDS, decide
 
 _TRIALS = ((2, 1), (7, 4), (31, -1), (3, 10), (101, 37))
 """The first value and the step of each set of values to try."""

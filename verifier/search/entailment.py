@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ....grammar.limits import LimitError
-from ....grammar.math.rationals import Fraction, fraction_of
-from .algebra import (
+from ...grammar.limits import LimitError
+from ...grammar.math.rationals import Fraction, fraction_of
+from ..checker.values.algebra import (
     ZERO,
     Formula,
     Polynomial,
@@ -18,13 +18,13 @@ from .algebra import (
     parts,
     unknowns,
 )
-from .atom import Atom
-from .budget import Budget, bits
-from .enclosure import cost_of_enclosing, enclose
-from .functions import substitute
-from .identities import simplifies_to_zero
-from .kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide
-from .signals import signals_put_off
+from ..checker.values.atom import Atom
+from ..checker.values.budget import Budget, bits
+from ..checker.values.enclosure import cost_of_enclosing, enclose
+from ..checker.values.functions import substitute
+from ..checker.values.identities import simplifies_to_zero
+from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide
+from ..signals import signals_put_off
 
 SOLVER_EFFORT = 30_000
 """z3's `rlimit` for one question. Unlike a time-out, it gives the same answer on every run."""
