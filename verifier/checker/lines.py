@@ -9,6 +9,7 @@ from ...grammar.math.nodes import (
     Node,
     Number,
     Percent,
+    Power,
     Previous,
     Product,
     Quotient,
@@ -219,6 +220,8 @@ class Replay:
             return [] if is_count or page.knows(node.value) else [node.value]
         if not isinstance(node, Compound):
             return []
+        if isinstance(node, Power) and any(page.knows(each / 2) for each in numbers_in(node.operands[1])[:small]):
+            return self._unknown(node.operands[0], small=small)  # Repeated squaring doubles the exponent.
         if isinstance(node, Quotient | Percent) and is_value(node) and self._is_known(self._value(node)):
             return []
         return [each for operand in node.operands for each in self._unknown(operand, small=small)]
