@@ -18,7 +18,8 @@ _DENIED_AFTER: Final = re.compile(
     rf"|{_MARKS}{_IT_IS}(?:does not|doesn't) hold "
 )
 _FAILED_AFTER: Final = re.compile(
-    rf"{_MARKS}(?:✗|no [.)\n,]|{_IT_IS}(?:is )?{_SURELY}(?:(?:a )?contradict|impossible|absurd|fails|invalid"
+    r"(?:[,:;()$→⇒|] )*+no [.)\n,]"  # A "no" in a sentence of its own may be the answer.
+    rf"|{_MARKS}(?:✗|{_IT_IS}(?:is )?{_SURELY}(?:(?:a )?contradict|impossible|absurd|fails|invalid"
     r"|inconsistent|not (?:possible|satisfied|valid)|never|(?:does not|doesn't|cannot|can't) (?:work|be|hold)))"
 )
 _DENIED_BEFORE: Final = re.compile(

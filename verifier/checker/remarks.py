@@ -214,7 +214,7 @@ class _Clause:
         gap = [word for word in self._gap(first, second) if word not in (",", "(", "$", "or")]
         if gap[-1:] == ["between"] and self.texts[second + 1 : second + 3] == ["and", AMOUNT]:
             value, low, high = [self.pieces[at].value for at in (first, second, second + 2)]
-            verbs = set(gap[:-1]) - FILLERS - NEGATIONS
+            verbs = set(self.texts[first + 1 : second - 1]) - FILLERS - NEGATIONS - {"$", ",", "("}
             if value is not None and low is not None and high is not None and verbs and verbs <= COPULAS | {"lies"}:
                 return (min(low, high) <= value <= max(low, high)) == NEGATIONS.isdisjoint(gap)
         said = [word for word in gap if word not in FILLERS and word not in NEGATIONS and word not in COPULAS]
