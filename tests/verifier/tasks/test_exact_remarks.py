@@ -317,6 +317,12 @@ def test_a_sum_that_is_not_asserted_settles_nothing(work):
     assert outcome(work.format("4/49 + 9/49 + 36/49 = 1") + "\nThe answer is yes.", record) != "verified"
 
 
+@pytest.mark.parametrize("line", ["Note that 9 is smaller than 4.", "1 week = 9 days.", "36 lies between 0 and 9."])
+def test_the_answer_no_denies_nothing_before_it(line):
+    record, work = SPHERE
+    assert outcome(work.format(line), record | {"question": "Do the points lie on the sphere?"}) != "verified"
+
+
 def test_the_route_leaves_out_a_point_that_the_answer_does_not_need():
     record, work = SPHERE
     assert [step.used for step in audit(work.format(""), **record).steps] == [False, True, False]

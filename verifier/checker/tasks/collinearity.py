@@ -117,10 +117,9 @@ class Collinearity(ExactProblem):
     def allows(self, case: Case, page: Page) -> bool:
         """Anything follows from equations that conflict, so a line is judged at one coordinate's scalar or the best."""
         point = Array(tuple(case[axis] for axis in AXES if axis in case))
-        on_line = (self.point_at(each) for each in (ZERO, ONE, of_atom(Atom("t")), *self.ratios[:24]))
-        if point.entries and HOLDS not in (
-            self.compare(point, "=", each) for each in (Array(self.named["C"]), *on_line)
-        ):
+        steps: list[Scalar] = [ZERO, ONE, of_atom(Atom("t")), *self.ratios[:24]]
+        allowed = chain([Array(self.named["C"])], map(self.point_at, steps))
+        if point.entries and not any(self.compare(point, "=", each) is HOLDS for each in allowed):
             return False
         letters = (
             (t, [self.scalars[k]] if k in self.scalars else self.pairs) for k, t in case.items() if k not in AXES

@@ -18,6 +18,7 @@ from ...search.entailment import identical
 from ..arithmetic import judge_arithmetic
 from ..burden.belief import not_believed
 from ..burden.charge import Charge
+from ..burden.scope import out_of_scope
 from ..burden.stage import under_burden
 from ..findings import FRAGMENT, Finding, Link, assumed, proved, undecided
 from ..moods import is_used
@@ -56,7 +57,8 @@ def judge_link(link: Link, walker: "Walker") -> Finding:
     if _WORD.search(walker.text, link.left.node.end, link.right.node.start) and not link.statement.continues:
         return under_burden(finding, link, walker.context)
     is_amid_words = _WORDS_BEFORE.search(walker.text[max(0, link.statement.start - 30) : link.statement.start])
-    return (is_amid_words and not_believed(Charge(finding, link, walker.context))) or finding
+    charge = Charge(finding, link, walker.context)
+    return out_of_scope(charge) or (is_amid_words and not_believed(charge)) or finding
 
 
 def _judged(link: Link, walker: "Walker") -> Finding:

@@ -15,7 +15,7 @@ from ....grammar.math.nodes import Either, Listing, Name, Node, Number, Product,
 from ....grammar.math.rationals import Fraction
 from ...checker.tasks.collinearity import AXES, Collinearity
 from ...checker.tasks.notation import Case, numbers_of
-from ...checker.values.algebra import ZERO, of_atom
+from ...checker.values.algebra import ZERO, Scalar, of_atom
 from ...checker.values.arrays import Array, add_values, negate_value, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.kernel import HOLDS
@@ -174,7 +174,8 @@ class _Hints(Hints):
     def _through_the_points(self, link: Link, unknowns: frozenset[Atom]) -> Finding:
         """`y = 2x + 1` is the line through two of the points, `x = 1 + 2t` is AB, and `x = 3` is a coordinate."""
         walker, line, fitting = self.walker, self.line, []
-        scalars = [of_atom(Atom("t")), *self._latest.values()] if len(unknowns) == 1 or "t" in unknowns else []
+        scalars: list[Scalar] = [of_atom(Atom("t")), *self._latest.values()]
+        scalars = scalars if len(unknowns) == 1 or "t" in unknowns else []
         for point in (*self.space.points, *(line.point_at(t).entries for t in scalars)):
             walker.put_in(case := dict(zip(AXES, point, strict=False)))
             fitting += [case] if walker.outcome(link) is HOLDS else []

@@ -154,7 +154,8 @@ class _Hints(Hints):
         only_counts = all(each.denominator == 1 and 0 < each <= len(self.points) for each in listed)
         if len(listed) != len(self.sphere.axes) or only_counts:
             return None
-        return self._spelled(listed, term, [label.place] if label else [])
+        is_of_it = len(listed) > 2 or re.search("coordinate|square|numerator", self.text[: term.node.start][-60:])
+        return self._spelled(listed, term, [label.place] if label and is_of_it else [])
 
     def _spellings(self, at: int) -> list[Point]:
         """A point, its numerators, and the squares of both."""
