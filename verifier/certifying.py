@@ -15,7 +15,7 @@ from .task import Assessment, Attempt
 def certified(assessment: Assessment, attempt: Attempt, *, may_verify: bool) -> Assessment:
     """Work that cannot be verified anyway need not be accounted for in full. Only what is false as read counts."""
     if assessment.propose is None:
-        return assessment
+        return replace(assessment, unproved=assessment.unproved or "no_reference")
     try:
         result = check(*assessment.propose())
     except MemoryError:

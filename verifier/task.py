@@ -97,4 +97,4 @@ class Assessment:
     measures: Mapping[str, bool] = field(default_factory=dict)
     lifting: Lifting | None = None
     propose: Callable[[], Proposal] | None = None
-    """Asked only where nothing else stands in the way of `verified`."""
+    """The proof for the checker. Without one, no work is `verified`."""

@@ -61,7 +61,8 @@ class Values:
         if self.restates(last, exact, roughly=True):
             is_calculation = statement.relations[-1] == "=" and not is_value(exact) and self.same(last, exact)
             return [last] if is_calculation else [last, exact]
-        is_hedge = statement.relations[-1] == "≈" and literal(exact) and literal(last) and _units(exact) == _units(last)
+        converts = _units(exact) and _units(last) and _units(exact) != _units(last)
+        is_hedge = statement.relations[-1] == "≈" and literal(exact) and literal(last) and not converts
         return [] if is_hedge else [last]
 
     def restates(self, one: Node, other: Node, *, roughly: bool = False) -> bool:

@@ -231,3 +231,10 @@ def test_a_gold_past_the_limit_of_characters_is_invalid():
 def test_a_formula_with_a_very_long_number_is_told_from_the_question():
     formula = "7" * 5000 + "x + 1"
     assert grade(rf"\boxed{{{formula}}}", answer=f"1 + {'7' * 5000}*x", question="What is the cost?").correct
+
+
+@pytest.mark.parametrize(
+    ("said", "is_right"), [("43 minutes ≈ 91", False), ("$100 ≈ 91", False), ("1.52 hours ≈ 91 minutes", True)]
+)
+def test_only_a_conversion_joins_two_far_values(said, is_right):
+    assert grade(f"The answer is {said}.", answer=91).correct is is_right

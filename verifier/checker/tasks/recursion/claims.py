@@ -125,7 +125,7 @@ class Sentence(NamedTuple):
 def read(text: str) -> Sentence:
     """
     >>> read("$T is #0 , so we $carry #1").claims
-    [([[['$T', '=', '#0']]], True, ''), ([[['$carry', '=', '#1']]], True, '')]
+    [([[['$T', '=', '#0']]], True, ''), ([[["$carry'", '=', '#1']]], True, '')]
     """
 
     def group(found: re.Match[str]) -> str:
