@@ -34,7 +34,7 @@ class Question:
     def around(self, value: Fraction) -> list[str]:
         """The words beside each mention of a number."""
         places = [self._tokens.index(token) for token in self.numerals if token.value == value]
-        return [token.text for at in places for token in self._tokens[max(0, at - 2) : at + 2]]
+        return [token.text for at in places for token in self._tokens[max(0, at - 2) : at + 3]]
 
 
 def _stem(word: str) -> str:

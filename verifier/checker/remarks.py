@@ -118,7 +118,9 @@ class _Clause:
         words = [piece.text for piece in self.pieces[first + 1 : second] if piece.token.kind == WORD]
         if one.value is None or other.value is None or one.is_spelled or other.is_spelled:
             return False
-        if other.start in self.page.told:
+        is_offset = words[1:2] == ["than"] and words[0] in ("more", "less", "fewer")  # "40 more than Al's 80"
+        sign = 1 if words[:1] == ["more"] else -1
+        if other.start in self.page.told or (is_offset and self.page.knows(other.value + sign * one.value)):
             return False
         if one.is_calculation and not other.is_term and set(gap) <= {"→", ":", "⇒", "$"}:
             return one.value != other.value

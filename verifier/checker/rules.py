@@ -7,6 +7,7 @@ from ...grammar.math.nodes import (
     Call,
     Compound,
     Either,
+    Group,
     Listing,
     Matrix,
     Name,
@@ -297,7 +298,7 @@ def caption(link: Link) -> bool:
     if lead and lead.kind == WORD and not any(word in OPERATIONS or word in COMPARISONS for word in words[-3:]):
         is_numbered = page.is_in_question(lead.text) and lead.text not in PREPOSITIONS and len(lead.text) > 2
         is_within = is_counted and (lead.text in PREPOSITIONS | {"the", "all"} or numeral.text.isalpha())
-        if is_within or (is_numbered and numeral.value <= 31):
+        if is_within or isinstance(link.left, Group) or (is_numbered and numeral.value <= 31):
             return True
     share = numeral.value / 100
     forms = {numeral.value, share, 1 + share, 1 - share} if _is_percent(link.left) else {numeral.value}

@@ -157,9 +157,16 @@ def test_work_is_bounded(work, limit):
     assert limit in result.lifting.note
 
 
-def test_readings_are_bounded():
-    solution = "11 - 7 = 4\n7 - 4 = 3\n" + " * ".join([f"(3 + {n} * 7)" for n in range(1, 13)]) + " * 0 + 40 = 40"
-    assert "MAX_READINGS" in audit(WORK, question=FIGS, answer=f"{solution}\n#### 40").lifting.note
+def test_a_reference_with_very_many_readings_keeps_the_fullest():
+    solution = "11 - 7 = 4\n7 - 4 = 3\n" + " * ".join([f"(3 + {n} * 7)" for n in range(1, 13)]) + " * 0 + 33 + 7 = 40"
+    result = audit(WORK, question=FIGS, answer=f"{solution}\n#### 40")
+    assert result.lifting.reference is not None
+
+
+def test_a_reference_may_go_on_to_the_option_that_loses():
+    question = "Al may take 3% of $700 or 2% of $850. What is the most that he can get?"
+    solution = "700 * .03 = 21\n850 * .02 = 17\nThe first is better.\n#### 21"
+    assert audit("0.03 × 700 = 21. The answer is 21.", question=question, answer=solution).verdict == "verified"
 
 
 def test_threads_share_a_reference():

@@ -21,6 +21,8 @@ FLOUR = "6 cakes take 15 eggs. How many eggs do 14 cakes take?", "15 / 6 = 2.5\n
 DESKS = "Three fourths of a class walk, and 19 do not. How large is the class?", "1 - 3/4 = 1/4\n4 * 19 = 76"
 SALAD = "An adult eats 10 pounds and a child half of that. How much do 5 children eat?", "10 / 2 = 5\n5 * 5 = 25"
 PHONE = "Al had 24 apps, and now has 12 apps and 5 files. How many more apps than files has he?", "12 - 5 = 7"
+FROST = "It is 2 degrees, then drops 8 and rises 3. How warm is it?", "2 - 8 = -6\n-6 + 3 = -3"
+BOYS = "Al is 70 inches tall, Bo 4 inches taller, and Cy 5 shorter than Bo. How tall is Cy?", "70 + 4 = 74\n74 - 5 = 69"
 TANK = "A tank holds 900 litres. Pumps add 35 and 25 a minute, and 15 leak. How long?", "35+25-15 = 45\n900/45 = 20"
 
 # The problem, sound work, and the edits that each make it flawed.
@@ -84,6 +86,16 @@ CASES = [
         PHONE,
         "He deleted 24 - 12 = 12 icons. He has 12 apps - 5 files = 7 more.",
         [("12 apps", "12 icons"), ("5 files", "6 files")],
+    ),
+    (
+        FROST,
+        "It starts at 2. After dropping 8 degrees it is -6. Then it rises by 3 degrees, to -3.",
+        [("dropping", "rising"), ("is -6", "is 6"), ("rises by", "falls by")],
+    ),
+    (
+        BOYS,
+        "1. Al = 70 inches\n2. Bo is 4 inches taller = 74 inches\n3. Cy is 5 inches shorter = 69 inches",
+        [("taller", "shorter"), ("= 74", "= 75"), (" taller", "")],
     ),
     (
         TANK,

@@ -23,7 +23,7 @@ from ..page import Page
 from ..problem import Problem
 from ..proof import Line, NoRouteError, Proof
 from ..rules import numbers_in, value_in
-from ..scan import NUMBER
+from ..scan import NUMBER, WORD
 from ..values.arrays import Value
 from ..values.budget import Budget
 from ..values.evaluation import Scope
@@ -71,15 +71,18 @@ class FreeForm(Problem):
         total = _totals(line.witness, page.budget)[-1]
         holds = total in (value, value * 100) if line.witness[1:] else value.denominator == 1 and abs(total - value) < 1
         operands = frozenset([abs(each) for _, each in line.witness])
-        page.sources[total] = operands.union(*[page.sources.get(each, ()) for each in (*operands, total)])
         said = telling(page, line.terms[0], line.witness)
+        page.sources[abs(total)] = operands.union(*[page.sources.get(each, ()) for each in (*operands, abs(total))])
+        if said == "told" and len(sign := page.before(line.terms[0].start, 3)) == 3 and sign[1].kind == WORD:
+            page.cover(sign[2].start, sign[2].start + (sign[2].text == "="))  # "2 inches taller = 74 inches"
         page.told.update([line.terms[0].start] * (said == "told"))
         return holds and said != "contradicted"
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         ours = Formula(proof.route, page.budget)
         page.known.update([abs(term.value) for term in ours.terms])
-        _is_a_reading(ours, self.reference, page.budget)
+        theirs = _reading_of(ours, self.reference, page.budget)
+        page.known.update([abs(term.value) for term in theirs.terms if self.reference.mentions is not None])
         work = _Work(self.reference, page)
         for at in sorted(asserted):
             work.take(at, proof.lines[at])
@@ -94,12 +97,12 @@ class FreeForm(Problem):
         return work.used
 
 
-def _is_a_reading(ours: Formula, reference: Reference, budget: Budget) -> None:
+def _reading_of(ours: Formula, reference: Reference, budget: Budget) -> Formula:
     faults = []
     for each in reference.formulas:
-        faults.append(difference(ours, Formula(each, budget), reference.mentions))
+        faults.append(difference(ours, theirs := Formula(each, budget), reference.mentions))
         if faults[-1] is None:
-            return
+            return theirs
     raise NoRouteError(faults[0])
 
 
@@ -222,7 +225,8 @@ class _Work:
     def _is_the_bound(self, line: Line) -> bool:
         """An inequality that its unknown just meets, and breaks on going further the way that the question asks."""
         way = extreme_asked(self._page.question.words)
-        if line.relation not in "≤≥" or len(line.values) != 1 or not way or self._asked is not None:
+        self._is_bounded |= line.rule == "premise" and line.relation in "≤≥"
+        if not self._is_bounded or line.relation not in "≤≥" or len(line.values) != 1:
             return False
         gaps = []
         for shift in (0, way):
@@ -231,17 +235,16 @@ class _Work:
             }
             left, right = [value_in(term, self._scope) for term in line.terms]
             gaps.append(left - right if isinstance(left, Fraction) and isinstance(right, Fraction) else None)
-        is_bound = gaps[0] == 0 and gaps[1] is not None and (gaps[1] > 0) == (line.relation == "≤")
-        if not is_bound and (gaps[0] == 0 or (self._is_bounded and not isinstance(line.terms[0], Name))):
+        is_bound = gaps[0] == 0 and bool(gaps[1]) and ((gaps[1] or 0) > 0) == (line.relation == "≤")
+        if not is_bound and (gaps[0] == 0 or not isinstance(line.terms[0], Name)):
             raise NoRouteError("An inequality does not give the bound that the question asks for.")
-        self._is_bounded |= is_bound
         return is_bound
 
     def _take_told(self, at: int, line: Line) -> None:
         totals, term = _totals(line.witness, self._page.budget), line.terms[0]
         done = [_operation(mark, total, value) for total, (mark, value) in zip(totals, line.witness[1:], strict=False)]
         self._announced.update(done)
-        if telling(self._page, term, line.witness) == "told":
+        if term.start in self._page.told:
             self._shown.update(dict.fromkeys(done, at))
 
     def _size(self, node: Node) -> Fraction | None:

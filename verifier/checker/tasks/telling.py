@@ -1,6 +1,6 @@
 """Whether the words before a number allow the operation that is said to give it: "Eating 2 leaves him with 6"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final, Literal
 
 from ....grammar.math.nodes import Node
@@ -15,8 +15,10 @@ Telling = Literal["contradicted", "announced", "told"]
 """A result is only `announced` where nothing says how it comes about."""
 
 _VERBS: Final = {
-    "+": "add buy bought get got gain receive find found earn win won pick collect join arrive rise rose more extra",
-    "-": "lose lost eat ate sell sold spend spent use drop remove donate break broke give gave fall fell away",
+    "+": "add buy bought get got gain receive find found earn win won pick collect join arrive rise rose increase "
+    "more extra taller longer older higher heavier",
+    "-": "lose lost eat ate sell sold spend spent use drop remove donate break broke give gave fall fell decrease "
+    "away less fewer shorter younger lower lighter",
 }
 _DIRECTIONS: Final = {
     form: sign
@@ -26,17 +28,18 @@ _DIRECTIONS: Final = {
     for form in (verb, f"{verb}s", f"{stem}ed", f"{stem}ing")
 }
 _HINTS: Final = {
-    "+": wordlist("total totals totaling totalling altogether together combined all more brings bringing older"),
-    "-": wordlist("left leaves leaving remain remains remaining rest less fewer younger extra short span more"),
+    "+": wordlist("total totals totaling totalling altogether together combined all more brings bringing"),
+    "-": wordlist("left leaves leaving remain remains remaining rest less fewer extra short span more profit net"),
     "*": wordlist("total totals totaling totalling each per every at of twice double doubled triple altogether"),
     "/": wordlist("each per every half halved equally evenly average"),
 }
+_AFTER: Final = frozenset([word for word in _DIRECTIONS if word.endswith("er")]) | wordlist("more extra less away")
 _BY: Final = {"mean": "/", "halve": "/", "double": "*", "triple": "*", "square": "*", "mod": "-"}
 _VAGUE: Final = wordlist("together altogether combined more less fewer away over ratio negative square cube")
 _REACH: Final = 45
 
 
-def direction(words: Sequence[str]) -> set[str]:
+def direction(words: Iterable[str]) -> set[str]:
     return {_DIRECTIONS[word] for word in words if word in _DIRECTIONS}
 
 
@@ -82,11 +85,13 @@ def telling(page: Page, result: Node, operands: Operands) -> Telling:
     is_hinted = any(not _HINTS[mark].isdisjoint([*words, *following]) for mark in done)
     for at in places if operands[0][0] == "+" else ():
         marks = {mark for mark, value in operands if abs(value) == lead[at].value}
-        said = direction(words[max(0, at - 2) : at]) or direction(words[at + 1 : at + 2])
+        said = direction(words[max(0, at - 2) : at]) or direction(_AFTER.intersection(words[at + 1 : at + 3]))
         is_quoted = not said.isdisjoint(direction(page.question.around(lead[at].value)))
         if marks and said and said.isdisjoint(marks) and not is_quoted and not named:
             return "contradicted"
         is_hinted |= not said.isdisjoint(marks)
     if any(map(is_stop, lead)):
         return "told" if named and places else "announced"
+    given = [abs(value) for _, value in operands if abs(value) not in page.sources]  # "In 3 years he is 13", after 10.
+    is_hinted |= len(given) < len(operands) and {lead[at].value for at in places}.issuperset(given)
     return "told" if named or (is_hinted and places) else "announced"

@@ -20,7 +20,7 @@ from ...steps.walker import check_steps
 from ...task import Assessment, Attempt, Proposal
 from .lifting.proof import Lifted, lift
 from .lifting.references import given_formula
-from .lifting.told import told_step
+from .lifting.told import not_told, tells_all, told_step
 from .padding import unmet_when_strict
 from .posing import Statement, given_statement, statement_of
 from .provenance import ONLY_RESTATED, is_work, unmet_obligations
@@ -53,7 +53,7 @@ def assess(attempt: Attempt) -> Assessment:
     propose: Callable[[], Proposal] = partial(_proposal, context, lifted)
     lifting = lifted.lifting if lifted else None
     unmet = unmet_obligations(context, stated, has_reference=bool(lifting and lifting.reference))
-    unmet, told = ((), lifted.told) if lifted and lifted.is_read_again else (unmet, ())
+    unmet, told = ((), lifted.told) if lifted and lifted.is_story_route else (unmet, ())
     if posed and correct and not (lifting and lifting.equivalent) and (columns := _as_addition(posed, attempt)):
         return replace(columns, lifting=Lifting("statement", True, reference=str(posed.posed)), gold=implied)
     if given and lifting and lifting.reference:  # Its letters would point into a question that the record lacks.
@@ -66,8 +66,9 @@ def assess(attempt: Attempt) -> Assessment:
             propose, unmet = (lambda: proposal), ()
         elif stated and sum(map(is_work, context.judged)) == 1:
             unmet = (ONLY_RESTATED,)
-    if attempt.strict and stated and not unmet and correct is not False and not (lifted and lifted.tells_all):
+    if attempt.strict and stated and not unmet and correct is not False and not tells_all(told):
         unmet = unmet_when_strict(context, stated, lifting)
+    context.judged = not_told(context.judged, told) if told else context.judged
     uses = zip(context.judged, steps_used(context, stated), strict=True)
     steps = [replace(judged.step(), used=used) for judged, used in uses] + list(map(told_step, told))
     return Assessment(

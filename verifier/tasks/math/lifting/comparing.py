@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
+from ....checker.proof import NoRouteError
 from ....checker.tasks.formulas import Formula
 from ....checker.tasks.free_form import DIFFER, difference
 from ....checker.values.budget import Budget
@@ -51,10 +52,10 @@ def closest(found: Sequence[Term], reference: Reference, context: Context) -> tu
 
 def _equal_by_repetition(found: Sequence[Term], expected: Sequence[Term], budget: Budget) -> list[tuple[Term, Term]]:
     """The pairs that agree at another point, at which only the quantities that count addends keep their values."""
-    counts = [(each, Formula(each, budget).repeats()) for each in found[:_MOST_READINGS]]
+    counts = [(each, _repeats(each, budget)) for each in found[:_MOST_READINGS]]
     pairs = []
     for theirs in expected[:_MOST_READINGS]:
-        its = Formula(theirs, budget).repeats()
+        its = _repeats(theirs, budget)
         for ours, mine in counts:
             letters = ours.quantities | theirs.quantities
             if letters & (mine | its):
@@ -74,8 +75,18 @@ def _fault(ours: Term, theirs: Term, reference: Reference, context: Context) -> 
     is_trivial = any(theirs.agrees_with(each) for each in subterms(theirs) if each.kind == "quantity")
     if (is_trivial or not theirs.quantities) and not same_shape(ours, theirs):
         return "Equal quantities cancel in the reference, so that agreeing with it shows too little."
-    formulas = Formula(ours, budget), Formula(theirs, budget)
+    try:
+        formulas = Formula(ours, budget), Formula(theirs, budget)
+    except NoRouteError as error:
+        return str(error)
     return difference(formulas[0], formulas[1], quantities.meanings() if quantities.is_story else None)
+
+
+def _repeats(term: Term, budget: Budget) -> set[Fraction]:
+    try:
+        return Formula(term, budget).repeats()
+    except NoRouteError:  # It holds a false step.
+        return set()
 
 
 def _idle_guess(ours: Term, theirs: Term, context: Context) -> Term | None:

@@ -40,6 +40,7 @@ _CUES = {
     "20": "score",
     "24": "day daily hour",
     "25": "quarter",
+    "26": "alphabet",
     "28": "february",
     "30": f"month monthly {_MONTHS}",
     "31": _MONTHS,
@@ -51,7 +52,7 @@ _CUES = {
     "180": "angle triangle",
     "360": "angle circle",
     "365": "year yearly annual annually",
-    "1000": "kilogram kg kilometer km liter litre milliliter ml gram milligram mg ton",
+    "1000": "kilogram kg kilometer km liter litre milliliter ml gram milligram mg ton kilowatt",
     "2000": "ton",
     "5280": "mile",
 }

@@ -85,7 +85,8 @@ class Search:
         since = max((each.span[1] for each in self._steps if each.span[1] <= step.span[0]), default=0)
         wrong, mentions = misfits(term, rights), self._context.derivation.mentions(since, step.span[0])
         spans = [(node.start, node.end) for node in mentions if self._context.value(node) in wrong]
-        return Departure([step.span, *spans][-1], cause, "medium" if is_first and is_lost else "low")
+        confidence: Confidence = "low" if not (is_first and is_lost) else "high" if cause == "left_out" else "medium"
+        return Departure([step.span, *spans][-1], cause, confidence)
 
     def _leads_on(self, step: Term) -> bool:
         found = [] if step.strays else readings(step, self._budget, of_all_quantities=False)[:_MOST_READINGS]
@@ -121,7 +122,7 @@ class Search:
         for node in sorted(nodes, key=lambda node: node.start):
             value, is_in_digits = context.value(node), not context.derivation.text[node.start].isalpha()
             if isinstance(value, Fraction) and is_in_digits and known.isdisjoint((abs(value), abs(value) * 100)):
-                return Departure((node.start, node.end), "invented", "medium")
+                return Departure((node.start, node.end), "invented", "high")
         return None
 
 

@@ -44,13 +44,8 @@ class Lifted(NamedTuple):
     """The steps of the route that are told in words."""
 
     witness: type[Witness] = Witness
-    is_read_again: bool = False
-    """The route is one that only the second reading finds. The checker alone judges whether it is complete."""
-
-    @property
-    def tells_all(self) -> bool:
-        """Whether the route has steps in words, and each says how it gets its result."""
-        return bool(self.told) and all(line.start < line.terms[0].start for line in self.told)
+    is_story_route: bool = False
+    """It is a word problem's route, of which the checker alone judges whether it is complete."""
 
 
 def lift(
@@ -103,7 +98,7 @@ def _read_again(context: Context, reference: Reference, answer: Fraction, first:
         second = _compared(tracer, reference, answer, correct=True)
     except (LimitError, UndefinedError, NoRouteError) as trouble:
         second = Lifted(replace(first.lifting, equivalent=False, note=f"The response was not lifted: {trouble}."))
-    second = second._replace(witness=BoundWitness if is_bounded(context) else Witness, is_read_again=bool(second.route))
+    second = second._replace(witness=BoundWitness if is_bounded(context) else Witness)
     # A second reading that proves nothing is only a guess, so the plain one is reported.
     return second if second.route or first.route else first
 
@@ -149,7 +144,7 @@ def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, 
         lifting = _recorded(reference, ours, theirs, note, found, equivalent=note is None)
         if note is None:
             problem = FreeForm(context.question.text, reference.for_checker(), exact=context.strict)
-            return Lifted(lifting, problem, ours, told_lines(ours))
+            return Lifted(lifting, problem, ours, told_lines(ours), is_story_route=reference.quantities.is_story)
     if ours and (parted := parting(ours, theirs, budget)):
         changed, given, expected = parted
         values = {

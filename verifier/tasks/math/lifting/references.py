@@ -20,9 +20,9 @@ from ....steps.walker import check_steps
 from ..question import REMEMBERED_PROBLEMS, Question
 from .quantities import Quantities
 from .readings import readings
-from .sources import Sources
+from .sources import Sources, operations_giving
 from .templates import plain_formula, template_value
-from .terms import HUNDRED, MAX_FORMULA_BITS, Term, values_of
+from .terms import HUNDRED, MAX_FORMULA_BITS, Term, combine, one_of, subterms, values_of
 from .tracing import Tracer
 
 MAX_REFERENCE = 10_000
@@ -139,6 +139,18 @@ def _widened(narrow: Reference, work: str, question: str, gold: Fraction, values
     return replace(wide, readings=(*narrow.readings, *more), steps=narrow.steps)
 
 
+def _after_the_gold(gold: Fraction, tracer: Tracer, sources: Sources) -> Term | None:
+    """What follows it may be a check, or the option that loses a comparison; or it may lead to the gold again."""
+    reached = [step for step in tracer.steps if abs(step.value) == abs(gold)][-1]
+    later, last = tracer.steps[tracer.steps.index(reached) + 1 :], tracer.steps[-1]
+    if any(step.strays for step in later):
+        return None
+    given = sources.constants() | sources.at_hand()
+    again = [combine(*way) for way in operations_giving(gold, given, {last.value: [last]})]
+    is_check = any(each.span == reached.span for each in subterms(last))
+    return one_of(again) if again and not is_check else sources.answer(gold, may_be_unwritten=False)
+
+
 def _lifted(
     source: str, work: str, question: str, gold: Fraction, values: tuple[Fraction, ...], *, is_wide: bool
 ) -> Reference:
@@ -163,9 +175,14 @@ def _lifted(
     # A solution that goes on after reaching the gold may have passed through it by chance.
     sizes = [abs(step.value) for step in tracer.steps]
     goes_on = abs(gold) in sizes and sizes[-1] not in (abs(gold), abs(gold) / 100) and not solved
+    if term and goes_on and is_wide:
+        term, goes_on = _after_the_gold(gold, tracer, sources), False
     if term is None or goes_on:
         raise NoReferenceError(f"The reference {source} could not be followed to the gold answer.")
-    found = readings(term, Budget())
+    try:
+        found = readings(term, Budget())
+    except LimitError:
+        found = readings(term, Budget(), prefer=lambda _: False)
     found = [each for each in found if is_wide and not each.strays] or found
     if strays := [value for each in found if each.strays for value in values_of(each, "stray")]:
         stray = write_number(min(strays))

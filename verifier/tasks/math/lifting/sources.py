@@ -72,7 +72,7 @@ class Sources:
         return is_new
 
     def is_answer(self, value: Fraction) -> bool:
-        return value == self._answer
+        return abs(value) == self._answer
 
     def add_partial(self, term: Term) -> None:
         if not term.strays:
@@ -134,9 +134,12 @@ class Sources:
     def constants(self) -> Table:
         quantities = self.quantities
         hundred = {HUNDRED.value: [HUNDRED]} if quantities.has_hundredths else {}
-        found = quantities.implied | quantities.known | hundred
-        if self._text is not None:
-            found = quantities.counts | found | {key: terms + found.get(key, []) for key, terms in self.partial.items()}
+        if not self.is_wide:
+            return quantities.implied | quantities.known | hundred
+        found: Table = {}
+        for table in (self.partial, quantities.implied, quantities.known, hundred, quantities.counts):
+            for key, terms in table.items():
+                found[key] = found.get(key, []) + terms
         return found
 
     def answer(self, value: Fraction, *, may_be_unwritten: bool) -> Term | None:
@@ -151,7 +154,8 @@ class Sources:
             found = self.partial.get(size) or self._done_in_head(size)
         if not found:
             return None
-        return negated(one_of(found)) if value < 0 else one_of(found)
+        found = [negated(each) if each.value != value else each for each in found]
+        return one_of(found)
 
     def _unwritten(self, value: Fraction) -> list[Term]:
         known = self.quantities.known.get(value)

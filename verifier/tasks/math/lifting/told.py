@@ -1,6 +1,6 @@
 """Steps that are told in words, or done in the head: a number in prose that one operation gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import combinations, islice
 
@@ -93,14 +93,16 @@ class ProseTracer(Tracer):
 
     def follow(self, sides: list[Side], links: list[Judged]) -> None:
         self._read_up_to(sides[-1].node.end)
+        done = len(self.steps)
         super().follow(sides, links)
+        self._page.sources.update({abs(step.value): frozenset() for step in self.steps[done:]})
         if links and isinstance(value := sides[-1].value, Fraction) and self._recent_values[-1:] != [value]:
             self._recent_values.append(value)
 
     def _read_up_to(self, position: int) -> None:
         while self._waiting and self._waiting[-1].start < position:
             node = self._waiting.pop()
-            if isinstance(value := self.context.value(node), Fraction) and value > 0:
+            if isinstance(value := self.context.value(node), Fraction) and value:
                 self._read(node, value)
                 if Side(node).has(Percent):
                     self._read(node, value * 100)
@@ -120,7 +122,7 @@ class ProseTracer(Tracer):
             term = _joined(way) if way[1:] else Term("rounded", value, (way[0][1],))
             lead = lead_in(self._page, node.start, operands) if said == "told" else []
             written = {each for token in lead if token.kind == NUMBER for each in (token.value, token.value / 100)}
-            is_spelled_out = written.issuperset([each for _, each in operands])
+            is_spelled_out = written.issuperset([abs(each) for _, each in operands])
             is_leap = len(way) > 2 and not all(mark == "+" and each in self._recent_values for mark, each in operands)
             if ((is_echo and way[1:]) or is_leap) and not is_spelled_out:
                 continue
@@ -130,6 +132,7 @@ class ProseTracer(Tracer):
                     told = Term("told", value, (reading,), (start, node.end))
                     told.line = Line(start, node.end, "told", (node,), witness=operands)
                     found += sources.add_told(told, noun)
+                    self._page.sources[abs(value)] = frozenset()
             if found >= _MOST_WAYS:
                 return
 
@@ -186,8 +189,26 @@ def _amounts(context: Context, page: Page) -> list[Node]:
     for judged in context.judged:
         if judged.finding.status == "assumed" and judged.relation == "=":
             nodes += [side.node for side in judged.sides if side.is_value and side.numbers]
+        elif _is_half_in_words(judged):
+            nodes += [_without_words(side.node) for side in judged.sides]
     nodes = [node for node in nodes if page.numerals(node.start, node.end) and Side(node).numbers]
     return sorted({node.start: node for node in nodes}.values(), key=lambda node: node.start)
+
+
+def _is_half_in_words(judged: Judged) -> bool:
+    """As `2 inches taller = 74 inches` is."""
+    is_open = judged.finding.status == "undecided" and judged.finding.rule == "fragment" and judged.relation == "="
+    return is_open and len(judged.statement.sides) == 2 and all(len(side.numbers) == 1 for side in judged.sides)
+
+
+def not_told(judged: list[Judged], told: Sequence[Line]) -> list[Judged]:
+    """Without the open links that have been read as steps in words. The checker sees their text all the same."""
+    starts = {line.terms[0].start: line.start for line in told}
+    return [
+        each
+        for each in judged
+        if not (_is_half_in_words(each) and starts.get(each.sides[-1].node.start, each.end) <= each.start)
+    ]
 
 
 def _without_words(node: Node) -> Node:
@@ -199,6 +220,11 @@ def _without_words(node: Node) -> Node:
 
 def told_lines(route: Term) -> list[Line]:
     return list({id(term.line): term.line for term in subterms(route) if term.line}.values())
+
+
+def tells_all(told: Sequence[Line]) -> bool:
+    """Whether there are steps in words, and each says how it gets its result."""
+    return bool(told) and all(line.start < line.terms[0].start for line in told)
 
 
 def told_step(line: Line) -> Step:
