@@ -23,18 +23,13 @@ class Question:
         """The numbers of each."""
         self.amounts: set[tuple[Fraction, str]] = set()
         """Each number with the stem of each of the two words after it."""
-        self._tokens = tokens
+        self.texts = [token.text for token in tokens]
         for at, token in enumerate(tokens):
             if token.kind == NUMBER and len(token.text) < 600:
                 self.sentences[-1].add(token.value)
                 self.amounts.update([(token.value, _stem(each.text)) for each in tokens[at + 1 : at + 3]])
             elif is_stop(token) and self.sentences[-1]:
                 self.sentences.append(set())
-
-    def around(self, value: Fraction) -> list[str]:
-        """The words beside each mention of a number."""
-        places = [self._tokens.index(token) for token in self.numerals if token.value == value]
-        return [token.text for at in places for token in self._tokens[max(0, at - 2) : at + 3]]
 
 
 def _stem(word: str) -> str:

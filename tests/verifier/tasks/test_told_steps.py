@@ -134,6 +134,7 @@ def test_nor_is_the_solution_of_another_question_with_the_same_answer(problem, w
     "work",
     [
         "Tom has 5 plums, buys 3 more and eats 2.",
+        "He has 5 plums, and losing 3 plums brings him to 8 plums. So he has 8 plums. Eating 2 leaves 6 plums.",
         "There are 8, and then there are 6.",
         "He has 5, and buying 3 more brings him to 8. Eating 2 does not leave 6.",
         "He has 5, and buying 3 more brings him to 8. Does eating 2 leave him with 6?",
@@ -146,8 +147,8 @@ def test_the_last_step_must_be_told_and_asserted(work):
 def test_a_step_in_words_is_shown_with_its_operation():
     result = audit(**record(*CASES[0][:2]))
     assert [(step.rule, step.read, step.used) for step in result.steps] == [
-        ("in_words", "5 + 3 = 8", True),
-        ("in_words", "8 - 2 = 6", True),
+        ("told", "5 + 3 = 8", True),
+        ("told", "8 - 2 = 6", True),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
 from typing import Final, NamedTuple
 
 from ....grammar.math.nodes import (
@@ -31,7 +32,6 @@ from .formulas import OPERATIONS, Formula, Term, bare
 from .telling import Operands, extreme_asked, telling
 
 DIFFER: Final = "The formulas differ."
-_MOST_USES: Final = 10
 _HUNDRED: Final = Fraction(100)
 Operation = tuple[str, Fraction, Fraction]
 """With the sizes of its operands. A sum and a difference are one kind, since signs are checked by the line."""
@@ -81,7 +81,10 @@ class FreeForm(Problem):
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         ours = Formula(proof.route, page.budget)
         page.known.update([abs(term.value) for term in ours.terms])
-        theirs = _reading_of(ours, self.reference, page.budget)
+        formulas = (Formula(each, page.budget) for each in self.reference.formulas)
+        theirs = next((each for each in formulas if not difference(ours, each, self.reference.mentions)), None)
+        if theirs is None:
+            raise NoRouteError("The formula of the work is not the reference's.")
         page.known.update([abs(term.value) for term in theirs.terms if self.reference.mentions is not None])
         work = _Work(self.reference, page)
         for at in sorted(asserted):
@@ -95,15 +98,6 @@ class FreeForm(Problem):
         if self.reference.mentions is not None and _goes_round(proof.lines[: max(work.used, default=0)]):
             raise NoRouteError("The work brings in a quantity, or a premise about it, that only cancels.")
         return work.used
-
-
-def _reading_of(ours: Formula, reference: Reference, budget: Budget) -> Formula:
-    faults = []
-    for each in reference.formulas:
-        faults.append(difference(ours, theirs := Formula(each, budget), reference.mentions))
-        if faults[-1] is None:
-            return theirs
-    raise NoRouteError(faults[0])
 
 
 def difference(ours: Formula, theirs: Formula, mentions: Mapping[Fraction, int] | None) -> str | None:
@@ -134,13 +128,8 @@ def difference(ours: Formula, theirs: Formula, mentions: Mapping[Fraction, int] 
 
 def _can_be_parted(ours: list[Fraction], theirs: list[Fraction]) -> bool:
     """Whether some uses of a letter in each formula may be one quantity and the rest another, to the same effect."""
-    totals = []
-    for slopes in (ours[:_MOST_USES], theirs[:_MOST_USES]):
-        sums = {Fraction(0)}
-        for slope in slopes:
-            sums |= {each + slope for each in sums}
-        totals.append(sums)
-    return bool((totals[0] & totals[1]) - {0, sum(theirs)})
+    sums = [{sum(some) for size in range(8) for some in combinations(each[:8], size)} for each in (ours, theirs)]
+    return bool((sums[0] & sums[1]) - {0, sum(theirs)})
 
 
 def _goes_round(lines: Sequence[Line]) -> bool:

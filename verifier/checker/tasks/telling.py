@@ -1,6 +1,6 @@
 """Whether the words before a number allow the operation that is said to give it: "Eating 2 leaves him with 6"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Final, Literal
 
 from ....grammar.math.nodes import Node
@@ -14,18 +14,15 @@ Operands = Sequence[tuple[str, Fraction]]
 Telling = Literal["contradicted", "announced", "told"]
 """A result is only `announced` where nothing says how it comes about."""
 
-_VERBS: Final = {
-    "+": "add buy bought get got gain receive find found earn win won pick collect join arrive rise rose increase "
-    "more extra taller longer older higher heavier",
-    "-": "lose lost eat ate sell sold spend spent use drop remove donate break broke give gave fall fell decrease "
-    "away less fewer shorter younger lower lighter",
-}
-_DIRECTIONS: Final = {
+_GAINS: Final = "add buy bought get got gain receive find found earn win won pick collect join arrive rise increase"
+_LOSSES: Final = "lose lost eat ate sell sold spend spent use drop remove donate break give gave fall fell decrease"
+_AFTER: Final = dict.fromkeys(wordlist("more extra taller longer older higher heavier"), "+")
+_AFTER.update(dict.fromkeys(wordlist("away less fewer shorter younger lower lighter"), "-"))
+_BEFORE: Final = {
     form: sign
-    for sign, verbs in _VERBS.items()
+    for sign, verbs in (("+", _GAINS), ("-", _LOSSES))
     for verb in verbs.split()
-    for stem in (verb.removesuffix("e"), verb + verb[-1])
-    for form in (verb, f"{verb}s", f"{stem}ed", f"{stem}ing")
+    for form in (verb, *[stem + end for stem in (verb, verb[:-1], verb + verb[-1]) for end in ("s", "ed", "ing")])
 }
 _HINTS: Final = {
     "+": wordlist("total totals totaling totalling altogether together combined all more brings bringing"),
@@ -33,14 +30,15 @@ _HINTS: Final = {
     "*": wordlist("total totals totaling totalling each per every at of twice double doubled triple altogether"),
     "/": wordlist("each per every half halved equally evenly average"),
 }
-_AFTER: Final = frozenset([word for word in _DIRECTIONS if word.endswith("er")]) | wordlist("more extra less away")
 _BY: Final = {"mean": "/", "halve": "/", "double": "*", "triple": "*", "square": "*", "mod": "-"}
 _VAGUE: Final = wordlist("together altogether combined more less fewer away over ratio negative square cube")
 _REACH: Final = 45
 
 
-def direction(words: Iterable[str]) -> set[str]:
-    return {_DIRECTIONS[word] for word in words if word in _DIRECTIONS}
+def _direction(words: Sequence[str], at: int) -> set[str]:
+    """Whether the words around a number say that it is gained or lost."""
+    before = {_BEFORE[word] for word in words[max(0, at - 2) : at] if word in _BEFORE}
+    return before or {_AFTER[word] for word in words[at + 1 : at + 3] if word in _AFTER}
 
 
 def extreme_asked(words: frozenset[str]) -> int:
@@ -54,24 +52,19 @@ def lead_in(page: Page, start: int, operands: Operands) -> list[Token]:
     end = page.index(start)
     tokens = page.tokens[max(0, end - _REACH) : end]
     wanted = {each for _, value in operands for each in (abs(value), abs(value) * 100)}
-    stops: list[int] = []
-    found, at = False, len(tokens)
-    while at and not (stops and found and is_stop(tokens[at - 1])) and len(stops) < 2:
-        token = tokens[at - 1]
-        is_other = token.kind == NUMBER and not token.text.isalpha() and token.value not in wanted
-        if is_other or (token.kind == RELATION and at < len(tokens) - 2) or (found and is_stop(token)):
-            break
-        found |= token.kind == NUMBER and token.value in wanted
-        stops += [at] * is_stop(token)
-        at -= 1
-    return tokens[at if found or not stops else stops[0] :]
+    numbers = [at for at, each in enumerate(tokens) if each.kind == NUMBER and not each.text.isalpha()]
+    ends = [at for at in numbers if tokens[at].value not in wanted]
+    ends += [at for at, token in enumerate(tokens[:-2]) if token.kind == RELATION]
+    stops = [-1, -1, *[at for at, token in enumerate(tokens) if is_stop(token)]]
+    last = max((at for at, each in enumerate(tokens) if each.kind == NUMBER and each.value in wanted), default=-1)
+    is_before = max(ends, default=-1) < last < stops[-1] and stops[-2] < last
+    return tokens[max([*ends, stops[-2 if is_before else -1]]) + 1 :]
 
 
 def telling(page: Page, result: Node, operands: Operands) -> Telling:
     lead = lead_in(page, result.start, operands)
-    following = [
-        token.text for token in page.after(page.numerals(result.start, result.end)[-1].end, 3) if token.kind != NUMBER
-    ]
+    last = page.numerals(result.start, result.end)[-1]
+    following, asked = [token.text for token in page.after(last.end, 3)], page.question.texts
     words, done = [token.text for token in lead], {mark for mark, _ in operands[1:]}
     if not NEGATIONS.isdisjoint(words[-3:]):
         return "contradicted"
@@ -85,8 +78,8 @@ def telling(page: Page, result: Node, operands: Operands) -> Telling:
     is_hinted = any(not _HINTS[mark].isdisjoint([*words, *following]) for mark in done)
     for at in places if operands[0][0] == "+" else ():
         marks = {mark for mark, value in operands if abs(value) == lead[at].value}
-        said = direction(words[max(0, at - 2) : at]) or direction(_AFTER.intersection(words[at + 1 : at + 3]))
-        is_quoted = not said.isdisjoint(direction(page.question.around(lead[at].value)))
+        said = _direction(words, at)
+        is_quoted = any(said & _direction(asked, n) for n, word in enumerate(asked) if word == words[at])
         if marks and said and said.isdisjoint(marks) and not is_quoted and not named:
             return "contradicted"
         is_hinted |= not said.isdisjoint(marks)

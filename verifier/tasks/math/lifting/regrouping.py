@@ -20,10 +20,13 @@ class Parts:
         self._goals, self._budget = goals[:at_most], budget
         self._slopes: list[Slopes] | None = None
         self._groups: list[Group] | None = None
+        self.negated: set[Fraction] = set()
+        """The sizes of the results that are below zero."""
         self._by_size: dict[Fraction, list[Term]] = {}
         for goal in self._goals:
             budget.spend(goal.size)
             for part in subterms(goal):
+                self.negated.update([-part.value] * (part.kind == "step" and part.value < 0))
                 self._by_size.setdefault(abs(part.value), []).append(unsigned(part))
 
     def has(self, step: Term) -> bool:

@@ -70,6 +70,8 @@ class ProseTracer(Tracer):
                 sources.add_partial(part.parts[0])  # What the reference does in its head, the response may too.
         self._waiting = _amounts(context, self._page)[:_MOST_AMOUNTS][::-1]
         self._recent_values: list[Fraction] = []
+        self._denied: set[Fraction] = set()
+        """Results that came with the wrong operation's words. To repeat one does not mend that."""
 
     def trace(self) -> None:
         super().trace()
@@ -112,12 +114,15 @@ class ProseTracer(Tracer):
         sources, numeral = self.sources, Side(node).numbers[-1]
         noun = noun_at(self._page.text, node.start, numeral.end)
         is_echo = value in sources.results or sources.quantities.may_be_given(value, noun)
-        found = 0
+        found, is_denied = 0, False
         recent = set(self._recent_values[-_RECENT:])
         for way in sorted(self._ways(value), key=lambda way: sum(term.value not in recent for _, term in way)):
             operands = [(mark, term.value) for mark, term in way]
             said = telling(self._page, node, operands)
-            if said == "contradicted" or (said == "announced" and sources.is_answer(value) and way[1:]):
+            if said == "contradicted":
+                is_denied |= bool(way[1:]) and not is_echo and self._parts.has(_joined(way))
+                continue
+            if said == "announced" and way[1:] and (sources.is_answer(value) or value in self._denied):
                 continue
             term = _joined(way) if way[1:] else Term("rounded", value, (way[0][1],))
             lead = lead_in(self._page, node.start, operands) if said == "told" else []
@@ -128,13 +133,19 @@ class ProseTracer(Tracer):
                 continue
             start = next((each.start for each in lead if not is_stop(each)), node.start)
             for reading in readings(term, self.context.scope.budget, of_all_quantities=False, prefer=self._parts.has):
-                if not reading.strays and (is_spelled_out or self._parts.has(reading)) and not _undoes(reading):
+                if (
+                    not reading.strays
+                    and value not in self._parts.negated
+                    and (is_spelled_out or self._parts.has(reading))
+                    and not _undoes(reading)
+                ):
                     told = Term("told", value, (reading,), (start, node.end))
                     told.line = Line(start, node.end, "told", (node,), witness=operands)
                     found += sources.add_told(told, noun)
                     self._page.sources[abs(value)] = frozenset()
             if found >= _MOST_WAYS:
                 return
+        self._denied.update([value] * (is_denied and value not in sources.told))
 
     def _ways(self, value: Fraction) -> Iterator[Way]:
         sources, budget = self.sources, self.context.scope.budget
@@ -231,4 +242,4 @@ def told_step(line: Line) -> Step:
     (_, first), *rest = line.witness
     read = " ".join([write_number(first), *[f"{mark} {write_number(value)}" for mark, value in rest]])
     result = Side(line.terms[0]).written()
-    return Step(line.start, line.end, "proved", "in_words", f"{read} {'=' if rest else '≈'} {result}", used=True)
+    return Step(line.start, line.end, "proved", "told", f"{read} {'=' if rest else '≈'} {result}", used=True)
