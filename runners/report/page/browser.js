@@ -2,6 +2,7 @@
 
 const PAGE_SIZE = 20;
 const TYPING_PAUSE = 250;
+const SEARCH_PAUSE = 400;
 const NO_RESPONSE = { id: null, by: null, copy: null, step: null };
 const FIRST_PAGE = { ...NO_RESPONSE, page: null };
 
@@ -22,11 +23,15 @@ function list(query) {
   const mine = (listing = { key, matches: text ? [] : candidates, isWhole: !text });
   if (!text) return;
   (async () => {
+    let due = 0;
     for await (const [read, hits] of search(candidates, text)) {
       if (listing !== mine) return;
       mine.matches = mine.matches.concat(hits);
+      // Drawing the page for every pack would take several times as long as the search.
+      if (performance.now() < due) continue;
+      due = performance.now() + SEARCH_PAUSE;
       byId("found").textContent = `${counted(mine.matches.length)} so far, ${Math.floor((100 * read) / candidates.length)}% read`;
-      if (hits.length && viewName() === "responses") await drawList();
+      if (viewName() === "responses") await drawList();
     }
     mine.isWhole = true;
     if (listing === mine && viewName() === "responses") await drawList();

@@ -39,7 +39,7 @@ function marked(node, steps) {
 
 const MATHML = "http://www.w3.org/1998/Math/MathML";
 const TOKENS = new Set(["mi", "mn", "mo", "mtext"]);
-const ROWS = new Set(["math", "mrow", "mtd", "msqrt", "menclose"]);
+const ROWS = new Set(["math", "mrow", "mtd", "msqrt"]);
 const LAYOUTS = /^(mfrac|mroot|msu[bp]|msubsup|munder|mover|munderover|mmultiscripts|mprescripts|mtable|mtr|mspace)$/;
 const ATTRIBUTES =
   /^(accent|accentunder|displaystyle|form|largeop|linethickness|[lr]space|m(ax|in)size|mathvariant|movablelimits|notation|scriptlevel|stretchy|symmetric|width)$/;
@@ -59,7 +59,8 @@ function typeset([start, end, isDisplay, mathml, cuts], steps) {
 
   // Returns the copy, the steps that hold all of it, and whether it draws anything.
   function copied(source) {
-    const tag = source.localName;
+    // Only Firefox draws an enclosure, so the style sheet draws it for all.
+    const tag = source.localName.replace("menclose", "mrow");
     const node = mathElement(TOKENS.has(tag) || ROWS.has(tag) || LAYOUTS.test(tag) ? tag : "mrow");
     for (const { name, value } of source.attributes) {
       if (ATTRIBUTES.test(name) && VALUES.test(value)) node.setAttribute(name, value);
@@ -175,20 +176,26 @@ function linesOf(text, formulas, breaks = []) {
     lines.push({ start, end, formulas: formulas && own, steps: [] });
     [start, own] = [end, []];
   }
+  // Only under a heading and its rule are bars those of a table, and not of an absolute value.
+  const sources = lines.map((line) => text.slice(line.start, line.end).trim());
+  for (const [at, line] of lines.entries()) {
+    const isRow = sources[at].startsWith("|") && sources[at].endsWith("|");
+    line.isInTable = isRow && (lines[at - 1]?.isInTable || TABLE_RULE.test(sources[at + 1] ?? ""));
+  }
   return lines;
 }
 
-const TABLE_ROW = /^\s*\|.*\|\s*$/;
+const TABLE_RULE = /^\|( *:?-+:? *\|)+$/;
 
-function lineNode(text, { start, end, steps, formulas }, after) {
+function lineNode(text, { start, end, steps, formulas, isInTable }, after) {
   const source = text.slice(start, end);
   if (!formulas) return element("div", "line source", ...rendered(text, start, end, steps, null, after));
-  if (!TABLE_ROW.test(source) || source.split("|").length < 4) {
+  if (!isInTable) {
     const last = start + source.trimEnd().length;
     const ending = steps.filter((step) => last < step.end && step.end <= end).flatMap(after ?? (() => []));
     return element("div", "line", ...rendered(text, start, last, steps, formulas, after), ...ending);
   }
-  if (/^[\s|:-]*$/.test(source)) return element("div", "line rule");
+  if (TABLE_RULE.test(source.trim())) return element("div", "line rule");
   const bars = [...source.matchAll(/\|/g)]
     .map((match) => start + match.index)
     .filter((bar) => !formulas.some((formula) => formula[0] < bar && bar < formula[1]));

@@ -18,6 +18,7 @@ MARKUP = "</script><script>window.ran = 1</script><img src=x onerror='window.ran
 TRICKS = r"$\text{<img src=x onerror=ran=1>} \color{white} 1 \phantom{2} \hspace{999em}$ $\href{javascript:ran=1}{3}$"
 CHAIN = "😀😀 Ann:\r\n8 * 7 + 5 = 54 + 5 = 59\n\n\u202e\x00\ud800 so 3 + 4 = 7. The answer is 7."
 LATEX = "😀 **Half** of it:\n\\[\n\\frac{14}{2} + 1 = 9 - 2 = 7\n\\]\nIt costs $3 or $4. The answer is $\\boxed{7}$."
+LATEX += "\n\n| fruit | box |\n|---|---|\n| pear | red |\n\n|pear| or |plum|"
 TRUE_LINES = "".join(f"{a} + 100 = {a + 100}.\n" for a in range(100, 170))
 TRACE = (
     f"<think>\n{TRUE_LINES}12 * 12 = 145.\n{TRUE_LINES}</think>\n{TRUE_LINES}3 + 4 = 8.\n8 - 1 = 7. The answer is 7."
@@ -163,8 +164,9 @@ def test_mathematics_is_typeset_with_its_steps_in_place_and_a_key_shows_the_sour
     assert (text_of(work, "mrow.refuted"), text_of(work, "mrow.proved")) == ("142+1=9−2", "=7")
     above, below = (part.bounding_box() for part in work.locator("mfrac > *").all())
     assert above["y"] + above["height"] <= below["y"]
-    assert (text_of(work, ".strong"), text_of(work, "menclose")) == ("Half", "7")
+    assert (text_of(work, ".strong"), text_of(work, "[notation=box]")) == ("Half", "7")
     assert "It costs $3 or $4." in work.inner_text() and "**" not in work.inner_text()
+    assert (work.locator(".cells").count(), work.locator(".line").last.inner_text()) == (2, "|pear| or |plum|")
     page.keyboard.press("s")
     expect(work.locator("math")).to_have_count(0)
     assert (text_of(work, ".line"), "source" in query(page)) == (LATEX, True)
