@@ -25,7 +25,7 @@ def test_the_manual_s_example_runs(shell):
         assert shell.run(*shlex.split(line, comments=True)[1:]).status == 0
     names = {path.name for path in Path("paper").iterdir()}
     assert {f"{name}.{suffix}" for name in ("em", "errors") for suffix in ("md", "csv", "tex", "svg", "pdf")} <= names
-    assert {"chatty", "terse", "false step"} <= set(texts_of("paper/em.svg"))
+    assert {"chatty", "terse", "wrong answer"} <= set(texts_of("paper/em.svg"))
     assert b"/Type3" not in Path("paper/em.pdf").read_bytes()
     assert "<h2>Kinds of error</h2>" in Path("report.html").read_text()
 

@@ -18,7 +18,7 @@ from quus.runners.report.results import result_of, runs_told_apart
 from quus.verifier import audit
 from scipy.stats import binomtest
 
-UNREAD = r"\int_0^1 x dx = 1/2. " + SOUND
+UNREAD = r"$3 \heartsuit 4 = 9$. " + SOUND
 WORKED_GOLD = "3 + 4 = <<3+4=7>>7\n#### 7"
 NAMES = [
     "<b>x</b> &amp; <!--",
