@@ -323,6 +323,11 @@ def test_the_answer_no_denies_nothing_before_it(line):
     assert outcome(work.format(line), record | {"question": "Do the points lie on the sphere?"}) != "verified"
 
 
+def test_a_miscopied_coefficient_is_found_though_its_weight_is_zero():
+    record, work = EDGE
+    assert outcome(work.format("Check: 4λ2 + 5λ3 = 2."), record) == "undecided"
+
+
 def test_the_route_leaves_out_a_point_that_the_answer_does_not_need():
     record, work = SPHERE
     assert [step.used for step in audit(work.format(""), **record).steps] == [False, True, False]

@@ -147,18 +147,22 @@ class Formulas(ExactProblem):
         return {at for (_, at), _ in cited} >= set(range(first, len(self.order)))
 
     def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        lines = lines_in(sentence, proof)
-        self._example = {name: value for line in lines for name, value in (line.witness or {}).items()}
+        pairs = (line.terms for line in lines_in(sentence, proof) if line.terms[1:] and is_value(line.terms[1]))
+        given = ((getattr(name, "text", ""), self.notation.settled(value)) for name, value in pairs)
+        self._example = {Atom(name): v for name, v in given if name in self.variables and type(v) is Fraction}
         if not self.order and not self._example and re.match(_EXAMPLE, words_of(sentence[:6], page)):
             page.known.update([token.value for token in sentence if token.kind == NUMBER][:-1])  # All but the result.
         return super().remark(sentence, proof, page)
 
     def is_faithful(self, line: Line) -> bool:
-        """Arithmetic beside the values of an example must take its numbers from them."""
+        """Arithmetic beside an example takes its numbers from it, and with all of them gives the formula's value."""
+        if line.rule != "check" or not self._example or self.order:
+            return True
         sizes = {abs(value) for value in self._example.values() if type(value) is Fraction}
-        numerals = {part.value for part in walk(line.terms[0]) if type(part) is Number and part.value > 12}
-        is_tied = numerals <= sizes | self.numerals or self.notation.settled(line.terms[0]) in self._tried()
-        return is_tied or line.rule != "check" or not sizes or bool(self.order)
+        numerals = [part.value for part in walk(line.terms[0]) if type(part) is Number]
+        is_part = len(numerals) < len(self.variables) or self._example.keys() < self.variables
+        is_tied = is_part and all(each <= 12 or each in sizes | self.numerals for each in numerals)
+        return is_tied or self.notation.settled(line.terms[0]) in self._tried()
 
     def _tried(self) -> list[Value | None]:
         """The results at the values that the sentence gives the variables."""

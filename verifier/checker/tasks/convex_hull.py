@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, product
 
 from ....grammar.math.rationals import Fraction
 from ..page import Page
@@ -132,6 +132,18 @@ class Hull(ExactProblem):
         return min(weights) >= 0 and not any(height(row, [*weights, ONE]) for row in (self.total, *self.rows))
 
     def is_faithful(self, line: Line) -> bool:
+        """An equation that differs from a given one in one coefficient is a miscopy, even where that weight is 0."""
+        values = [self.notation.settled(term) for term in line.terms]
+        rows = self.rows_of(values[0], values[1], self.weights) if values[1:] and line.relation == "=" else []
+        for row, given in product([row for row in rows[:1] if sum(map(bool, row[:-1])) > 1], self.rows):
+            changed = [at for at, each in enumerate(row) if each != given[at]]
+            if (
+                len(changed) == 1
+                and changed[0] < self.count
+                and row[changed[0]]
+                and row not in (self.total, *self.rows)
+            ):
+                return False
         points = self.space.points
         edges = (tuple(b - a for a, b in zip(p, q, strict=True)) for p in points[:12] for q in points)
         return self.is_known(line, chain(points, edges, zip(*self.vertices, strict=True)))

@@ -29,11 +29,7 @@ class HullEquations:
         hull = self._hull
         if hull.system.contradictions:
             is_given = (row == hull.total or row in hull.rows or [-each for each in row] in hull.rows for row in rows)
-            if all(is_given):
-                return proved("coordinate")
-            # The solution of some of the equations may satisfy a miscopied one by chance.
-            is_near = len(rows) == 1 and self._is_nearly_given(rows[0]) and self.follows(rows[0])
-            return undecided("given", "it is nearly an equation of the problem") if is_near else None
+            return proved("coordinate") if all(is_given) else None
         if all(map(self._chosen.entails, rows)):
             return None
         trial = self._with_choice(self._chosen, rows, sets_values)
@@ -44,14 +40,6 @@ class HullEquations:
             return assumed("choice")
         is_open = all(any(rest[:-1]) or not rest[-1] for rest in map(self._chosen.reduced, rows))
         return undecided("not_entailed", "the equations so far leave it open") if is_open else None
-
-    def _is_nearly_given(self, row: Row) -> bool:
-        """One coefficient differs. A term that is left out may be a weight known to be zero."""
-        for given in (self._hull.total, *self._hull.rows):
-            changed = [at for at, (ours, theirs) in enumerate(zip(row, given, strict=True)) if ours != theirs]
-            if len(changed) == 1 and changed[0] < self._count and row[changed[0]] and sum(map(bool, row[:-1])) > 1:
-                return True
-        return False
 
     def _with_choice(self, system: System, rows: list[Row], sets_values: bool) -> System | None:
         """Spare vertices let a response give weights their values, or leave some vertices out."""
