@@ -93,7 +93,8 @@ def _is_label(page: Page, at: int) -> bool:
         return page.knows(token.value)
     if text[token.end : token.end + 2] in ("st", "nd", "rd", "th") and token.value <= 12:
         return True
-    if lead and lead[0] in NUMBERED:
+    is_listed = before[-1:] in (["and"], [","]) and "steps" in before  # "Steps 1 and 2"
+    if is_listed or (lead and (lead[0] in NUMBERED or lead[0] in ("day", "week", "month", "year"))):
         is_item = token.value.denominator == 1 and (token.value <= _LAST_ITEM or page.knows(token.value))
         return is_item and (after in ":.)\n" or not _noun(page.tokens[at + 1 : at + 3], page))
     if after == ":" and [word.isalpha() for word in before if word not in "-*|"] == [True]:  # "Test 2:"

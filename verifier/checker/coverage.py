@@ -63,7 +63,7 @@ def _is_known(piece: Piece, sentence: list[Piece], page: Page) -> bool:
         return True
     if piece.is_factor and piece.is_spelled:
         return bool(value) and page.knows(1 / value)
-    if piece.is_spelled and (value in page.counts or _is_a_tally(piece, sentence, page)):
+    if (piece.is_spelled and value in page.counts) or _is_a_tally(piece, sentence, page):
         return True
     places = len(piece.token.text.partition(".")[2]) + 2 * piece.is_percent
     words = [each.text for each in sentence]
@@ -73,12 +73,16 @@ def _is_known(piece: Piece, sentence: list[Piece], page: Page) -> bool:
 
 
 def _is_a_tally(piece: Piece, sentence: list[Piece], page: Page) -> bool:
-    """Of the response's own steps, or of things that the question lists: "over the three days"."""
-    lead = [each.text for each in sentence if each.end <= piece.start][-1:]
-    if lead in (["the"], ["these"], ["all"]) and piece.value in range(len(page.question.numerals) + 1):
-        return True
+    """Of the response's own steps, or of things that it has added up or the question lists: "over the three days"."""
+    if [each.text for each in sentence if each.end <= piece.start][-1:] in (["the"], ["these"], ["all"]):
+        parts = [value for value, _ in page.question.amounts if piece.unit and page.is_given(value, piece.unit)]
+        counts = range(len(page.question.numerals) + 1) if piece.is_spelled else page.counts
+        if piece.value in counts or piece.value == sum(set(parts)) > 0:
+            return True
     following = [each.text.removesuffix("s") for each in sentence if each.start >= piece.end][:2]
-    return not (NUMBERED | {"number", "value", "way", "amount", "type", "kind"}).isdisjoint(following)
+    return piece.is_spelled and not (NUMBERED | {"number", "value", "way", "amount", "type", "kind"}).isdisjoint(
+        following
+    )
 
 
 def _numbers_a_row(sentence: list[Piece], at: int) -> bool:

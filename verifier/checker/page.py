@@ -23,7 +23,7 @@ class Question:
         """The numbers of each."""
         self.amounts: set[tuple[Fraction, str]] = set()
         """Each number with the stem of each of the two words after it."""
-        self.texts = [token.text for token in tokens]
+        self.tokens = tokens
         for at, token in enumerate(tokens):
             if token.kind == NUMBER and len(token.text) < 600:
                 self.sentences[-1].add(token.value)

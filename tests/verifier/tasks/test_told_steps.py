@@ -23,6 +23,8 @@ SALAD = "An adult eats 10 pounds and a child half of that. How much do 5 childre
 PHONE = "Al had 24 apps, and now has 12 apps and 5 files. How many more apps than files has he?", "12 - 5 = 7"
 FROST = "It is 2 degrees, then drops 8 and rises 3. How warm is it?", "2 - 8 = -6\n-6 + 3 = -3"
 BOYS = "Al is 70 inches tall, Bo 4 inches taller, and Cy 5 shorter than Bo. How tall is Cy?", "70 + 4 = 74\n74 - 5 = 69"
+EGGS = "Jan has 16 eggs, eats three and bakes with four. How many are left?", "16 - 3 - 4 = 9"
+WEEKS = "Al rides 25 km a week for 4 weeks, then 60 km a week for 3 weeks. How far?", "25 * 4 + 60 * 3 = 280"
 TANK = "A tank holds 900 litres. Pumps add 35 and 25 a minute, and 15 leak. How long?", "35+25-15 = 45\n900/45 = 20"
 
 # The problem, sound work, and the edits that each make it flawed.
@@ -96,6 +98,16 @@ CASES = [
         BOYS,
         "1. Al = 70 inches\n2. Bo is 4 inches taller = 74 inches\n3. Cy is 5 inches shorter = 69 inches",
         [("taller", "shorter"), ("= 74", "= 75"), (" taller", "")],
+    ),
+    (
+        EGGS,
+        "She uses 3 eggs and 4 eggs, which totals 7 eggs. 16 - 7 = 9.",
+        [("totals 7", "totals 8"), ("3 eggs and 4", "3 eggs times 4")],
+    ),
+    (
+        WEEKS,
+        "25 × 4 = 100, and from week 5 on 60 × 3 = 180. Over the 7 weeks, 100 + 180 = 280.",
+        [("the 7 weeks", "the 8 weeks"), ("100 + 180", "100 × 180")],
     ),
     (
         TANK,

@@ -24,10 +24,11 @@ _BEFORE: Final = {
     for verb in verbs.split()
     for form in (verb, *[stem + end for stem in (verb, verb[:-1], verb + verb[-1]) for end in ("s", "ed", "ing")])
 }
+_TOTALS: Final = wordlist("total totals totaling totalling altogether together combined")
 _HINTS: Final = {
-    "+": wordlist("total totals totaling totalling altogether together combined all more brings bringing"),
+    "+": _TOTALS | wordlist("all more brings bringing"),
     "-": wordlist("left leaves leaving remain remains remaining rest less fewer extra short span more profit net"),
-    "*": wordlist("total totals totaling totalling each per every at of twice double doubled triple altogether"),
+    "*": _TOTALS | wordlist("each per every at of twice double doubled triple"),
     "/": wordlist("each per every half halved equally evenly average"),
 }
 _BY: Final = {"mean": "/", "halve": "/", "double": "*", "triple": "*", "square": "*", "mod": "-"}
@@ -64,7 +65,7 @@ def lead_in(page: Page, start: int, operands: Operands) -> list[Token]:
 def telling(page: Page, result: Node, operands: Operands) -> Telling:
     lead = lead_in(page, result.start, operands)
     last = page.numerals(result.start, result.end)[-1]
-    following, asked = [token.text for token in page.after(last.end, 3)], page.question.texts
+    following, asked = [token.text for token in page.after(last.end, 3)], [token.text for token in page.question.tokens]
     words, done = [token.text for token in lead], {mark for mark, _ in operands[1:]}
     if not NEGATIONS.isdisjoint(words[-3:]):
         return "contradicted"
@@ -79,7 +80,10 @@ def telling(page: Page, result: Node, operands: Operands) -> Telling:
     for at in places if operands[0][0] == "+" else ():
         marks = {mark for mark, value in operands if abs(value) == lead[at].value}
         said = _direction(words, at)
-        is_quoted = any(said & _direction(asked, n) for n, word in enumerate(asked) if word == words[at])
+        mentions = [page.question.tokens.index(each) for each in page.question.numerals if each.value == lead[at].value]
+        is_quoted = any(said & _direction(asked, place) for place in mentions)
+        # Losses may be added up too: "She uses 3 and 4, which totals 7".
+        is_quoted |= said == _direction(words, places[0]) and len(places) > 1 and not _TOTALS.isdisjoint(words)
         if marks and said and said.isdisjoint(marks) and not is_quoted and not named:
             return "contradicted"
         is_hinted |= not said.isdisjoint(marks)

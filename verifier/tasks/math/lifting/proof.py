@@ -99,6 +99,10 @@ def _read_again(context: Context, reference: Reference, answer: Fraction, first:
     except (LimitError, UndefinedError, NoRouteError) as trouble:
         second = Lifted(replace(first.lifting, equivalent=False, note=f"The response was not lifted: {trouble}."))
     second = second._replace(witness=BoundWitness if is_bounded(context) else Witness)
+    if first.route and not second.route:  # A coefficient, as in "4x workers", is announced in no prose.
+        in_prose = context.mentioned(0, len(context.derivation.text))
+        if in_prose.isdisjoint([each.value for each in inexact_parts(first.route, "unwritten")]):
+            return first
     # A second reading that proves nothing is only a guess, so the plain one is reported.
     return second if second.route or first.route else first
 

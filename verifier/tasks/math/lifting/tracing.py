@@ -119,6 +119,7 @@ class Tracer:
                 return None
             working = closed[:1]
         if earlier := self._restated(working[0]):
+            self._note_scratch(working, earlier)
             return self._carried(earlier, working[0], sides, links, None)
         term, side, parts = self._first_traced(working)
         is_scratch = term.strays or all(number.value in self._scratch for number in side.numbers)
@@ -133,11 +134,15 @@ class Tracer:
         for part in parts[:-1]:
             self.sources.add_partial(part)
         step = self._carried(term, side, sides, links, span)
-        if working[1:] and not term.strays and self.sources.quantities.is_story:
-            inner = [self.context.value(part) for each in working[1:] for part in each.parts[:40]]
-            self._scratch = {value: step for value in inner if isinstance(value, Fraction) and step.value == term.value}
+        if step.value == term.value:
+            self._note_scratch(working, step)
         self._recent = [(side, step if step.value == term.value else term, parts), *self._recent[:1]]
         return step
+
+    def _note_scratch(self, working: list[Side], result: Term) -> None:
+        if working[1:] and not result.strays and self.sources.quantities.is_story:
+            inner = [self.context.value(part) for each in working[1:] for part in each.parts[:40]]
+            self._scratch = {value: result for value in inner if isinstance(value, Fraction)}
 
     def _first_traced(self, working: list[Side]) -> tuple[Term, Side, list[Term]]:
         """Of the sides with no stray; or else the first of all."""
