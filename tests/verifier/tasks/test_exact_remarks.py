@@ -328,6 +328,13 @@ def test_a_miscopied_coefficient_is_found_though_its_weight_is_zero():
     assert outcome(work.format("Check: 4λ2 + 5λ3 = 2."), record) == "undecided"
 
 
+@pytest.mark.parametrize(("last", "holds"), [("0.333", True), ("0.353", False)])
+def test_a_vector_may_be_rounded_entry_by_entry(last, holds):
+    record, work = INSIDE
+    found = outcome(work.format(f"So λ = (5/12, 1/4, 1/3) ≈ (0.417, 0.25, {last})."), record)
+    assert (found == "verified") is holds
+
+
 def test_the_route_leaves_out_a_point_that_the_answer_does_not_need():
     record, work = SPHERE
     assert [step.used for step in audit(work.format(""), **record).steps] == [False, True, False]

@@ -9,7 +9,7 @@ from ....grammar.math.rationals import Fraction
 from ...checker.page import Page
 from ...checker.problem import Problem
 from ...checker.proof import Line, Proof, Waiver
-from ...checker.values.arrays import unknowns_of
+from ...checker.values.arrays import Array, unknowns_of
 from ...records import Step
 from ...task import Assessment, Proposal
 from ..findings import Finding, undecided
@@ -55,7 +55,7 @@ def _rule(finding: Finding, chain: Chain, at: int, given: set[Fraction], *, is_f
     is_known = isinstance(value, Fraction) and value not in (0, 1) and (abs(value) in given or is_free)
     if is_plain and finding.rule == "arithmetic" and is_known and not terms[0].is_value:
         return "check"
-    if is_plain:
+    if is_plain and not (relation == "≈" and isinstance(value, Array)):
         return "approximation" if relation == "≈" or finding.rule in ROUNDINGS else "exact"
     is_condition = finding.rule in ("goal", "condition", "row_operation", "supposition") or relation == "≠"
     is_conflict = finding.rule == "coordinate" and terms[0].settled != terms[1].settled

@@ -200,7 +200,8 @@ class _Hints(Hints):
             if not label or not is_headed or counts_from_zero or scale_of(values, self.points[label.place]):
                 return None
             return Finding("refuted", "given", note=f"these are the squares of P{owner + 1}, not of P{label.place + 1}")
-        for at in self._candidates()[: None if count > 2 else 1]:
+        # Any sum of two numbers may have one square in it, so in the plane only a point still to be summed counts.
+        for at in self._candidates() if count > 2 else {*self._candidates()[:1]} - self._done:
             for squares in map(Counter, self._spellings(at)[2:]):
                 if (missing := squares - values).total() == 1:
                     note = f"a square that is not one of P{at + 1}'s"
