@@ -128,3 +128,17 @@ def test_a_counterexample_is_in_the_letters_of_the_step():
 def test_thinking_that_stops_short_at_an_error_is_not_refuted():
     assert step_at("Hmm. So «17 × 23 = 381». Wait, let me look at the question. It asks for 5.").status == "undecided"
     assert step_at("Hmm. So «17 × 23 = 381». The answer is 381.").status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 hour + 15 minutes = 1 + (15/60) hours",
+        "The bill says 90 + 4 chairs = 210.",
+        "20% more than $40 is $48.",
+        "At t = 3π/2 slope = 0",
+        "$t=0, y=0$.\n$t=\\pi/2, y=1$.\n$t=\\pi, y=0$.",
+    ],
+)
+def test_a_unit_a_label_or_a_new_angle_is_no_slip(text):
+    assert "refuted" not in [step.status for step in audit(text).steps]

@@ -64,10 +64,13 @@ def _is_cut(charge: Charge) -> bool:
 
 
 def _joins_two_statements(charge: Charge) -> bool:
-    """`0 < k < 10/3 ≈ 0 < k < 3.33`; `x = 2a Total = 3a`; a colon that is no ratio."""
+    """`0 < k < 10/3 ≈ 0 < k < 3.33`; `x = 2a Total = 3a`; `x = π slope = 0`; a colon that is no ratio."""
     sides, index, left = charge.statement.sides, charge.link.index, charge.left
     names = {each for each in sides[:index] if isinstance(each, Name)}
     if not names.isdisjoint(sides[index + 2 :]) or left.has(Ratio) != charge.right.has(Ratio):
+        return True
+    is_labelled = len(left.units) > len(measures(left)) and "°" not in left.units and not charge.right.units
+    if names and is_labelled and not left.has(Sum) and not (charge.looks_like_a_slip or charge.true_value_recurs):
         return True
     return bool(
         index and left.names and not left.is_worded and len(left.units) > len(measures(left)) + ("°" in left.units)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import FREE_FORM
-from ....grammar.math.nodes import Call, Node, Product, Sum, core
+from ....grammar.math.nodes import Call, Node, Percent, Product, Sum, core
 from ....grammar.math.rationals import Fraction
 from ....grammar.math.units import measure_of
 from ...checker.values.algebra import Formula, Scalar, atoms, divide, multiply, unknowns
@@ -83,7 +83,7 @@ def in_another_reading(charge: Charge) -> Finding | None:
         return undecided("other_arithmetic", "the text gives an operation a meaning of its own")
     if _true_in_a_base(link, charge) or _true_in_a_modulus(link, charge):
         return undecided("other_arithmetic", "it may hold in a base or modulus that the text mentions")
-    if _changes_kind(link.left, link.right, charge):
+    if _changes_kind(link.left, link.right, charge) or _adds_unlike_things(link, charge):
         return undecided("fragment", "the sides count different things")
     if _has_several_values(link, context) or _is_ambiguous(charge):
         return undecided("unsupported", "its notation has another reading")
@@ -192,6 +192,22 @@ def _changes_kind(left: Side, right: Side, charge: Charge) -> bool:
     factor = max(left.value / right.value, right.value / left.value)
     is_physical = "$" not in units and (bool(measures(left)) or any(len(unit) < 4 for unit in unknown))
     return is_physical and not set(right.units) <= set(left.units) and factor in _CONVERSIONS
+
+
+def _adds_unlike_things(link: Link, charge: Charge) -> bool:
+    """`2 + (45/60) hours`, whose unit covers the sum; `70 + 3 lamps = 190`; `50% more than $60`."""
+    for side, other in ((link.left, link.right), (link.right, link.left)):
+        total = core(side.node)
+        if not isinstance(total, Sum) or len(side.units) != 1 or not isinstance(side.value, Fraction):
+            continue
+        measure, amounts = measure_of(side.units[0]), [Side(each) for each in total.operands]
+        if measure and side.value * measure.size == charge.context.value(other.node, Reading(units=True)):
+            return True
+        if amounts[0].has(Percent) and not amounts[-1].has(Percent) and not other.has(Percent):
+            return True
+        if measure is None and not other.units and not charge.looks_like_a_slip and not charge.true_value_recurs:
+            return len(amounts) > 1
+    return False
 
 
 def _has_several_values(link: Link, context: Context) -> bool:

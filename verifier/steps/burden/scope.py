@@ -2,6 +2,9 @@
 
 import re
 
+from ....grammar.math.nodes import Sum
+from ...checker.values.algebra import Formula, atoms
+from ...checker.values.functions import PI
 from ..facts import Fact
 from ..findings import Finding, undecided
 from .charge import Charge
@@ -22,12 +25,15 @@ def out_of_scope(charge: Charge) -> Finding | None:
 def _opens_a_case(charge: Charge) -> bool:
     """`n = 11:` gives a name a new value, and claims nothing of the old one."""
     name = charge.left.lone_name
-    if name is None or not charge.is_first or not charge.is_last or not charge.right.is_value:
+    value = charge.right.value
+    is_angle = isinstance(value, Formula) and atoms(value) == atoms(PI) and not charge.right.has(Sum)
+    if name is None or not charge.is_first or not charge.is_last or not (charge.right.is_value or is_angle):
         return False
     if charge.is_derived and not re.search(r"[.?!\n]", charge.text[charge.context.floor : charge.start]):
         return False
     was_chosen = any(
-        fact.name == name.text and fact.number is not None and fact.evaluated for fact in charge.finding.premises
+        fact.name == name.text and (not fact.computed if is_angle else fact.number is not None and fact.evaluated)
+        for fact in charge.finding.premises
     )
     return was_chosen or _HEADS_A_CASE.match(charge.text, charge.end) is not None
 
