@@ -36,6 +36,8 @@ def _with_route(steps: tuple[Step, ...], used: Sequence[Line]) -> tuple[Step, ..
     spans = sorted([(line.start, line.end) for line in used])
 
     def is_used(step: Step) -> bool:
+        if step.status == "refuted" and step.used:
+            return True  # A route goes round a false step, where the response went through it.
         at = bisect_left(spans, (step.start, 0))
         # The one lies within the other.
         return any((start - step.start) * (end - step.end) <= 0 for start, end in spans[max(0, at - 1) : at + 2])

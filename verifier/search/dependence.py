@@ -17,6 +17,7 @@ def steps_used(context: Context, answer: Answer | None) -> list[bool]:
     names = {name.text for side in sides for name in side.names}
     chains = [list(links) for _, links in groupby(context.judged, key=lambda each: id(each.statement))]
     used: list[bool] = []
+    sources: list[Fraction] = []
     consumer, goes_on = None, False
     for links in reversed(chains):
         parts = [side for link in links for side in link.sides]
@@ -25,15 +26,29 @@ def steps_used(context: Context, answer: Answer | None) -> list[bool]:
             wanted.update([number.value for node in between for number in Side(node).numbers])
             consumer = links[-1].end
         named = {name.text for side in parts for name in side.names}
-        is_used = goes_on or _gives(links[-1], wanted) or not names.isdisjoint(named)
+        # The work may go on from the right value of a false step, or state the right root after it.
+        slips = [link for link in links if link.finding.status == "refuted"]
+        is_mended = any(abs(each) in wanted for link in slips for each in _right_values(link))
+        is_used = goes_on or is_mended or _gives(links[-1], wanted) or not names.isdisjoint(named)
         is_used &= all(link.finding.status != "retracted" for link in links)
         goes_on = is_used and (links[0].statement.continues or parts[0].has(Previous))
         if is_used:
             wanted.update([number.value for side in parts for number in side.numbers])
+            sources += [number.value for number in parts[0].numbers if not named]
             names |= named
             consumer = consumer or links[0].start
         used += [is_used] * len(links)
-    return used[::-1] if any(used) else [True] * len(used)
+    known = {abs(side.value) for each in context.judged for side in each.sides[1:] if isinstance(side.value, Fraction)}
+    known |= context.question.numbers
+    is_traced = not context.question.text or all(each in known or each <= 2 for each in sources)
+    last = used.index(True) if any(used) else 0
+    # Where a number comes from an argument in words, any earlier step may have led to it.
+    return (used if is_traced and any(used) else used[:last] + [True] * (len(used) - last))[::-1]
+
+
+def _right_values(link: Judged) -> list[Fraction]:
+    values = [link.finding.expected, link.sides[0].value, *(link.finding.counterexample or {}).values()]
+    return [each for each in values if isinstance(each, Fraction)]
 
 
 def _gives(link: Judged, wanted: set[Fraction]) -> bool:

@@ -134,6 +134,13 @@ def test_a_step_is_used_if_the_answer_rests_on_it(record):
     assert [step.used for step in result.steps] == [True, True, False]
 
 
+@pytest.mark.parametrize(
+    "work", ["7 × 16 = 102. 112 - 25 = 87.", "13/72 = 5/24. So m is 58 and n is 29, and 58 + 29 = 87."]
+)
+def test_a_false_step_is_used_if_the_work_goes_on_from_its_right_value_or_in_words(work):
+    assert audit(f"{work} The answer is 87.", **PENCILS).steps[0].used
+
+
 def test_a_false_step_on_the_way_is_told_from_one_in_a_check():
     on_the_way = audit("7 × 16 = 102. 102 - 15 = 87. The answer is 87.", **PENCILS)
     in_a_check = audit("7 × 16 = 112. 112 - 25 = 87. Check: 87 + 25 = 102. The answer is 87.", **PENCILS)
