@@ -156,6 +156,12 @@ def test_the_last_step_must_be_told_and_asserted(work):
     assert audit(**record(PLUMS, work)).verdict != "verified"
 
 
+def test_a_count_that_repetition_stands_for_may_not_be_used_as_well():
+    candle = "A candle melts 2 cm an hour from 1 pm to 5 pm. How much melts?", "5 - 1 = 4\n2 * 4 = 8"
+    assert audit(**record(candle, "5 - 1 = 4\n4 + 4 = 8")).verdict == "verified"
+    assert audit(**record(candle, "5 - 2 = 3\n3 + 5 = 8")).verdict != "verified"
+
+
 def test_a_step_in_words_is_shown_with_its_operation():
     result = audit(**record(*CASES[0][:2]))
     assert [(step.rule, step.read, step.used) for step in result.steps] == [

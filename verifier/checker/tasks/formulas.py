@@ -68,7 +68,8 @@ class Formula:
             is_sum = term.kind in "+-" or len(parts) == 1
             addends[id(term)] = sum(parts, Counter[Fraction]()) if is_sum else Counter([term.value])
             self._budget.spend(len(addends[id(term)]))
-        return {Fraction(count) for each in addends.values() for value, count in each.items() if 1 < count != value}
+        counts = {Fraction(count) for each in addends.values() for value, count in each.items() if 1 < count != value}
+        return counts - self.letters
 
     def unrounded(self, letters: Set[Fraction] = frozenset()) -> Scalar:
         found: dict[int, Scalar] = {}
