@@ -156,6 +156,21 @@ def test_the_last_step_must_be_told_and_asserted(work):
     assert audit(**record(PLUMS, work)).verdict != "verified"
 
 
+def test_a_result_that_is_first_told_wrongly_is_not_mended_by_repeating_it():
+    pizza = "Hal and 3 friends share 7 pizzas of 8 slices. How many each?", "7 * 8 = 56\n1 + 3 = 4\n56 / 4 = 14"
+    work = "Hal and his 3 friends make a total of {} people. 7 × 8 = 56 slices for 4 people. 56 / 4 = 14."
+    assert [audit(**record(pizza, work.format(n))).verdict == "verified" for n in (4, 7)] == [True, False]
+
+
+def test_another_question_s_quantity_is_no_step_done_in_the_head():
+    garden = "Of 10 rows of 20 flowers, 4/5 bloom. How many is that?", "10 * 20 = 200\n200 * 4/5 = 160"
+    work = "There are 200 {}. 200 / 5 = 40, and 40 × 4 = 160."
+    assert [audit(**record(garden, work.format(n))).verdict == "verified" for n in ("flowers", "bricks")] == [
+        True,
+        False,
+    ]
+
+
 def test_a_count_that_repetition_stands_for_may_not_be_used_as_well():
     candle = "A candle melts 2 cm an hour from 1 pm to 5 pm. How much melts?", "5 - 1 = 4\n2 * 4 = 8"
     assert audit(**record(candle, "5 - 1 = 4\n4 + 4 = 8")).verdict == "verified"

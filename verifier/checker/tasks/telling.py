@@ -54,7 +54,7 @@ def lead_in(page: Page, start: int, operands: Operands) -> list[Token]:
     tokens = page.tokens[max(0, end - _REACH) : end]
     wanted = {each for _, value in operands for each in (abs(value), abs(value) * 100)}
     numbers = [at for at, each in enumerate(tokens) if each.kind == NUMBER and not each.text.isalpha()]
-    ends = [at for at in numbers if tokens[at].value not in wanted]
+    ends = [at for at in numbers if tokens[at].value not in wanted and tokens[at].text != "00"]
     ends += [at for at, token in enumerate(tokens[:-2]) if token.kind == RELATION]
     stops = [-1, -1, *[at for at, token in enumerate(tokens) if is_stop(token)]]
     last = max((at for at, each in enumerate(tokens) if each.kind == NUMBER and each.value in wanted), default=-1)

@@ -10,7 +10,7 @@ from .....grammar.tokens.numerals import write_number
 from ....checker.page import Page, is_stop, read_question
 from ....checker.proof import Line
 from ....checker.scan import NUMBER
-from ....checker.tasks.telling import extreme_asked, lead_in, telling
+from ....checker.tasks.telling import Operands, extreme_asked, lead_in, telling
 from ....records import Step
 from ....search.witness import Witness
 from ....steps.context import Context
@@ -70,6 +70,10 @@ class ProseTracer(Tracer):
                 sources.add_partial(part.parts[0])  # What the reference does in its head, the response may too.
         self._waiting = _amounts(context, self._page)[:_MOST_AMOUNTS][::-1]
         self._recent_values: list[Fraction] = []
+        self._unexplained: dict[str, list[tuple[Node, bool]]] = {}
+        """By noun, the amounts that are neither given as such nor worked out, and whether each may be a quantity."""
+        written = {token.value for token in self._page.tokens if token.kind == NUMBER and len(token.text) < 100}
+        self._unmentioned = sources.quantities.spans.keys() - written
         self._denied: set[Fraction] = set()
         """Results that came with the wrong operation's words. To repeat one does not mend that."""
 
@@ -124,6 +128,8 @@ class ProseTracer(Tracer):
                 continue
             if said == "announced" and way[1:] and (sources.is_answer(value) or value in self._denied):
                 continue
+            if way[1:] and (self._is_misstated(noun, operands) or self._is_foreign(noun, way)):
+                continue
             term = _joined(way) if way[1:] else Term("rounded", value, (way[0][1],))
             lead = lead_in(self._page, node.start, operands) if said == "told" else []
             written = {each for token in lead if token.kind == NUMBER for each in (token.value, token.value / 100)}
@@ -145,7 +151,25 @@ class ProseTracer(Tracer):
                     self._page.sources[abs(value)] = frozenset()
             if found >= _MOST_WAYS:
                 return
+        if not found and noun and value not in sources.results and noun not in sources.quantities.nouns.get(value, ()):
+            self._unexplained.setdefault(noun, []).append((node, is_echo))
         self._denied.update([value] * (is_denied and value not in sources.told))
+
+    def _is_misstated(self, noun: str, operands: Operands) -> bool:
+        """Whether the response has already given another number of these things, from one of these operands."""
+        sizes = {abs(value) for _, value in operands}
+        for node, may_be_given in self._unexplained.get(noun, [])[-_RECENT:]:
+            lead = lead_in(self._page, node.start, operands)
+            has_operand = any(token.kind == NUMBER and token.value in sizes for token in lead)
+            if has_operand and (not may_be_given or telling(self._page, node, operands) == "told"):
+                return True
+        return False
+
+    def _is_foreign(self, noun: str, way: Way) -> bool:
+        """A number that counts nothing of the question's, from quantities that the response never mentions."""
+        if noun and (noun in self.context.question.text.lower()):
+            return False
+        return any(term.value in self._unmentioned and term.value not in self.sources.told for _, term in way)
 
     def _ways(self, value: Fraction) -> Iterator[Way]:
         sources, budget = self.sources, self.context.scope.budget
