@@ -161,7 +161,7 @@ def test_a_planted_label_that_the_checker_contradicts_is_not_exported(shell, twi
     ("options", "message"),
     [
         (["convex_hull", "--size", "2", "--vertices", "7"], "only in a simplex"),
-        (["transfer", "--condition", "scaled"], "no option --planted"),
+        (["transfer", "--stage", "abstraction"], "does not go with --planted"),
     ],
 )
 def test_what_cannot_be_planted_is_refused(shell, options, message):

@@ -36,6 +36,7 @@ def cut(response, separator=None, **options):
         ([*SOUND[:2], "24 - 9 = 16.", *SOUND[3:]], "++-"),
         ([SOUND[0], "6 * 4 = 29.", "29 - 9 = 25.", "The answer is 5."], "+-"),
         (["6 + 4 = 11.", "The answer is 11."], "-"),
+        (["He has 30 nuts in each bag.", "6 * 4 = 26.", "The answer is 26."], "-"),
         # An error of method, where one change would give the reference.
         ([*SOUND[:2], "24 + 9 = 33.", "33 / 5 = 6.6.", "The answer is 6.6."], "++-"),
         ([*SOUND[:2], "24 - 9 - 9 = 6.", "6 / 5 = 1.2.", "The answer is 1.2."], "++-"),
@@ -57,7 +58,6 @@ def test_labels_stop_at_the_first_error(steps, expected):
         # A part of the formula that the work never completes.
         (["Each friend misses 9 / 5 = 1.8 bags.", "6 * 4 = 25.", "The answer is 25."], "unsure_prefix"),
         # The wrong turn may be in the prose.
-        (["He has 30 nuts in each bag.", "6 * 4 = 26.", "The answer is 26."], "unsure_prefix"),
         (["6 * 4 = 24.", "Eating them adds to the pile.", "24 + 9 = 35.", "The answer is 7."], "unsure_prefix"),
         (["The answer is 5.", "6 * 4 = 24.", "24 - 9 = 25, and 25 / 5 = 5."], "unsure_prefix"),
         (["∮ x dx = 24", "6 * 4 = 26.", "The answer is 26."], "unsure_prefix"),
