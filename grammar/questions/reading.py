@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from lark import Lark, LarkError, Token, Tree
 
 from ..math.derivation import runs_of, statement_of
-from ..math.nodes import Call, Name, Node, Number, Product, Quantity, Statement, Sum, Unread, walk
+from ..math.nodes import Call, Listing, Name, Node, Number, Product, Quantity, Quotient, Statement, Sum, Unread, walk
 from ..math.printer import write
 from ..math.rationals import Fraction
 from ..math.roles import Usage
@@ -20,19 +20,25 @@ Goal = Literal["value", "simplify", "factor", "solve", "convert"]
 _LONGEST = 1_500
 _MOST_WORDS = 45
 _BASES = {"binary": 2, "octal": 8, "decimal": 10, "hexadecimal": 16, "two": 2, "five": 5, "eight": 8, "ten": 10}
-_CHOICES = {"greatest": "largest", "larger": "largest", "least": "smallest", "smaller": "smallest"}
+_CHOICES = dict.fromkeys(("greatest", "larger", "maximum"), "largest")
+_CHOICES |= dict.fromkeys(("least", "smaller", "minimum"), "smallest")
+_SIGNS = {"positive": ">", "negative": "<", "nonzero": "≠"}
+_BETWEEN_STATEMENTS = ("NEWLINE", "PERIOD", "COMMA", "COLON", "STOP")
+_BLANK = re.compile(r"(?:\\?_){2,}")
 _FUNCTION = r"(?:sin|cos|tan|log|ln|exp|sqrt|gcd|lcm)\b"
 _PLAIN = rf"(?:{_FUNCTION}(?=\()|[^\sA-Za-z,:?$]|,(?=\S)|[A-Za-z](?![A-Za-z]{{2}})|\\[a-z]+)++"
 _PIECE = re.compile(
-    r"(?P<latex>\$\$.+?\$\$|\$.+?\$|\\\[.+?\\\]|\\\(.+?\\\))|(?<=number )(?P<digits>[0-9a-z]++)(?= to)"
+    r"(?P<latex>\$\$.+?\$\$|\$.+?\$|\\\[.+?\\\]|\\\(.+?\\\)|\\begin\{(?:align|eq).+?\\end\{[a-z*]+\})"
+    r"|(?<=number )(?P<digits>[0-9a-z]++)(?= to)"
     r"|(?P<integral>∫[^\n]{1,400}? d[a-z]\b)|\((?P<acronym>[A-Z]{3})\)"
     r"|(?P<word>(?![a-z]{2} ?[-+=^] ?[-\d(])[A-Za-z]{2,}+(?:'s|\(s\))?(?!\()|[Aa](?= [a-z]{3}))-?"
     rf"|(?P<plain>{_PLAIN}(?: +(?![A-Za-z]{{2,}}+(?!\()(?<!d[a-z])){_PLAIN})*+)",
     re.DOTALL,
 )
-_SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z])|(?<=[.?]\$)\s+(?=[A-Z])|\n+(?=[A-Z][a-z])")
+_SENTENCE_END = re.compile(r"(?:(?<=[.?])|(?<=[.?]\$))\s+(?=\(?[A-Z])|(?:\n+|(?<=\\\])|(?<=\$\$))(?=[A-Z][a-z])")
 _ON_FORMAT = re.compile(
-    r"(?:Give|Separate|Show|Return|Provide|Put|Enter|Round|Please (?:reason|put|give|show)"
+    r"\(?(?:Give|Separate|Show|Return|Provide|Put|Enter|Round|Remember|Ensure|Please (?:reason|put|give|show)"
+    r"|Your answer"
     r"|Let's think|Do not|You are a|Your task is to|If the target base"
     r"|(?:Express|Write|Simplify|Leave|Format) (?:your|the) (?:final )?(?:answer|factors|result))\b"
 )
@@ -46,16 +52,22 @@ class Posed(NamedTuple):
     """What is to be worked on, the unknowns to solve for, or a number with the bases that it is in and goes to."""
     givens: tuple[Statement, ...] = ()
     choice: str = ""
-    """Which solution is asked for: `largest`, `smallest`, `positive` or `negative`."""
+    """Which solution is asked for: `largest`, `smallest`, `positive` or `negative`; or their `sum` or `product`."""
 
     def __str__(self) -> str:
         terms = list(map(write, self.terms))
-        givens = "; ".join(f" {each.relations[0]} ".join(map(write, each.sides)) for each in self.givens)
+        givens = "; ".join(map(_written, self.givens))
         asked = {"value": "find", "solve": "solve for"}.get(self.goal, self.goal)
         if self.goal == "convert":
             terms = [f"{terms[0]} (given in base {terms[1]}) to base {terms[2]}"]
-        asked += f" the {self.choice}" * bool(self.choice)
-        return f"{f'given {givens}: ' * bool(givens)}{asked} {', '.join(terms) or 'its unknowns'}"
+        asked += f" the {self.choice}{' of each' * (self.choice in ('sum', 'product'))}" * bool(self.choice)
+        wanted = ", ".join(terms) or ("solution" if self.choice else "its unknowns")
+        return f"{f'given {givens}: ' * bool(givens)}{asked} {wanted}"
+
+
+def _written(given: Statement) -> str:
+    links = [f" {relation} {write(side)}" for relation, side in zip(given.relations, given.sides[1:], strict=True)]
+    return write(given.sides[0]) + "".join(links)
 
 
 class _UnreadError(Exception):
@@ -69,26 +81,41 @@ def load() -> Lark:
 _parser = cache(load)
 
 
+@lru_cache(maxsize=512)
+def _parsed(terminals: str) -> Tree[Token]:
+    """The questions of a data set share a few wordings."""
+    return _parser().parse(terminals)
+
+
 @cache
 def _vocabulary() -> frozenset[str]:
     """Most questions have some other word, and need no parser."""
     grammar = Path(__file__).with_name("question.lark").read_text(encoding="utf-8")
-    words = re.findall(r"[a-z']+", re.sub("//.*", "", grammar))
-    return frozenset([*words, *[word.removesuffix("s") for word in words], "an", "this", "gcf"])
+    return frozenset(re.findall(r"[a-z']+", re.sub("//.*", "", grammar)))
 
 
-def statement_in(text: str, start: int = 0, end: int | None = None) -> Statement | None:
-    """The one statement or expression that fills a span."""
-    pieces = [each for each in lex(text, start, len(text) if end is None else end, math=True) if each.kind != "NEWLINE"]
-    while pieces and (pieces[-1].kind in ("PERIOD", "COMMA", "RELATION") or pieces[-1].text == "?"):
+def statements_in(text: str, start: int = 0, end: int | None = None) -> list[Statement] | None:
+    """The statements and expressions that fill a span."""
+    pieces = lex(text, start, len(text) if end is None else end, math=True)
+    while pieces and (pieces[-1].kind in (*_BETWEEN_STATEMENTS, "RELATION") or pieces[-1].text == "?"):
         pieces.pop()
     runs = runs_of(pieces, text, Usage(text[start:end])) if pieces else []
-    if len(runs) != 1 or (runs[0].start, runs[0].end) != (pieces[0].start, pieces[-1].end):
+    outside = [each for each in pieces if not any(run.start <= each.start < run.end for run in runs)]
+    if any(each.kind not in _BETWEEN_STATEMENTS and each.text != "and" for each in outside):
         return None
-    statement = statement_of(runs[0])
-    parts = [part for side in statement.sides for part in walk(side)]
-    is_worded = any(isinstance(part, Unread | Quantity) or getattr(part, "worded", False) for part in parts)
-    return None if is_worded or statement.modulus or len(set(statement.relations)) > 1 else statement
+    statements = [_with_modulus(statement_of(run)) for run in runs]
+    parts = [part for each in statements for side in each.sides for part in walk(side)]
+    is_unread = any(isinstance(part, Unread) or getattr(part, "worded", False) for part in parts)
+    is_unread |= any(isinstance(part, Quantity) and part.unit != "°" for part in parts)
+    is_unread |= any(each.modulus or ("=" in each.relations and len(set(each.relations)) > 1) for each in statements)
+    return None if is_unread else statements
+
+
+def _with_modulus(statement: Statement) -> Statement:
+    """`1529 (mod 6)` asks for a remainder."""
+    if statement.modulus is None or statement.relations:
+        return statement
+    return Statement((Product(statement.start, statement.end, (statement.sides[0], statement.modulus), ("*", "mod")),))
 
 
 @lru_cache(maxsize=2048)
@@ -96,6 +123,7 @@ def read_question(text: str) -> Posed | None:
     """Its nodes have their spans in the question."""
     if len(text) > _LONGEST:
         return None
+    text = _BLANK.sub(lambda blank: " " * len(blank[0]), text)
     found = [each for span in _sentences(text) for each in _PIECE.finditer(text, *span)]
     words = [_word(each) for each in found]
     if not 0 < len(found) <= _MOST_WORDS or not _vocabulary().issuperset(filter(None, words)):
@@ -103,7 +131,7 @@ def read_question(text: str) -> Posed | None:
     reader = _Reader(text)
     try:
         terminals = [word or reader.terminal(each) for each, word in zip(found, words, strict=True)]
-        return reader.posed(_parser().parse(" ".join(terminals)))
+        return reader.posed(_parsed(" ".join([*filter(None, terminals), "."])))
     except (LarkError, _UnreadError):
         return None
 
@@ -128,16 +156,20 @@ class _Reader:
         self.pieces: list[tuple[re.Match[str], Statement | None]] = []
 
     def terminal(self, piece: re.Match[str]) -> str:
-        if not piece[0].strip("."):
-            return ""
-        edge = (2 if piece[0][:2] in ("$$", "\\[", "\\(") else 1) if piece["latex"] else 0
-        statement = None if piece["digits"] else statement_in(self.text, piece.start() + edge, piece.end() - edge)
-        if statement is None and not piece["digits"]:
+        if piece["digits"]:
+            self.pieces.append((piece, None))
+            return f"D{len(self.pieces) - 1}"
+        edge = (2 if piece[0][:2] in ("$$", "\\[", "\\(") else piece[0][0] == "$") if piece["latex"] else 0
+        if (statements := statements_in(self.text, piece.start() + edge, piece.end() - edge)) is None:
             raise _UnreadError
-        self.pieces.append((piece, statement))
-        is_letter = statement is not None and isinstance(statement.sides[0], Name)
-        kind = "D" if statement is None else "R" if statement.relations else "L" if is_letter else "T"
-        return f"{kind}{len(self.pieces) - 1}"
+        terminals = []
+        for statement in statements:
+            first = statement.sides[0]
+            is_pair = isinstance(first, Listing) and all(isinstance(each, Name) for each in first.operands)
+            kind = "R" if statement.relations else "L" if isinstance(first, Name) or is_pair else "T"
+            terminals.append(f"{kind}{len(self.pieces)}")
+            self.pieces.append((piece, statement))
+        return " ".join(terminals)
 
     def statement(self, token: Token) -> Statement:
         if (statement := self.pieces[int(token[1:])][1]) is None:
@@ -145,31 +177,61 @@ class _Reader:
         return statement
 
     def posed(self, tree: Tree[Token]) -> Posed:
-        tokens = list(tree.scan_values(lambda each: isinstance(each, Token)))
-        givens = tuple([self.statement(token) for token in tokens if token.type == "RELATION"])
-        request: Any = next((each for each in tree.children if not _is(each, "premises")), Tree("solve", []))
+        givens = tuple(self.givens(tree))
+        requests = [each for each in tree.children if isinstance(each, Tree) and each.data not in ("equal", "declared")]
+        request: Any = requests[0] if requests else Tree("solve", [])
+        tokens = list(request.scan_values(lambda each: isinstance(each, Token)))
+        choices = [_CHOICES.get(each, str(each)) for each in tokens if each.type in ("CHOICE", "GATHERED")]
+        if len(choices) > 1:
+            raise _UnreadError
         if request.data == "solve":
-            named = [self.node(each) for each in tokens if each.type in ("LETTER", "TERM")]
+            named = [self.node(each) for each in tokens if each.type == "LETTER"]
             unknowns = [part for each in named for part in walk(each) if isinstance(part, Name)]
-            choice = next((_CHOICES.get(each, str(each)) for each in tokens if each.type == "CHOICE"), "")
-            return Posed("solve", tuple(unknowns), givens, choice)
+            return Posed("solve", tuple(unknowns), givens, "".join(choices))
         if request.data == "convert":
             return Posed("convert", self.conversion(*request.children), givens)
-        return Posed(request.data, (self.node(request.children[0]),), givens)
+        return Posed(request.data, (self.node(request.children[-1]),), givens, "".join(choices))
+
+    def givens(self, tree: Any) -> Iterator[Statement]:
+        zero = Number(0, 0, Fraction(0), "0")
+        if isinstance(tree, Token):
+            yield from [self.statement(tree)] if tree.type == "RELATION" else []
+        elif tree.data in ("equal", "zero"):
+            yield Statement((*map(self.node, tree.children), zero)[:2], ("=",))
+        elif tree.data == "declared":
+            signs = [_SIGNS[each] for each in tree.children if each.type == "SIGN"]
+            letters = [self.node(each) for each in tree.children if each.type == "LETTER"]
+            yield from [Statement((letter, zero), (sign,)) for sign in signs for letter in letters]
+        elif tree.data != "bounds":
+            for each in tree.children:
+                yield from self.givens(each)
 
     def node(self, tree: Any) -> Node:
         if isinstance(tree, Token):
-            return self.statement(tree).sides[0]
-        children = [part for each in tree.children for part in (each.children if _is(each, "amounts") else [each])]
-        operands = tuple(map(self.node, children))
+            return self.statement(tree).sides[-1]  # Of `f(x) = x^2` or of `x = 1`, as a bound.
+        lists = [each.children if _is(each, "amounts") or _is(each, "bounds") else [each] for each in tree.children]
+        operands = tuple([self.node(part) for each in lists for part in each])
         span, more = (operands[0].start, operands[-1].end), len(operands) - 1
-        if tree.data == "derivative":
-            return Call(*span, (operands[0], operands[-1] if more else Name(span[1], span[1], "x")), "′")
-        if tree.data in ("gcd", "lcm"):
+        if tree.data in ("derivative", "integral"):
+            return self.calculus(span, operands, "′" if tree.data == "derivative" else "∫")
+        if tree.data in ("gcd", "lcm", "det"):
             return Call(*span, operands, tree.data)
+        if tree.data == "root":
+            return Call(*span, (operands[0], Number(0, 0, Fraction(2), "2")), "root")
+        if tree.data == "mean":
+            count = Number(0, 0, Fraction(more + 1), str(more + 1))
+            return Quotient(*span, (Sum(*span, operands, ("+",) * (more + 1)), count))
         if tree.data in ("sum", "difference"):
             return Sum(*span, operands, ("+", *("+" if tree.data == "sum" else "-") * more))
         return Product(*span, operands, ("*", *[{"product": "*", "quotient": "/"}.get(tree.data, "mod")] * more))
+
+    def calculus(self, span: tuple[int, int], operands: tuple[Node, ...], function: str) -> Node:
+        """The operands are the body, perhaps its variable, and perhaps two bounds."""
+        if isinstance(operands[0], Call) and operands[0].function == function == "∫":
+            return operands[0]
+        names = [part for part in walk(operands[0]) if isinstance(part, Name) and part.text != "e"]
+        variable = names[0] if len(set(names)) == 1 else Name(span[1], span[1], "x")
+        return Call(*span, (operands[0], *[variable] * (len(operands) % 2), *operands[1:]), function)
 
     def conversion(self, numeral: Tree[Token], target: Token) -> tuple[Node, ...]:
         """The number, and the two bases. A base that is named comes before or after the digits."""

@@ -132,7 +132,7 @@ def _amount(page: Page, at: int) -> tuple[Piece, int]:
     before = tokens[at - 1] if at else token
     rest = [each.text if each.kind != NUMBER else AMOUNT for each in tokens[at + 1 : at + 4]]
     length = 1
-    if before.text == "frac" and rest[:1] == [AMOUNT] and text[token.end : tokens[at + 1].start].strip() == "}{":
+    if before.text == "frac" and rest[:1] == [AMOUNT] and text[token.end : tokens[at + 1].start].strip() in ("}{", ""):
         length = 2
         page.cover(before.start, before.end)
     elif rest[:2] == ["/", AMOUNT] and tokens[at + 2].start - token.end == 1:

@@ -77,6 +77,7 @@ class Replay:
                 line, "premise", "a name in it stands for something else in the problem, or earlier in the work"
             )
             return
+        self.problem.prepare(line, self._scope, page)
         terms = [self.problem.written_out(term, self._scope, page) for term in line.terms]
         link = Link(line, terms[0], terms[1], self._scope, page) if len(terms) == 2 else None
         sides = [link.first, link.second] if link else [self._value(term) for term in terms]
@@ -202,7 +203,7 @@ class Replay:
             needed = []
         else:
             first, second = [self._unknown(term, small=True) for term in line.terms]
-            is_known = self._is_known(sides[0]) and line.start in self.linked
+            is_known = self._is_known(sides[0]) and (line.start in self.linked or self.problem.is_rewritten)
             needed = [] if is_known or (not second and is_value(line.terms[0])) else first
         if needed:
             self._ungrounded.append((line, sides, needed))

@@ -6,7 +6,9 @@ from typing import Final
 
 from ...grammar.math.rationals import Fraction
 from .scan import MARK, NUMBER, WORD, Token, scan
+from .values.algebra import Scalar
 from .values.arrays import Value
+from .values.atom import Atom
 from .values.budget import Budget
 
 _WORK_FOR_A_CHARACTER: Final = 20
@@ -58,6 +60,8 @@ class Page:
         """The starts of the results of steps in words, whose words have been read."""
         self.names: dict[str, Value] = {}
         """What the response's own names stand for."""
+        self.functions: dict[str, tuple[tuple[Atom, ...], Scalar]] = {}
+        """The response's own, each with its parameters."""
         self.counts: set[int] = {1, 2}
         """How many terms each sum has, which a number in words may be."""
         self.budget = Budget()

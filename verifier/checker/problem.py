@@ -21,6 +21,8 @@ class Problem:
         self.question = question
         self.exact = exact
         """No shorthand is allowed."""
+        self.is_rewritten = False
+        """Its work rewrites expressions, so that a new way to write a known value brings in no premise."""
 
     def givens(self) -> Iterable[Fraction]:
         """The numbers that a response may use or mention without working them out."""
@@ -34,6 +36,9 @@ class Problem:
     def fixed(self) -> Mapping[str, Value | None]:
         """The problem's own names. One without a value may have any."""
         return {}
+
+    def prepare(self, line: Line, scope: Scope, page: Page) -> None:
+        """Adds what the problem knows to the scope in which a line is replayed."""
 
     def written_out(self, term: Node, scope: Scope, page: Page) -> Node:
         """A term without the task's own notation. Its functions and constants go into the scope."""

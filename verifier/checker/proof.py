@@ -23,6 +23,8 @@ class Line(NamedTuple):
     """What its names stand for. One that is left out may have any value."""
     witness: Any = None
     """What else the rule needs. It is rechecked, and never believed."""
+    case: int = 0
+    """Which of the problem's solutions it holds at."""
 
 
 class Waiver(NamedTuple):

@@ -70,8 +70,9 @@ def test_an_idle_step_is_no_work_on_other_kinds_of_question(question, response, 
         (None, "6 × 7 = 42", "42"),
     ],
 )
-def test_sound_work_without_a_reference_stays_consistent(question, work, gold):
-    assert audit(f"{work}\nThe answer is {gold}.", question=question, answer=gold, strict=True).verdict == "consistent"
+def test_sound_work_without_a_worked_reference_passes_when_strict(question, work, gold):
+    result = audit(f"{work}\nThe answer is {gold}.", question=question, answer=gold, strict=True)
+    assert result.verdict == ("verified" if result.lifting else "consistent")
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,17 @@ from quus.verifier import audit
         ("Solve x^2 = 16 for x > 0.", "given x^2 = 16; x > 0: solve for its unknowns"),
         ("What is the largest number x for which x^2 = 7x?", "given x^2 = 7 * x: solve for the largest x"),
         ("Find the product of 3 and 4. Then double it.", None),
+        ("Find the number of integers n for which 4 < n < 9.", None),
+        ("Find x if 2x is not 8.", None),
+        ("If the value of $5m + 2$ is $3$, then $m$ = ____ ?", "given 5 * m + 2 = 3: solve for m"),
+        ("Determine the value of h that satisfies: 20 - 5*h = 35", "given 20 - 5 * h = 35: solve for h"),
+        ("Let x be a positive number with x^2 = 9. Find x + 1.", "given x > 0; x^2 = 9: find x + 1"),
+        (
+            r"Find $(x,y)$ if \begin{align*} x+y&=5, \\ x-y&=1. \end{align*}",
+            "given x + y = 5; x - y = 1: solve for x, y",
+        ),
+        ("Solve $1 < 2x \\le 8$. (Give your answer as an interval.)", "given 1 < 2 * x ≤ 8: solve for its unknowns"),
+        ("Find the roots of $x^2 - 1$.", "given x^2 - 1 = 0: solve for its unknowns"),
     ],
 )
 def test_a_question_gives_a_statement_only_if_each_word_is_read(question, statement):
@@ -157,6 +168,97 @@ CASES = {
         "x^2 + 1/x^2 = 23",
         "If x - 1/x = sqrt(21), find x^2 + 1/x^2.",
     ),
+    "identity": (
+        "If a + b = 19 and ab = 34, find a^2 + b^2.",
+        "293",
+        "a^2 + b^2 = (a + b)^2 - 2ab = 361 - 68 = 293",
+        "a^2 + b^2 = 293",
+        "If a - b = 15 and ab = 34, find a^2 + b^2.",
+    ),
+    "three equations": (
+        "Solve a + b = 37, b + c = 52, a + c = 45.",
+        "a = 15, b = 22, c = 30",
+        "2a + 2b + 2c = 134\na + b + c = 67\na = 67 - 52 = 15\nb = 67 - 45 = 22\nc = 67 - 37 = 30",
+        "a = 15\nb = 22\nc = 30",
+        None,
+    ),
+    "cancelled denominator": (
+        "Solve x^2/(x - 13) = 169/(x - 13).",
+        "-13",
+        "We need x ≠ 13. Then x^2 = 169\nSo x = 13 or x = -13.",
+        "x + 30 = 17\nx = -13",
+        "Solve x^2/(x + 1) = (156 - x)/(x + 1) for x < 0.",
+    ),
+    "complex roots": (
+        "Solve x^2 + 14x + 74 = 0.",
+        r"-7 \pm 5i",
+        "The discriminant is 14^2 - 4 × 74 = -100.\n" r"$x = \frac{-14 \pm \sqrt{-100}}{2} = -7 \pm 5i$",
+        r"$x = -7 \pm 5i$",
+        None,
+    ),
+    "vieta": (
+        "Find the sum of all solutions of 3x^2 - 51x + 20 = 0.",
+        "17",
+        r"By Vieta's formulas it is $-\frac{-51}{3} = 17$",
+        "It is 14 + 3 = 17.",
+        "Find the sum of all solutions of 2x^2 - 34x + 5 = 0.",
+    ),
+    "exponents": (
+        "Solve 4^(x + 7) = 8^(x - 3).",
+        "23",
+        "2^(2x + 14) = 2^(3x - 9)\n2x + 14 = 3x - 9\nx = 23",
+        "5x = 115\nx = 23",
+        "Solve 9^(x + 1) = 27^(x - 7).",
+    ),
+    "new unknown": (
+        "Solve 4^x - 40 * 2^x + 256 = 0.",
+        "3, 5",
+        "Let t = 2^x\nt^2 - 40t + 256 = 0\n(t - 8)(t - 32) = 0\nSo 2^x = 8 or 2^x = 32\nSo x = 3 or x = 5",
+        "Let t = 2^x\n2^x = 8, so x = 3.",
+        None,
+    ),
+    "logarithms": (
+        r"Solve $\log_2 x + \log_2(x - 14) = 5$.",
+        "16",
+        "x(x - 14) = 32\nx^2 - 14x - 32 = 0\n(x - 16)(x + 2) = 0\nSo x = 16 or x = -2, and the second is rejected.",
+        "3x = 48\nx = 16",
+        r"Solve $\log_2 x + \log_2(x - 12) = 6$.",
+    ),
+    "inequality": (
+        "Solve 17 - 3x ≥ 59.",
+        r"x \le -14",
+        "-3x ≥ 42\nx ≤ -14\nThat is the interval $(-\\infty, -14]$",
+        "x ≤ -14",
+        "Solve 15 - 2x ≥ 43.",
+    ),
+    "two intervals": (
+        "Solve |2x - 15| > 41.",
+        r"(-\infty, -13) \cup (28, \infty)",
+        "Either 2x - 15 > 41 or 2x - 15 < -41\n2x > 56, so x > 28\n2x < -26, so x < -13",
+        "2x - 15 > 41\n2x > 56, so x > 28",
+        None,
+    ),
+    "quadratic inequality": (
+        "Solve x^2 - 4x < 221.",
+        "(-13, 17)",
+        "x^2 - 4x - 221 < 0\n(x - 17)(x + 13) < 0\nThe roots are x = 17 and x = -13.\nSo -13 < x < 17",
+        "-13 < x < 17",
+        None,
+    ),
+    "sum in a base": (
+        "Find $356_8 + 247_8$. Express your answer in base 8.",
+        "625_8",
+        "$356_8 = 192 + 40 + 6 = 238$\n$247_8 = 128 + 32 + 7 = 167$\n238 + 167 = 405\n405 = 6 × 64 + 2 × 8 + 5",
+        "$356_8 + 247_8 = 625_8$",
+        "Find $357_8 + 246_8$. Express your answer in base 8.",
+    ),
+    "long division": (
+        r"Convert $\frac{57}{160}$ to a decimal.",
+        "0.35625",
+        "160 goes into 570 3 times: 160 × 3 = 480\n160 × 5 = 800\n160 × 6 = 960\n160 × 2 = 320",
+        "160 × 3 = 480",
+        None,
+    ),
     "integral": (
         "Find the indefinite integral: ∫ 15*x**4 + 14*x dx",
         "3*x**5 + 7*x**2 + C",
@@ -235,6 +337,43 @@ def test_nor_is_work_with_a_digit_changed(case):
 def test_nor_is_work_with_a_false_line(case, line):
     question, gold, work, *_ = CASES[case]
     assert audited(question, gold, f"{work}\n\n{line}").verdict != "verified"
+
+
+@pytest.mark.parametrize(
+    ("case", "right", "wrong"),
+    [
+        ("inequality", "-3x ≥ 42", "-3x ≤ 42"),
+        ("inequality", "x ≤ -14", "x ≥ -14"),
+        ("inequality", "x ≤ -14", "x < -14"),
+        ("inequality", "x ≤ -14", "x = -14"),
+        ("inequality", "-14]", "-14)"),
+        ("inequality", "(-\\infty, -14]", "[-14, \\infty)"),
+        ("two intervals", "2x - 15 < -41", "2x - 15 > -41"),
+        ("quadratic inequality", "-13 < x < 17", "x < -13 or x > 17"),
+        ("quadratic inequality", "x = -13", "x = 13"),
+        ("exponents", "x = 23", "x = 23, since (a^b)^c = a^(b + c)"),
+        ("radical", "$\\sqrt{242} =", "$\\sqrt{a + b} = \\sqrt{a} + \\sqrt{b}$, so $\\sqrt{242} ="),
+        ("function", "f(25) =", "Take x = 14. f(25) ="),
+        ("long division", "570 3 times", "570 5 times"),
+    ],
+)
+def test_nor_is_work_with_a_wrong_bound_law_or_value(case, right, wrong):
+    question, gold, work, *_ = CASES[case]
+    assert right in work
+    assert audited(question, gold, work.replace(right, wrong)).verdict != "verified"
+
+
+@pytest.mark.parametrize(
+    ("case", "remark"),
+    [
+        ("exponents", "Recall that $(a^b)^c = a^{bc}$."),
+        ("radical", r"Recall that $\sqrt{ab} = \sqrt{a}\sqrt{b}$."),
+        ("function", "Take x = 25."),
+    ],
+)
+def test_a_law_may_be_quoted_and_an_argument_named(case, remark):
+    question, gold, work, *_ = CASES[case]
+    assert audited(question, gold, f"{remark}\n{work}").verdict == "verified"
 
 
 def test_nor_is_work_that_finds_one_root_of_two():

@@ -67,6 +67,8 @@ def _of_atom(atom: Atom, variable: Atom, budget: Budget) -> Scalar:
     rates = [derivative(each, variable, budget) for each in atom.arguments]
     if all(map(is_zero, rates)):
         return ZERO
+    if atom.function == "power" and last == _HALF:
+        return divide(rates[0], add(of_atom(atom), of_atom(atom), budget), budget)
     if atom.function == "power" and is_zero(rates[1]):
         return multiply(multiply(last, power(first, subtract(last, ONE, budget), budget), budget), rates[0], budget)
     if atom.function == "power" and is_zero(rates[0]):

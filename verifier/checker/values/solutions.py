@@ -1,5 +1,6 @@
-"""All the real solutions of polynomial equations, where substitution and the usual formulas find them."""
+"""All the solutions of equations, where substitution and the usual formulas find them."""
 
+import math
 from collections.abc import Sequence
 from typing import Final
 
@@ -9,6 +10,7 @@ from .algebra import (
     UNIT,
     ZERO,
     Monomial,
+    Polynomial,
     Scalar,
     UndefinedError,
     UnsupportedError,
@@ -21,14 +23,17 @@ from .algebra import (
     numerator,
     of_atom,
     parts,
+    proportional,
     quotient,
+    spell,
     subtract,
     unknowns,
     whole_power,
 )
 from .atom import Atom
 from .budget import Budget
-from .functions import power, substitute
+from .functions import apply, power, substitute
+from .kernel import sign_of
 
 Point = dict[Atom, Scalar]
 _LARGEST_TRIED: Final = 60
@@ -37,7 +42,7 @@ _LARGEST_TRIED: Final = 60
 
 def candidates(gaps: Sequence[Scalar], budget: Budget) -> list[Point]:
     """Every solution of `gap = 0`, and those that squaring or a denominator adds. Raises `UnsupportedError`."""
-    return _solved([_without_root(numerator(gap), budget) for gap in gaps], budget)
+    return _solved([_without_root(unwrapped(numerator(gap), budget), budget) for gap in gaps], budget)
 
 
 def solves(point: Point, gap: Scalar, budget: Budget) -> bool:
@@ -45,6 +50,60 @@ def solves(point: Point, gap: Scalar, budget: Budget) -> bool:
         return is_zero(substitute(gap, point, budget))
     except UndefinedError:
         return False
+
+
+def unwrapped(gap: Scalar, budget: Budget) -> Scalar:
+    """With its unknowns taken out of logarithms to one base, or down from the exponents of powers of one base."""
+    terms = parts(gap)[0]
+    inner = [atom for monomial in terms for atom, _ in monomial]
+    if len(terms) > 1 and all(atom.function == "power" and not unknowns(atom.arguments[0]) for atom in inner):
+        return _exponents(terms, budget) if unknowns(gap) else gap
+    bases = {spell(atom.arguments[1]) if atom.function == "log" else "" for atom in inner}
+    if len(bases) != 1 or "" in bases or any(sum(dict(monomial).values()) > 1 for monomial in terms):
+        return gap
+    least = min([abs(each) for monomial, each in terms.items() if monomial])
+    product: Scalar = ONE
+    for monomial, coefficient in terms.items():
+        base = monomial[0][0].arguments[0] if monomial else inner[0].arguments[1]
+        product = multiply(product, power(base, coefficient / least, budget), budget)
+    return numerator(subtract(product, ONE, budget))
+
+
+def _exponents(terms: Polynomial, budget: Budget) -> Scalar:
+    """A polynomial in one power is zero where that power is one of its positive roots."""
+    powers = [_powers(monomial, budget) for monomial in terms]
+    base = next(each for found in powers for each, _ in found)
+    exponents = [_logarithm(found, base, budget) for found in powers]
+    step = subtract(exponents[-1], exponents[0], budget)
+    gaps = [subtract(each, exponents[0], budget) for each in exponents[1:]]
+    ratios = [ZERO, *filter(None, [proportional(each, step) for each in gaps if not is_zero(each)])]
+    if len(set(ratios)) < len(terms):
+        return quotient(terms, UNIT)
+    scale = Fraction(math.lcm(*[each.denominator for each in ratios]))
+    orders = {int((ratio - min(ratios)) * scale): each for ratio, each in zip(ratios, terms.values(), strict=True)}
+    budget.spend(max(orders))
+    product: Scalar = ONE
+    for root in _roots([orders.get(at, ZERO) for at in range(max(orders) + 1)], budget):
+        if sign_of(root, budget) == 1:
+            product = multiply(product, subtract(step, _logarithm([(root, scale)], base, budget), budget), budget)
+    return product
+
+
+def _powers(monomial: Monomial, budget: Budget) -> list[tuple[Scalar, Scalar]]:
+    """Each exponent with its base: `2^x × 5^x` is `10^x`."""
+    found: dict[str, tuple[Scalar, Scalar]] = {}
+    for atom, times in monomial:
+        base, key = whole_power(atom.arguments[0], times, budget), spell(atom.arguments[1])
+        found[key] = multiply(found.get(key, (ONE,))[0], base, budget), atom.arguments[1]
+    return list(found.values())
+
+
+def _logarithm(powers: list[tuple[Scalar, Scalar]], base: Scalar, budget: Budget) -> Scalar:
+    total: Scalar = ZERO
+    for each, exponent in powers:
+        log = ONE if spell(each) == spell(base) else ZERO if each == ONE else apply("log", (each, base), budget)
+        total = add(total, multiply(exponent, log, budget), budget)
+    return total
 
 
 def _without_root(gap: Scalar, budget: Budget) -> Scalar:
@@ -93,9 +152,8 @@ def _solved(gaps: list[Scalar], budget: Budget) -> list[Point]:
 def _one_unknown(gaps: list[Scalar], budget: Budget) -> tuple[Atom, list[Scalar]]:
     for gap in gaps:
         for atom in sorted(unknowns(gap)):
-            factor = parts(gap)[0].get(((atom, 1),))
-            rest = quotient({each: c for each, c in parts(gap)[0].items() if each != ((atom, 1),)}, UNIT)
-            if factor and atom not in unknowns(rest) and not atom.arguments:
+            factor, rest = divided(gap, of_atom(atom), budget)
+            if not is_zero(factor) and not unknowns(factor) and atom not in unknowns(rest) and not atom.arguments:
                 return atom, [divide(negate(rest), factor, budget)]
     return min(unknowns(gaps[0])), _roots(coefficients(gaps[0]), budget)
 
@@ -115,7 +173,7 @@ def _roots(found: list[Fraction], budget: Budget) -> list[Scalar]:
         return [ZERO, *[each for each in _roots(found[1:], budget) if not is_zero(each)]]
     if not any(found[1:-1]):
         size = -found[0] / found[-1]
-        if not order or (size < 0 and order % 2 == 0):
+        if not order or (size < 0 and order % 2 == 0 and order > 2):
             return []
         root = power(size, Fraction(1, order), budget)
         return [root] if order % 2 else [root, negate(root)]

@@ -1,5 +1,6 @@
 """From a statement, in the question or in the record's `problem`, to the problem that the checker is given."""
 
+import math
 from contextlib import suppress
 
 from ....grammar.answers.answer import Answer
@@ -20,27 +21,31 @@ from ....grammar.math.nodes import (
     walk,
 )
 from ....grammar.math.rationals import Fraction
-from ....grammar.questions.reading import Posed, read_question, statement_in
+from ....grammar.questions.reading import Posed, read_question, statements_in
 from ...checker.check import check
-from ...checker.proof import Line, Proof
+from ...checker.proof import Certified
 from ...checker.remarks import has_property
 from ...checker.rules import is_rounding, value_in
 from ...checker.tasks.stated.divisibility import Conversion, Factorisation, Reduction
 from ...checker.tasks.stated.equations import Equations
 from ...checker.tasks.stated.evaluation import Evaluation
+from ...checker.tasks.stated.inequality import Inequality
 from ...checker.tasks.stated.integration import Integration
 from ...checker.tasks.stated.statement import Stated, names_in
-from ...checker.values.algebra import Scalar, UndefinedError, UnsupportedError, spell, subtract, unknowns
-from ...checker.values.arrays import Members, Value, substitute_value
+from ...checker.values.algebra import Scalar, UndefinedError, UnsupportedError, spell, unknowns
+from ...checker.values.arrays import Members, Value
 from ...checker.values.enclosure import enclose
 from ...checker.values.evaluation import Scope
 from ...checker.values.kernel import HOLDS, decide
-from ...checker.values.solutions import Point
 from ...formal.problems import as_mapping, bad_problem, fields
+from ...grading.answers import is_right
+from ...grading.gold import Gold, read_gold
 from ...search.proposing import proof_of
 from ...search.witness import Witness
 from ...steps.context import Context
+from ...steps.findings import Finding, Judged
 from ...task import Attempt, Proposal
+from .stated_lines import with_own_rules
 
 MAX_STATEMENT = 2_000
 """Characters in the givens and the goal of a `problem`."""
@@ -64,28 +69,41 @@ class Statement:
         return isinstance(self.problem, Evaluation) and kinds <= {Number, Name, Sum, Product, Group, Power}
 
     def answer(self) -> str:
+        if isinstance(self.problem, Inequality):
+            return _extreme(self.problem, self.posed.choice) or " ∪ ".join(self.problem.intervals()) or "∅"
         text = ", ".join(map(spell, self.problem.answers))
         return f"({text})" if len(self.problem.terms) > 1 else text
 
-    def gives(self, answer: Answer) -> bool:
-        """Whether the statement's own answer is this one, rounded or not."""
+    def gives(self, gold: Gold) -> bool:
+        """Whether the statement's own answer is the gold, rounded or not."""
         try:
-            return _gives(self.problem, answer)
+            if isinstance(self.problem, Inequality):
+                return is_right(read_gold(self.answer()).answer, gold, "Solve the inequality.")
+            return _gives(self.problem, gold.answer)
         except _TROUBLES:
             return False
 
     def proposal(self, context: Context, answer: Answer) -> Proposal | None:
         """None where the work has no route. Such work may be sound by a method that no route knows."""
         problem, stated = self.problem, answer.parts[-1].sides[-1] if answer.parts else None
+        if not stated and not isinstance(problem, Conversion | Inequality):
+            return None
         with suppress(*_TROUBLES):
             proof = proof_of(context, Witness(context.scope.budget, problem.fixed()), stated)
-            proof = _at_solutions(proof, problem) if isinstance(problem, Equations) else proof
-            if (stated or isinstance(problem, Conversion)) and check(context.derivation.text, problem, proof).used:
-                return Proposal(context.derivation.text, problem, proof)
+            proposal = Proposal(context.derivation.text, problem, with_own_rules(proof, problem, context))
+            if isinstance(result := check(*proposal), Certified):
+                context.judged = list(map(_as_checked, context.judged))
+            return proposal if result.used else None
         return None
 
 
-def statement_of(question: str, gold: Answer, strict: bool) -> Statement | None:
+def _as_checked(judged: Judged) -> Judged:
+    """The checker knows the solutions, and so decides a step that the walker could not show to follow."""
+    is_open = judged.finding.status == "undecided" and judged.finding.rule in ("not_entailed", "conflict")
+    return Judged(judged.statement, judged.sides, Finding("proved", "solution"), judged.relation) if is_open else judged
+
+
+def statement_of(question: str, gold: Gold, strict: bool) -> Statement | None:
     """The question's own, if its answer is the gold."""
     with suppress(*_TROUBLES):
         if (posed := read_question(question)) and (statement := Statement(posed, question, strict)).gives(gold):
@@ -107,11 +125,12 @@ def given_statement(attempt: Attempt) -> Statement | None:
         raise bad_problem(str(LimitError("MAX_STATEMENT", MAX_STATEMENT)))
     statements = []
     for text, sides in [*[(each, 2) for each in givens], *[(each, 1) for each in wanted]]:
-        if (statement := statement_in(text)) is None or len(statement.sides) != sides:
+        found = statements_in(text) or []
+        if [len(each.sides) for each in found] != [sides]:
             raise bad_problem(
                 f"{text[:80]!r} is not read as {'an equation or a condition' if sides == 2 else 'an expression'}"
             )
-        statements.append(statement)
+        statements += found
     terms = tuple([each.sides[0] for each in statements[len(givens) :]])
     is_solved = bool(givens) and all(isinstance(each, Name) for each in terms)
     posed = Posed("solve" if is_solved else "value", terms, tuple(statements[: len(givens)]))
@@ -131,8 +150,12 @@ def _problem_of(posed: Posed, question: str, *, exact: bool) -> Stated:
     first = core(terms[0]) if terms else None
     if isinstance(first, Call) and first.function == "∫" and len(first.operands) == 2:
         return Integration(question, terms, exact=exact)
+    if posed.goal == "solve" and conditions and not givens:
+        return Inequality(question, conditions, exact=exact)
     if posed.goal == "convert":
         return Conversion(question, terms, exact=exact)
+    if isinstance(first, Sum | Product) and (base := _base_of(first)):
+        return Conversion(question, (first, base, base), exact=exact)
     if posed.goal == "factor" and isinstance(first, Number):
         return Factorisation(question, terms, exact=exact)
     if posed.goal == "simplify" and isinstance(first, Quotient) and set(map(type, first.operands)) == {Number}:
@@ -146,9 +169,30 @@ def _problem_of(posed: Posed, question: str, *, exact: bool) -> Stated:
     return problem
 
 
+def _base_of(node: Sum | Product) -> Number | None:
+    """The 8 of `356_8 + 247_8`."""
+    bases = {getattr(each, "text", "").partition("_")[2].strip("{}") for each in node.operands}
+    base = min(bases)
+    return Number(0, 0, Fraction(int(base)), base) if len(bases) == 1 and base.isdecimal() else None
+
+
+def _extreme(problem: Inequality, choice: str) -> str:
+    """The largest or the smallest whole number that solves it, where that is asked for and there is one."""
+    if not choice or not any(problem.truth):
+        return ""
+    interval = problem.intervals()[-(choice == "largest")]
+    end = interval[1:-1].split(", ")[choice == "largest"]
+    bounds = next((enclose(each) for each in problem.ends if spell(each) == end), None)
+    if bounds is None:
+        return ""
+    if choice == "largest":
+        return str(math.ceil(bounds[1]) - 1 if interval[-1] == ")" else math.floor(bounds[1]))
+    return str(math.floor(bounds[0]) + 1 if interval[0] == "(" else math.ceil(bounds[0]))
+
+
 def _gives(problem: Stated, answer: Answer) -> bool:
     if isinstance(problem, Conversion):
-        return answer.text.lower().partition("_")[0] == problem.numerals[1]
+        return answer.text.lower().partition("_")[0] == problem.numerals[-1]
     nodes = [each.sides[-1] for each in answer.parts]
     if isinstance(problem, Integration):
         return len(nodes) == 1 and problem.is_solved_by(nodes[0], problem.scope)
@@ -175,38 +219,3 @@ def _is(own: Scalar, value: Value | None, node: Node, scope: Scope) -> bool:
     places = numeral.places if (numeral := literal(node)) else 0
     is_decimal = places > 1 and not unknowns(own)
     return is_decimal and isinstance(value, Fraction) and is_rounding(own, value, places, [], marked=True)
-
-
-def _at_solutions(proof: Proof, problem: Equations) -> Proof:
-    """Each line gets the solution at which it comes nearest to holding."""
-    return proof._replace(lines=tuple([_at_a_solution(line, problem) for line in proof.lines]))
-
-
-def _at_a_solution(line: Line, problem: Equations) -> Line:
-    budget, names = problem.scope.budget, names_in(line.terms)
-    budget.work = max(budget.work, 20_000)
-
-    def at(point: Point) -> Line:
-        values = {name: substitute_value(value, point, budget) for name, value in line.values.items()}
-        return line._replace(values=values | {str(atom): value for atom, value in point.items() if atom in names})
-
-    def miss(candidate: Line) -> Fraction:
-        scope = Scope(budget, dict(candidate.values), problem.scope.functions)
-        left, right = value_in(line.terms[0], scope), value_in(line.terms[-1], scope)
-        gaps = []
-        for each in right.entries if isinstance(right, Members) else (right,):
-            if isinstance(left, Scalar) and isinstance(each, Scalar) and not unknowns(left) | unknowns(each):
-                holds, gap = decide(left, line.relation, each, budget) is HOLDS, subtract(left, each, budget)
-                gaps += [Fraction(0) if holds else abs((enclose(gap) or (Fraction(1),))[0])]
-        return min(gaps, default=Fraction(10**9))
-
-    if not names or len(line.terms) == 1:
-        return at(problem.points[0])
-    if line.rule in ("premise", "definition") and set(names) <= set(problem.fixed()):
-        line = line._replace(rule="exact")
-    nearest = min(map(at, problem.points), key=miss)
-    if not miss(nearest) or line.rule not in ("exact", "definition", "premise"):
-        return nearest
-    if any(getattr(part, "places", 0) > 1 for part in walk(line.terms[1])) and miss(nearest) < Fraction(1, 100):
-        return nearest._replace(rule="rounding" if literal(line.terms[1]) else "carried_precision")
-    return line._replace(rule="factor")

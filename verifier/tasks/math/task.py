@@ -35,11 +35,11 @@ def assess(attempt: Attempt) -> Assessment:
     asked = "" if (formula or given) and attempt.question is attempt.problem else attempt.question or ""
     implied = given.answer() if given and attempt.answer is None else implied
     gold = given_gold(attempt.answer if implied is None else implied, asked)
-    if given and gold and not given.gives(gold.answer):
+    if given and gold and not given.gives(gold):
         raise InvalidRecordError("bad_problem", f"the givens lead to {given.answer()}, and not to the gold answer")
     question = Question(given.in_words if given else without_examples(asked))
     stated, correct, measures = graded(attempt, gold)
-    posed = given or (statement_of(question.text, gold.answer, attempt.strict) if gold and not formula else None)
+    posed = given or (statement_of(question.text, gold, attempt.strict) if gold and not formula else None)
     work = posed.problem.plain(attempt.work()) if posed else attempt.work()
     derivation = read(work, context=attempt.question or question.text)
     context = check_steps(

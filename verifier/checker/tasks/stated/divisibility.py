@@ -12,8 +12,8 @@ from .....grammar.math.rationals import Fraction
 from ...page import Page
 from ...proof import Line, NoRouteError, Proof
 from ...remarks import has_property
-from ...rules import value_in
-from ...scan import NUMBER, Token
+from ...rules import numbers_in, value_in
+from ...scan import Token
 from ...values.algebra import UnsupportedError
 from ...values.evaluation import Scope
 from .statement import Stated
@@ -22,10 +22,6 @@ _AT_SIGHT: Final = 12
 """The factors of a number up to this need no step."""
 _DIGITS: Final = "0123456789abcdefghijklmnopqrstuvwxyz"
 _WITH_BASE: Final = re.compile(r"\b(?P<digits>[0-9A-Za-z]{1,40})(?P<base>_\{[0-9]{1,2}\}|_[0-9]{1,2}\b|[₀-₉]{1,2})")
-_FACT: Final = re.compile(
-    r"(?P<digits># (?:also )?ends (?:in|with) (?:a )?# )|# and # (?:are (?:coprime|relatively prime) "
-    r"|(?:have|share) no common (?:prime )?(?:factor|divisor)s? (?:(?:other than|but|except) # )?)"
-)
 _IN_ORDER: Final = re.compile(r"top to (?:the )?bottom|first to (?:the )?last")
 TRIAL_DIVISORS: Final = [Fraction(each) for each in range(2, 100) if each < 11 or has_property(Fraction(each), "prime")]
 Lines = set[int]
@@ -77,6 +73,11 @@ class Divisions:
             if total and operators[-1] == "/":
                 self.products.setdefault(values[0], []).append(([values[1], total], at))
 
+    def long_division(self, number: int, divisor: int) -> Lines | None:
+        rows = [(divisor * digit, digit) for _, digit in long_division(number, divisor) if digit > 1]
+        found = [{at for parts, at in self.products.get(total, ()) if digit in parts} for total, digit in rows]
+        return _all([each or None for each in found])
+
     def factors(self, number: int) -> Lines | None:
         if number <= _AT_SIGHT or has_property(Fraction(number), "prime"):
             return set()
@@ -84,6 +85,11 @@ class Divisions:
             if max(factors) < number and (found := _all(map(self.factors, set(factors)))) is not None:
                 return {at, *found}
         return None
+
+    def by_places(self, number: int, base: int) -> Lines | None:
+        places = _places(number, base)
+        found = {at for parts, at in self.sums.get(number, ()) if sorted(filter(None, parts)) == places}
+        return found or (set() if base == 10 or len(places) < 2 else None)
 
     def euclid(self, first: int, second: int) -> Lines | None:
         used, (small, large) = set(), sorted((first, second))
@@ -116,22 +122,6 @@ def _all(found: Iterable[Lines | None]) -> Lines | None:
     return used
 
 
-def false_fact(sentence: Sequence[Token], page: Page) -> Token | None:
-    """ "605 ends in 5", and "28 and 45 share no factor but 1". A true one is covered."""
-    said = " ".join(["#" if token.kind == NUMBER else token.text.replace(" ", "-") for token in sentence]) + " "
-    for found in _FACT.finditer(said):
-        tokens = sentence[said.count(" ", 0, found.start()) : said.count(" ", 0, found.end())]
-        first, second, *_ = [token.value for token in tokens if token.kind == NUMBER]
-        if found["digits"]:
-            holds = first % 10 ** len(tokens[-1].text) == second
-        else:
-            holds = first.denominator == second.denominator == math.gcd(first.numerator, second.numerator) == 1
-        if not holds or not (page.knows(first) and (found["digits"] or page.knows(second))):
-            return tokens[-1]
-        page.cover(tokens[0].start, tokens[-1].end)
-    return None
-
-
 def _settled(used: Lines | None, missing: str) -> Lines:
     if not used:
         raise NoRouteError(f"No steps show {missing}.")
@@ -149,9 +139,6 @@ class _OfWholeNumbers(Stated):
 
     def givens(self) -> Iterable[Fraction]:
         return [*super().givens(), *TRIAL_DIVISORS]
-
-    def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        return false_fact(sentence, page)
 
 
 class Factorisation(_OfWholeNumbers):
@@ -183,38 +170,33 @@ class Reduction(_OfWholeNumbers):
 
 
 class Conversion(_OfWholeNumbers):
-    """The terms are a number, the base that it is given in, and the base that it is to be written in."""
+    """The terms are a number or a sum or product of numbers, the base that they are given in, and the answer's base."""
 
     def __init__(self, question: str, terms: Sequence[Node], *, exact: bool) -> None:
         super().__init__(question, terms, exact=exact)
-        self.numerals = ["".join([_DIGITS[each] for each in self._digits(base)[::-1]]) for base in self.numbers[1:]]
+        self._operands = [int(each) for each in numbers_in(terms[0])]
+        written = [*[(each, self.numbers[1]) for each in self._operands], (self.numbers[0], self.numbers[2])]
+        self.numerals = ["".join([_DIGITS[each] for each in _digits(*pair)[::-1]]) for pair in written]
         self._written = re.compile(rf"(?<![\w.])(?:{'|'.join(self.numerals)})(?![0-9A-Za-z]|\.[0-9])", re.IGNORECASE)
 
-    def _digits(self, base: int) -> list[int]:
-        rest, digits = self.numbers[0], list[int]()
-        while rest or not digits:
-            rest, digit = divmod(rest, base)
-            digits.append(digit)
-        return digits
-
     def givens(self) -> Iterable[Fraction]:
-        given = self.numbers[:1] if self.numbers[1] == 10 else self._places(self.numbers[1])
+        places = [place for each in self._operands for place in _places(each, self.numbers[1])]
+        given = self._operands if self.numbers[1] == 10 else places
         return map(Fraction, [*range(max(10, *self.numbers[1:]) + 1), *given])
-
-    def _places(self, base: int) -> list[int]:
-        return sorted(filter(None, [digit * base**at for at, digit in enumerate(self._digits(base))]))
 
     def plain(self, text: str) -> str:
         """With its value in place of a numeral that has its base below it, or that is the number, with letters."""
 
+        values = dict(zip(self.numerals, [*self._operands, self.numbers[0]], strict=True))
+
         def in_decimal(found: re.Match[str]) -> str:
             base = int(unicodedata.normalize("NFKC", found["base"]).strip("_{}"))
-            is_numeral = base in self.numbers[1:] and max(map(_DIGITS.index, found["digits"].lower())) < base
+            is_numeral = base in (10, *self.numbers[1:]) and max(map(_DIGITS.index, found["digits"].lower())) < base
             value = str(int(found["digits"], base)) if is_numeral else found[0]
             return value.rjust(len(found[0]), "\u200b") if len(value) <= len(found[0]) else found[0]
 
         def without_letters(found: re.Match[str]) -> str:
-            value = found[0] if found[0].isdecimal() or found[0].isalpha() else str(self.numbers[0])
+            value = found[0] if found[0].isdecimal() or found[0].isalpha() else str(values[found[0].lower()])
             return (value if len(value) <= len(found[0]) else "").ljust(len(found[0]), "\u200b")
 
         return self._written.sub(without_letters, _WITH_BASE.sub(in_decimal, text))
@@ -223,19 +205,31 @@ class Conversion(_OfWholeNumbers):
         for found in self._written.finditer(page.text, sentence[0].start, sentence[-1].end):
             page.cover(*found.span())
         said = " ".join([token.text for token in sentence])
-        return sentence[-1] if "remainders" in said and _IN_ORDER.search(said) else None
+        return (
+            sentence[-1] if "remainders" in said and _IN_ORDER.search(said) else super().remark(sentence, proof, page)
+        )
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         shown, (number, source, target) = Divisions(self.equalities(proof, asserted, page)), self.numbers
-        down = [shown.divisions.get((number // target**at, target)) for at in range(len(self._digits(target)) - 1)]
-        divided = None if None in down else {each or 0 for each in down}
-        ways = self._by_places(source, shown), self._by_places(target, shown) if divided is None else divided
+        down = [shown.divisions.get((number // target**at, target)) for at in range(len(_digits(number, target)) - 1)]
+        ways = [shown.by_places(each, source) for each in self._operands]
+        ways.append(shown.by_places(number, target) if None in down else {each or 0 for each in down})
+        if len(self._operands) > 1:
+            worked = shown.sums.get(number, []) + shown.products.get(number, [])
+            ways.append({at for parts, at in worked if sorted(parts) == sorted(self._operands)} or None)
         return _settled(_all(ways), "the number taken from the one base to the other")
 
-    def _by_places(self, base: int, shown: Divisions) -> Lines | None:
-        places = self._places(base)
-        found = {at for parts, at in shown.sums.get(self.numbers[0], ()) if sorted(filter(None, parts)) == places}
-        return found or (set() if base == 10 or len(places) < 2 else None)
+
+def _digits(number: int, base: int) -> list[int]:
+    digits: list[int] = []
+    while number or not digits:
+        number, digit = divmod(number, base)
+        digits.append(digit)
+    return digits
+
+
+def _places(number: int, base: int) -> list[int]:
+    return sorted(filter(None, [digit * base**at for at, digit in enumerate(_digits(number, base))]))
 
 
 def settles(node: Node, shown: Divisions, scope: Scope) -> Lines | None:
@@ -245,6 +239,36 @@ def settles(node: Node, shown: Divisions, scope: Scope) -> Lines | None:
         at = shown.divisions.get((numbers[0], numbers[-1]))
         return None if at is None or at in shown.without_quotient else {at}
     return shown.gcd(numbers, least_multiple=node.function == "lcm") if len(numbers) < 9 else None
+
+
+def long_division(number: int, divisor: int) -> list[tuple[int, int]]:
+    """Each partial dividend with its digit of the quotient, down to the last decimal where the quotient has one."""
+    digits, rows, rest = _digits(number, 10)[::-1], [], 0
+    for at, digit in enumerate([*digits, *[0] * 12 * (number * 10**12 % divisor == 0)]):
+        rows += [(rest * 10 + digit, (rest * 10 + digit) // divisor)] if rest or at < len(digits) else []
+        rest = rows[-1][0] % divisor
+    return rows
+
+
+def divided_numbers(node: Node, scope: Scope) -> tuple[int, int] | None:
+    """Of a division or a remainder of two whole numbers."""
+    is_division = isinstance(node, Quotient) or getattr(node, "operators", ())[1:] in (("/",), ("mod",))
+    found = [whole(each, scope) or 0 for each in getattr(node, "operands", ()) if is_division]
+    return (found[0], found[1]) if found and min(found) > 0 and max(found) < 10**30 else None
+
+
+def quotients(node: Node, scope: Scope) -> list[Fraction]:
+    """The numbers of a long division; and for a gcd, an lcm or a remainder, small primes and Euclid's quotients."""
+    pair = divided_numbers(node, scope)
+    rows = [(part, digit, pair[1] * digit, part % pair[1]) for part, digit in long_division(*pair)] if pair else []
+    found = [Fraction(each) for row in rows for each in row]
+    for part in filter(divides, walk(node)):
+        small, large = sorted([whole(each, scope) or 0 for each in (*getattr(part, "operands", ()), part)[:2]])
+        found += TRIAL_DIVISORS
+        while small and large < 10**30:
+            found.append(Fraction(large // small))
+            small, large = large % small, small
+    return found
 
 
 def divides(node: Node) -> bool:

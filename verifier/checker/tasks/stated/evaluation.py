@@ -5,17 +5,18 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Final
 
-from .....grammar.math.nodes import Compound, Node, Power, Product, core, is_atomic, walk
+from .....grammar.math.nodes import Call, Compound, Name, Node, Power, Product, core, is_atomic, rebuilt, walk
 from .....grammar.math.rationals import Fraction
 from ...page import Page
-from ...proof import NoRouteError, Proof
+from ...proof import Line, NoRouteError, Proof
 from ...rules import numbers_in, value_in
-from ...scan import NUMBER, Token, scan
-from ...values.algebra import ONE, ZERO, Scalar, UnsupportedError, parts, spell, unknowns
+from ...scan import NUMBER, scan
+from ...values.algebra import ONE, UNIT, ZERO, Scalar, UnsupportedError, parts, spell, unknowns
+from ...values.arrays import Value
 from ...values.evaluation import Scope
 from ...values.kernel import HOLDS, congruent, decide
-from .divisibility import TRIAL_DIVISORS, Divisions, divides, false_fact, has_divisions, settles
-from .statement import Equation, Stated
+from .divisibility import Divisions, divided_numbers, divides, has_divisions, quotients, settles
+from .statement import Equation, Stated, names_in
 
 _DEPTH: Final = 3
 """Levels of operations that one move may do."""
@@ -27,25 +28,46 @@ class Evaluation(Stated):
 
     def __init__(self, question: str, givens: Sequence[Equation], terms: Sequence[Node], *, exact: bool) -> None:
         super().__init__(question, givens, terms, exact=exact)
+        is_derivative = getattr(terms[0], "function", "").startswith(("′", "d/d"))
         for head, body in self.equations:
             name, value = getattr(head, "text", ""), self.value(body)
-            if not name.isalpha() or name in self.scope.names or unknowns(value) or len(walk(body)) > 7:
+            is_defined = name not in unknowns(value) if is_derivative else not unknowns(value) and len(walk(body)) < 8
+            if not name.isalpha() or name in self.scope.names or not is_defined:
                 raise UnsupportedError("an equation to solve")
             self.scope.names[name] = value
         self.answers = [self.value(terms[0])]
+        calls = [part for part in walk(terms[0])[:_MOST_PARTS] if isinstance(part, Call)]
+        self._calls = [each for each in calls if each.function.rstrip("'′") in self.definitions]
+        self.nodes += map(self._applied, self._calls)
+
+    def _applied(self, node: Call) -> Node:
+        """The body of a given function at its arguments, whose parts are the question's own."""
+        head, body = self.definitions[node.function.rstrip("'′")]
+        arguments = dict(zip(names_in([head]), node.operands, strict=False))
+        return rebuilt(body, lambda part: arguments.get(getattr(part, "text", ""), part))
 
     def givens(self) -> Iterable[Fraction]:
-        inner = [value_in(part, self.scope) for part in walk(self.terms[0])[:_MOST_PARTS]]
+        inner = [value_in(part, self.scope) for node in self.nodes[:20] for part in walk(node)[:_MOST_PARTS]]
         sizes = [each for value in inner if isinstance(value, Scalar) for each in _sizes(value)]
-        return [*super().givens(), *sizes, *(TRIAL_DIVISORS if has_divisions(self.terms[0]) else ())]
+        return [*super().givens(), *sizes, *quotients(self.terms[0], self.scope)]
 
-    def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
-        return false_fact(sentence, page)
+    def replay(self, line: Line, sides: Sequence[Value | None], page: Page) -> bool:
+        """A `point` is a value of a letter: an argument of the question's, or where its expression is zero or fails."""
+        value, asked = sides[-1] if sides else None, core(self.terms[0])
+        if line.rule != "point" or not isinstance(line.terms[0], Name) or not isinstance(value, Fraction):
+            return super().replay(line, sides, page)
+        there = value_in(asked, Scope(page.budget, {line.terms[0].text: value}, self.scope.functions))
+        is_argument = value in [value_in(each, self.scope) for call in self._calls for each in call.operands]
+        is_root = there == ZERO and parts(self.answers[0])[1] == UNIT and bool(unknowns(self.answers[0]))
+        return (there is None and line.relation in "=≠") or (line.relation == "=" and (is_argument or is_root))
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         asked, goal, lines = self.terms[0], self.answers[0], list(self.equalities(proof, asserted, page))
         work = _Work(Scope(page.budget, self.scope.names, self.scope.functions), self.nodes)
-        shown = Divisions(lines if has_divisions(asked) else ())
+        pair = divided_numbers(asked, self.scope)
+        shown = Divisions(lines if pair or has_divisions(asked) else ())
+        if pair and (used := shown.long_division(*pair)):
+            return used
         for part in filter(divides, walk(asked)):
             if used := settles(part, shown, work.scope):
                 work.results[work.key(part)] = used
