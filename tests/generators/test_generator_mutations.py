@@ -71,7 +71,7 @@ def test_each_task_gets_the_kinds_of_flaw_that_it_can_have():
     kinds = defaultdict(set)
     for variant in VARIANTS:
         for number in range(4):
-            for notation in ("plain", "latex"):
+            for notation in variant.notations[:2]:
                 kinds[variant.instance(0).task] |= {mutant.kind for mutant in variant.mutants(number, notation)}
     usual = {"digit", "sign", "given", "dropped", "swapped"}
     assert kinds == {
@@ -82,6 +82,7 @@ def test_each_task_gets_the_kinds_of_flaw_that_it_can_have():
         "addition": usual | {"carry"},
         "composition": usual | {"symbol"},
         "formula": {"digit", "sign"},
+        "ordering": set(),  # Its work has no numbers. Its planted errors are its mutants.
     }
 
 

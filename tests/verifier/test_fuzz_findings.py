@@ -18,12 +18,13 @@ def test_a_table_may_leave_out_its_opening_bar_in_some_rows(header):
 def test_a_state_under_the_wrong_heading_is_not_that_name():
     rows = '| 1 | (15, 3, 0, "") |\n| 2 | (1, 0, 0, "8") |\n| 3 | (0, 0, 0, "18") |'
     result = audit(f"| # | Digit |\n|---|---|\n{rows}\n\nThe sum is 18.", problem=ADD)
-    assert [step.status for step in result.steps] == ["proved"] * 3
+    statuses = [step.status for step in result.steps]
+    assert (statuses.count("proved"), statuses.count("refuted")) == (3, 0)
 
 
 def test_the_step_for_an_empty_cell_has_a_place():
     result = audit("|A|B|C|O|\n|-|-|-|-|\n|15|3|0||\n\n| | |C|O\n| | |0|\n", problem=ADD)
-    assert 'O = ""' in [step.read for step in result.steps]
+    assert '(15, 3, 0, "")' in [step.read for step in result.steps]
     assert all(step.start < step.end for step in result.steps)
 
 

@@ -194,8 +194,7 @@ def test_a_linear_equation_is_solved_only_by_its_solution(slope, offset, solutio
     equation = f"{slope}x + {offset} = {slope * solution + offset}"
     response = f"{equation}\n{slope}x = {slope * solution}\nx = {solution + error}"
     result = audit(response, question=f"Solve {equation}.", answer=solution + error)
-    # With a solution of 0 the equation's two constants are one letter, and cancel.
-    assert result.reason == ("false_step" if error else None if solution else "other_method")
+    assert result.reason == ("false_step" if error else None)
 
 
 @given(st.fractions(max_denominator=10**6), st.fractions(max_denominator=10**30))

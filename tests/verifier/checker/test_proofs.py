@@ -16,4 +16,4 @@ def test_each_task_has_its_proof_accepted_and_no_corruption_of_it():
             kinds.add(kind)
             assert not is_accepted(other_text, problem, other_proof), (kind, other_text)
     assert len(kinds) == 8
-    assert len(tasks) == 8
+    assert len(tasks) == 9

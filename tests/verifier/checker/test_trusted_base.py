@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
-LIMIT, LIMIT_OF_DEFINITIONS = 6_000, 1_200
+LIMIT, LIMIT_OF_STATEMENTS, LIMIT_OF_DEFINITIONS = 6_000, 900, 1_200
 # What a problem, a numeral and a table are.
 ALLOWED = re.compile(
     r"verifier/checker/|verifier/formal/|verifier/errors|grammar/rules/|grammar/limits|grammar/math/(nodes|rationals|units)"
@@ -51,9 +51,11 @@ def test_the_checker_imports_nothing_that_proposes():
 
 
 def test_the_trusted_code_is_small():
-    """The checker with its kernel and its tasks; and apart from it, the definitions that it imports."""
+    """The checker with its kernel and its tasks; the routes of stated mathematics; the definitions that they import."""
     checker = {path for path in trusted() if "checker" in path.relative_to(ROOT).parts}
-    assert 1_000 < sum(map(lines_of_code, checker)) <= LIMIT
+    statements = {path for path in checker if path.parent.name == "stated"}
+    assert 1_000 < sum(map(lines_of_code, checker - statements)) <= LIMIT
+    assert 100 < sum(map(lines_of_code, statements)) <= LIMIT_OF_STATEMENTS
     assert sum(map(lines_of_code, trusted() - checker)) <= LIMIT_OF_DEFINITIONS
 
 

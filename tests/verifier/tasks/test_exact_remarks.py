@@ -355,3 +355,25 @@ def test_the_checker_refuses_weights_that_do_not_solve_the_equations():
     assert "replay" in [
         fault.check for fault in check(text, checked, proof._replace(lines=(wrong, *proof.lines[1:]))).faults
     ]
+
+
+@pytest.mark.parametrize(
+    ("work", "task", "problem"),
+    [
+        (
+            "Suppose λ1 = 1/2, λ2 = 1/4, λ3 = 1/4.\nThe answer is yes.",
+            "convex_hull",
+            {"q": [2, 2], "vertices": [[0, 0], [8, 0], [0, 8]]},
+        ),
+        ("P1: adding up, 1 + 0 + 1 = 2, which is not 1.\nNo.", "unit_sphere", {"points": [[1, 0, 1]]}),
+    ],
+)
+def test_weights_that_are_only_supposed_and_coordinates_that_are_not_squared_settle_nothing(work, task, problem):
+    result = audit(work, task=task, problem=problem)
+    assert (result.correct, result.verdict) == (True, "unverified")
+
+
+def test_a_value_that_words_govern_is_no_claim_about_the_letter():
+    problem = {"functions": {"f": "x^2", "g": "9 - x"}, "apply": ["f", "g"], "input": "x"}
+    result = audit("f(x) = x^2\ng(f(x)) = 9 - x^2\nIt vanishes at x = 3.\nThe answer is 9 - x^2.", problem=problem)
+    assert result.reason == "undecided"

@@ -8,7 +8,20 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from ....grammar.math.nodes import Call, Listing, Matrix, Name, Node, Number, core, is_value, literal, rebuilt, walk
+from ....grammar.math.nodes import (
+    Call,
+    Listing,
+    Matrix,
+    Name,
+    Node,
+    Number,
+    core,
+    is_atomic,
+    is_value,
+    literal,
+    rebuilt,
+    walk,
+)
 from ....grammar.math.rationals import Fraction
 from ..mood import mood_of
 from ..page import Page
@@ -35,8 +48,8 @@ _FAILS = re.compile(r"(?:(?!so |✓|yes )\S+ ){0,8}?(?:false|no|not|\w+n't|canno
 class Shown:
     """The sizes of the numbers in the lines that a route cites, by the part that each plays."""
 
-    def __init__(self, lines: Sequence[Line], notation: Notation) -> None:
-        self.lines, self.stated = lines, set[Fraction]()
+    def __init__(self, lines: Sequence[Line], notation: Notation, text: str) -> None:
+        self.lines, self.text, self.stated = lines, text, set[Fraction]()
         self.operands: dict[type[Node], set[Fraction]] = defaultdict(set)
         self.results: dict[type[Node], set[Fraction]] = defaultdict(set)
         for line, term in ((each, term) for each in lines for term in each.terms):
@@ -157,7 +170,9 @@ class ExactProblem(Problem):
         return outcome is HOLDS and any(isinstance(part, Name | Call | Listing | Matrix) for part in parts)
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
-        cited = [(claim, Shown([proof.lines[at] for at in lines], self.notation)) for claim, lines in proof.route]
+        cited = [
+            (claim, Shown([proof.lines[at] for at in lines], self.notation, page.text)) for claim, lines in proof.route
+        ]
         if not cited or not all(shown.lines for _, shown in cited) or not self.is_settled(cited):
             raise NoRouteError("the steps that the response asserts do not settle the problem")
         used = {at for _, lines in proof.route for at in lines}
@@ -165,7 +180,8 @@ class ExactProblem(Problem):
             # "We need `4λ = 1`" sets a problem up, and `1/4 + 3/4 =? 1` is answered by `4/4 = 1`.
             line, firsts = proof.lines[at], [self.notation.settled(each.terms[0]) for each in proof.lines[at : at + 2]]
             is_answered = at + 1 in used and self.compare(firsts[0], "=", firsts[1]) is HOLDS
-            if not is_answered and not (line.witness and mood_of(line.start, line.end, page) == "supposed"):
+            sets_up = line.witness and not all(map(is_atomic, line.terms))
+            if not is_answered and not (sets_up and mood_of(line.start, line.end, page) == "supposed"):
                 raise NoRouteError("the answer rests on a step that the response does not assert")
         return used & asserted
 

@@ -81,7 +81,7 @@ class FreeForm(Problem):
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         ours = Formula(proof.route, page.budget)
         page.known.update([abs(term.value) for term in ours.terms])
-        formulas = (Formula(each, page.budget) for each in self.reference.formulas)
+        formulas = [Formula(each, page.budget) for each in self.reference.formulas]
         theirs = next((each for each in formulas if not difference(ours, each, self.reference.mentions)), None)
         if theirs is None:
             raise NoRouteError("The formula of the work is not the reference's.")

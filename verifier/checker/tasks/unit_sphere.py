@@ -1,5 +1,6 @@
 """Do all the points lie on the unit sphere? Yes needs every point's squares summed. No needs one that is off it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from math import isqrt, lcm
@@ -26,6 +27,7 @@ _INSIDE = rf"{IS}(?:inside {_SPHERE}|(?:less|smaller) than 1 )"
 _OUTSIDE = rf"{IS}(?:outside {_SPHERE}|(?:greater|more|larger) than 1 |too far )"
 _LENGTH = rf"(?<!squared )(?:norm|length|distance) (?:(?:from|to) the origin )?(?:is |of )?(about |roughly )?{AMOUNT}"
 _RADIUS = r"\b(?:(?<!at )radius (?:r = |of |is )?|sphere has r = )(?P<amount>\d[\d/]*) "
+_SQUARING = re.compile(r"(?i)squar|norm|length|dist|dot|[²^·√‖]|\*\*2")
 
 
 class Sphere(ExactProblem):
@@ -111,6 +113,8 @@ class Sphere(ExactProblem):
             }
             results = {abs(each) * scale for each in (self.totals[point], self.totals[point] - 1) for scale in scales}
             has_squares = all(any(each * each * scale in terms for scale in scales) for each in point if each)
+            # Of 0 and ±1, the squares are not told from the coordinates unless the text speaks of squaring.
+            has_squares &= any(each**3 != each for each in point) or _SQUARING.search(shown.text) is not None
             if not (has_squares and results & sums and results & stated):
                 return False
         summed = {point for point, _ in cited}

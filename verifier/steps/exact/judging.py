@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _ANSWERS_NO = re.compile(r"[^\w?]*+(?:\\[a-z]+\W*+)*+no\b", re.IGNORECASE)
 _WORD = re.compile(r"(?<![\\A-Za-z])[a-z]{2}")
 _WORDS_BEFORE = re.compile(r"[A-Za-z]+ [a-z]+[ $\\(]*\Z")
+_VERB_BEFORE = re.compile(r"[a-z]s[ $\\(]+\Z")
 _ANY_INDEX = re.compile(r".+_\W*[ijk]\b.*")
 _COMBINES_EQUATIONS = re.compile(r"(?:[-+− ]*+(?:[0-9]+ ?[*×·]? ?)?\([1-9]\)(?: ?[*×·/] ?[0-9]+)?){2,6}")
 
@@ -50,13 +51,19 @@ def judge_link(link: Link, walker: "Walker") -> Finding:
     finding = _judged(link, walker)
     if finding.status == "refuted" or (finding.rule == "fragment" and walker.outcome(link) is FAILS):
         finding = _in_mood(finding, link, walker)
+    is_amid_words = _WORDS_BEFORE.search(walker.text[max(0, link.statement.start - 30) : link.statement.start])
+    is_governed = is_amid_words or _VERB_BEFORE.search(
+        walker.text[max(0, link.statement.start - 9) : link.statement.start]
+    )
+    is_a_value_of_a_letter = link.left.lone_name and unknowns_of(link.left.value) and not link.right.names
+    if finding.status == "refuted" and is_governed and is_a_value_of_a_letter and len(link.statement.sides) == 2:
+        return undecided("fragment", FRAGMENT)  # "It is zero at x = 2" does not say that x is 2.
     is_plain = finding.rule in ("arithmetic", "comparison") and not link.left.names and not link.right.names
     if finding.status != "refuted" or not is_plain or walker.chain.is_titled:
         return finding
     # Arithmetic amid words bears the same burden as in any other task. Elsewhere "no" or ✗ is said of the point.
     if _WORD.search(walker.text, link.left.node.end, link.right.node.start) and not link.statement.continues:
         return under_burden(finding, link, walker.context)
-    is_amid_words = _WORDS_BEFORE.search(walker.text[max(0, link.statement.start - 30) : link.statement.start])
     charge = Charge(finding, link, walker.context)
     return out_of_scope(charge) or (is_amid_words and not_believed(charge)) or finding
 

@@ -137,7 +137,7 @@ class _Done:
     def _by_scalar(self, pair: Pair) -> _Ties:
         """For a yes, one coordinate's work does not stand in for its twin's."""
         (u, v), ratios, answer = pair.vectors, pair.ratios, self.line.answer
-        twins = Counter(zip(u, v, strict=True) if answer and not (self._written[u] and self._written[v]) else ())
+        twins = Counter(map(_over, u, v) if answer and not (self._written[u] and self._written[v]) else ())
         ties, count = {}, len(ratios) if answer else 1
         claims = {
             t: self._lines(("stated", t), count) or self._of_all(t) or self._lines(("listed", t)) for t in pair.scalars
@@ -145,7 +145,7 @@ class _Done:
         for at, t in ratios.items():
             said = claims[t]
             ties[at] = (
-                self._lines(_over(u[at], v[at]), twins[u[at], v[at]])
+                self._lines(_over(u[at], v[at]), twins[_over(u[at], v[at])])
                 or all_of(self._entries(pair, at), said or self._lines(_times(t, v[at])))
                 or (self._lines(("point", t)) if pair == self.line.pairs[0] else [])
             )
@@ -167,8 +167,8 @@ class _Done:
         for i, j in (*permutations(self.line.moving[:FEW], 2), *((first, at) for at in rest)):
             ways = [[_times(u[i], v[j]), _times(u[j], v[i])], [_over(u[j], u[i]), _over(v[j], v[i])]]
             ways.append([_times(p[i], q[j] - r[j]) for p, q, r in ((a, b, c), (b, c, a), (c, a, b))])
-            if v[i] and pair == self.line.pairs[0]:
-                ways += [[_times(v[j] / v[i], c[i] - by)] for by in (0, a[i], b[i]) if len(c) == 2 and not i]
+            if v[i] and pair == self.line.pairs[0] and len(c) == 2:  # The equation of the line, in the plane.
+                ways += [[_times(v[j] / v[i], c[i] - by)] for by in (0, a[i], b[i]) if not i]
                 ways += [
                     [_times(v[j], c[i]), _times(v[i], c[j])],
                     [("+", frozenset((v[j] / v[i] * c[i], a[j] - v[j] / v[i] * a[i])))],

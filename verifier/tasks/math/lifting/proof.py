@@ -68,8 +68,8 @@ def lift(
             reference = worked_reference(source, solution.rpartition("####")[0], question.text, wanted, ())
         else:
             reference = stated_reference(question, wanted, context.scope.budget)
-    except NoReferenceError as error:
-        return Lifted(Lifting(source, note=str(error)))
+    except NoReferenceError as missing:
+        return Lifted(Lifting(source, note=str(missing)))
     except (LimitError, UndefinedError, UnsupportedError) as error:
         return Lifted(Lifting(source, note=f"The reference was not lifted: {error}."))
     if reference is None:
