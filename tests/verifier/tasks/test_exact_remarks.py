@@ -374,6 +374,5 @@ def test_weights_that_are_only_supposed_and_coordinates_that_are_not_squared_set
 
 
 def test_a_value_that_words_govern_is_no_claim_about_the_letter():
-    problem = {"functions": {"f": "x^2", "g": "9 - x"}, "apply": ["f", "g"], "input": "x"}
-    result = audit("f(x) = x^2\ng(f(x)) = 9 - x^2\nIt vanishes at x = 3.\nThe answer is 9 - x^2.", problem=problem)
-    assert result.reason == "undecided"
+    work = "With x = 1 the equation forces y = 0, which is not so here: 1 + 4/25 = 29/25.\nNo."
+    assert audit(work, task="unit_sphere", problem={"points": [["1", "2/5"]]}).reason == "undecided"

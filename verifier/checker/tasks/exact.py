@@ -180,7 +180,7 @@ class ExactProblem(Problem):
             # "We need `4λ = 1`" sets a problem up, and `1/4 + 3/4 =? 1` is answered by `4/4 = 1`.
             line, firsts = proof.lines[at], [self.notation.settled(each.terms[0]) for each in proof.lines[at : at + 2]]
             is_answered = at + 1 in used and self.compare(firsts[0], "=", firsts[1]) is HOLDS
-            sets_up = line.witness and not all(map(is_atomic, line.terms))
+            sets_up = line.witness and (line.relation != "=" or not all(map(is_atomic, line.terms)))
             if not is_answered and not (sets_up and mood_of(line.start, line.end, page) == "supposed"):
                 raise NoRouteError("the answer rests on a step that the response does not assert")
         return used & asserted

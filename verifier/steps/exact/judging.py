@@ -55,8 +55,8 @@ def judge_link(link: Link, walker: "Walker") -> Finding:
     is_governed = is_amid_words or _VERB_BEFORE.search(
         walker.text[max(0, link.statement.start - 9) : link.statement.start]
     )
-    is_a_value_of_a_letter = link.left.lone_name and unknowns_of(link.left.value) and not link.right.names
-    if finding.status == "refuted" and is_governed and is_a_value_of_a_letter and len(link.statement.sides) == 2:
+    is_of_a_variable = getattr(link.left.lone_name, "text", "") in ("x", "y", "z") and not link.right.names
+    if finding.status == "refuted" and is_governed and is_of_a_variable and len(link.statement.sides) == 2:
         return undecided("fragment", FRAGMENT)  # "It is zero at x = 2" does not say that x is 2.
     is_plain = finding.rule in ("arithmetic", "comparison") and not link.left.names and not link.right.names
     if finding.status != "refuted" or not is_plain or walker.chain.is_titled:

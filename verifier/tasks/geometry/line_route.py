@@ -167,8 +167,8 @@ class _Done:
         for i, j in (*permutations(self.line.moving[:FEW], 2), *((first, at) for at in rest)):
             ways = [[_times(u[i], v[j]), _times(u[j], v[i])], [_over(u[j], u[i]), _over(v[j], v[i])]]
             ways.append([_times(p[i], q[j] - r[j]) for p, q, r in ((a, b, c), (b, c, a), (c, a, b))])
-            if v[i] and pair == self.line.pairs[0] and len(c) == 2:  # The equation of the line, in the plane.
-                ways += [[_times(v[j] / v[i], c[i] - by)] for by in (0, a[i], b[i]) if not i]
+            if v[i] and pair == self.line.pairs[0] and (len(c) == 2 or not self.line.answer):
+                ways += [[_times(v[j] / v[i], c[i] - by)] for by in (0, a[i], b[i]) if len(c) == 2 and not i]
                 ways += [
                     [_times(v[j], c[i]), _times(v[i], c[j])],
                     [("+", frozenset((v[j] / v[i] * c[i], a[j] - v[j] / v[i] * a[i])))],
