@@ -1,6 +1,7 @@
-"""Asks z3 whether polynomial conditions entail another. The kernel rechecks any counterexample that it finds."""
+"""Whether polynomial conditions entail another: at a few points, else by z3. The kernel rechecks a counterexample."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...grammar.limits import LimitError
@@ -16,6 +17,7 @@ from ..checker.values.algebra import (
     degree,
     is_rational_function,
     parts,
+    proportional,
     unknowns,
 )
 from ..checker.values.atom import Atom
@@ -23,7 +25,8 @@ from ..checker.values.budget import Budget, bits
 from ..checker.values.enclosure import cost_of_enclosing, enclose
 from ..checker.values.functions import substitute
 from ..checker.values.identities import simplifies_to_zero
-from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide
+from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide, every
+from ..checker.values.solutions import candidates, samples
 from ..signals import signals_put_off
 
 SOLVER_EFFORT = 30_000
@@ -35,6 +38,7 @@ MAX_SOLVER_DEGREE = 6
 MAX_SOLVER_UNKNOWNS = 6
 MAX_SOLVER_TERMS = 30
 MAX_SOLVER_BITS = 200
+_TRIALS = (Fraction(2), Fraction(-1), Fraction(1, 3))
 
 
 class Condition(NamedTuple):
@@ -73,7 +77,6 @@ def _limit_passed(values: Sequence[Scalar], unknown_count: int) -> LimitError | 
     return None
 
 
-@signals_put_off()
 def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, integers: bool = False) -> Entailment:
     """Whether the claim holds wherever the premises do. Premises that contradict each other entail nothing."""
     conditions = [*premises, claim]
@@ -83,6 +86,52 @@ def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, 
         return Entailment(UNKNOWN)
     if not all(map(_is_algebraic, involved)):
         return Entailment(UNKNOWN)
+    with suppress(UndefinedError, UnsupportedError):
+        if not integers and (found := _at_points(premises, claim, budget)):
+            return found
+    return _by_z3(premises, claim, involved, budget, integers=integers)
+
+
+def _at_points(premises: Sequence[Condition], claim: Condition, budget: Budget) -> Entailment | None:
+    """Tries the solutions of the equations, or a sign chart, with numbers for the unknowns that are left over.
+
+    Where none is left over, these are all the cases that there are.
+    """
+    conditions = [*premises, claim]
+    variables = sorted({atom for each in conditions for atom in unknowns(each.value)})
+    equations: list[Scalar] = []
+    for value, relation in premises:
+        equations += [value] if relation == "=" and not any(proportional(value, each) for each in equations) else []
+    spare = max(0, len(variables) - max(1, len(equations)))
+    for first in _TRIALS if spare else _TRIALS[:1]:
+        variables = variables[1:] + variables[:1]
+        fixed: dict[Atom, Scalar] = {atom: first + 3 * at for at, atom in enumerate(variables[:spare])}
+        if equations:
+            points = candidates([substitute(each, fixed, budget) for each in equations], budget)
+        else:
+            values = [substitute(each.value, fixed, budget) for each in conditions]
+            points = [{variables[-1]: each} for each in samples(list(filter(unknowns, values)), budget)]
+        outcomes = []
+        for point in [fixed | each for each in points if not any(map(_is_complex, each.values()))]:
+            with suppress(UndefinedError):
+                if (met := every(holds_at(each, point, budget) for each in premises)) is not FAILS:
+                    outcomes.append(holds_at(claim, point, budget) if met is HOLDS else UNKNOWN)
+                    if outcomes[-1] is FAILS and all(isinstance(each, Fraction) for each in point.values()):
+                        return Entailment(FAILS, point)
+        if FAILS in outcomes or (not spare and UNKNOWN not in outcomes):
+            return Entailment(HOLDS if outcomes and FAILS not in outcomes else UNKNOWN)
+    return None
+
+
+def _is_complex(value: Scalar) -> bool:
+    return any(atom.function == "imaginary" for atom in atoms(value))
+
+
+@signals_put_off()
+def _by_z3(
+    premises: Sequence[Condition], claim: Condition, involved: list[Atom], budget: Budget, *, integers: bool
+) -> Entailment:
+    conditions = [*premises, claim]
     budget.call_solver()
     import z3
 

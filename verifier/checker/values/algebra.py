@@ -25,6 +25,9 @@ class UnsupportedError(Exception):
 def application(text: str, function: str | None, *arguments: "Scalar", square: Fraction | None = None) -> "Formula":
     atom = Atom(text)
     atom.function, atom.arguments, atom.square = function, arguments, square
+    base, exponent = (square, Fraction(1, 2)) if square else arguments if function == "power" else (None, None)
+    if type(base) is Fraction and type(exponent) is Fraction and exponent.numerator == 1:
+        atom.root = base, exponent.denominator
     return of_atom(atom)
 
 
@@ -98,14 +101,20 @@ def _times(first: Polynomial, second: Polynomial, budget: Budget) -> Polynomial:
     total: dict[Monomial, Fraction] = {}
     for left, left_coefficient in first.items():
         for right, right_coefficient in second.items():
-            coefficient, powers = left_coefficient * right_coefficient, dict(left)
+            coefficient = left_coefficient * right_coefficient
+            if not left or not right:
+                _accumulate(total, left or right, coefficient, budget)
+                continue
+            powers = dict(left)
             for atom, exponent in right:
                 powers[atom] = powers.get(atom, 0) + exponent
                 if powers[atom] > MAX_DEGREE:
                     raise LimitError("MAX_DEGREE", MAX_DEGREE)
-                if atom.square is not None and powers[atom] == 2:
-                    coefficient *= atom.square
-                    del powers[atom]
+                if atom.root is not None and powers[atom] >= atom.root[1]:
+                    coefficient *= atom.root[0]
+                    powers[atom] -= atom.root[1]
+                    if not powers[atom]:
+                        del powers[atom]
             budget.spend(len(powers) // 4)
             _accumulate(total, tuple(sorted(powers.items())), coefficient, budget)
     return total

@@ -15,3 +15,5 @@ class Atom(str):
     arguments: tuple["Scalar", ...] = ()
     square: Fraction | None = None
     """The atom's square, where that is rational."""
+    root: tuple[Fraction, int] | None = None
+    """The number that it is a root of, and which root."""

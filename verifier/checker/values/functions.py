@@ -21,7 +21,9 @@ from .algebra import (
     multiply,
     negate,
     of_atom,
+    parts,
     proportional,
+    quotient,
     spell,
     unknowns,
     whole_power,
@@ -200,6 +202,8 @@ def apply(function: str, arguments: tuple[Scalar, ...], budget: Budget) -> Scala
         return power(arguments[0], arguments[1], budget)
     if (exact := _of_special_angle(function, arguments[0], budget)) is not None:
         return exact
+    if function == "log" and arguments[0] == ONE and arguments[1] is EULER:
+        return ZERO
     numbers = [argument for argument in arguments if not isinstance(argument, Formula)]
     if len(numbers) == count:
         exact = _of_numbers(function, numbers, budget)
@@ -268,21 +272,40 @@ def substitute(value: Scalar, values: Mapping[Atom, Scalar], budget: Budget) -> 
         return value
     replaced: dict[Atom, Scalar] = {}
     for atom in sorted(atoms(value)):
-        if atom.function is None or values.keys().isdisjoint(unknowns(of_atom(atom))):
-            replaced[atom] = values[atom] if atom in values else of_atom(atom)
-        else:
-            arguments = tuple(substitute(argument, values, budget) for argument in atom.arguments)
+        if atom.function is None:
+            replaced.update({atom: values[atom]} if atom in values else {})
+        elif not values.keys().isdisjoint(unknowns(of_atom(atom))):
+            arguments = tuple([substitute(argument, values, budget) for argument in atom.arguments])
             replaced[atom] = apply(atom.function, arguments, budget)
+    top = _filled(value.top, replaced, budget)
+    return top if value.bottom == UNIT else divide(top, _filled(value.bottom, replaced, budget), budget)
 
-    def total(polynomial: Polynomial) -> Scalar:
-        result: Scalar = ZERO
-        for monomial, coefficient in polynomial.items():
-            budget.spend(1 + len(monomial))
-            term: Scalar = coefficient
-            for atom, exponent in monomial:
-                factor = replaced[atom] if exponent == 1 else power(replaced[atom], Fraction(exponent), budget)
-                term = multiply(term, factor, budget)
-            result = add(result, term, budget)
-        return result
 
-    return total(value.top) if value.bottom == UNIT else divide(total(value.top), total(value.bottom), budget)
+def _filled(polynomial: Polynomial, replaced: dict[Atom, Scalar], budget: Budget) -> Scalar:
+    """Over one denominator, which adding the terms in turn would multiply by itself again and again."""
+    highest: dict[Atom, int] = {}
+    for monomial in polynomial:
+        for atom, times in monomial:
+            if atom in replaced and parts(replaced[atom])[1] != UNIT:
+                highest[atom] = max(times, highest.get(atom, 0))
+    powers: dict[tuple[Atom, int, int], Scalar] = {}
+
+    def raised(atom: Atom, part: int, times: int) -> Scalar:
+        if (atom, part, times) not in powers:
+            base = quotient(parts(replaced[atom])[part], UNIT) if atom in highest else replaced[atom]
+            powers[atom, part, times] = base if times == 1 else power(base, Fraction(times), budget)
+        return powers[atom, part, times]
+
+    result: Scalar = ZERO
+    for monomial, coefficient in polynomial.items():
+        budget.spend(1 + len(monomial))
+        kept = tuple([pair for pair in monomial if pair[0] not in replaced])
+        term: Scalar = Formula({kept: coefficient}, UNIT) if kept else coefficient
+        for atom, times in monomial:
+            term = multiply(term, raised(atom, 0, times), budget) if atom in replaced else term
+        for atom, most in highest.items():
+            term = multiply(term, raised(atom, 1, most - dict(monomial).get(atom, 0)), budget)
+        result = add(result, term, budget)
+    for atom, most in highest.items():
+        result = divide(result, raised(atom, 1, most), budget)
+    return result

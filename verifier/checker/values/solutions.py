@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final
 
 from ....grammar.math.rationals import Fraction
@@ -32,6 +33,7 @@ from .algebra import (
 )
 from .atom import Atom
 from .budget import Budget
+from .enclosure import enclose
 from .functions import apply, power, substitute
 from .kernel import sign_of
 
@@ -118,6 +120,28 @@ def _without_root(gap: Scalar, budget: Budget) -> Scalar:
     return gap
 
 
+def samples(values: Sequence[Scalar], budget: Budget) -> list[Scalar]:
+    """The real zeros and poles of some values in one unknown, in order, with a point before, between and after."""
+    points = [
+        point for value in values for each in parts(value) for point in candidates([quotient(each, UNIT)], budget)
+    ]
+    if len({atom for point in points for atom in point}) > 1 or not all(points):
+        raise UnsupportedError("no fractions and absolute values in one unknown")
+    roots = [value_at(each, {}, budget) for point in points for each in point.values()]
+    bounded = {spell(each): (each, found[0]) for each in roots if (found := enclose(each))}
+    ends = [each for each, _ in sorted(bounded.values(), key=lambda pair: pair[1])] or [ZERO]
+    edges = pairwise([subtract(ends[0], ONE, budget), *ends, add(ends[-1], ONE, budget)])
+    return [each for a, b in edges for each in (divide(add(a, b, budget), Fraction(2), budget), b)][:-1]
+
+
+def value_at(value: Scalar, point: Point, budget: Budget) -> Scalar:
+    """As a fraction where it is one, since the kernel cancels no radicals."""
+    found = substitute(value, point, budget)
+    bounds = None if isinstance(found, Fraction) or unknowns(found) else enclose(found)
+    guess = bounds[0].limit_denominator(10_000) if bounds else None
+    return guess if guess is not None and is_zero(subtract(found, guess, budget)) else found
+
+
 def squared(value: Scalar, budget: Budget) -> Scalar:
     """With the square of each root or absolute value worked out."""
     top, bottom = parts(multiply(value, value, budget))
@@ -180,9 +204,11 @@ def _roots(found: list[Fraction], budget: Budget) -> list[Scalar]:
     if order == 2:
         middle = -found[1] / found[2] / 2
         return [add(middle, each, budget) for each in _roots([found[0] / found[2] - middle**2, ZERO, ONE], budget)]
-    tried = range(1, _LARGEST_TRIED)
-    budget.spend(order * _LARGEST_TRIED**2)
-    for root in [Fraction(sign * top, bottom) for bottom in tried for top in tried for sign in (1, -1)]:
+    scale = math.lcm(*[each.denominator for each in found])
+    budget.spend(order * _LARGEST_TRIED)
+    tops, bottoms = [[n for n in range(1, _LARGEST_TRIED) if found[at] * scale % n == 0] for at in (0, -1)]
+    budget.spend(order * len(tops) * len(bottoms))
+    for root in [Fraction(sign * top, bottom) for bottom in bottoms for top in tops for sign in (1, -1)]:
         lower = [ZERO]
         for coefficient in found[::-1]:
             lower.append(lower[-1] * root + coefficient)

@@ -22,8 +22,8 @@ from ...values.arrays import Value, difference, substitute_value
 from ...values.evaluation import Scope
 from ...values.functions import IMAGINARY, substitute
 from ...values.kernel import HOLDS, decide
-from ...values.solutions import Point, candidates, divided, solves
-from .moves import Moves, value_at
+from ...values.solutions import Point, candidates, divided, solves, value_at
+from .moves import Moves
 from .statement import Equation, Stated
 
 _CHOSEN: Final = {"largest": "≥", "smallest": "≤", "positive": ">", "negative": "<"}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Final
 
 from .....grammar.math.nodes import Call, Listing, Node, walk
@@ -12,18 +11,12 @@ from ...proof import Line, Proof
 from ...rules import value_in
 from ...scan import Token
 from ...values.algebra import (
-    ONE,
-    UNIT,
     ZERO,
     Scalar,
     UndefinedError,
     UnsupportedError,
-    add,
     atoms,
-    divide,
     of_atom,
-    parts,
-    quotient,
     spell,
     subtract,
     unknowns,
@@ -31,11 +24,10 @@ from ...values.algebra import (
 from ...values.arrays import Value, difference
 from ...values.budget import Budget
 from ...values.calculus import variable_of
-from ...values.enclosure import enclose
 from ...values.functions import substitute
 from ...values.kernel import HOLDS, decide
-from ...values.solutions import candidates, solves
-from .moves import Moves, value_at
+from ...values.solutions import samples, solves
+from .moves import Moves
 from .statement import Stated
 
 Bound = tuple[Scalar, str]
@@ -54,18 +46,13 @@ class Inequality(Stated):
 
     def _chart(self, bounds: list[Bound], budget: Budget) -> tuple[list[Scalar], list[list[bool]], list[bool]]:
         """The ends of some bounds, in order; where each holds; and where all the problem's own hold."""
-        sides = [quotient(each, UNIT) for gap, _ in bounds for each in parts(gap)]
-        points = [point for each in sides for point in candidates([each], budget)]
-        functions = {atom.function for each in sides for atom in atoms(each) if unknowns(of_atom(atom))}
-        if any(set(point) != {self.variable} for point in points) or functions - {None, "abs"}:
+        gaps = [gap for gap, _ in bounds]
+        functions = {atom.function for each in gaps for atom in atoms(each) if unknowns(of_atom(atom))}
+        if any(unknowns(each) != {self.variable} for each in gaps) or functions - {None, "abs"}:
             raise UnsupportedError("no inequality of fractions and absolute values in one unknown")
-        roots = [value_at(point[self.variable], {}, budget) for point in points]
-        bounded = {spell(each): (each, found[0]) for each in roots if (found := enclose(each))}
-        ends = [each for each, _ in sorted(bounded.values(), key=lambda pair: pair[1])] or [ZERO]
-        edges = [subtract(ends[0], ONE, budget), *ends, add(ends[-1], ONE, budget)]
-        samples = [each for a, b in pairwise(edges) for each in (divide(add(a, b, budget), Fraction(2), budget), b)]
-        truths = [[self._holds(bound, each, budget) for each in samples[:-1]] for bound in bounds]
-        return ends, truths, [all(each) for each in zip(*truths[: len(self._bounds)], strict=True)]
+        points = samples(gaps, budget)
+        truths = [[self._holds(bound, each, budget) for each in points] for bound in bounds]
+        return points[1::2], truths, [all(each) for each in zip(*truths[: len(self._bounds)], strict=True)]
 
     def _holds(self, bound: Bound, point: Scalar, budget: Budget) -> bool:
         try:

@@ -35,26 +35,16 @@ from ...values.algebra import (
     whole_power,
 )
 from ...values.arrays import Members, Value, difference
-from ...values.budget import Budget
-from ...values.enclosure import enclose
 from ...values.evaluation import Scope
 from ...values.functions import substitute
 from ...values.kernel import HOLDS, decide
-from ...values.solutions import Point, coefficients, divided, squared, unwrapped
+from ...values.solutions import Point, coefficients, divided, squared, unwrapped, value_at
 from .statement import Stated
 
 _RECENT: Final = 10
 """Equations that a move may draw on, besides the givens."""
 _SHORT: Final = 7
 """Nodes of a term whose value, once its parts are known, needs no working."""
-
-
-def value_at(value: Scalar, point: Point, budget: Budget) -> Scalar:
-    """As a fraction where it is one, since the kernel cancels no radicals."""
-    found = substitute(value, point, budget)
-    bounds = None if isinstance(found, Fraction) or unknowns(found) else enclose(found)
-    guess = bounds[0].limit_denominator(10_000) if bounds else None
-    return guess if guess is not None and is_zero(subtract(found, guess, budget)) else found
 
 
 def _is_natural(ratio: Fraction, before: Scalar, after: Scalar) -> bool:
