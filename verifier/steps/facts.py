@@ -101,15 +101,16 @@ class Facts:
         return next((fact for fact in self.about(atom) if fact.name in (atom, None)), None)
 
     def bearing_on(self, atoms: Iterable[Atom]) -> list[Fact]:
-        found: set[Fact] = set()
+        found: dict[int, Fact] = {}
         reached = set(atoms)
         waiting = sorted(reached)
-        while waiting and len(found) < 4 * _MAX_FACTS:
-            for fact in self.about(waiting.pop(0)):
-                found.add(fact)
-                waiting += sorted(fact.unknowns - reached)
-                reached |= fact.unknowns
-        return sorted(found, key=lambda fact: -fact.order)[:_MAX_FACTS]
+        for atom in waiting:
+            for fact in self.about(atom) if len(found) < 4 * _MAX_FACTS else []:
+                found[fact.order] = fact
+                if not reached.issuperset(fact.unknowns):
+                    waiting.extend(sorted(fact.unknowns - reached))
+                    reached.update(fact.unknowns)
+        return [found[order] for order in sorted(found, reverse=True)[:_MAX_FACTS]]
 
     def knowledge(self, facts: Iterable[Fact]) -> Knowledge:
         """Solve the facts in order, passing over each that contradicts those before it."""
