@@ -71,7 +71,7 @@ _MEANINGS: Final = {
 } | {"\n": (MARK, "\n")}
 _SYMBOLS: Final = sorted([each for each in _MEANINGS if not each[-1].isalpha()], key=len, reverse=True)
 _TOKEN: Final = re.compile(
-    r"([A-Za-z][a-z]++(?:['’][a-z]++)?+(?![_₀-₉]))"
+    r" *+(?:([A-Za-z][a-z]++(?:['’][a-z]++)?+(?![_₀-₉]))"
     r"|((?<=frac)\d|(?<=frac\d)\d|(?<=frac )\d|(?<=frac \d)\d"  # In `\frac12` each digit is an argument.
     r"|[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\u200b?\\! ?|\u200b?\\, ?|[\u2009\u202f\u00a0]| (?=000))[0-9]{3})++(?![0-9])"
     r"(?:\.[0-9]++)?|\d++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{1,3}\b)?|(?<![\w.)])\.[0-9]++|[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]++)"
@@ -80,7 +80,7 @@ _TOKEN: Final = re.compile(
     r"|\\(?:begin|end)\{[a-z*]++\}(?:\{[lcr|@{}\\, ]*+\})?|\\[()\[\],;! ]|\$\$|\*\*(?!\d)|(?<![\d)])\*\*|<<|>>++"
     r"|</?(?!sup>)[a-z_]++ ?/?>|</sup>|\\tag\{\w{1,3}\}|-{3,}+|={3,}+|\.{3}|\\\\\[[^\]]{1,8}\]"
     rf"|({'|'.join(map(re.escape, _SYMBOLS))}|\\[A-Za-z]++)"
-    r"|([^\W\d_¼-¾⅐-⅞⁰¹²³⁴-⁹]++)"
+    r"|([^\W\d_¼-¾⅐-⅞⁰¹²³⁴-⁹]++)|.|\Z)"
 )
 _SPELLED: Final = re.compile(rf"(?!(?i:double|triple)[- ]check)(?:{SPELLED.pattern})", SPELLED.flags)
 _RAISED: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -94,6 +94,7 @@ class Token:
         self.end = end
         self.text = text
         """A word in lower case; the one symbol for a sign, a relation or a mark; else as it is written."""
+        self._value: Fraction | None = None
 
     def __repr__(self) -> str:
         return f"{self.kind}({self.text!r})"
@@ -101,7 +102,9 @@ class Token:
     @property
     def value(self) -> Fraction:
         """Of a numeral."""
-        return value_of(self.text)
+        if self._value is None:
+            self._value = value_of(self.text)
+        return self._value
 
 
 def value_of(numeral: str) -> Fraction:
@@ -120,10 +123,9 @@ def scan(text: str) -> list[Token]:
     tokens: list[Token] = []
     done = 0
     for found in _TOKEN.finditer(text):
-        group, start = found.lastindex, found.start()
-        if group is None or start < done:
+        if (group := found.lastindex) is None or (start := found.start(group)) < done:
             continue
-        written, end = found.group(), found.end()
+        written, end = found[group], found.end()
         if group == 2:
             if written[0] in _RAISED:
                 tokens.append(Token(SIGN, start, start, "^"))

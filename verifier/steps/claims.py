@@ -1,7 +1,7 @@
 """A link with unknowns, set against the facts that bear on it. The rules for such links all take one of these."""
 
 from ...grammar.math.nodes import Node, Statement
-from ..checker.values.algebra import Scalar, of_atom, unknowns
+from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError, is_zero, of_atom, unknowns
 from ..checker.values.arrays import Value, unknowns_of
 from ..checker.values.atom import Atom
 from ..checker.values.functions import substitute
@@ -9,6 +9,8 @@ from .arithmetic import judge_arithmetic
 from .context import Context
 from .facts import Fact, Knowledge, lone_unknown
 from .findings import Finding, Link, Side
+
+_NEWEST = 4
 
 
 class Claim:
@@ -35,8 +37,23 @@ class Claim:
         return self._facts
 
     def consult_facts(self) -> None:
-        self.known = self.context.facts.knowledge(self.facts)
+        """Most equations follow from the last few facts, and the older ones then need not be solved."""
+        sides, facts = self.statement.sides, self.facts
+        may_be_old = self.relation != "=" or any(
+            fact.statement is None or fact.statement.sides == sides
+            for fact in facts[_NEWEST:]
+            if fact.unknowns == self.unknowns
+        )
+        self.known = self.context.facts.knowledge(facts[:_NEWEST])
+        if may_be_old or len(facts) <= _NEWEST or not self._follows_so_far():
+            self.context.facts.knowledge(facts[_NEWEST:], self.known)
         self.rest = self.put_in(self.gap)
+
+    def _follows_so_far(self) -> bool:
+        try:
+            return is_zero(self.put_in(self.gap))
+        except (UndefinedError, UnsupportedError):
+            return False
 
     def consult_bindings(self) -> None:
         """Take only the numbers that the names were last given, with no solving."""

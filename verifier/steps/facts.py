@@ -112,9 +112,9 @@ class Facts:
                     reached.update(fact.unknowns)
         return [found[order] for order in sorted(found, reverse=True)[:_MAX_FACTS]]
 
-    def knowledge(self, facts: Iterable[Fact]) -> Knowledge:
+    def knowledge(self, facts: Iterable[Fact], known: Knowledge | None = None) -> Knowledge:
         """Solve the facts in order, passing over each that contradicts those before it."""
-        known = Knowledge()
+        known = known or Knowledge()
         for fact in facts:
             try:
                 agrees = self._learn(fact, known)
