@@ -87,7 +87,7 @@ def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, 
     if not all(map(_is_algebraic, involved)):
         return Entailment(UNKNOWN)
     with suppress(UndefinedError, UnsupportedError):
-        if not integers and (found := _at_points(premises, claim, budget)):
+        if not integers and unknowns(claim.value) and (found := _at_points(premises, claim, budget)):
             return found
     return _by_z3(premises, claim, involved, budget, integers=integers)
 
