@@ -13,7 +13,10 @@ _JSON_PART = re.compile(
     re.DOTALL,
 )
 # Models forget to escape LaTeX, so \times and \frac are commands and not a tab and a form feed.
-_ESCAPE = re.compile(r'\\\\\\\\|\\u[0-9a-fA-F]{4}|\\(?!times|text|frac|boxed|neq?\b|right|tan\b|theta|tfrac)[\\"/ntr]')
+_ESCAPE = re.compile(
+    r"\\\\\\\\|\\u[0-9a-fA-F]{4}|\\(?!times|text|frac|boxed|neq?\b|right|tan\b|theta|tfrac"
+    r'|rfloor|rceil|rangle|nmid|notin|to\b|triangle)[\\"/ntr]'
+)
 _ANSWER_KEY = re.compile(r"(?:the|final|correct)?[ _]?(?:answer|result|ans)", re.IGNORECASE)
 
 

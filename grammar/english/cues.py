@@ -2,7 +2,7 @@
 
 import re
 
-from ..math.nodes import Mood, Name, Statement
+from ..math.nodes import Mood, Name, Node, Statement
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
@@ -41,6 +41,7 @@ _SAYS_NO = _cue(
 _DERIVES = _cue(
     r"\b(?:simplif|subtract|add(?:ing)?\b|divid|multipl|combin(?:e|ing)\b|expand|distribut|rearrang|isolat"
     r"|factor|solv|mov(?:e|ing)"
+    r"|common denominator"
     r"|collect|cross-multipl|clear|cancel|reduc|rewrit|becomes?\b|both sides)|\\implies|\\Rightarrow|[⇒→⟹]|=>|->"
 )
 _CONCLUDES = _cue(
@@ -55,7 +56,7 @@ _BRANCHES = _cue(
     r"|set|setting|similarly|other"
     r"|another|second|third|next (?:equation|value|case|one)|alternative\w*|instead|otherwise|respectively|option"
     r"|consider|plug\w*|example|new|also|however|but|wait|must|need|since|because|given|know|check\w*|verify\w*)\b"
-    r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|part|one)"
+    r"|\b(?:first|each|left|right|last) (?:equation|inequality|factor|quadratic|part|one)"
     r"|\b(?:equation|from) \(?\d\b(?! ?[-+*/=^a-z]\W)|\b(?:for|at)\W*$|\bfor\W{1,4}\w+ ?[=<>]"
 )
 _NEW_CASE = _cue(
@@ -64,14 +65,31 @@ _NEW_CASE = _cue(
 )
 _OF_SEVERAL = _cue(r"\b(?:equations|substitut\w*|from|into|using|with|first|original|previous|above)\b|\(\d\)")
 _ON_ONE = _cue(r"\b(?:simplif|expand|distribut|rearrang|combin\w+ like|both sides|isolat|factor|collect)")
+_TALK_OF_REWRITING = _cue(
+    r"(?:\\[a-z]+|[\W\d_]|\b(?:(?:simplif|expand|distribut|combin|collect|rearrang|mov|factor|rewrit|add"
+    r"|subtract|multipl|divid|isolat|calculat|sum"
+    r"|term|side|giv|yield|becom|result|obtain|constant|bracket|parenthes)[a-z]*|[a-z]|we|us"
+    r"|let|now|next|then|so"
+    r"|thus|hence|therefore|first(?! equation)|finally|further|which|this|that|these|it|implies"
+    r"|can|be|is|as|to|the|of|on|in|by|from|and|all|each|both|one|out|get|have|want|like|left|right|hand|common|inside"
+    r"|denominator|everything|equation|inequality|expression|standard|form|quadratic|step|written|set|equal|zero)\b)*+"
+)
+_OF_ANOTHER = _cue(r"\b(?:other|another|second|similarly|likewise|case|if|when|but|however)\b")
+_SOLUTIONS = _cue(r"\bsolution(?: set)?(?: to the inequality)? is\W*$")
 _EQUATES = _cue(r"\b(?:equation|equat(?:e|ing)|both sides|each side|solv\w+|equal to|setting|inequality)\b")
 _BECOMES = _cue(
     r"[\W_]*(?:(?:which|this|that|it|the expression) )?(?:further |then )?(?:simplif\w+|reduces?|expands?"
     r"|becomes|factors"
-    r"|evaluates|can be (?:re)?written|can be simplified|is equivalent)(?: further)?(?: to| as| into)?[\W_]*"
+    r"|evaluates|can be (?:re)?written|can be (?:further )?simplified"
+    r"|is equivalent)(?: further)?(?: to| as| into)?[\W_]*"
 )
-_WRITTEN_AS = _cue(r"(?:equation|expression|problem|(?:^|[.\n])\W*(?:it|this)) can be (?:re)?written as\W*$")
+_WRITTEN_AS = _cue(
+    r"(?:(?:equation|expression|problem|(?:^|[.\n])\W*(?:it|this)) can be (?:re)?written as"
+    r"|(?:^|[.\n])\W*(?:so|now|thus),? (?:the|our) (?:original |whole |entire )?expression"
+    r" (?:becomes|simplifies to))\W*$"
+)
 _RECALLS = _cue(r"\b(?:recall|identity)\b")
+_IDENTITY = _cue(r"\b(?:recall(?: that)?|(?:recall|use|know|have) the(?: [\w-]+){0,3} identity(?: that)?)\W*$")
 _THEREFORE = _cue(r"\b(?:so|then|thus|hence|therefore|answer|solution)\b|\\boxed")
 _CITES = _cue(r"\b(?:given|original|solve|have|with)(?: the)?(?: given)?(?: equation)?(?: is)?\W*$")
 _LISTS_CASES = _cue(r"\b(?:cases|possibilities|either|system|equations|options|coordinates?|components?)\b")
@@ -190,9 +208,38 @@ class Cues:
         gap = self.between(earlier, later)
         return _ON_ONE.search(gap) is not None and _OF_SEVERAL.search(gap) is None
 
+    def only_rewrites(self, earlier: Statement, later: Statement) -> bool:
+        """Whether every word between two statements is one of those that tell of tidying an expression."""
+        gap = self.between(earlier, later)
+        is_listed = (
+            _LISTS_ITEM.search(gap) or _NEXT_ITEM.search(gap) or ("\n" not in gap and self.joins(earlier, later))
+        )
+        is_near = later.start - earlier.end < _REACH and (not is_listed or self.says_how(earlier, later))
+        return is_near and _TALK_OF_REWRITING.fullmatch(gap) is not None
+
+    def tidies(self, earlier: Statement, later: Statement) -> bool:
+        """Whether they name an operation that keeps a value, and none that changes it."""
+        gap = self.between(earlier, later).lower()
+        return bool(re.search("simplif|expand|combin|calculat", gap)) and not re.search("add|subtr|multipl|divid", gap)
+
+    def factors(self, earlier: Statement, later: Statement) -> bool:
+        gap = self.between(earlier, later)
+        return later.start - earlier.end < _REACH and "factor" in gap[-60:].lower() and not _OF_ANOTHER.search(gap)
+
+    def names_solutions(self, statement: Statement, floor: int) -> bool:
+        return _SOLUTIONS.search(self._text, max(floor, statement.start - 60), statement.start) is not None
+
     def becomes(self, end: int, start: int) -> bool:
         """Whether the words between two expressions say only that one turns into the other."""
         return 0 <= start - end < 80 and _BECOMES.fullmatch(self._text, end, start) is not None
+
+    def keeps_its_value(self, first: Node, second: Node) -> bool:
+        """Whether the one becomes the other, and the sentence names nothing that changed it."""
+        if not self.becomes(first.end, second.start):
+            return False
+        lead = re.split(r"[.!?]\s|\n\s*\n", self._text[max(0, first.start - _REACH) : first.start])[-1]
+        is_changed = re.search("become|reduce", self._text[first.end : second.start]) is not None
+        return not is_changed or _TALK_OF_REWRITING.fullmatch(lead) is not None
 
     def restates_question(self, statement: Statement) -> bool:
         return _WRITTEN_AS.search(self._text, max(0, statement.start - 60), statement.start) is not None
@@ -200,6 +247,10 @@ class Cues:
     def recalls(self, statement: Statement, floor: int) -> bool:
         """Whether the statement is cited as a known identity."""
         return _RECALLS.search(self._text, max(floor, statement.start - 60), statement.start) is not None
+
+    def quotes_an_identity(self, statement: Statement) -> bool:
+        """Whether it is the identity itself, and not what comes of using one."""
+        return _IDENTITY.search(self._text, max(0, statement.start - 60), statement.start) is not None
 
     def concludes(self, earlier: Statement, later: Statement) -> bool:
         return _THEREFORE.search(self.between(earlier, later)[-40:]) is not None

@@ -78,6 +78,8 @@ _RELATIONS = {
     ">": "> \\gt ≰ \\nleq \\not\\leq \\not\\le",
     "≥": "≥ ⩾ >= \\ge \\geq \\geqslant",
     "∈": "∈ \\in",
+    "∉": "∉ \\notin",
+    "⊆": "⊂ ⊆ \\subset \\subseteq",
     "∣": "∣ \\mid",
     "∤": "∤ \\nmid",
     "≢": "≢ \\not\\equiv",

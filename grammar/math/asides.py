@@ -25,7 +25,7 @@ def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
             opened.clear()
         elif kind == "CLOSE" and opened:
             at = opened.pop()
-            if main[at].text == "|" and _is_size_of_set(main[at + 1 : at + 20]):
+            if _names_a_set(main[at], main[at + 1 : at + 60]):
                 text = "".join(each.text for each in main[at:])
                 main[at:] = [Piece("NAME", text, main[at].start, piece.end, piece.math, main[at].spaced)]
                 continue
@@ -37,7 +37,7 @@ def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
                 before.kind, before.end = "WORDED" if kinds & WORDS else "NAME", piece.end
                 before.text += f"({' '.join(each.text for each in inside)})"
                 del main[at:]
-            elif _is_aside(before, main[at], kinds, after):
+            elif _is_aside(before, main[at], kinds, after) or (main[at - 2].kind == "REMAINDER" and kinds == {"NAME"}):
                 computes = bool(kinds & OPERATORS) and not kinds & (WORDS | _PROSE_MARKS)
                 opening = main[at]
                 del main[at:]
@@ -47,9 +47,12 @@ def lift_asides(pieces: list[Piece]) -> list[list[Piece]]:
     return [main[1:], *lifted]
 
 
-def _is_size_of_set(pieces: list[Piece]) -> bool:
-    """|A ∪ B| is a name."""
-    return any(piece.kind == "UNION" or piece.text in ("\\cap", "∩") for piece in pieces)
+def _names_a_set(opening: Piece, pieces: list[Piece]) -> bool:
+    """|A ∪ B| and {x : x > 0} are names."""
+    kinds = {piece.kind for piece in pieces}
+    if opening.text == "\\{":
+        return "RELATION" in kinds and any(piece.text in (":", "∣", "\\mid") for piece in pieces)
+    return opening.text == "|" and "UNION" in kinds and "NUMBER" not in kinds
 
 
 def _is_named_event(before: Piece, opening: Piece, kinds: set[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, TypeGuard
 
 from ..limits import MAX_NESTING, LimitError
@@ -39,8 +40,10 @@ _BRACKETS |= {"\\lvert": "|", "\\rvert": "|", "\\vert": "|", "\\|": "|", "‖": 
 _ENCLOSING_FUNCTIONS = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
 _SYMBOL_UNITS = {"¢": "cents", "°C": "°C", "°F": "°F"}
 _FUNCTION_SPELLINGS = {"GCD": "gcd", "GCF": "gcd", "LCM": "lcm", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
-_OF_NOTATION = frozenset({"sum", "prod", "clock", "measures", "component", "sparse", "union", "pi"})
+_OF_NOTATION = frozenset({"sum", "prod", "clock", "measures", "component", "sparse", "union", "pi", "at", "lim"})
 """The trees of Σ, 2:30 and the like have these names, but a response that writes one means something else."""
+_OPERANDS_OF_CALCULUS = {"∫": (1, 3), "′": (1,), "at": (3,), "lim": (2,), "lim+": (2,), "lim-": (2,)}
+_OF_SETS = {"∪": "union", "\\cup": "union", "∩": "intersection", "\\cap": "intersection"}
 
 
 class MalformedError(ValueError):
@@ -96,6 +99,13 @@ def _unwrapped(node: Node) -> Node:
 
 
 def _applied(function: _Function, arguments: list[Node]) -> Node:
+    base = function.base
+    if not arguments and base and _is_integer(base) and 1 < len(base.text) == base.end - base.start:  # \log_28
+        cut = base.start + 1
+        function.base, arguments = (
+            read_number(base.text[0], base.start, cut),
+            [read_number(base.text[1:], cut, base.end)],
+        )
     if not arguments:
         raise MalformedError(f"{function.name} has no argument")
     argument, exponent = multiplied(arguments), function.exponent
@@ -119,9 +129,9 @@ def _applied(function: _Function, arguments: list[Node]) -> Node:
     call = Call(*span, operands + ((function.base,) if function.base else ()), function.name)
     if exponent is None:
         return call
-    if isinstance(inverse := _unwrapped(exponent), Sum):
+    if function.exponent and isinstance(inverse := _unwrapped(exponent), Sum):
         is_inverse = inverse.signs == ("-",) and inverse.operands == (_integer(1, inverse),)
-        if is_inverse and function.exponent and function.name in ("sin", "cos", "tan"):
+        if is_inverse and function.name in ("sin", "cos", "tan"):
             return Call(*span, call.operands, f"arc{function.name}")
         return Call(*span, call.operands, f"inverse {function.name}")
     return Power(*span, (call, exponent))
@@ -154,10 +164,12 @@ def _with_functions(items: list[Node]) -> list[Node]:
     return factors
 
 
-def _variable(differential: Piece, body: Node) -> Name:
-    """The one that a differential names, in the body's letter case; or else the body's first."""
+def _variable(opening: str, differential: Piece, body: Node) -> Name:
+    """The one that a differential names, in the body's letter case; or else the body's likeliest."""
     names = [part.text for part in walk(body) if isinstance(part, Name)]
-    named = differential.text[1:] or next(iter(names), "x")
+    likeliest = min(names, key=lambda name: (name in "ei", name not in "xt", name < "t"), default="x")
+    named = differential.text[1:] or likeliest
+    named = likeliest if opening == "at" and named not in names else named
     is_upper = named.upper() in names and named not in names
     return Name(differential.end, differential.end, named.upper() if is_upper else named)
 
@@ -225,7 +237,11 @@ class Builder:
         return Remainder(*_span(items[0], items[2]), (items[0], items[2]))
 
     def union(self, items: list[Any]) -> Node:
-        return Call(*_span(items[0], items[-1]), tuple(items[::2]), "union")
+        result: Node = items[0]
+        for function, run in groupby(range(1, len(items), 2), lambda at: _OF_SETS.get(items[at].text, "without")):
+            operands = [result, *[items[at + 1] for at in run]]
+            result = Call(result.start, operands[-1].end, tuple(operands), function)
+        return result
 
     def sum(self, items: list[Any]) -> Node:
         start, end = _span(items[0], items[-1])
@@ -244,6 +260,9 @@ class Builder:
             # 12 ÷ 3/4 divides by three quarters; 12/3/4 goes from the left.
             if kind == "TIGHT_SLASH" and before not in (kind, "MOD") and (fraction := _slashed(factors[-1], factor)):
                 factors[-1] = fraction
+            elif kind == "OWN":
+                left = multiplied(factors, operators)
+                factors, operators = [Call(left.start, factor.end, (left, factor), piece.text)], ["*"]
             else:
                 factors.append(factor)
                 operators.append("*" if kind in ("TIMES", "OF") else "mod" if kind == "MOD" else "/")
@@ -384,8 +403,8 @@ class Builder:
         opening, closing = _bracket(items[0]), _bracket(items[-1])
         inside = tuple(item for item in items[1:-1] if isinstance(item, Node))
         span, pair = _span(items[0], items[-1]), opening + closing
-        if opening in "∫′" and closing.startswith("d") and len(inside) in (1, 3):
-            return Call(*span, (inside[-1], _variable(items[-1], inside[-1]), *inside[:-1]), opening)
+        if closing.startswith("d") and len(inside) in _OPERANDS_OF_CALCULUS.get(opening, ()):
+            return Call(*span, (inside[-1], _variable(opening, items[-1], inside[-1]), *inside[:-1]), opening)
         if len(inside) == 1:
             if pair == "{}":
                 return inside[0].at(span[0], span[1])

@@ -191,7 +191,7 @@ def statement_of(run: Run) -> Statement:
         pieces = [Piece("PREVIOUS", "", first.start, first.start), *pieces]
         if run.before.kind not in _BEFORE_CONTINUATION and not steps_on:
             uncertain = uncertain | {0}
-    if len(pieces) > 2 and pieces[-1].kind == "RELATION" and run.after.text == "?":
+    if len(pieces) > 1 and pieces[-1].kind == "RELATION" and run.after.text == "?":
         pieces = pieces[:-1]
     sides, relations, modulus = parse(pieces)
     may_be_minus = not first.math and first.kind not in SIGNS

@@ -183,6 +183,9 @@ class Either(Compound):
         return self.operands[:1]
 
 
+OWN_OPERATORS = "#@★☆◇◆◊♦♣♠♥□■○●△▲§†⋆⊕⊗⊙⋄⋈∇"
+"""A problem may define one of these. Each is a `Call` of two operands."""
+
 Mood = Literal["asserted", "denied", "asked", "supposed"]
 
 

@@ -3,6 +3,7 @@
 from typing import Final
 
 from .nodes import (
+    OWN_OPERATORS,
     Call,
     Either,
     Group,
@@ -24,6 +25,7 @@ from .nodes import (
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 _CONSTANTS: Final = {"pi": "π", "infinity": "∞", "reals": "ℝ", "...": "..."}
+_OF_SETS: Final = {"union": "∪", "intersection": "∩", "without": "∖"}
 
 
 def write(node: Node) -> str:
@@ -79,6 +81,10 @@ def _call(node: Call) -> str:
     if function == "∫":
         bounds = f"[{write(operands[2])}, {write(operands[3])}]" if len(operands) > 2 else ""
         return f"∫{bounds} {write(operands[0])} d{write(operands[1])}"
+    if function == "at":
+        return f"[{write(operands[0])}]_{_operand(operands[2], _ATOM)}^{_operand(operands[3], _ATOM)}"
+    if function in ("lim", "lim+", "lim-"):
+        return f"lim_{{{write(operands[1])} → {write(operands[2])}{function[3:]}}} {write(operands[0])}"
     if function == "′":
         return f"d/d{write(operands[1])}({write(operands[0])})"
     if function == "clock":
@@ -91,9 +97,15 @@ def _call(node: Call) -> str:
         )
     if function == "component":
         return f"({write(operands[0])})_{write(operands[1])}"
-    if function in ("measures", "union"):
-        return (" ∪ " if function == "union" else " ").join(map(write, operands))
+    if function == "measures":
+        return " ".join(map(write, operands))
+    if _is_infix(node):
+        return f" {_OF_SETS.get(function, function)} ".join([_operand(each, _SIGNED) for each in operands])
     return f"{function}({_listed(operands)})"
+
+
+def _is_infix(node: Call) -> bool:
+    return node.function in _OF_SETS or node.function in OWN_OPERATORS
 
 
 def _joined(operands: tuple[Node, ...], marks: tuple[str, ...], at_least: int) -> str:
@@ -124,6 +136,8 @@ def _binding(node: Node) -> int:
             return _SIGNED if len(node.operands) == 1 else _SUM
         case Product():
             return _PRODUCT
+        case Call() if _is_infix(node):
+            return _SUM
         case Quotient() | Quantity():
             return _SIGNED
     return _POWER if isinstance(node, Power) else _ATOM

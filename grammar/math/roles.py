@@ -8,16 +8,23 @@ from ..tokens.numerals import MULTIPLIERS
 from ..tokens.pieces import ENDS_OPERAND, INFIX, OPERATORS, SIGNS, STARTS_AMOUNT, STARTS_OPERAND, Piece
 from .calculus import speaks_of_calculus
 from .dialect import FREE_FORM, Dialect
+from .nodes import OWN_OPERATORS
 from .units import is_measure
 
 EDGE: Final = Piece("STOP", "", -1, -1)
 _BEFORE_OPERATOR: Final = ENDS_OPERAND | {"WORD"}
 _VALUE_NEXT: Final = STARTS_OPERAND | {"LETTER", "SPOKEN_ROOT", "BAR"}
 _VALUE_OR_SIGN: Final = _VALUE_NEXT | SIGNS
+_AFTER_FUNCTION: Final = _VALUE_NEXT | {"UNDERSCORE", "POWER", "SUPERSCRIPT"}
 _SPOKEN = {"PLUS": "PLUS", "MINUS": "MINUS", "TIMES": "TIMES", "DIVIDE": "DIVIDE", "POWER": "POWER"}
 _SPOKEN |= {"REMAINDER": "REMAINDER", "RELATION": "RELATION"}
 _BEFORE_AMOUNT: Final = ARTICLES | {"another", "extra", "additional"}
-_OWN_OPERATORS: Final = frozenset("#★☆◇◆◊♦♣♠♥□■○●△▲§†")
+_OWN_COMMANDS: Final = (
+    "# star bigstar oplus otimes odot diamond Diamond diamondsuit clubsuit spadesuit heartsuit Join bowtie nabla"
+)
+_OWN_OPERATORS: Final = {symbol: symbol for symbol in OWN_OPERATORS} | {
+    f"\\{name}": symbol for name, symbol in zip(_OWN_COMMANDS.split(), "#⋆★⊕⊗⊙⋄◇♦♣♠♥⋈⋈∇", strict=True)
+}
 _MONEY_SCALES: Final = {"M": "million", "B": "billion", "bn": "billion", "K": "thousand"}
 _PERIODS: Final = frozenset({"second", "minute", "hour", "day", "night", "week", "month", "year"})
 _USUAL_VARIABLES: Final = frozenset("abckmnxyz")
@@ -45,7 +52,7 @@ class Usage:
         if letter not in self._known:
             name = re.escape(letter)
             alone = rf"(?<![\w\\'{{/])(?<![\d)] ){name} ?(?:[-+=^<>]\W?[\w(\\]|\*|\\\)|\\cdot|\\times)"
-            alone += rf"|(?:[-+=*] |[+=*$]|\\\( ?|for |[Ll]et ){name}(?![\w('’.]| \(| [a-z]{{3}})"
+            alone += rf"|(?:[-+=*] |[+=*$|]|\\\( ?|for |[Ll]et ){name}(?![\w('’.]| \(| [a-z]{{3}})"
             if letter == "x":  # No times sign stands before a plus or a power, so 4x(3x + 5) is algebra.
                 alone += r"|\dx(?: [-+] |\^|²)"
             self._known[letter] = len(self._known) < 200 and re.search(alone, self._text) is not None
@@ -123,8 +130,9 @@ class _Roles:
             case "STOP" if piece.text == "#" and self._is_result_in_comment(before, after):
                 piece.text = "="
                 return "RELATION"
-            case "STOP" if between and piece.spaced == after.spaced and piece.text in _OWN_OPERATORS:
-                return "UNKNOWN"
+            case "STOP" | "UNKNOWN" if between and piece.text in _OWN_OPERATORS:
+                if piece.math or piece.spaced == after.spaced:
+                    return self._own(piece)
             case "BAR" if between and not self.open_bars and not self.usage.dialect.exact and self._stands_alone(piece):
                 piece.text = "∣"
                 return "RELATION"
@@ -136,14 +144,20 @@ class _Roles:
                 return self._tilde(piece, before, after)
             case "AT":
                 priced = after.kind == "CURRENCY" or (before.kind == "WORD" and after.kind == "NUMBER")
-                return "TIMES" if priced and before.kind in _BEFORE_OPERATOR else "UNKNOWN" if between else "STOP"
+                return (
+                    "TIMES" if priced and before.kind in _BEFORE_OPERATOR else self._own(piece) if between else "STOP"
+                )
             case "ALIGN":
                 return "STOP" if between and after.kind not in SIGNS else None
+            case "ELLIPSIS" if "_" in before.text and not piece.spaced and not after.spaced and after.kind == "NAME":
+                return "ELLIPSIS"  # a₁a₂…aₙ
             case "ELLIPSIS" if not piece.math and before.kind not in INFIX | {"COMMA"} and after.kind not in OPERATORS:
                 return "STOP"
+            case "ELLIPSIS" if before.kind == "STOP" and after.kind not in INFIX | {"COMMA"}:
+                return "STOP"  # It leads to an equation's label.
             case "UNDERSCORE" if before.kind not in ENDS_OPERAND | {"FUNCTION", "ITERATED", "UNKNOWN"} or after.spaced:
                 return None  # _emphasis_
-            case "MOD" | "FUNCTION" if piece.text.isalpha() and after.kind not in _VALUE_NEXT | {"UNDERSCORE", "POWER"}:
+            case "MOD" | "FUNCTION" if piece.text.isalpha() and after.kind not in _AFTER_FUNCTION:
                 return "WORD"
             case "FUNCTION" if piece.text == "log" and after.kind == "NUMBER" and not after.spaced:
                 if self.pieces[self.index + 1].kind in ("OPEN", "NUMBER"):  # log2(8)
@@ -156,6 +170,12 @@ class _Roles:
             case kind if kind.startswith("SPOKEN_") and kind != "SPOKEN_RESULT":
                 return self._spoken(piece, before, after)
         return piece.kind
+
+    def _own(self, piece: Piece) -> str:
+        if self.usage.dialect.exact:
+            return "UNKNOWN"
+        piece.text = _OWN_OPERATORS[piece.text]
+        return "OWN"
 
     def _is_result_in_comment(self, before: Piece, after: Piece) -> bool:
         """`total = a * b  # 646`"""
@@ -222,6 +242,8 @@ class _Roles:
         after = self.pieces[self.index]
         if after.kind == "RELATION" and before.kind in _BEFORE_OPERATOR:
             return False
+        if after.text == "[" and before.kind == "COMMA" and self.done[-2].text == "]" and not self.usage.dialect.exact:
+            return False  # The next row of a matrix.
         if after.kind == "BEGIN_MATRIX" and before.kind == "END_MATRIX" and after.math == before.math:
             return self.pieces[self.index - 1].text != "\n"
         if after.kind in OPERATORS and before.kind in ENDS_OPERAND and after.math and after.math == before.math:
@@ -331,6 +353,8 @@ class _Roles:
             return "FUNCTION"
         if after.text != "(" or after.spaced or piece.text in _USUAL_VARIABLES | self.usage.dialect.variables:
             return "NAME"
+        if self.done[-1].kind == "POWER" and piece.text not in "fg":
+            return "NAME"  # q^t(1 + q)
         inner, beyond = self.pieces[self.index + 1 : self.index + 3]
         if self.usage.dialect.exact and inner.text == piece.text and beyond.kind in SIGNS:
             return "NAME"  # u(u - 4)

@@ -20,7 +20,7 @@ _DECORATED = re.compile(r"\\(?:over(?:line|rightarrow)|vec|hat|bar|tilde|widehat
 _COMMANDS = {"LAYOUT": _LAYOUT, "WRAPPER": _WRAPPERS, "TEXT": _TEXT, "DROPPED": _DROPPED, "DECORATED": _DECORATED}
 _ASKED = r"\\(?:stackrel|overset)\{\?\}(?:\{(?:[=<>]|\\[gl]eq?)\}|=)|=\?(?= [-−0-9(])|(?<= )\?=|≟"
 _SIMPLE_KINDS = {"∎": "STOP", "\n": "NEWLINE", ":": "COLON", ".": "PERIOD", "~": "TILDE", "@": "AT", "&": "AMPERSAND"}
-_SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP"}
+_SIMPLE_KINDS |= {"$": "MARKUP", "$$": "MARKUP", "**": "MARKUP", "\\quad": "STOP", "\\qquad": "STOP", "\\item": "STOP"}
 _SIMPLE_KINDS |= dict.fromkeys(
     ("<sup>", "</sup>", "\\(", "\\)", "\\[", "\\]", "\\\\", "{", "}", "\\begin", "\\end"), "MARKUP"
 )

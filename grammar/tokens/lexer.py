@@ -22,7 +22,7 @@ _SUBSCRIPT = re.compile(
 )
 _PROSE_SUBSCRIPT = re.compile(r"(?:_[^\W_²³¹⁰-⁹]+)+")
 _SUBSCRIPT_NOISE = re.compile(r"</?sub>|\\(?:text|mathrm)|[\s{}\\\u200b]")
-_PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z])")
+_PRIMES = re.compile(r"['′]{1,3}(?![A-Za-z]{2}|[a-tA-Z])|\^\{(?: ?\\prime){1,3}\}|\^\\prime")
 _LINE_START = re.compile(
     r"(?P<dash>[ \t\u200b]*+[-–](?=\s))?(?:[ \t\u200b]*+(?:>(?!=)|#{1,6}(?=\s)|[*•·◦](?=\s)|\+(?=\s+[^\d\s$(])"
     r"|\**\(?\d{1,3}[.)]\**(?=[ \t]+[^\s=+×*/]|[ \t]+\*\*)|\(?[a-hA-H]\)(?=\s+[^\s=+×*/])|([-=_*─—])\2{2,}+"
@@ -339,6 +339,8 @@ class _Lexer:
 
     def _begin(self, name: str, start: int, end: int) -> int:
         last = self.pieces[-1] if self.pieces else None
+        if name in ("enumerate", "itemize", "center", "proof"):
+            return self._emit("NEWLINE", "\\\\", start, end)
         if name == "array" and (columns := _ARRAY_COLUMNS.match(self.text, end, self.end)):
             end = columns.end()
             name = "matrix" if last and last.kind == "OPEN" and last.text in "([" else name
@@ -388,13 +390,15 @@ class _Lexer:
         if text in "fgh" and (inverse := _INVERSE.match(self.text, end, self.end)):
             return self._emit("FUNCTION", f"{text}⁻¹", start, inverse.end())
         if (self.math or self.text[start - 1 : start] != "'") and (primes := _PRIMES.match(self.text, end, self.end)):
-            kind, text, end = "NAME", text + primes[0], primes.end()
+            kind, text, end = "NAME", text + ("'" * primes[0].count("prime") or primes[0]), primes.end()
         return self._emit(kind if kind == "LETTER" else "NAME", text.lstrip("\\"), start, end)
 
     def _word_in_math(self, word: str, start: int, end: int) -> int:
         first, hyphen, _ = word.partition("-")
         if hyphen and all(len(part) < 4 for part in word.split("-")):  # xy-yz
             return self._word_in_math(first, end - len(word), end - len(word) + len(first))
+        if len(word) == 3 and word[1] == "'":  # u'v
+            return self._name("NAME", word[0], start, end - 2)
         if word.isupper() and word.isascii():
             return self._name("NAME", word, start, end)  # the segment AB
         if word.lower() in MATH_WORDS or not word.isascii() or not word.isalpha():
@@ -411,6 +415,8 @@ class _Lexer:
     def _text(self, start: int, argument: re.Match[str]) -> int:
         """`\\text{...}` is one name or label where it reads as one, and otherwise prose."""
         content = argument[1].strip()
+        if self.math and content.isalpha() and kind_of(content) == "FUNCTION":
+            return self._emit("FUNCTION", content, start, argument.end())
         is_phrase = KINDS.get(content) == "WORD" or _is_phrase(content)
         if self._has_subscript(argument.end()) and not content.startswith("log"):
             return self._name("NAME", content, start, argument.end())

@@ -18,7 +18,7 @@ class Piece:
 
 
 SIGNS: Final = frozenset({"PLUS", "MINUS", "PLUS_MINUS"})
-PRODUCTS: Final = frozenset({"TIMES", "DIVIDE", "SLASH", "TIGHT_SLASH", "MOD", "OF"})
+PRODUCTS: Final = frozenset({"TIMES", "DIVIDE", "SLASH", "TIGHT_SLASH", "MOD", "OF", "OWN"})
 OPERATORS: Final = SIGNS | PRODUCTS | {"POWER", "RATIO", "REMAINDER", "UNION"}
 INFIX: Final = OPERATORS | {"RELATION", "JOIN", "CHOOSE", "MODULUS", "UNDERSCORE", "KEY"}
 POSTFIX: Final = frozenset({"PERCENT", "DEGREES", "SUPERSCRIPT", "FACTORIAL", "EXCLAMATION", "UNIT"})

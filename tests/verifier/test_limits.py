@@ -20,7 +20,7 @@ PAST_A_LIMIT = {
     "expansion": ("(a+b+c+d)^200 = a^200", "MAX_WORK"),
     "terms": ("(a+b+c+d+f+g+h+j)^7 = a^7", "MAX_TERMS"),
     "degree": ("x^6000 = x^6001", "MAX_DEGREE"),
-    "nested sums": (r"\sum_{a=1}^{999}\sum_{b=1}^{999}\sum_{c=1}^{999} abc = 1", "MAX_WORK"),
+    "nested sums": (r"\sum_{a=1}^{999}\sum_{b=1}^{999}\sum_{c=1}^{999} \gcd(a, bc) = 1", "MAX_WORK"),
     "length": ("1 + 1 = 3\n" + " " * limits.MAX_CHARACTERS, "MAX_CHARACTERS"),
 }
 

@@ -71,6 +71,7 @@ def _numeral(node: Number, page: Page) -> bool:
         written = text[node.start : node.end]
         edges = text[max(0, node.start - 1) : node.start] + text[node.end : node.end + 1]
         is_cut = any(map(str.isdecimal, edges)) and written[0].isdecimal() and written[-1].isdecimal()
+        is_cut &= not re.search(r"log_\d?\Z", text[max(0, node.start - 5) : node.start])  # \log_28
         if is_cut or _NO_DIGIT.sub("", written) != _NO_DIGIT.sub("", node.text) or not _has_value(node):
             return False
         if not node.text[0].isdecimal() and node.text.lower() not in written.lower():
@@ -136,7 +137,14 @@ def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool
         _take("*", node.operands[0].end, node.end, page)
         if len(node.operands) > 2:
             _take("^", node.start, node.operands[0].start, page)
-        return page.text.startswith(_CALCULUS[node.function], node.start)
+        is_primed = node.function == "′" and page.text[node.end - 2 : node.end] in (")'", ")′")
+        return is_primed or page.text.startswith(_CALCULUS[node.function], node.start)
+    elif isinstance(node, Call) and node.function == "at":
+        body, _, lower, upper = node.operands
+        is_marked = re.search(r"(?:[]|]|vert)(?:_|\Z)", page.text[body.end : lower.start]) is not None
+        return is_marked and _take("^", lower.end, upper.start + 1, page)
+    elif isinstance(node, Call) and node.function.startswith("d/d"):
+        _take("frac" if page.text.startswith("\\", node.start) else "/", node.start, node.end + 2, page)
     elif isinstance(node, Call):
         _take(_SAID_OF_CALLS.get(node.function, ""), node.start, node.end, page)
     return True

@@ -1,13 +1,16 @@
 """Judges a link between two sides that have no unknowns."""
 
+from contextlib import suppress
+
 from ...grammar.math.nodes import Call, Either, Listing, Matrix, Percent, Remainder, Sum, core
 from ...grammar.math.printer import write
 from ...grammar.math.rationals import Fraction
 from ...grammar.math.units import measure_of
 from ...grammar.tokens.numerals import SCALES
-from ..checker.values.algebra import ZERO, Scalar, spell
+from ..checker.values.algebra import ZERO, Scalar, UndefinedError, UnsupportedError, atoms, spell
 from ..checker.values.arrays import Members, Value
 from ..checker.values.evaluation import Reading
+from ..checker.values.functions import IMAGINARY
 from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, congruent, decide
 from .captions import not_a_calculation
 from .clocks import HALF_DAY, is_sum_of_times, mistakes_half_of_day, starts_from_a_time, tells_time
@@ -25,6 +28,8 @@ from .shorthand import (
     mixes_units,
     shown,
 )
+from .subjects.identities import by_euler
+from .subjects.polar import by_angles
 
 _COST_OF_EXCUSING = 20
 """Units of work for each node of a link that is false as written, and so is tried under every shorthand."""
@@ -64,9 +69,30 @@ def judge_arithmetic(link: Link, context: Context) -> Finding:
         return proved("root")
     if excuse := not_a_calculation(link, context):
         return excuse
+    if outcome is UNKNOWN and link.relation == "=" and (polar := _in_polar_form(left, right, context)) is not UNKNOWN:
+        return proved("arithmetic") if polar is HOLDS else _refutation(link, context)
     if UNKNOWN in (outcome, otherwise):
         return undecided("unsupported", "the two sides could not be compared")
     return _refutation(link, context)
+
+
+def _in_polar_form(left: Side, right: Side, context: Context) -> Outcome:
+    """By Euler's formula, and else by de Moivre's. An angle without π or ° may be in degrees, so it refutes nothing."""
+    budget, first, last = context.scope.budget, left.value, right.value
+    if not isinstance(first, Scalar) or not isinstance(last, Scalar):
+        return UNKNOWN
+    with suppress(UndefinedError, UnsupportedError):
+        opened = by_euler(first, budget), by_euler(last, budget)
+        if opened[0] is first and opened[1] is last:
+            if atoms(IMAGINARY).isdisjoint(atoms(first)):
+                return UNKNOWN
+            opened = by_angles(left.node, context), by_angles(right.node, context)
+        outcome = decide(opened[0], "=", opened[1], budget)
+        in_radians = any(getattr(part, "function", "") == "pi" for part in left.parts)
+        is_marked = in_radians or (bool(left.units) and all(name.text != "e" for name in left.names + right.names))
+        is_rounded = any(number.places for number in right.numbers)
+        return outcome if outcome is HOLDS or (is_marked and not is_rounded) else UNKNOWN
+    return UNKNOWN
 
 
 def _as_written(link: Link, context: Context) -> Outcome:

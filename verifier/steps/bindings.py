@@ -1,16 +1,20 @@
 """Turns a checked statement into facts. After a slip the response's own value is kept, so it is reported once."""
 
+from itertools import islice
+
 from ...grammar.limits import LimitError
+from ...grammar.math.cases import read_cases
 from ...grammar.math.nodes import Call, Name, Percent, Statement
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError, of_atom, unknowns
-from ..checker.values.arrays import Array, Value, difference
+from ..checker.values.arrays import Array, Value, difference, unknowns_of
 from ..checker.values.atom import Atom
 from ..checker.values.evaluation import Reading
 from .context import Context
 from .facts import Fact, lone_unknown
 from .findings import Judged, Side
 from .shorthand import ROUNDINGS
+from .subjects.roots import notice_roots
 from .substitution import paired_names
 
 _MAX_GIVENS = 20
@@ -30,10 +34,20 @@ def signature(statement: Statement) -> tuple[str, tuple[Atom, ...]] | None:
 
 
 def learn_question(context: Context) -> None:
+    context.cases = list(islice(read_cases(context.all_text), _MAX_GIVENS))
     for statement in context.question.statements[:_MAX_GIVENS]:
         values = [context.value(side) for side in statement.sides]
         if (defined := signature(statement)) and isinstance(values[-1], Scalar) and not context.question.is_piecewise:
             context.define(*defined, values[-1])
+        notice_roots(statement, context.question.text, context)
+        is_named = statement.relations == ("=",) and isinstance(values[1], Array) and not unknowns_of(values[1])
+        if (
+            is_named
+            and "[asy]" not in context.question.text
+            and isinstance(head := statement.sides[0], Name)
+            and values[1] is not None
+        ):
+            context.scope.names[head.text] = values[1]
         for index, relation in enumerate(statement.relations):
             if relation in _ORDERS and index not in statement.doubtful and not statement.modulus:
                 _add(values[index], relation, values[index + 1], None, context)

@@ -1,17 +1,18 @@
-"""Judges congruences. In one unknown, every residue is tried."""
+"""Judges congruences. Every residue of their unknowns is tried."""
 
 import math
+from itertools import product
 
-from ...grammar.math.nodes import Product
+from ...grammar.math.nodes import Power, Product
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import UNIT, ZERO, Formula, Scalar, degree, is_rational_function, is_zero, parts, unknowns
-from ..checker.values.arrays import difference
-from ..checker.values.budget import Budget
+from ..checker.values.arrays import Value, difference
+from ..checker.values.budget import Budget, bits
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, congruent, decide
 from ..checker.values.solutions import divided
 from .context import Context
-from .findings import Finding, Link, assumed, proved, undecided
+from .findings import Finding, Link, Side, assumed, proved, undecided
 
 _MAX_RESIDUES = 1000
 
@@ -25,7 +26,7 @@ def judge_congruence(link: Link, context: Context) -> Finding:
         finding = assumed("given")
     else:
         finding = undecided("unsupported", "a congruence with unknowns")
-    if link.relation in "∤≢":
+    if link.relation in "∤≢" or (node is None and link.left.lone_name and link.right.is_value and link.relation == "≡"):
         return assumed("condition")
     if gap is None or not isinstance(modulus, Scalar) or link.relation not in "=≡∣":
         return finding
@@ -36,24 +37,45 @@ def judge_congruence(link: Link, context: Context) -> Finding:
     known = context.facts.knowledge(context.facts.bearing_on(unknowns(gap)))
     if congruent(substitute(gap, known.values, budget), ZERO, modulus) is HOLDS:
         return proved("congruence")
-    if not _is_whole(gap) or len(unknowns(gap)) != 1 or modulus.denominator > 1 or modulus < 1:
+    if not _is_whole(gap) or not unknowns(gap) or modulus.denominator > 1 or modulus < 1:
         return assumed("condition") if link.relation == "∣" else finding
-    recent = [(value, by) for value, by in context.congruences[-6:] if unknowns(value) == unknowns(gap)]
+    recent = [(value, by) for value, by in context.congruences[-6:] if unknowns(value) & unknowns(gap)]
     earlier = [(value, by) for value, by in recent if isinstance(by, Fraction)]
     context.congruences.append((gap, modulus))
     period = math.lcm(modulus.numerator, *[by.numerator for _, by in earlier])
-    if period > _MAX_RESIDUES:
-        return finding
+    letters = sorted(unknowns(gap).union(*[unknowns(value) for value, _ in earlier]))
+    is_new = all(
+        math.gcd(modulus.numerator, by.numerator) == 1 or unknowns(each) != unknowns(gap) for each, by in earlier
+    )
+    is_new &= len(earlier) < 2 or len(letters) == 1
+    if period ** len(letters) > _MAX_RESIDUES:
+        return finding if earlier else assumed("premise")
 
-    def holds(value: Scalar, by: Fraction, residue: int) -> bool:
-        return congruent(substitute(value, dict.fromkeys(unknowns(gap), Fraction(residue)), budget), ZERO, by) is HOLDS
+    def holds(value: Scalar, by: Fraction, residues: tuple[int, ...]) -> bool:
+        point = dict(zip(letters, map(Fraction, residues), strict=True))
+        return congruent(substitute(value, point, budget), ZERO, by) is HOLDS
 
-    left = [residue for residue in range(period) if all(holds(value, by, residue) for value, by in earlier)]
-    if left and all(holds(gap, modulus, residue) for residue in left):
+    trials = product(range(period), repeat=len(letters))
+    left = [residues for residues in trials if all(holds(value, by, residues) for value, by in earlier)]
+    if left and all(holds(gap, modulus, residues) for residues in left):
         return proved("congruence")
-    is_new = all(math.gcd(modulus.numerator, by.numerator) == 1 for _, by in earlier)
+    if (
+        left
+        and not any(holds(gap, modulus, residues) for residues in left)
+        and _solves(link, earlier, modulus, context)
+    ):
+        return Finding("refuted", "congruence", note="it has no solution in common with the congruence before it")
     is_next_case = _names_a_residue(gap) and all(_names_a_residue(value) for value, _ in earlier)
     return assumed("premise") if is_new or is_next_case else finding
+
+
+def _solves(link: Link, earlier: list[tuple[Scalar, Fraction]], modulus: Fraction, context: Context) -> bool:
+    """Whether it is put forward as the solution of the line before it, which is the one congruence so far."""
+    before = context.derivation.statements[max(0, context.position - 1)]
+    if len(earlier) != 1 or earlier[0][1] % modulus or _names_a_residue(earlier[0][0]) or not before.modulus:
+        return False
+    is_single = len(before.relations) == len(link.statement.relations) == 1 and link.left.lone_name is not None
+    return is_single and context.cues.derives(before, link.statement)
 
 
 def _with_unknown_modulus(link: Link, gap: Scalar, modulus: Scalar, context: Context) -> Finding | None:
@@ -119,10 +141,21 @@ def closed_congruence(link: Link, context: Context) -> Finding:
         return proved("congruence") if differ else undecided("unsupported", "they could not be shown to differ")
     if decide(left, "=", right, context.scope.budget) is HOLDS:
         return proved("arithmetic")
+    left, right = _as_residue(left, link.left, modulus), _as_residue(right, link.right, modulus)
     outcome = UNKNOWN if modulus is None else congruent(left, right, modulus)
     if outcome is FAILS and not link.doubtful and isinstance(left, Fraction) and isinstance(modulus, Fraction):
         return Finding("refuted", "congruence", left % modulus, right)
     return proved("congruence") if outcome is HOLDS else undecided("unsupported", "no whole-number modulus decides it")
+
+
+def _as_residue(value: Value, side: Side, modulus: Value | None) -> Value:
+    """`3^-1` is an inverse. A fraction may be one too, or a division that did not come out."""
+    if not isinstance(value, Fraction) or not isinstance(modulus, Fraction) or modulus.denominator > 1 or modulus < 2:
+        return value
+    is_inverse = value.denominator > 1 and (side.has(Power) or side.is_value) and bits(value) + bits(modulus) < 2000
+    if not is_inverse or math.gcd(value.denominator, modulus.numerator) > 1 or any(n.places for n in side.numbers):
+        return value
+    return Fraction(value.numerator * pow(value.denominator, -1, modulus.numerator) % modulus.numerator)
 
 
 def divides(link: Link) -> Finding:

@@ -1,14 +1,16 @@
 """What the rules may consult while one response is checked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from ...grammar.english.cues import Cues
 from ...grammar.limits import LimitError
 from ...grammar.math.calculus import speaks_of_calculus
+from ...grammar.math.cases import Case
 from ...grammar.math.derivation import Derivation
 from ...grammar.math.nodes import Name, Node, Statement, is_closed, is_value, literal, walk
 from ...grammar.math.rationals import Fraction
@@ -25,21 +27,24 @@ from ..checker.values.algebra import (
 )
 from ..checker.values.arrays import Value, difference
 from ..checker.values.atom import Atom
-from ..checker.values.evaluation import USUAL, Reading, Scope, evaluate
+from ..checker.values.evaluation import USUAL, Reading, Scope
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import HOLDS, decide
 from ..tasks.math.question import Question
 from .facts import Facts, solve
 from .findings import Judged
+from .subjects.regions import Region
+from .subjects.values import value_of
 
 _EARSHOT = 3000
 """Characters within which a number in prose may be the source of a number in a step."""
 _IMAGINARY = re.compile(
     r"complex|imaginary|conjugate|modulus|(?:\d ?[-+±]|\\pm) ?\d*i\b(?! ?[-+*=])"
-    r"|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}",
+    r"|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}"
+    r"|\bcis\b|\bi ?\\?sin\b|\be\^[{(][^{}()]{0,12}?(?:\b|\d|π)i(?![a-z])",
     re.IGNORECASE,
 )
-_EULER = re.compile(r"(?<![A-Za-z\\])e\^(?!\{?2\b)|\bln\b")
+_EULER = re.compile(r"(?<![A-Za-z\\])e\^(?!\{?2\b)|\bln\b|(?:lim|∞|infty).{0,60}= ?e\b")
 
 
 class Context:
@@ -54,6 +59,10 @@ class Context:
         self.scope = Scope()
         self.judged: list[Judged] = []
         self.congruences: list[tuple[Scalar, Scalar]] = []
+        self.sets: dict[str, Region] = {}
+        self.cases: list[Case] = []
+        self.roots: tuple[tuple[Atom, ...], list[Scalar]] = (), []
+        """The letters that name the roots of a polynomial, and its coefficients."""
         self.position = 0
         """Of the statement being checked."""
         self.cues = Cues(derivation.text)
@@ -190,8 +199,20 @@ class Context:
     def define(self, function: str, parameters: tuple[Atom, ...], body: Scalar) -> None:
         """A function that is given two different bodies is piecewise, or renamed, and has none."""
         text = spell(body, exact=True)
-        if self._bodies.setdefault(function, text) == text and not any(atom.arguments for atom in unknowns(body)):
+        if (
+            self._bodies.setdefault(function, text) != text
+            or sum([each.function == function for each in self.cases]) > 1
+        ):
+            self.scope.functions.pop(function, None)
+        elif not any(atom.arguments for atom in unknowns(body)):
             self.scope.functions[function] = parameters, body
+
+    def formula_for(self, name: Atom) -> Scalar | None:
+        """What a letter is defined as in terms of others, if it has been given one such formula only."""
+        facts = [fact for fact in self.facts.about(name) if fact.name == name and len(fact.unknowns) > 1]
+        if not facts or not all(proportional(fact.value, facts[0].value) for fact in facts):
+            return None
+        return (solve(facts[0].value, name, self.scope.budget) or {}).get(name)
 
     def notice_constants(self, names: set[str]) -> None:
         """Take `i` and `e` for the constants where the text speaks of such things and never solves for them."""
@@ -206,9 +227,10 @@ class Context:
         """Whether both have a value, and the kernel shows the two equal."""
         return first is not None and second is not None and decide(first, "=", second, self.scope.budget) is HOLDS
 
-    def value(self, node: Node, reading: Reading = USUAL) -> Value | None:
-        """The value under a reading, or None if that reading gives none."""
+    def value(self, node: Node, reading: Reading = USUAL, names: Mapping[str, Value] | None = None) -> Value | None:
+        """The value under a reading, and with values for further names; None if there is none."""
+        scope = replace(self.scope, names={**self.scope.names, **names}) if names else self.scope
         try:
-            return evaluate(node, self.scope, reading)
+            return value_of(node, scope, reading, self.formula_for)
         except (UndefinedError, UnsupportedError, LimitError):
             return None

@@ -35,16 +35,21 @@ from .facts import Fact, Knowledge, lone_unknown, solve
 from .findings import Finding, Link, assumed, proved, undecided
 from .givens import miscopied, miscopied_in_chain
 from .inequalities import ORDERS, inequality
+from .moves import moved
 from .rewriting import goes_on_solving, miswritten, rewriting
 from .shorthand import measures
 from .solving import solving
-from .substitution import substitution
+from .subjects.identities import vanishes
+from .subjects.roots import judge_by_roots
+from .subjects.signs import by_signs
+from .subjects.terms import judge_terms
+from .substitution import of_vectors, substitution
 from .two_signs import gap_to, mean_and_spread
 
 
 def judge_equation(link: Link, context: Context) -> Finding:
     left, right, budget = link.left, link.right, context.scope.budget
-    if link.relation == "∈":
+    if link.relation in "∈∉⊆":
         return assumed("condition")
     if link.statement.modulus or link.relation in "≡≢∣∤":
         return judge_congruence(link, context)
@@ -53,6 +58,8 @@ def judge_equation(link: Link, context: Context) -> Finding:
     name = left.lone_name if link.index == 0 and link.relation == "=" and not link.statement.continues else None
     # A worded name set to a new calculation is the next thing of that name, as often as not.
     is_new = name and ((name.worded and not right.is_value) or not context.facts.about(Atom(name.text)))
+    if finding := _by_definition(link, context):
+        return finding
     if is_new and name not in right.names and lone_unknown(left.value):
         return assumed("definition")
     if name and name in right.names and name.worded and not link.is_last:
@@ -66,6 +73,10 @@ def judge_equation(link: Link, context: Context) -> Finding:
         return _of_shapes(link, context)
     claim = Claim(link, gap, context)
     finding = _judge(claim)
+    if finding.status == "undecided" or finding.rule in ("premise", "condition", "definition", "whole_unknowns"):
+        finding = _in_earnest(moved(claim) or finding, claim)
+    if finding.status == "proved" and finding.rule != "identity" and _only_vanish(claim):
+        finding = _as_identity(link, gap, context) or finding
     if finding.rule == "premise" or (finding.status == "proved" and _all_vanish(claim.known, claim.unknowns)):
         finding = _one_digit_off(link, context) or finding
     in_units = measures(left) and measures(right) and not context.strict and not left.lone_name
@@ -77,6 +88,35 @@ def judge_equation(link: Link, context: Context) -> Finding:
         if other is not None and _judge(Claim(link, other, context)).status == "proved":
             return proved("unit_conversion" if in_units else "other_reading")
     return finding
+
+
+def _by_definition(link: Link, context: Context) -> Finding | None:
+    """For the terms of a sequence, the values of a function by cases, and the roots of a polynomial."""
+    atoms = unknowns_of(link.left.value) | unknowns_of(link.right.value)
+    has_terms = all(atom.arguments or atom[-1].isdecimal() for atom in atoms)
+    if not (has_terms or context.roots[0]) or context.quotes_question(link.statement) or link.relation not in "=≈":
+        return None
+    if not isinstance(link.right.value, Scalar):
+        return None
+    gap = difference(link.left.value, link.right.value, context.scope.budget)
+    if gap is None or not unknowns(gap):
+        return None
+    claim = Claim(link, gap, context)
+    finding = judge_by_roots(claim) or judge_terms(claim)
+    return finding and _in_earnest(finding, claim)
+
+
+def _only_vanish(claim: Claim) -> bool:
+    """Whether the facts leave only zero for its unknowns, though the response has said no such thing."""
+    return _all_vanish(claim.known, claim.unknowns) and all(fact.number != ZERO for fact in claim.facts)
+
+
+def _as_identity(link: Link, gap: Scalar, context: Context) -> Finding | None:
+    if link.relation != "=" or not (link.index or link.statement.continues):
+        return None
+    claim = Claim(link, gap, context)
+    finding = rewriting(claim)
+    return finding and _in_earnest(finding, claim)
 
 
 def _all_vanish(known: Knowledge, atoms: frozenset[Atom]) -> bool:
@@ -100,6 +140,8 @@ def _judge(claim: Claim) -> Finding:
     try:
         claim.consult_facts()
     except (UndefinedError, UnsupportedError):
+        if claim.name and claim.link.right.names and claim.relation == "=":
+            return assumed("definition")  # A formula in letters is for the other cases.
         return _earlier_equation(claim) or undecided("unsupported", "it has no value at the values found so far")
     finding = _restatement(claim) or _entailment(claim)
     if finding is None and claim.relation != "=":
@@ -163,7 +205,8 @@ def _entailment(claim: Claim) -> Finding | None:
             if implied == relation and (relation == "=" or parts(rest)[1] == parts(premise.value)[1]):
                 return proved("entailment")
     if free and not is_rational_function(rest) and relation == "=" and not claim.name:
-        return proved("identity") if identical(rest, budget).outcome is HOLDS else None
+        holds = vanishes(rest, budget) or identical(rest, budget).outcome is HOLDS
+        return proved("identity") if holds else by_signs(claim)
     covered = free <= {atom for each in premises for atom in unknowns(each.value)}
     if not premises or not covered or relation == "≠" or (relation == "=" and all(p.relation != "=" for p in premises)):
         return None
@@ -266,7 +309,8 @@ def _against_previous(claim: Claim) -> Finding | None:
     if previous is None or claim.statement.mood != "asserted" or cues.branches(previous[1], claim.statement):
         return None
     fact, source = previous
-    if not unknowns(claim.rest) and not link.left.is_worded and not cues.rejects(claim.statement.end):
+    is_fixed = not unknowns(claim.rest) and not _only_vanish(claim)
+    if is_fixed and not link.left.is_worded and not cues.rejects(claim.statement.end):
         earlier_case = claim.name and any(link.right.value in each.aliases for each in claim.facts)
         trial = claim.name and fact.name and not fact.computed and not cues.concludes(source, claim.statement)
         if not (earlier_case or trial or _is_next_case(claim, source) or (claim.name and not link.right.is_value)):
@@ -313,7 +357,8 @@ def _of_shapes(link: Link, context: Context) -> Finding:
         return assumed("definition")
     if link.index == 0 and any(map(unknowns_of, values)):
         return assumed("premise")
-    return miswritten(link, context) or undecided("unsupported", "the two sides could not be compared")
+    finding = of_vectors(link, context) or miswritten(link, context)
+    return finding or undecided("unsupported", "the two sides could not be compared")
 
 
 _WHEN_NOT_ENTAILED: tuple[Callable[[Claim], Finding | None], ...] = (

@@ -4,7 +4,7 @@ import re
 
 from ...grammar.math.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
 from ...grammar.math.rationals import Fraction
-from ..checker.values.algebra import Scalar, is_rational_function, subtract, unknowns
+from ..checker.values.algebra import Scalar, is_rational_function, is_zero, parts, proportional, subtract, unknowns
 from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, decide
 from ..search.entailment import Condition, identical
@@ -104,8 +104,8 @@ def _is_said_to_be(statement: Statement, side: Side, number: Side, context: Cont
                 each.finding.rule == "stated_result" for each in context.judged[-2:]
             )
         in_brackets = text[statement.end : number.node.start] == " (" and text.startswith(")", number.node.end)
-        return (in_brackets and not side.units and not number.units) or context.cues.becomes(
-            statement.end, number.node.start
+        return (in_brackets and not side.units and not number.units) or context.cues.keeps_its_value(
+            side.node, number.node
         )
     bracketed = text[number.node.end : statement.start].strip(" *") == "(" and text.startswith(")", statement.end)
     may_be_size = set(number.units) - {"$"} and "$" not in side.units and not side.has(Sum)
@@ -154,13 +154,24 @@ def _rewriting(earlier: Side, side: Side, statement: Statement, context: Context
         return proved("rewriting")
     if before.statement.relations or unknowns(earlier.value) != unknowns(side.value) or _is_part_of(side, earlier):
         return None
-    said = context.cues.becomes(earlier.node.end, side.node.start)
+    said = _is_said_to_be_tidied(
+        before.statement, statement, earlier.value, side.value, context
+    ) or context.cues.keeps_its_value(earlier.node, side.node)
     if said and not before.statement.doubtful and (finding := _difference(earlier.value, side.value, context)):
         return finding
     on_lines = statement.displayed and before.statement.displayed and context.cues.derives(before.statement, statement)
     if on_lines and side.names and not _recurs(side, context):
         return undecided("not_entailed", "it differs from the expression before it")
     return None
+
+
+def _is_said_to_be_tidied(first: Statement, second: Statement, old: Scalar, new: Scalar, context: Context) -> bool:
+    """Two displayed sums with the same kinds of term, and only talk of simplifying between them."""
+    cues, are_alike = context.cues, parts(old)[0].keys() == parts(new)[0].keys() and parts(old)[1] == parts(new)[1]
+    if not (first.displayed and second.displayed and are_alike and unknowns(old)) or proportional(old, new) in (1, -1):
+        return False
+    terms = [len(each.operands) for each in (first.sides[0], second.sides[0]) if isinstance(each, Sum)]
+    return len(terms) == 2 and min(terms) > 2 and cues.only_rewrites(first, second) and cues.tidies(first, second)
 
 
 def _difference(expected: Scalar, found: Scalar, context: Context) -> Finding | None:
@@ -170,7 +181,9 @@ def _difference(expected: Scalar, found: Scalar, context: Context) -> Finding | 
         return (
             Finding("refuted", "rewriting", expected, found) if decide(expected, "=", found, budget) is FAILS else None
         )
-    if context.facts.bearing_on(unknowns(gap)) or not is_rational_function(gap):
+    known = context.facts.knowledge(context.facts.bearing_on(unknowns(gap)))
+    is_bound = len(parts(gap)[0]) > 1 or is_zero(substitute(gap, known.values, budget))
+    if (known.used and is_bound) or not is_rational_function(gap):
         return None
     values = identical(gap, budget).counterexample
     if values is None:

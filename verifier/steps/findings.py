@@ -27,6 +27,13 @@ _NONE: Final[list[Any]] = []
 _ONLY_NUMBER: Final[set[type[Node]]] = {Number}
 
 
+def _bound_by(call: Call) -> Node | None:
+    """The index of a Σ, and the variable of a limit or a definite integral, are no unknowns."""
+    if call.function in ("sum", "prod") and call.operands:
+        return call.operands[0]
+    return call.operands[1] if call.function in ("∫", "at", "lim", "lim+", "lim-") and call.operands[2:] else None
+
+
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Side:
     """A side of a statement, with what one walk over it finds."""
@@ -51,13 +58,9 @@ class Side:
         self.kinds = kinds = _ONLY_NUMBER if type(node) is Number else {type(part) for part in parts}
         self.numbers = [part for part in parts if type(part) is Number]
         self.names: list[Name] = [part for part in parts if type(part) is Name] if Name in kinds else _NONE
-        if Call in kinds:  # The index of a Σ is no unknown.
-            indexes = {
-                part.operands[0]
-                for part in parts
-                if type(part) is Call and part.function in ("sum", "prod") and part.operands
-            }
-            self.names = [name for name in self.names if name not in indexes]
+        if Call in kinds:
+            bound = [_bound_by(part) for part in parts if type(part) is Call]
+            self.names = [name for name in self.names if name not in bound] if any(bound) else self.names
         self.units: list[str] = [part.unit for part in parts if type(part) is Quantity] if Quantity in kinds else _NONE
         self.unread = node.why if isinstance(node, Unread) else None
         self.is_value = type(node) is Number or (len(self.numbers) < 4 and not self.names and is_value(node))

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from string import digits
 
-from ...grammar.math.nodes import Call, Node, Number, Sum, rebuilt
+from ...grammar.math.nodes import Call, Node, Number, rebuilt
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import (
     UNIT,
-    Formula,
     Scalar,
     UndefinedError,
     UnsupportedError,
@@ -31,6 +30,7 @@ from .claims import Claim
 from .context import Context
 from .facts import lone_unknown
 from .findings import Finding, Link, Side, show
+from .forms import is_evident_rewriting, is_expanded, is_product, may_be_solved, same_lead
 from .shorthand import measures
 
 _MAX_PARTS = 80
@@ -50,6 +50,9 @@ def rewriting(claim: Claim) -> Finding | None:
     if goes_on_solving(link, claim.gap, claim.context) or claim.context.is_used_later(claim.statement, claim.gap):
         return None
     recalled = link.index == 0 and claim.cues.recalls(claim.statement, claim.context.floor)
+    if claim.unknowns.isdisjoint(_CYCLIC) and is_evident_rewriting(claim, left, right):
+        values = identical(claim.gap, budget).counterexample
+        return None if values is None else _refutation(left, right, dict(values), claim.context)
     solved = {atom: of_atom(atom) if recalled else claim.put_in(of_atom(atom)) for atom in claim.unknowns}
     first, second = substitute(left, solved, budget), substitute(right, solved, budget)
     free = unknowns(first)
@@ -94,7 +97,7 @@ def miswritten(link: Link, context: Context) -> Finding | None:
     """A link that one other digit would make an identity was meant as one, whatever else holds of its unknowns."""
     left, right = _upper(link.left.value), _upper(link.right.value)
     is_chain = len(link.statement.sides) > 2 or link.statement.continues
-    if left is None or right is None or not (is_chain or _is_expanded(link.left) != _is_expanded(link.right)):
+    if left is None or right is None or not (is_chain or is_expanded(link.left) != is_expanded(link.right)):
         return None
     names, parts_ = sorted(unknowns(left)), link.left.parts + link.right.parts
     if not names or unknowns(right) != unknowns(left) or len(parts_) > _MAX_PARTS or link.relation != "=":
@@ -157,21 +160,28 @@ def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recal
         # 4x - 2x = 8x: as an equation it would say only that x is 0.
         return len(link.left.parts) > len(link.right.parts) and not cues.rejects(claim.statement.end)
     is_polynomial = parts(left)[1] == parts(right)[1] == UNIT
-    expanded = _is_expanded(link.left), _is_expanded(link.right)
+    expanded = is_expanded(link.left), is_expanded(link.right)
     is_equation = cues.equates(claim.statement, context.floor)
-    is_alike = is_polynomial and (_same_lead(left, right) or parts(left)[0].keys() == parts(right)[0].keys())
-    factors = is_polynomial and _same_lead(left, right) and expanded == (True, False)
+    is_alike = is_polynomial and (same_lead(left, right) or parts(left)[0].keys() == parts(right)[0].keys())
+    factors = is_polynomial and same_lead(left, right) and expanded == (True, False)
+    is_one_term_off = len(parts(subtract(left, right, claim.budget))[0]) == 1
+    factors &= is_product(link.right.node) or is_one_term_off or not link.index
     if context.question.expression or (factors and not is_equation):
         return True
     if link.index > 0 or claim.statement.continues:  # Unlike sides may be equal by a fact that was given in words.
-        is_solved = link.index == 1 and not _same_lead(left, right) and context.gives_a_value_next(claim.unknowns)
+        is_solved = link.index == 1 and not same_lead(left, right) and context.gives_a_value_next(claim.unknowns)
         is_long = min(len(link.left.parts), len(link.right.parts)) > _FEW_PARTS
+        # h² = 13² - x² = 15² - (14 - x)² gives one amount in two ways.
+        is_tidied = expanded[1] and len(link.left.parts) > len(link.right.parts) + 2
+        is_alike &= (
+            is_one_term_off or is_tidied or (expanded[0] and is_product(link.right.node)) or expanded == (False, True)
+        )
         return (is_alike or is_long or claim.statement.continues or not unknowns(claim.gap)) and not is_solved
     if context.gives_a_value_next(claim.unknowns):
         return False
     if (
         is_alike
-        and _same_lead(left, right)
+        and same_lead(left, right)
         and not all(expanded)
         and (len(claim.statement.sides) > 2 or degree(left) > 2)
         and not is_equation
@@ -187,16 +197,4 @@ def _is_meant_for_all_values(claim: Claim, left: Scalar, right: Scalar, *, recal
     if is_polynomial and (solving or not changes_form or cues.rejects(claim.statement.end)):
         return False
     announced = cues.rewrites(claim.statement, context.floor) and not is_equation
-    return announced or (recalled and degree(left) > 1)
-
-
-def _is_expanded(side: Side) -> bool:
-    """Whether no sum stands inside a product, power or quotient."""
-    return not any(isinstance(part, Sum) and len(part.operands) > 1 for part in side.parts[1:])
-
-
-def _same_lead(left: Scalar, right: Scalar) -> bool:
-    """Polynomials of degree two or more whose highest terms agree are seldom an equation to solve."""
-    first, second = parts(left)[0], parts(right)[0]
-    differing = Formula({monomial: c for monomial, c in first.items() if second.get(monomial) != c}, UNIT)
-    return degree(left) > max(1, degree(differing))
+    return (announced and not may_be_solved(claim, left, right)) or (recalled and degree(left) > 1)

@@ -21,6 +21,7 @@ from ..search.entailment import Condition, entails, identical, recheck
 from .claims import Claim
 from .facts import Fact, solve
 from .findings import Finding, Side, assumed, proved, show, undecided
+from .shorthand import measures
 from .substitution import still_binds
 
 _NOT_SHOWN = "it could not be shown to follow from the equation before it"
@@ -62,6 +63,8 @@ def _is_next_line(claim: Claim, source: Statement) -> bool:
         return False
     if claim.name or claim.cues.says_how(source, claim.statement) or source.sides[0] == claim.link.left.node:
         return True
+    if claim.link.right.units and not measures(claim.link.right):
+        return False  # It is the subject of a sentence of its own.
     # With nothing said, a next line is shorter or has another form. If not, the two may be items of a list.
     before = [Side(source.sides[0]), Side(source.sides[-1])]
     are_factors = claim.link.right.value == 0 == claim.context.value(source.sides[-1]) and degree(claim.gap) == 1

@@ -2,10 +2,12 @@
 
 from ...grammar.math.nodes import Compound, Name, Node, Number, Ratio, Sum, core, is_closed, rebuilt
 from ...grammar.math.rationals import Fraction
+from ..checker.values.arrays import Array
 from ..checker.values.atom import Atom
 from .claims import Claim
+from .context import Context
 from .facts import Fact
-from .findings import Finding, Side, assumed, undecided
+from .findings import Finding, Link, Side, assumed, undecided
 
 Pairs = list[tuple[Name, Node]]
 
@@ -30,6 +32,23 @@ def substitution(claim: Claim) -> Finding | None:
         if compared.status != "proved" and not (name.worded and _is_explained(claim, used)):
             finding = undecided("conflict", f"{name.text} had another value before")
     return finding
+
+
+def of_vectors(link: Link, context: Context) -> Finding | None:
+    """`AB = B - A = (4, 1) - (1, 2)`, where not every point has been given its coordinates."""
+    left, right, named = link.left, link.right, context.scope.names
+    if link.relation != "=" or not any(isinstance(side.value, Array) for side in (left, right)):
+        is_mixed = right.value is None and any(isinstance(named.get(name.text), Array) for name in right.names)
+        return assumed("definition") if is_mixed and left.lone_name and not right.numbers else None
+    pairs: Pairs = []
+    if not isinstance(right.value, Array) or not left.names:
+        return None
+    if not any(name.text in named or context.facts.about(Atom(name.text)) for name in left.names):
+        return assumed("substitution")
+    if not _pair(left.node, right.node, pairs):
+        return None
+    agree = all(context.equal(named[name.text], context.value(node)) for name, node in pairs if name.text in named)
+    return assumed("substitution") if agree else None
 
 
 def _with_another_constant(formula: Side, filled: Side) -> Finding | None:

@@ -1,28 +1,49 @@
 """Checks a derivation statement by statement, each in the context of those before it."""
 
+from bisect import insort
 from collections.abc import Sequence
 from contextlib import suppress
 
 from ...grammar.document.spans import Span
 from ...grammar.limits import LimitError
 from ...grammar.math.derivation import Derivation
-from ...grammar.math.nodes import Call, Either, Listing, Name, Node, Previous, Ratio, Remainder, Statement, Sum, core
+from ...grammar.math.nodes import (
+    OWN_OPERATORS,
+    Call,
+    Either,
+    Listing,
+    Previous,
+    Ratio,
+    Remainder,
+    Statement,
+    core,
+    is_closed,
+    is_value,
+)
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError
 from ..checker.values.arrays import Array, difference, unknowns_of
-from ..checker.values.evaluation import evaluate
+from ..checker.values.evaluation import USUAL
 from ..tasks.math.question import Question
 from .allowance import Allowance
 from .arithmetic import judge_arithmetic
 from .bindings import learn, learn_question, signature
 from .burden.stage import report_once, under_burden
-from .calculus import change_of_variable, judge_calculus
 from .context import Context
 from .equations import judge_equation
 from .expressions import judge_expression, result_of_last_side, result_on_next_line
 from .findings import Finding, Judged, Link, Side, assumed, naming_limit, undecided
 from .retraction import forget_what_is_taken_back, mark_retractions
 from .rewriting import goes_on_solving
+from .subjects.bases import in_its_base
+from .subjects.calculus import change_of_variable, judge_calculus, judge_infinite
+from .subjects.dots import is_dots
+from .subjects.numbers import misdescribed
+from .subjects.regions import is_operation
+from .subjects.roots import notice_roots
+from .subjects.sets import judge_sets
+from .subjects.values import value_of
+from .substitution import of_vectors
 
 
 def check_steps(
@@ -57,6 +78,9 @@ def check_steps(
     allowance.start_over()
     mark_retractions(context)
     report_once(context)
+    with suppress(LimitError):
+        for each in misdescribed(context):
+            insort(context.judged, each, key=lambda judged: judged.start)
     return context
 
 
@@ -72,14 +96,22 @@ def _check(statement: Statement, sides: list[Side], context: Context, *, remembe
         context.judged.append(Judged(statement, tuple(sides), changed))
         return
     troubles = [_evaluate(side, context) for side in sides]
+    if statement.relations == ("=",) and sides[0].value != sides[1].value and not sides[0].names:
+        sides = in_its_base(statement, sides, context)
+    elif sides[-1].names or sides[0].names:
+        notice_roots(statement, context.derivation.text, context)
     context.scope.budget.declined = None
     judged: list[Judged] = []
     if not statement.relations:
         judged.append(_expression(statement, sides[0], troubles[0], context))
         judged = [_as_link(each, context) for each in judged + result_on_next_line(judged[0], context)]
     for index, relation in enumerate(statement.relations):
-        link = Link(statement, index, sides[index], relation, sides[index + 1])
-        finding = naming_limit(_link(link, troubles[index], troubles[index + 1], context), context.scope.budget)
+        left, trouble = sides[index], troubles[index]
+        if index and isinstance(left.node, Remainder) and not is_value(left.node.operands[1]):
+            left = Side(left.node.operands[1])  # 3 remainder 17 - 15 = 2
+            trouble = _evaluate(left, context)
+        link = Link(statement, index, left, relation, sides[index + 1])
+        finding = naming_limit(_link(link, trouble, troubles[index + 1], context), context.scope.budget)
         judged.append(Judged(statement, (link.left, link.right), under_burden(finding, link, context), relation))
     if statement.relations and judged[-1].finding.status == "assumed":
         judged += [_as_link(each, context) for each in result_of_last_side(statement, sides, context)]
@@ -89,6 +121,7 @@ def _check(statement: Statement, sides: list[Side], context: Context, *, remembe
         and statement.relations
         and statement.mood != "denied"
         and any(unknowns_of(side.value) for side in sides)
+        and not all(each.finding.rule == "identity" and each.finding.status == "proved" for each in judged)
     ):
         with suppress(LimitError):  # The step is judged, and only a fact is lost.
             learn(statement, sides, judged, context)
@@ -112,7 +145,8 @@ def _continued(statement: Statement, sides: list[Side], context: Context) -> tup
     )
     last = before.sides[-1]
     interrupted = context.derivation.text[before.end : statement.start]
-    in_passing = not before.statement.displayed and len(interrupted.split()) > 3
+    goes_on = before.statement.continues and context.cues.only_rewrites(before.statement, statement)
+    in_passing = not before.statement.displayed and len(interrupted.split()) > 3 and not goes_on
     doubtful = statement.doubtful | (
         {0} if any(map(str.isdigit, interrupted[:400])) or last.is_value or in_passing else set()
     )
@@ -123,9 +157,12 @@ def _continued(statement: Statement, sides: list[Side], context: Context) -> tup
 def _evaluate(side: Side, context: Context) -> Exception | None:
     """Give the side its value, or return why it has none."""
     try:
-        side.value = evaluate(side.node, context.scope)
+        side.value = value_of(side.node, context.scope, USUAL, context.formula_for)
     except (UndefinedError, UnsupportedError, LimitError) as trouble:
         return trouble
+    if side.has(Call) and not side.names and any(atom[0] in OWN_OPERATORS for atom in unknowns_of(side.value)):
+        side.value = None
+        return UnsupportedError("an operation that is not defined")
     return None
 
 
@@ -138,7 +175,9 @@ def _undecided(side: Side, trouble: Exception) -> Finding:
 def _is_description(side: Side) -> bool:
     """An interval, or a set or tuple that is only displayed, claims nothing by itself."""
     inner = core(side.node)
-    return isinstance(inner, Listing) or (isinstance(inner, Call) and inner.function in ("union", "infinity", "reals"))
+    if isinstance(inner, Call):
+        return is_operation(inner) or inner.function in ("infinity", "reals")
+    return isinstance(inner, Listing) or (isinstance(inner, Ratio) and not is_closed(inner))
 
 
 def _expression(statement: Statement, side: Side, trouble: Exception | None, context: Context) -> Judged:
@@ -166,11 +205,15 @@ def _link(link: Link, on_left: Exception | None, on_right: Exception | None, con
         and not left.has(Ratio)
     ):
         return Finding("refuted", "arithmetic", f"no value: {on_left}", right.value)
+    if link.relation in "∈∉⊆" or on_left or on_right or right.has(Listing):
+        with suppress(UndefinedError, UnsupportedError):
+            if finding := judge_sets(link, context) or judge_infinite(link, (on_left, on_right)):
+                return finding
     if trouble := on_left or on_right:
         if context.quotes_question(link.statement):
             return assumed("given")
-        if not isinstance(trouble, LimitError) and (rule := _sets_up(link)):
-            return assumed(rule)
+        if not isinstance(trouble, LimitError) and (finding := _sets_up(link) or of_vectors(link, context)):
+            return finding
         return _undecided(left if on_left else right, trouble)
     try:
         if (context.has_calculus or left.has(Call)) and (finding := judge_calculus(link, context)):
@@ -196,21 +239,15 @@ def _closed(link: Link, context: Context) -> Finding:
     return judge_arithmetic(link, context)
 
 
-def _sets_up(link: Link) -> str | None:
-    """`n ∈ ℕ*` and `S = a_1 + ... + a_n` have no value, but there is nothing in them to be false."""
+def _sets_up(link: Link) -> Finding | None:
+    """`S = (0, ∞)` and `a_1 = ... = a_n` have no value, but there is nothing in them to be false."""
     left, right = link.left, link.right
-    if (left.lone_name and _is_description(right)) or (link.relation == "∈" and left.names and right.unread):
-        return "condition"
-    dotted = [side for side in (left, right) if side.value is None]
-    if len(dotted) > 1 or link.relation != "=" or not isinstance(series := dotted[0].node, Sum):
-        return None
-    terms = [term for term in series.operands if not (isinstance(term, Call) and term.function == "...")]
-    is_indexed = all("_" in term.text if isinstance(term, Name) else _is_opaque(term) for term in terms)
-    return "premise" if is_indexed and 1 < len(terms) < len(series.operands) else None
-
-
-def _is_opaque(term: Node) -> bool:
-    return isinstance(term, Call) and len(term.function) == 1
+    if left.lone_name and _is_description(right):
+        return assumed("condition")
+    is_listed = (is_dots(left.node) and right.lone_name) or (
+        left.lone_name and is_dots(right.node) and not link.is_last
+    )
+    return assumed("premise") if is_listed else None
 
 
 def _binds_array(link: Link) -> bool:
@@ -220,7 +257,7 @@ def _binds_array(link: Link) -> bool:
 def _with_fixed_names(link: Link, context: Context) -> Finding:
     """Names that cancel, or stand for constants, leave plain arithmetic; but a vector may have been renamed."""
     finding = judge_arithmetic(link, context)
-    constants = all(name.text in "ie" for name in link.left.names + link.right.names)
+    constants = all(name.text in "ieT" for name in link.left.names + link.right.names)
     if finding.status == "refuted" and not constants and link.index == 0 and not link.statement.continues:
         return undecided("conflict", "it contradicts what was said before")
     return finding

@@ -56,7 +56,7 @@ ASSUMED = [
     ("restatement", "5x + 4 = 39. Recall that «5x + 4 = 39»."),
     ("condition", r"For $«n \in \mathbb{N}^*»$."),
     ("condition", "a^x = 7\nSolving, «x = ln(7)/ln(a)»"),
-    ("premise", "S_n = a_1 + a_2 + ... + a_n"),
+    ("definition", "S_n = a_1 + a_2 + ... + a_n"),
     ("definition", r"\mathbf{v}_1 = (3, 2, -6)"),
     ("definition", "- d = 3 gives n = 1\n- d = 13 gives «n = 11»"),
     ("label", "Cost of «4 chairs = 4 × 35» = 140"),

@@ -12,7 +12,7 @@ from marking import finding, step_at
         ("no_result", "67 × 41"),
         ("imprecise", "49 * 21 ≈ 50 * 20"),
         ("imprecise", "3.1416 * 250 = 785.3"),
-        ("other_arithmetic", "In base 8, «7 + 5 = 14»."),
+        ("other_arithmetic", "The answer is wanted in base 8. So «7 + 5 = 14»."),
         ("other_arithmetic", "Working modulo 5, «3 * 4 = 2»."),
         ("conflict", "x + 1 = x + 2"),
         ("unsupported", "(1, 2) < (3, 4)"),

@@ -35,6 +35,8 @@ from .functions import EULER, IMAGINARY, KNOWN_FUNCTIONS, PI, apply, opaque, pow
 
 _HUNDRED: Final = Fraction(100)
 _MAX_PROGRESSION: Final = 10**6
+_MAX_UNKNOWN_TERMS: Final = 100
+_WITHOUT_A_RULE: Final = ("union", "intersection", "without", "component", "sparse", "lim", "lim+", "lim-", "Re", "Im")
 
 
 class Reading(NamedTuple):
@@ -212,7 +214,7 @@ class _Evaluator:
         function, budget = node.function, self.budget
         if function == "pi":
             return PI
-        if not node.operands or function in ("union", "component", "sparse") or function.startswith("inverse "):
+        if not node.operands or function in _WITHOUT_A_RULE or function.startswith(("inverse ", "∂")):
             raise UnsupportedError(f"no rule for {function}")
         if function in ("abs", "det") and len(node.operands) == 1:
             inside = self.value(node.operands[0])
@@ -227,7 +229,7 @@ class _Evaluator:
             return multiply_values(self.value(node.operands[0]), self.value(node.operands[1]), budget, cross=True)
         if function in ("sum", "prod"):
             return self._iterated(node)
-        if function in (INTEGRAL, "′") or function.startswith("d/d"):
+        if function in (INTEGRAL, "′", "at") or function.startswith("d/d"):
             return self._calculus(node)
         if function == "measures":
             return self._measures(node)
@@ -253,6 +255,9 @@ class _Evaluator:
                 return divide(top, bottom, budget)
             case "exp", (exponent,):
                 return power(EULER, exponent, budget)
+            case "cis", _:
+                cosine, sine = [self._applied(Call(0, 0, node.operands, name), arguments) for name in ("cos", "sin")]
+                return add(cosine, multiply(IMAGINARY, sine, budget), budget)
             case "ln" | "log", (value,):
                 return apply("log", (value, EULER if other or function == "ln" else Fraction(10)), budget)
             case "C", (Fraction() as n, Fraction() as k):
@@ -275,12 +280,17 @@ class _Evaluator:
         """The operands are the body, its variable and any bounds; but `d/dx` names its variable."""
         written = {f"d{each.text.lower()}": ONE for each in node.operands[1:2] if isinstance(each, Name)}
         scope = replace(self.scope, names=self.scope.names | written)  # A differential may stand within the body.
+        if len(node.operands) == 4 and isinstance(node.operands[1], Name):
+            scope.names.pop(node.operands[1].text, None)  # Bounds are values of the variable itself.
         body, *rest = _Evaluator(scope, self.reading).scalars(node.operands)
         if node.function == INTEGRAL and len(rest) == 1:
             return integral(body, rest[0], self.budget)
         variable = variable_of(rest[0]) if rest else Atom(node.function[3:])
         if rest and not is_zero(subtract(rest[0], of_atom(variable), self.budget)):
             raise UnsupportedError("its variable stands for a function of another")
+        if node.function == "at":
+            lower, upper = [substitute(body, {variable: each}, self.budget) for each in rest[1:]]
+            return subtract(upper, lower, self.budget)
         if node.function == INTEGRAL:
             return definite(body, variable, tuple(rest[1:]), self.budget)
         if unknowns(body) - {variable} - CONSTANTS:
@@ -304,6 +314,8 @@ class _Evaluator:
         for value in range(int(first), int(last) + 1):
             scope = replace(self.scope, names=self.scope.names | {index.text: Fraction(value)})
             result = combine(result, scalar(_Evaluator(scope, self.reading).value(body)), self.budget)
+            if len(unknowns(result)) > _MAX_UNKNOWN_TERMS:
+                raise UnsupportedError("a long sum of unknown terms")
         return result
 
     def _measures(self, node: Call) -> Scalar:

@@ -38,6 +38,7 @@ MAX_ATOM_LENGTH = 4_000
 PI = application("π", "pi")
 EULER = application("ℯ", "euler")
 IMAGINARY = application("ⅈ", "imaginary", square=Fraction(-1))
+(_I,) = atoms(IMAGINARY)
 _SQUARED_SINES = {0: ZERO, 30: Fraction(1, 4), 45: Fraction(1, 2), 60: Fraction(3, 4), 90: ONE}
 _TRIGONOMETRIC_RATIOS = {"sin": ("sin", "1"), "cos": ("cos", "1"), "tan": ("sin", "cos"), "cot": ("cos", "sin")}
 _TRIGONOMETRIC_RATIOS |= {"sec": ("1", "cos"), "csc": ("1", "sin")}
@@ -254,8 +255,8 @@ def _of_numbers(function: str, numbers: list[Fraction], budget: Budget) -> Fract
 
 
 def _of_irrational(function: str, value: Scalar, budget: Budget) -> Scalar | None:
-    if function == "abs" and isinstance(value, Formula) and atoms(value) == atoms(IMAGINARY):
-        conjugate = Formula(*[{m: -c if m else c for m, c in each.items()} for each in (value.top, value.bottom)])
+    if function == "abs" and _I in atoms(value) and all(enclose(of_atom(each)) for each in atoms(value) - {_I}):
+        conjugate = Formula(*[{m: -c if (_I, 1) in m else c for m, c in each.items()} for each in parts(value)])
         return power(multiply(value, conjugate, budget), Fraction(1, 2), budget)
     if function not in ("abs", "floor", "ceil") or not (bounds := _enclosed(value, budget)):
         return None

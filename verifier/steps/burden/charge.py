@@ -90,11 +90,13 @@ class Charge:
 
     @property
     def looks_like_a_slip(self) -> bool:
-        """A miscalculation lands near the truth, or is one digit off. A misread sentence lands anywhere."""
         first, second = self.left.value, self.right.value
-        if not isinstance(first, Fraction) or not isinstance(second, Fraction):
-            return False
-        if 4 * abs(first - second) <= abs(first) or first == -second:
-            return True
-        digits = [str(each) for each in (first, second) if 10 <= abs(each) < 10**30]
-        return len(digits) == 2 and len(digits[0]) == len(digits[1]) and sum(map(str.__ne__, *digits)) == 1
+        return isinstance(first, Fraction) and isinstance(second, Fraction) and is_near(first, second)
+
+
+def is_near(first: Fraction, second: Fraction) -> bool:
+    """A miscalculation lands near the truth, or is one digit off. A misread sentence lands anywhere."""
+    if 4 * abs(first - second) <= abs(first) or first == -second:
+        return True
+    digits = [str(each) for each in (first, second) if 10 <= abs(each) < 10**30]
+    return len(digits) == 2 and len(digits[0]) == len(digits[1]) and sum(map(str.__ne__, *digits)) == 1

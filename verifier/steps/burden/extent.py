@@ -6,6 +6,7 @@ from ....grammar.english.words import CALCULATING_WORDS
 from ....grammar.math.nodes import (
     Call,
     Either,
+    Group,
     Name,
     Percent,
     Power,
@@ -25,11 +26,11 @@ from .charge import Charge
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
 _NOTE = re.compile(r"<<[^<>]*>>")
 _CUT_BEFORE = re.compile(r"(?:\.\.|…|(?<![\w!])!|[\w)}][_^/'])\Z")
-_CUT_AFTER = re.compile(r"[_^]\S|\(| ?\\left\(|: ?-?\d+(?![\d.]* ?[-+*×=:])")
+_CUT_AFTER = re.compile(r"[_^]\S|\(|\.[a-z]{2}| ?\\left\(|: ?-?\d+(?![\d.]* ?[-+*×=:])")
 _BROKEN_OFF = re.compile(r", ?[\d?]|…|\.\.| \d")
 _GOES_ON = re.compile(r"[ \\)$]*(?:[,;]|(?:plus|minus|times|and|then)\b)")
 _POINTS = re.compile(r"→|->|=>|arrow|\\to|implies|giv(?:e|ing)|yield|leave")
-_TELLING_ASIDE = re.compile(r"\((?:[^()]*\?|(?![^()]*[a-z]{3})[^()]*=)[^()]*\)|\A[^(]*\d \([^()]*\)\Z")
+_TELLING_ASIDE = re.compile(r"\((?:[^()]*\?|(?![^()]*[a-z]{3})[^]()]*=)[^()]*\)|\A[^(]*\d \([^()]*\)\Z")
 _PLACE = re.compile(r"\((one|unit|ten|hundred|thousand)s\b")
 
 
@@ -54,6 +55,8 @@ def _is_cut(charge: Charge) -> bool:
         digits = result.text.replace(",", "")
         if abs(left.value) < 10**30 and abs(left.value) > 10 * result.value and str(abs(left.value)).startswith(digits):
             return True  # 161280 + 8064 = 169, 344
+    if re.search(r"°\s*\d+['′]|\d\.\d*\(\d+\)", text[charge.start : min(charge.end, charge.start + 2000) + 1]):
+        return True  # 30°15', and the repeating decimal 0.1(6)
     written = _NOTE.sub("", text[charge.start : min(charge.end, charge.start + 2000)])
     if len(set(_PLACE.findall(written))) > 1:
         return True
@@ -90,9 +93,17 @@ def _is_part_of_a_clause(charge: Charge) -> bool:
         hides_work = any(len(label) > 1 and not CALCULATING_WORDS.isdisjoint(label) for label in labels)
         if not sentence.is_whole_clause() or re.search(r"\ban?\W*\Z", verb) or names_things or hides_work:
             return True
+    if not CALCULATING_WORDS.isdisjoint(words) and _has_two_groupings(left):
+        return True
     if any(label[0] in ("st", "nd", "rd", "th") for label in labels):
         return True
     return not charge.has_unknowns and _only_describes(charge, verb, is_said=is_said) and not charge.true_value_recurs
+
+
+def _has_two_groupings(side: Side) -> bool:
+    """Speech has no brackets: "3 plus 4 squared", "-5 squared"."""
+    kinds = [kind for kind in (Sum, Product, Power) if side.has(kind)]
+    return len(kinds) > 1 and not side.has(Group) and (side.has(Power) or len(side.numbers) > 2)
 
 
 def _only_describes(charge: Charge, verb: str, *, is_said: bool) -> bool:
@@ -139,6 +150,8 @@ def _pairs_values(charge: Charge) -> bool:
     first, second = measures(left), measures(right)
     if first and first != second and (second or first[-1].dimension == "count"):
         return bool(second) and first[-1].dimension == "time" and first[-1].size >= 86400  # 5 days = 40 hours
+    if any("_" in number.text for number in left.numbers + right.numbers):
+        return False  # A change of base is a calculation.
     is_plain = right.is_value and (left.kinds | right.kinds).isdisjoint((Percent, Quotient))
     return is_plain and (charge.is_first or (bool(left.units) and left.units != right.units))
 

@@ -6,7 +6,20 @@ from dataclasses import replace
 
 from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import FREE_FORM
-from ....grammar.math.nodes import Call, Node, Percent, Product, Sum, core
+from ....grammar.math.nodes import (
+    OWN_OPERATORS,
+    Call,
+    Compound,
+    Group,
+    Node,
+    Percent,
+    Power,
+    Product,
+    Sum,
+    core,
+    is_closed,
+    is_value,
+)
 from ....grammar.math.rationals import Fraction
 from ....grammar.math.units import measure_of
 from ...checker.values.algebra import Formula, Scalar, atoms, divide, multiply, unknowns
@@ -14,12 +27,13 @@ from ...checker.values.arrays import Array, Members
 from ...checker.values.budget import bits
 from ...checker.values.enclosure import enclose
 from ...checker.values.evaluation import Reading, evaluate
-from ...checker.values.functions import PI, apply
+from ...checker.values.functions import IMAGINARY, PI, apply
 from ...checker.values.kernel import HOLDS, congruent
 from ..clocks import tells_time
 from ..context import Context
 from ..findings import Finding, Link, Side, undecided
 from ..shorthand import division_of, in_terms_of, may_be_rounded, measures, shown, within
+from ..subjects.dots import has_dots, terms_shown
 from .charge import Charge
 
 _BASE_WORDS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -43,7 +57,7 @@ _OWN_MEANING = re.compile(
 )
 _DEFINES = re.compile(
     r"\b(?:let|symbol|notation|where) ([^.,=]{1,25}?) (?:denotes?|be|is the|means?|stands?|represents?)\b"
-    r"|\bdefine ([^.,]{1,25}?)(?:=| to | as | by )"
+    r"|\b(?:define|let(?= \W*[a-z] ?[*×^] ?[a-z] ?=)) ([^.,]{1,25}?)(?:=| to | as | by )"
     r"|(?<![\w}])(π|\\pi)\W{0,3}(?:=|≈|\\approx|as|to be)\W{0,3}[23]|\d\W* for \W*(π|\\pi)",
     re.IGNORECASE,
 )
@@ -62,7 +76,10 @@ _RESPELLINGS = [
         (r"\\?log(?!_)", "log_2 "),
         (r"\A([^/]+)/([^/]+)\Z", r"(\1)/(\2)"),
         (r"\A([^/]+/[^/]+)/([^/]+/[^/]+)\Z", r"(\1)/(\2)"),
-        (r"\^(\d+/\d+)", r"^(\1)"),
+        (r"\^(\d+[-+/]\d+)", r"^(\1)"),
+        (r"(ln|log(?:_\d+ |_\{\d+\})?) ?(\d+ ?(?:\\cdot|\\times|[·×*]) ?\d+)", r"\1(\2)"),
+        (r"(\d) ?(\\d?frac)", r"\1 * \2"),
+        (r"([\d.]+%) off\b", r"(1 - \1)"),
         (r"\A(\d+)[-–](\d+)\Z", r"\2 - \1 + 1"),  # 10-99 are 90 numbers.
     )
 ]
@@ -85,7 +102,7 @@ def in_another_reading(charge: Charge) -> Finding | None:
         return undecided("other_arithmetic", "it may hold in a base or modulus that the text mentions")
     if _changes_kind(link.left, link.right, charge) or _adds_unlike_things(link, charge):
         return undecided("fragment", "the sides count different things")
-    if _has_several_values(link, context) or _is_ambiguous(charge):
+    if _has_several_values(link, context) or _is_ambiguous(charge) or _has_no_clear_extent(charge):
         return undecided("unsupported", "its notation has another reading")
     return None
 
@@ -94,6 +111,11 @@ def _has_own_meaning(charge: Charge) -> bool:
     """Whether the text names an unusual arithmetic, or defines a symbol that the link uses: "let |n| denote"."""
     defined = {symbol for groups in charge.nearby(_DEFINES) for symbol in _NOTATION.findall("".join(groups))}
     used = _NOTATION.findall(charge.text, charge.start, charge.end) if not charge.has_unknowns else []
+    functions = {part.function for part in charge.left.parts + charge.right.parts if isinstance(part, Call)}
+    if any(
+        each.function in functions and each.function in charge.context.scope.functions for each in charge.context.cases
+    ):
+        return True  # Its formula is given for some values only.
     return not defined.isdisjoint(used) or bool(charge.nearby(_OWN_MEANING))
 
 
@@ -102,11 +124,37 @@ def _is_imprecise(link: Link, charge: Charge) -> bool:
     if link.relation not in "=≈":
         return False
     if link.relation == "≈" and not left.is_value and not right.is_value:
-        return True
+        return not _is_of_another_order(left, right)
     sources = [Side(side) for fact in charge.finding.premises if fact.statement for side in fact.statement.sides]
     if any(number.unfinished for side in sources for number in side.numbers):
         return True
     return _is_nearly(link, context) or (not context.strict and may_be_rounded(link, context))
+
+
+def _is_of_another_order(left: Side, right: Side) -> bool:
+    """`0.764^34 ≈ 1.928 × 10^-7`: digits are given, and not even the power of ten is right."""
+    is_scientific = [number.places > 0 for number in right.numbers] == [True, False, False] and right.numbers[
+        1
+    ].value == 10
+    bounds = enclose(left.value) if is_scientific and isinstance(left.value, Scalar) else None
+    return (
+        bounds is not None and isinstance(right.value, Fraction) and not bounds[0] / 10 < right.value < bounds[0] * 10
+    )
+
+
+def _slack(link: Link, context: Context) -> Fraction:
+    """The share of its value by which a calculation moves, if each decimal in it is off by two in its last place."""
+    left, total = link.left, Fraction(0)
+    decimals = [number for number in left.numbers if number.places > 0]
+    if not isinstance(left.value, Fraction) or not left.value or len(decimals) > 10 or not link.right.is_value:
+        return _CLOSE
+    for number in decimals:
+        scope = replace(context.scope, rounded={number.value: number.value + 2 * Fraction(10) ** -number.places})
+        moved = evaluate(left.node, scope, Reading(unrounded=True))
+        total += abs(moved / left.value - 1) if isinstance(moved, Fraction) else _CLOSE
+    written = shown(link.right)
+    last = Fraction(10) ** -written[1].places / abs(left.value) if written else _CLOSE
+    return min(_CLOSE, max(_CLOSE / 4, total + 2 * last)) if decimals and written and written[1].places > 1 else _CLOSE
 
 
 def _is_nearly(link: Link, context: Context) -> bool:
@@ -130,7 +178,7 @@ def _is_nearly(link: Link, context: Context) -> bool:
     exact_inputs = not irrational and not rounded and written is not None and not converted and not shown(left)
     if bounds is None or (exact_inputs and written and written[1].places > 0 and not inputs):
         return False
-    margin = abs(bounds[0]) * _CLOSE
+    margin = abs(bounds[0]) * _slack(link, context)
     return any(within(value, bounds[0], margin, margin) for value in values)
 
 
@@ -171,7 +219,7 @@ def _true_in_a_modulus(link: Link, charge: Charge) -> bool:
         reduces = link.right.is_value and abs(right) < modulus
         if (
             modulus > 1
-            and (reduces or (named[0] and named in nearby and abs(right) < abs(left)))
+            and (reduces or (named in nearby and abs(right) < abs(left) and (named[0] or named[1])))
             and congruent(left, right, modulus) is HOLDS
         ):
             return True
@@ -224,12 +272,34 @@ def _has_several_values(link: Link, context: Context) -> bool:
         return False
     if unknowns(left) or unknowns(right):
         return False
+    if isinstance(raised := core(link.left.node), Power) and atoms(IMAGINARY) <= atoms(right) - atoms(left):
+        exponent = context.value(raised.operands[1])
+        return isinstance(exponent, Fraction) and exponent.denominator > 1  # Another of its roots.
     angle = multiply(right, divide(PI, Fraction(180), budget), budget)
     call = core(link.left.node)
     if isinstance(call, Call) and call.function.startswith("arc"):
         images = [apply(call.function[3:], (each,), budget) for each in (right, angle)]
         return any(context.equal(context.value(call.operands[0]), image) for image in images)
     return context.equal(left, angle) or context.equal(multiply(left, divide(PI, Fraction(180), budget), budget), right)
+
+
+def _has_no_clear_extent(charge: Charge) -> bool:
+    """Dots after only two terms, a bar that may not reach back over a constant, or an operator with no precedence."""
+    for side in (charge.left, charge.right):
+        for part in [each for each in side.parts if isinstance(each, Compound)]:
+            first, function = part.operands[:1], getattr(part, "function", "")
+            if has_dots(part) and terms_shown(part) < 3:
+                return not charge.looks_like_a_slip and not charge.has_unknowns
+            if function == "at" and is_closed(first[0].operands[0] if isinstance(first[0], Sum) else first[0]):
+                return is_closed(first[0]) or "[" not in charge.text[part.start : first[0].start]
+            if function and function in OWN_OPERATORS:
+                is_bare = [
+                    isinstance(each, Compound) and not isinstance(each, Group) and not is_value(each)
+                    for each in part.operands
+                ]
+                if any(is_bare) or (isinstance(side.node, Sum | Product) and part in side.node.operands):
+                    return True
+    return False
 
 
 def _is_ambiguous(charge: Charge) -> bool:

@@ -14,13 +14,14 @@ from ..moods import in_mood
 from .belief import not_believed
 from .charge import Charge
 from .extent import in_part
+from .intent import meant_otherwise
 from .readings import in_another_reading
 from .scope import out_of_scope
 
 
 def under_burden(finding: Finding, link: Link, context: Context) -> Finding:
     """First what the link says, and then whether the response stands by it."""
-    finding = _tested(finding, link, context, (in_part, in_another_reading))
+    finding = _tested(finding, link, context, (in_part, in_another_reading, meant_otherwise))
     finding = in_mood(finding, link, context) if link.statement.relations else finding
     return _tested(finding, link, context, (not_believed, out_of_scope, _without_evidence))
 

@@ -68,6 +68,10 @@ class Grounds:
             self.add([value])
         return value in self._known
 
+    def needs_no_source(self, value: Fraction) -> bool:
+        """A small count, or a constant that the question implies."""
+        return _is_count(value) or self._is_constant(value)
+
     def spells(self, number: Number) -> bool:
         """Whether a numeral in another base, or with an exponent, has its digits in the question."""
         digits = re.match(r"([0-9.]+)[_eE]", number.text)

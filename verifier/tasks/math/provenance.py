@@ -76,8 +76,23 @@ def _is_argued(context: Context, answer: Answer) -> bool:
     wanted = [number for part in answer.parts for number in Side(part.sides[-1]).numbers]
     if steps[0].finding.status == "assumed" and steps[0].sides[-1].node in wanted:
         return False  # It starts from the answer.
-    digits = [each for each in steps if isinstance(each.sides[-1].node, Remainder)]
-    return len(digits) > 1 or all(number.value in found or number.value <= 2 for number in wanted)
+    if sum(isinstance(each.sides[-1].node, Remainder) for each in steps) > 1:
+        return True
+    columns = {each.sides[-1].written().partition("_")[0][-1] for each in steps if len(each.sides[0].numbers) > 1}
+    grounds = Grounds(context)
+    return all(
+        number.value in found
+        or number.value <= 2
+        or grounds.needs_no_source(number.value)
+        or _is_assembled(number.text, columns, steps)
+        for number in wanted
+    )
+
+
+def _is_assembled(numeral: str, columns: set[str], steps: list[Judged]) -> bool:
+    """Whether sums of digits give its digits, but for the first, which may be only carried or copied."""
+    by_digits = sum(all(number.value < 16 for number in each.sides[0].numbers) for each in steps)
+    return by_digits >= len(numeral) - 1 > 1 and columns.issuperset(numeral[1:])
 
 
 def is_work(judged: Judged) -> bool:
