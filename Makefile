@@ -5,8 +5,9 @@ BIN := $(abspath $(VENV))/bin
 
 # The folders that install as quus.NAME, from the lowest layer up.
 PACKAGES := $(wildcard grammar verifier generators runners)
+SOURCES := $(shell find $(PACKAGES) -name '*.py' -o -name '*.lark') setup.py pyproject.toml
 
-.PHONY: demo test test-quick test-source test-compiled check links clean
+.PHONY: demo setup test test-quick test-source test-compiled check links clean
 
 demo: $(VENV)/.installed
 	@"$(BIN)/quus" show examples/*.jsonl --reason false_step
@@ -15,6 +16,9 @@ demo: $(VENV)/.installed
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 # These test the checker itself, and so are run against the compiled build too.
 CHECKER_TESTS := tests/grammar tests/verifier tests/test_compiled.py
+
+# With -j2 the compiler runs while the packages install.
+setup: $(VENV)/.installed-dev build/.compiled
 
 test: test-source test-compiled
 
@@ -26,9 +30,7 @@ test-quick: $(VENV)/.installed
 test-source: $(VENV)/.installed-dev
 	$(PYTEST)
 
-test-compiled: $(VENV)/.installed-dev
-	rm -rf build
-	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-deps --target build/installed .
+test-compiled: setup
 	QUUS_TEST_COMPILED=1 PYTHONPATH="$(abspath build/installed)" $(PYTEST) $(CHECKER_TESTS)
 
 check: $(VENV)/.installed-dev links
@@ -56,3 +58,10 @@ $(VENV)/.installed: pyproject.toml | $(VENV)/bin/pip
 $(VENV)/.installed-dev: pyproject.toml | $(VENV)/bin/pip
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+# From a copy, since two builds in one folder would write the same metadata at once.
+build/.compiled: $(SOURCES) | $(VENV)/bin/pip
+	rm -rf build && mkdir -p build/source
+	cp -R $(PACKAGES) setup.py pyproject.toml README.md LICENSE build/source
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-deps --target build/installed build/source
+	@touch $@
