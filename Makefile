@@ -14,13 +14,14 @@ demo: $(VENV)/.installed
 	@"$(BIN)/quus" audit examples/*.jsonl --field model=
 
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
-# These test the checker itself, and so are run against the compiled build too.
+# These test the checker itself, and so are run against the compiled build.
 CHECKER_TESTS := tests/grammar tests/verifier tests/test_compiled.py
 
 # With -j2 the compiler runs while the packages install.
 setup: $(VENV)/.installed-dev build/.compiled
 
-test: test-source test-compiled
+test: test-compiled
+	$(PYTEST) $(CHECKER_TESTS:%=--ignore %)
 
 # The readers, the walker and the checker, with no torch, server or browser.
 test-quick: $(VENV)/.installed

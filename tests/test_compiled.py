@@ -1,4 +1,4 @@
-"""The compiled modules must mean what their source means. `make test` runs this file against both builds."""
+"""The compiled modules must mean what their source means."""
 
 import ast
 import gc

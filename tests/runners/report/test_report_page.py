@@ -30,7 +30,7 @@ RECORDS = [
     record(f"{SOUND} See sum 44.", id="ungraded", answer=None, question="Ungraded?"),
     record(None, id="failed", question="Failed?"),
     record(LATEX, id="latex", model="one", question="What is $7^1$?"),
-    record(TRACE, id="trace", model="one", question="Think."),
+    record(TRACE, id="trace", model="one", question="Ann has 3 plums, buys 4 and eats 1."),
     record(SOUND, id="twin", model="one", dataset="first"),
     record(WRONG, id="twin", model="two", dataset="second"),
     record(f"{SOUND} Also, 12 * 12 = 145.", id="twin", model="two", dataset="first"),
