@@ -22,6 +22,10 @@ TASKS = {
         "question": "Ann has 3 boxes of 4 pens. How many pens has she?",
         "answer": "3 * 4 = <<3*4=12>>12\n#### 12",
     },
+    "math: equation": {"question": "Solve x^2 - 24x + 144 = 0.", "answer": "12"},
+    "math: inequality": {"question": "Find the largest integer x with |2x - 1| < 25.", "answer": "12"},
+    "math: gcd": {"question": "Find the greatest common divisor of 84 and 60.", "answer": "12"},
+    "math: integral": {"question": "Evaluate $\\int_0^2 6x dx$.", "answer": "12"},
     "unit_sphere": {"problem": {"points": [["3/5", "4/5"], ["1", "0"]]}},
     "collinearity": {"problem": {"points": [["0", "0"], ["1", "2"], ["2", "4"]]}},
     "convex_hull": {"problem": {"q": ["1", "1"], "vertices": [["0", "0"], ["4", "0"], ["0", "4"]]}},
@@ -121,6 +125,17 @@ CASES: dict[str, Callable[[], str]] = {
         lambda n: " + ".join(f"{n * k % 97 + 1}x_{{{(n + k * k) % 150}}}" for k in range(9)) + " = 1"
     ),
     "identities": lambda: lines(lambda n: f"\\sin(x + {n % 9}y) = \\sin(x)\\cos({n % 9}y) + \\cos(x)\\sin({n % 9}y)"),
+    "many equations": lambda: lines(lambda n: f"{n}x^2 - {24 * n}x + {144 * n} = 0"),
+    "many inequalities": lambda: lines(lambda n: f"\\frac{{x^3 - {n}x}}{{|x - {n}|}} < {n}, so x \\in (-{n}, 13)"),
+    "high degree": lambda: lines(lambda n: f"720720x^{{4000}} - {n}x^{{1999}} + 720720 < 0"),
+    "exponentials": lambda: lines(lambda n: f"2^{{99x}} - {n} \\cdot 6^{{x/{n}}} = \\log_2(x^{{{n}}} + 1)"),
+    "laws": lambda: lines(lambda n: f"((a^b)^c)^{{d^{{{n}}}}} = a^{{b c d^{{{n}}}}}"),
+    "nested functions": lambda: "F(x) = x^9 + 1\nG(x) = F(F(F(x)))\nH(x) = G(G(G(x)))\nH(H(2)) = 12",
+    "derivatives": lambda: lines(
+        lambda n: "\\frac{d}{dx}" * 12 + f"\\frac{{\\sin({n}x^2)}}{{\\sqrt{{x^3 + {n}}}}} = 12"
+    ),
+    "integrals": lambda: lines(lambda n: f"\\int_0^{{{n}}} x^{{{n % 90}}} e^{{{n}x}} \\sin(x) dx = 12"),
+    "congruences": lambda: lines(lambda n: f"(x + {n})^{{{n % 400}}} \\equiv {n}^{{{n}^{{5}}}} \\pmod{{x^2 + {n}}}"),
     "many names": lambda: lines(lambda n: f"x_{{{n}}} = x_{{{n - 1}}} + 1"),
     "many false steps": lambda: lines(lambda n: f"{n} apples * 3% + {n}.5 = {n + 1} dollars"),
     "many true steps": lambda: lines(lambda n: f"{n} + 1 = {n + 1}"),
@@ -179,7 +194,7 @@ def trial(case: str, task: str) -> tuple[float, float, str, str]:
 
 
 def audited(text: str, task: str) -> tuple[str, str]:
-    result = audit(f"{text}\nThe answer is 12.", task=task, **TASKS[task])
+    result = audit(f"{text}\nThe answer is 12.", task=task.partition(":")[0], **TASKS[task])
     notes = " ".join(filter(None, [result.note, *(step.note for step in result.steps)]))
     limits = ", ".join(sorted(set(re.findall(r"past the limit (\w+)", notes))))
     return f"{result.verdict} ({result.reason})", limits
@@ -206,7 +221,7 @@ def main() -> None:
     for task in PLACES if arguments.grade else arguments.task or TASKS:
         if arguments.grade:
             grade("It is x + 1.", answer="1 + x")
-        elif (warm := audit("1 + 1 = 2", task=task, **TASKS[task])).verdict == "invalid":
+        elif (warm := audit("1 + 1 = 2", task=task.partition(":")[0], **TASKS[task])).verdict == "invalid":
             sys.exit(f"{task}: {warm.note}")
         for case in filter(re.compile(arguments.case).search, ANSWER_CASES if arguments.grade else CASES):
             seconds, megabytes, verdict, limits = isolated(case, task)
