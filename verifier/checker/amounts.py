@@ -91,7 +91,9 @@ def _is_label(page: Page, at: int) -> bool:
     lead = [word for word in before if word != "("][-1:]
     if "base" in before[-2:] and before[-1] in ("base", "-") and "base" in page.question.words:
         return page.knows(token.value)
-    if text[token.end : token.end + 2] in ("st", "nd", "rd", "th") and token.value <= 12:
+    if text[token.end : token.end + 2] in ("st", "nd", "rd", "th") and (
+        token.value <= 12 or page.knows(token.value - 1)
+    ):
         return True
     is_listed = before[-1:] in (["and"], [","]) and "steps" in before  # "Steps 1 and 2"
     if is_listed or (lead and (lead[0] in NUMBERED or lead[0] in ("day", "week", "month", "year"))):

@@ -1,15 +1,18 @@
 """Finds comparisons and facts in words that name too few numbers to be checked as they stand."""
 
-from collections.abc import Iterator
-from itertools import takewhile
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from itertools import pairwise, takewhile
 from typing import Final
 
+from ...grammar.math.rationals import Fraction
 from .amounts import AMOUNT, Piece
 from .page import Page
 from .proof import Fault
 from .remarks import has_property, relates
 from .scan import WORD
-from .values.algebra import ZERO
+from .values.algebra import ONE, ZERO
+from .values.arrays import Value
 from .words import COMPARISONS, COPULAS, FILLERS, NEGATIONS, OPERATIONS, PROPERTIES, RESULTS, ROUNDS, wordlist
 
 _FACTS: Final = wordlist("prime composite odd even irrational coprime")
@@ -22,8 +25,12 @@ _GENERAL: Final = wordlist("always never")
 _CITES: Final = wordlist("says states specifies mentions told")
 _ROUNDS_TO: Final = wordlist("up down")
 _SEEKS: Final = wordlist("how whether if find determine check ensure must need needs want should can't cannot")
+_UNDOES: Final = {"+": "-", "-": "+", "*": "/", "/": "*"}
 _LARGEST_TRIED: Final = 23
 _WHY: Final = "it compares or describes numbers in words, and nothing shows that it is true"
+
+LeftSide = tuple[int, Fraction, Mapping[str, Value]]
+"""Of an equation: its start, its value and the values of its names."""
 
 
 def unread_claims(sentence: list[Piece], latest: list[Piece], page: Page) -> Iterator[Fault]:
@@ -39,6 +46,22 @@ def unread_claims(sentence: list[Piece], latest: list[Piece], page: Page) -> Ite
             subjects = subjects[-2:]
             if _is_unfounded(sentence, texts, at, subjects, page):
                 yield Fault(sentence[max(0, at - 3)].start, sentence[min(at + 3, len(texts) - 1)].end, "remark", _WHY)
+
+
+def misdescribed(sentence: list[Piece], sides: list[LeftSide]) -> Iterator[Fault]:
+    """Of "Add 2x to both sides", where the next equation has it taken off."""
+    texts = [piece.text for piece in sentence]
+    operations = [OPERATIONS[word] for word in texts if word in OPERATIONS] if "sides" in texts else []
+    if len(operations) != 1 or operations[0] not in _UNDOES or AMOUNT not in texts[:-1]:
+        return
+    number, letter = sentence[texts.index(AMOUNT) :][:2]
+    at = bisect_left(sides, number.start, key=lambda side: side[0])
+    for (_, before, _), (_, after, names) in pairwise(sides[max(0, at - 1) : at + 1]):
+        factor = names.get(letter.text) if letter.start == number.end and letter.text.isalpha() else ONE
+        if isinstance(factor, Fraction) and (amount := factor * (number.value or ZERO)):
+            results = {"+": before + amount, "-": before - amount, "*": before * amount, "/": before / amount}
+            if results[operations[0]] != after == results[_UNDOES[operations[0]]]:
+                yield Fault(sentence[0].start, sentence[-1].end, "remark", "the next equation has the opposite step")
 
 
 def _is_a_share_of_nothing(sentence: list[Piece], at: int, page: Page) -> bool:
@@ -97,7 +120,8 @@ def _is_unread_comparison(
     texts, word = [piece.text for piece in sentence], sentence[at].text
     following = [each for each in sentence[at + 1 : at + 5] if each.text not in FILLERS and each.text not in "$-"]
     bound = following[0] if following and following[0].value is not None else None
-    if word in page.question.words and (word != "than" or bound is None or page.quotes([bound.value or ZERO])):
+    is_asked_for = word in page.question.words or (word in _RELATES and page.is_in_question(word))
+    if is_asked_for and (word != "than" or bound is None or page.quotes([bound.value or ZERO])):
         return False
     if word == "than":
         place = next((each for each in range(at, -1, -1) if texts[each] in COMPARISONS), at - 1)

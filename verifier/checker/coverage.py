@@ -7,7 +7,7 @@ from ...grammar.document.tables import find_tables
 from ...grammar.math.rationals import Fraction
 from ...grammar.math.units import measure_of, measures_named
 from .amounts import AMOUNT, Piece, sentences
-from .claims import unread_claims
+from .claims import misdescribed, unread_claims
 from .lines import Replay
 from .page import Page
 from .proof import Fault, Proof
@@ -15,9 +15,10 @@ from .remarks import cell_follows, faults_in
 from .rules import FACTORS, is_rounding
 from .scan import NAME, NUMBER, RELATION, SIGN, WORD, Token
 from .values.algebra import ONE
-from .words import NUMBERED, OPERATIONS
+from .words import NUMBERED, OPERATIONS, wordlist
 
 _UNKNOWN: Final = "this number is neither given nor worked out"
+_DAYS: Final = wordlist("monday friday saturday sunday weekend weekends weekday weekdays am pm")
 
 
 def unaccounted(replay: Replay, proof: Proof) -> Iterator[Fault]:
@@ -33,6 +34,7 @@ def unaccounted(replay: Replay, proof: Proof) -> Iterator[Fault]:
     for at, sentence in enumerate(read):
         yield from faults_in(sentence, replay.linked, page)
         yield from unread_claims(sentence, latest, page)
+        yield from misdescribed(sentence, replay.left_sides)
         yield from _units(sentence, page)
         latest = [*latest, *[piece for piece in sentence if piece.value is not None]][-12:]
         yield from _numerals(sentence, page)
@@ -98,7 +100,8 @@ def _units(sentence: list[Piece], page: Page) -> Iterator[Fault]:
         if unit and sources and unit.dimension in ("time", "length", "mass", "volume"):
             named = [each for each in measures_named(page.question.words) if each.dimension == unit.dimension]
             ratios = [ratio for each in named for ratio in (each.size / unit.size, unit.size / each.size)]
-            if named and unit not in named and sources.isdisjoint([*ratios, *FACTORS]):
+            is_of_a_calendar = piece.unit.startswith(("day", "hour")) and not _DAYS.isdisjoint(page.question.words)
+            if named and unit not in named and not is_of_a_calendar and sources.isdisjoint([*ratios, *FACTORS]):
                 yield Fault(piece.start, piece.end, "remark", "nothing in the work leads to this unit")
 
 

@@ -19,6 +19,7 @@ from ...grammar.math.nodes import (
     walk,
 )
 from ...grammar.math.rationals import Fraction
+from .claims import LeftSide
 from .mood import Mood, mood_of
 from .page import Page
 from .problem import Problem
@@ -53,6 +54,7 @@ class Replay:
         """Each side with its value, by where it starts."""
         self.linked: set[int] = set()
         """The starts of the sides that a line joins to the side before them."""
+        self.left_sides: list[LeftSide] = []
         self._scope = Scope(page.budget)
         self._defined: set[str] = set()
         self._free_choices = 0
@@ -84,6 +86,8 @@ class Replay:
         for term, value in zip(line.terms, sides, strict=True):
             if term.start < term.end:
                 self.terms[term.start] = term, value
+        if names and link and line.start not in self.linked and isinstance(first := sides[0], Fraction):
+            self.left_sides.append((line.start, first, self._scope.names))
         mood = "asserted" if line.rule == "mention" else mood_of(line.start, line.end, page)
         holds = self._holds(line, link, sides)
         if not self._is_meant(holds, mood, line):

@@ -145,6 +145,7 @@ class _Clause:
         """`91 is prime`, `12 and 14 are both even`."""
         piece = self.pieces[at]
         rest = self._gap(at, next((place for place in self.places if place > at), len(self.texts)))
+        rest = [word for word in rest if word != "$"]
         rest = rest[1:] if rest[:2] in ([",", "which"], ["(", "which"], [",", "a"], [",", "an"]) else rest
         said = [word for word in rest[:7] if word not in FILLERS and word not in NEGATIONS]
         if piece.token.text == "one" and said[1:2] == ["multiple"]:
@@ -211,6 +212,8 @@ class _Clause:
                 is_false = piece.value and not piece.is_calculation and piece.value * small.size != large.size
                 if is_fact and is_false and not self.page.is_given(piece.value or ONE, piece.unit):
                     yield Fault(piece.start, piece.end, "remark", _UNTRUE, is_false=True)
+                elif is_fact and not is_false:
+                    piece.forms.append(Fraction(0))
 
     def _compares(self, first: int, second: int) -> bool | None:
         gap = [word for word in self._gap(first, second) if word not in (",", "(", "$", "or")]
@@ -281,7 +284,8 @@ class _Clause:
         is_put_in = texts[verb - 1] in ("this", "that", "it") or (
             left[-1].start in self.linked and texts[verb] in RESULTS
         )
-        if is_put_in and right[0].is_calculation:
+        takes_it_up = any(each.value == left[-1].value for each in self.page.numerals(right[0].start, right[0].end))
+        if (is_put_in or (takes_it_up and len(left) == 1)) and right[0].is_calculation:
             return None  # "At x = 1 this is `4 + 4 - 2 = 6`", "x = 1 gives `4 + 4 - 2 = 6`".
         is_plain = all(word in _LINKS or word in OPERATIONS or word in _JOINS for word in texts[opening:verb])
         is_bare = not any(piece.unit or piece.is_spelled for piece in (left[-1], right[0])) and not right[0].is_percent

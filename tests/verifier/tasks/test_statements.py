@@ -355,6 +355,11 @@ def test_nor_is_work_with_a_false_line(case, line):
         ("radical", "$\\sqrt{242} =", "$\\sqrt{a + b} = \\sqrt{a} + \\sqrt{b}$, so $\\sqrt{242} ="),
         ("function", "f(25) =", "Take x = 14. f(25) ="),
         ("long division", "570 3 times", "570 5 times"),
+        ("quadratic", "So x = 7", "That is, x^2 - 15x + 56 = (x - 7)(x + 8). So x = 7"),
+        ("formula", "The discriminant", "Here a = 1, b = 6, c = -11. The discriminant"),
+        ("both sides", "2x = 38", "Add 3x to both sides: 2x - 11 = 27\n2x = 38"),
+        ("both sides", "x = 19", "Multiply both sides by 2: x = 19"),
+        ("function", "= 89", "= 89\nSo $f(6) = 32$, a prime"),
     ],
 )
 def test_nor_is_work_with_a_wrong_bound_law_or_value(case, right, wrong):
@@ -369,6 +374,8 @@ def test_nor_is_work_with_a_wrong_bound_law_or_value(case, right, wrong):
         ("exponents", "Recall that $(a^b)^c = a^{bc}$."),
         ("radical", r"Recall that $\sqrt{ab} = \sqrt{a}\sqrt{b}$."),
         ("function", "Take x = 25."),
+        ("formula", "Here a = 1, b = -6, c = -11."),
+        ("both sides", "5x - 11 = 3x + 27\nSubtract 3x from both sides: 2x - 11 = 27"),
     ],
 )
 def test_a_law_may_be_quoted_and_an_argument_named(case, remark):
@@ -415,3 +422,10 @@ def test_a_statement_that_cannot_be_used_makes_the_record_invalid(problem, gold,
     result = audit("The answer is 3.", problem=problem, answer=gold)
     assert (result.verdict, result.reason) == ("invalid", "bad_problem")
     assert cause in result.note
+
+
+@pytest.mark.parametrize("work", ["5x - 11 = 3x + 27", "5x - 15 + 4 = 3x + 27\nx = 19"])
+def test_an_unknown_is_not_gathered_and_divided_in_one_move(work):
+    question, gold, sound, *_ = CASES["both sides"]
+    assert audited(question, gold, work).reason in ("incomplete", "other_method")
+    assert [step.used for step in audited(question, gold, sound).steps] == [True] * 4

@@ -7,11 +7,14 @@ from typing import Final
 from .....grammar.math.nodes import Node
 from .....grammar.math.rationals import Fraction
 from ...page import Page
-from ...proof import Line, Proof
+from ...proof import Line, NoRouteError, Proof
+from ...rules import value_in
 from ...values.algebra import (
     ZERO,
+    Scalar,
     add,
     atoms,
+    degree,
     is_zero,
     multiply,
     numerator,
@@ -102,6 +105,15 @@ class Equations(Stated):
 
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         moves = Moves(self, proof, asserted, page)
+        if not moves.has_coefficients([page.names.get(name) for name in "abc"]):
+            raise NoRouteError("The coefficients that are named are not the equation's.")
+        for _, line, scope in self.equalities(proof, asserted, page):
+            sides = [
+                each for term in line.terms if isinstance(each := value_in(term, scope), Scalar) and unknowns(each)
+            ]
+            gap = subtract(sides[0], sides[1], page.budget) if len(sides) == 2 and max(map(degree, sides)) > 1 else ZERO
+            if not all(solves(point, gap, page.budget) for point in self._kept + self._rejected):
+                raise NoRouteError("A step that is no case of the equation fails at one of its solutions.")
         if self._gathers and (used := moves.by_vieta(self.answers[0])):
             return used
         return moves.to(list(map(self.value, self.terms)), self._kept, self._rejected)

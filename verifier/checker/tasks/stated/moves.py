@@ -72,6 +72,10 @@ def _calculates(node: Node) -> bool:
     return not is_atomic(node) or (len(numbers) == 2 and numbers[0] % (numbers[1] or 1) == 0)
 
 
+def _is_gathered(sides: Sequence[Node]) -> bool:
+    return sum(isinstance(part, Name) for side in sides for part in walk(side)) == 1
+
+
 def _exponents(node: Node, scope: Scope) -> set[str]:
     found = [value_in(part.operands[1], scope) for part in walk(node) if isinstance(part, Power)]
     return {spell(each) for each in found if isinstance(each, Scalar) and unknowns(each)}
@@ -86,6 +90,8 @@ class Moves:
         gaps = [_cleared(subtract(left, right, budget)) for left, right in self._sides]
         gaps += [reduce(partial(add, budget=budget), gaps)] * (len(gaps) > 2)  # All of them may be added at once.
         self._gaps, self._givens = [(gap, set[int]()) for gap in gaps], len(gaps)
+        self._gathered = [gap for gap, nodes in zip(gaps, problem.equations, strict=False) if _is_gathered(nodes)]
+        """Those that are written with their unknown in one place."""
         self._filled_in: list[tuple[Scalar, set[int]]] = []
         """Lines with the known values put in. A move may start from one, but it is no result."""
         self._values: list[tuple[Value, int, Node]] = []
@@ -110,6 +116,15 @@ class Moves:
         if not (self._has_work and used and all(used)):
             raise NoRouteError("No small moves lead from the question's equations to each value of the answer.")
         return set[int]().union(*filter(None, used))
+
+    def has_coefficients(self, names: Sequence[Value | None]) -> bool:
+        """Whether `a`, `b` and `c`, if they are all numbers, are those of a quadratic that the work has."""
+        numbers = [each for each in names if isinstance(each, Fraction)]
+        found = [coefficients(gap) for gap, _ in self._gaps if degree(gap) == 2 and len(atoms(gap)) == 1]
+        fits = [
+            [each * numbers[0] for each in one[::-1]] == [each * one[2] for each in numbers] for one in found if numbers
+        ]
+        return len(numbers) < len(names) or not fits or any(fits)
 
     def by_vieta(self, wanted: Scalar) -> set[int]:
         """The line that makes the sum or the product of the roots from two coefficients of an equation."""
@@ -138,19 +153,28 @@ class Moves:
         if used is not None or is_zero(gap):
             self._filled_in += [(filled, {at, *sources, *(used or ())})] if unknowns(filled) else []
             self._exponents.update(*[_exponents(term, scope) for term in line.terms])
-        if used is None:
+        if used is None or (all(map(is_atomic, line.terms)) and self._is_a_leap_to(gap)):
             return False
         self._sides.append((left, right))
         signs = values[-1].entries if isinstance(values[-1], Members) else (right,)
         self._gaps += [(_cleared(subtract(left, each, self._budget)), {at, *used}) for each in signs]
+        self._gathered += [each for each, _ in self._gaps[-len(signs) :] if _is_gathered(line.terms)]
         factored = core(line.terms[0] if is_zero(right) else line.terms[1])
         if isinstance(factored, Product) and (is_zero(left) or is_zero(right)):
             factors = [core(each) for each in factored.operands]
             cases = [value_in(each.operands[0] if isinstance(each, Power) else each, scope) for each in factors]
             cases = [each for each in cases if isinstance(each, Scalar) and unknowns(each)]
             self._gaps += [(numerator(each), {at, *used}) for each in cases if isinstance(each, Scalar)]
+            self._gathered += [numerator(each) for each in cases if isinstance(each, Scalar)]
             self._has_cases |= len(cases) > 1
         return True
+
+    def _is_a_leap_to(self, gap: Scalar) -> bool:
+        """From `5x - 11 = 3x + 27` to `x = 19`, the unknown is both gathered and divided."""
+        if degree(gap) != 1 or len(unknowns(gap)) != 1 or any(proportional(each, gap) for each in self._gathered):
+            return False
+        ratios = {abs(ratio) for each, _ in self._gaps if (ratio := proportional(each, gap))}
+        return bool(ratios) and ONE not in ratios
 
     def _filled(self, line: Line, scope: Scope) -> tuple[Scalar, set[int]]:
         """The line's gap, with its value in place of each part that an earlier equation gives one; and their lines."""
@@ -238,7 +262,7 @@ class Moves:
         """The lines that give an expression its value at one solution."""
         budget, value = self._budget, value_at(wanted, point, self._budget)
         goal = _cleared(subtract(wanted, value, budget))
-        for gap, used in self._gaps:
+        for gap, used in [] if self._is_a_leap_to(goal) else reversed(self._gaps):
             is_root = degree(goal) == 1 and unknowns(gap) == unknowns(goal) and len(unknowns(gap)) == 1
             with suppress(UndefinedError, UnsupportedError):
                 if used and proportional(gap, goal):
