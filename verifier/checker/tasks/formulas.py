@@ -85,8 +85,6 @@ class Formula:
 
     def equals(self, other: "Formula", letters: Set[Fraction]) -> bool:
         """For all values of these quantities."""
-        if _is_copy(self.root, other.root):
-            return True
         return decide(self.unrounded(letters), "=", other.unrounded(letters), self._budget) is HOLDS
 
     def uses(self) -> dict[Fraction, list[Fraction]]:
@@ -109,13 +107,3 @@ def _slope(term: Term, at: int) -> Fraction:
     if term.kind == "/":
         return (-term.value if at else ONE) / term.parts[1].value
     return -ONE if term.kind == "-" and at else ONE
-
-
-def _is_copy(first: Term, second: Term) -> bool:
-    first, second = bare(first), bare(second)
-    if first.kind != second.kind or first.value != second.value:
-        return False
-    pairs = list(zip(first.parts, second.parts, strict=True))
-    if first.kind in ("+", "*") and first.parts[0].value != second.parts[0].value:
-        pairs = list(zip(first.parts, second.parts[::-1], strict=True))
-    return all(_is_copy(one, other) for one, other in pairs)

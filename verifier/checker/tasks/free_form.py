@@ -24,12 +24,12 @@ from ..page import Page
 from ..problem import Problem
 from ..proof import Line, NoRouteError, Proof
 from ..rules import numbers_in, value_in
-from ..scan import NUMBER, WORD
+from ..scan import NUMBER
 from ..values.arrays import Value
 from ..values.budget import Budget
 from ..values.evaluation import Scope
 from .formulas import OPERATIONS, Formula, Term, bare
-from .telling import Operands, extreme_asked, telling
+from .telling import Operands, equals_signs, extreme_asked, telling
 
 DIFFER: Final = "The formulas differ."
 _HUNDRED: Final = Fraction(100)
@@ -73,8 +73,8 @@ class FreeForm(Problem):
         operands = frozenset([abs(each) for _, each in line.witness])
         said = telling(page, line.terms[0], line.witness)
         page.sources[abs(total)] = operands.union(*[page.sources.get(each, ()) for each in (*operands, abs(total))])
-        if said == "told" and len(sign := page.before(line.terms[0].start, 3)) == 3 and sign[1].kind == WORD:
-            page.cover(sign[2].start, sign[2].start + (sign[2].text == "="))  # "2 inches taller = 74 inches"
+        for sign in equals_signs(page, line, said):
+            page.cover(sign.start, sign.end)
         page.told.update([line.terms[0].start] * (said == "told"))
         return holds and said != "contradicted"
 
@@ -106,7 +106,7 @@ def difference(ours: Formula, theirs: Formula, mentions: Mapping[Fraction, int] 
     if ours.root.value != theirs.root.value:
         return DIFFER
     if not ours.equals(theirs, letters):
-        counts = {each for each in ours.repeats() | theirs.repeats() if mentions and mentions.get(each) == 1}
+        counts = {each for each in ours.repeats() | theirs.repeats() if mentions and mentions.get(each, 1) == 1}
         if not counts or not ours.equals(theirs, letters := letters - counts):
             return DIFFER
     if ours.is_rounded and not theirs.is_rounded and ours.unrounded() != ours.root.value:

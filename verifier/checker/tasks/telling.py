@@ -1,11 +1,15 @@
 """Whether the words before a number allow the operation that is said to give it: "Eating 2 leaves him with 6"."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final, Literal
 
-from ....grammar.math.nodes import Node
+from ....grammar.math.nodes import Node, is_value
 from ....grammar.math.rationals import Fraction
+from ....grammar.math.units import measure_of
 from ..page import Page, is_stop
+from ..proof import Line
+from ..rules import numbers_in
 from ..scan import NUMBER, RELATION, Token
 from ..words import NEGATIONS, OPERATIONS, ROUNDS, wordlist
 
@@ -62,6 +66,17 @@ def lead_in(page: Page, start: int, operands: Operands) -> list[Token]:
     return tokens[max([*ends, stops[-2 if is_before else -1]]) + 1 :]
 
 
+def equals_signs(page: Page, line: Line, said: Telling) -> list[Token]:
+    """Those that only end a caption with the step's own numbers: "60% more than red = 15 × 1.6", "4 taller = 74"."""
+    result = line.terms[0]
+    own = [abs(value) for _, value in line.witness] + ([] if is_value(result) else numbers_in(result))
+    forms = {form for each in own for form in (each, each * 100, abs(each - 1) * 100, 1, 100)}
+    lead = page.within(line.start, result.start)
+    if (is_value(result) and said != "told") or any(each.value not in forms for each in lead if each.kind == NUMBER):
+        return []
+    return [sign for last, sign in pairwise(lead) if sign.text == "=" and last.kind != NUMBER]
+
+
 def telling(page: Page, result: Node, operands: Operands) -> Telling:
     lead = lead_in(page, result.start, operands)
     last = page.numerals(result.start, result.end)[-1]
@@ -82,13 +97,19 @@ def telling(page: Page, result: Node, operands: Operands) -> Telling:
         said = _direction(words, at)
         mentions = [page.question.tokens.index(each) for each in page.question.numerals if each.value == lead[at].value]
         is_quoted = any(said & _direction(asked, place) for place in mentions)
+        is_quoted |= words[at + 1 : at + 2] == ["more"] and "leaving" in words[at:]  # "10 more quit, leaving 30"
         # Losses may be added up too: "She uses 3 and 4, which totals 7".
         is_quoted |= said == _direction(words, places[0]) and len(places) > 1 and not _TOTALS.isdisjoint(words)
         if marks and said and said.isdisjoint(marks) and not is_quoted and not named:
             return "contradicted"
         is_hinted |= not said.isdisjoint(marks)
+    given = {abs(value) for _, value in operands if abs(value) not in page.sources}
+    if not given and any(each.text in _HINTS[mark] for each in page.before(result.start) for mark in done):
+        return "told"  # "The total is 78", after 24 and 54.
     if any(map(is_stop, lead)):
         return "told" if named and places else "announced"
-    given = [abs(value) for _, value in operands if abs(value) not in page.sources]  # "In 3 years he is 13", after 10.
+    # "In 3 years he is 13", after 10.
     is_hinted |= len(given) < len(operands) and {lead[at].value for at in places}.issuperset(given)
+    sizes = [each.size for word in [*words[-6:], *following[:1]] if (each := measure_of(word))]
+    is_hinted |= len(sizes) > 1 and operands[-1][1] == (sizes[-2] / sizes[-1]) ** (1 if "*" in done else -1)
     return "told" if named or (is_hinted and places) else "announced"

@@ -72,7 +72,7 @@ def _formulas(context: Context, answer: Answer, quantities: Quantities) -> list[
     tracer.lifter = _AnyFunction(tracer)
     tracer.trace()
     term = sources.answer(value, may_be_unwritten=False)
-    return readings(term, context.scope.budget) if term else []
+    return readings(term, context.scope.budget, term.quantities) if term else []
 
 
 class _AnyFunction(SideLifter):

@@ -68,7 +68,8 @@ def assess(attempt: Attempt) -> Assessment:
             unmet = (ONLY_RESTATED,)
     if attempt.strict and stated and not unmet and correct is not False and not tells_all(told):
         unmet = unmet_when_strict(context, stated, lifting)
-    context.judged = not_told(context.judged, told) if told else context.judged
+    headed = lifted.captions if lifted else ()
+    context.judged = not_told(context.judged, told, headed) if told or headed else context.judged
     uses = zip(context.judged, steps_used(context, stated), strict=True)
     steps = [replace(judged.step(), used=used) for judged, used in uses] + list(map(told_step, told))
     return Assessment(
@@ -101,7 +102,8 @@ def _proposal(context: Context, lifted: Lifted | None) -> Proposal:
     if lifted and lifted.problem:
         witness = lifted.witness(context.scope.budget, lifted.problem.fixed())
         proof = proof_of(context, witness, lifted.route)
-        lines = sorted([*lifted.told, *proof.lines], key=lambda line: line.end) if lifted.told else proof.lines
+        in_words = [*lifted.told, *lifted.captions]
+        lines = sorted([*in_words, *proof.lines], key=lambda line: line.end) if in_words else proof.lines
         return Proposal(context.derivation.text, lifted.problem, proof._replace(lines=tuple(lines)))
     return Proposal(context.derivation.text, Problem(context.question.text, exact=context.strict), proof_of(context))
 

@@ -13,7 +13,7 @@ from ....steps.context import Context
 from .formulas import same_shape, value_at
 from .readings import all_readings, readings
 from .references import Reference
-from .regrouping import Parts, is_regrouping
+from .regrouping import Parts
 from .terms import Term, inexact_parts, subterms, values_of
 
 _MOST_PAIRS = 8
@@ -24,10 +24,11 @@ def readings_for(term: Term, reference: Reference, budget: Budget) -> list[Term]
     """In bare arithmetic equal numbers are one thing, and steps that add up to the question's expression in any way
     are a proof of its value."""
     if reference.quantities.is_story:
-        return readings(term, budget, of_all_quantities=False, prefer=Parts(reference.readings, budget).has)
+        prefer, ends = Parts(reference.readings, budget).has, term.parts if term.kind == "choice" else (term,)
+        return [each for end in ends for each in readings(end, budget, prefer=prefer)]
     goal = reference.readings[0]
     fitting = next((each for each in all_readings(term, budget) if not each.strays and each.agrees_with(goal)), None)
-    return [fitting] if fitting else readings(term, budget)
+    return [fitting] if fitting else readings(term, budget, term.quantities)
 
 
 def closest(found: Sequence[Term], reference: Reference, context: Context) -> tuple[str | None, Term, Term]:
@@ -67,8 +68,8 @@ def _equal_by_repetition(found: Sequence[Term], expected: Sequence[Term], budget
 
 
 def _fault(ours: Term, theirs: Term, reference: Reference, context: Context) -> str | None:
-    budget, quantities = context.scope.budget, reference.quantities
-    if not reference.unknown and (guess := _idle_guess(ours, theirs, context)):
+    budget = context.scope.budget
+    if not (reference.unknown or reference.is_wide) and (guess := _idle_guess(ours, theirs, context)):
         return f"The response does not show where {write_number(guess.value)} comes from."
     if not _rounds_soundly(ours, theirs):
         return "The answer depends on a rounding that the reference does not make."
@@ -79,7 +80,7 @@ def _fault(ours: Term, theirs: Term, reference: Reference, context: Context) -> 
         formulas = Formula(ours, budget), Formula(theirs, budget)
     except NoRouteError as error:
         return str(error)
-    return difference(formulas[0], formulas[1], quantities.meanings() if quantities.is_story else None)
+    return difference(formulas[0], formulas[1], reference.meanings())
 
 
 def _repeats(term: Term, budget: Budget) -> set[Fraction]:
@@ -94,14 +95,10 @@ def _idle_guess(ours: Term, theirs: Term, context: Context) -> Term | None:
 
     Any number is some sum or other by chance, and `251 + 14 = 265` can be written backwards from the gold.
     """
-    guesses, budget = inexact_parts(ours, "unwritten"), context.scope.budget
-    announced = _announced(context) if guesses else set()
-    for guess in guesses:
-        budget.spend(theirs.size)
-        is_part = any(map(guess.agrees_with, subterms(theirs))) or is_regrouping(guess, theirs, budget)
-        if not is_part or abs(guess.value) not in announced:
-            return guess
-    return None
+    if not (guesses := inexact_parts(ours, "unwritten")):
+        return None
+    announced, parts = _announced(context), Parts([theirs], context.scope.budget)
+    return next((each for each in guesses if abs(each.value) not in announced or not parts.has(each)), None)
 
 
 def _announced(context: Context) -> set[Fraction]:

@@ -7,7 +7,6 @@ from .....grammar.math.rationals import Fraction
 from ....checker.values.budget import Budget
 from ....records import Cause, Confidence
 from .causes import cause_by_comparison, cause_by_itself, misfits
-from .monomials import is_within, multiplied_out
 from .readings import readings
 from .references import Reference
 from .regrouping import Parts
@@ -16,7 +15,7 @@ from .tracing import Tracer
 
 _MOST_GOALS = 4
 _MOST_READINGS = 12
-_MOST_PARTS = 60
+_MOST_STEPS = 60
 _WITHIN_THE_STEP = ("wrong_operation", "used_twice")
 """Other errors may as well have been made in the prose or the step before."""
 
@@ -35,10 +34,7 @@ class Search:
         self._context, self._steps, self._answer = tracer.context, tracer.steps, answer
         self._budget = Budget()  # Its own, since no verdict may depend on this work.
         self._quantities, self._goal = reference.quantities, reference.readings[0]
-        goals = reference.readings[:_MOST_GOALS]
-        self._parts = Parts([*goals, *reference.steps], self._budget, _MOST_PARTS)
-        divisors = [each.parts[1] for goal in goals for each in subterms(goal) if each.kind == "/"]
-        self._wholes = [multiplied_out(each, self._budget) for each in (*goals, *divisors)]
+        self._parts = Parts(reference.readings[:_MOST_GOALS], self._budget, reference.steps[:_MOST_STEPS])
         self._used = {each.span: each for each in subterms(answer) if each.kind == "step"} if answer else {}
         self._results = {abs(step.value) for step in self._steps}
 
@@ -71,7 +67,7 @@ class Search:
         return any(each.parts or step.span not in self._used for each in self._parts.at(step.value))
 
     def _explained(self, step: Term, *, is_first: bool, is_lost: bool) -> Departure:
-        term, needed = self._used.get(step.span) or readings(step, self._budget)[0], self._needed(step)
+        term, needed = self._used.get(step.span) or readings(step, self._budget, step.quantities)[0], self._needed(step)
         if self._answer and term.value == self._answer.value and self._parts.at(term.value):
             return Departure(step.span, "stopped_early", "low")
         rights = [] if needed is None else self._parts.at(needed)
@@ -89,9 +85,8 @@ class Search:
         return Departure([step.span, *spans][-1], cause, confidence)
 
     def _leads_on(self, step: Term) -> bool:
-        found = [] if step.strays else readings(step, self._budget, of_all_quantities=False)[:_MOST_READINGS]
-        expanded = (multiplied_out(each, self._budget) for each in found if abs(bare(each).value - each.value) < 1)
-        return any(is_within(each, whole) for each in expanded for whole in self._wholes)
+        found = [] if step.strays else readings(step, self._budget)[:_MOST_READINGS]
+        return any(self._parts.regroups(each) for each in found if abs(bare(each).value - each.value) < 1)
 
     def _needed(self, step: Term) -> Fraction | None:
         """The value of the reference's that a step must have for the rest of the work to give the gold."""

@@ -64,7 +64,7 @@ class _Matcher:
             return []
         if not self._is_story:  # In bare arithmetic equal numbers are one thing, so any reading will do.
             return list(islice(filter(self._is_part, all_readings(term, self._budget)), 1))
-        found = readings(term, self._budget)
+        found = readings(term, self._budget, term.quantities)
         return found if all(map(self._is_part, found)) else []
 
     def _is_part(self, term: Term) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from .....grammar.math.units import is_measure
+from .....grammar.math.units import is_measure, measure_of
 from ....checker.words import CONJUNCTIONS, COPULAS, FILLERS, JOINERS, PREPOSITIONS
 
 _WORDS = re.compile(r"(?:\\text\{|\\[,)]|[*}\- ])*+((?:[A-Za-z]{2,20}+[ -]?){1,3})")
@@ -26,5 +26,11 @@ def noun_at(text: str, start: int, end: int) -> str:
         if word in _NO_NOUNS:
             break
         words += [word] * (word not in ("", *_COMPARES))
-    noun = next((word for word in words if word.endswith(_PLURALS) or is_measure(word)), "").removesuffix("s")
-    return "$" if noun == "dollar" else noun[:4]
+    return stem(next((word for word in words if word.endswith(_PLURALS) or is_measure(word)), ""))
+
+
+def stem(word: str) -> str:
+    """Every spelling of a measure has one stem, which has a space in it."""
+    if word in ("$", "dollar", "dollars"):
+        return "$"
+    return f"{measure.size} {measure.dimension}" if (measure := measure_of(word)) else word.removesuffix("s")[:4]

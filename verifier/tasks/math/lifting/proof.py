@@ -22,6 +22,7 @@ from ....records import Difference, Letter, Lifting
 from ....search.witness import Witness
 from ....steps.context import Context
 from ....steps.findings import Side, shortened
+from .captions import captions
 from .chains import chains, is_doubtful
 from .comparing import closest, parting, readings_for
 from .departure import Search
@@ -42,7 +43,7 @@ class Lifted(NamedTuple):
     """With `problem`, what the checker needs if the formulas are equivalent."""
     told: Sequence[Line] = ()
     """The steps of the route that are told in words."""
-
+    captions: Sequence[Line] = ()
     witness: type[Witness] = Witness
     is_story_route: bool = False
     """It is a word problem's route, of which the checker alone judges whether it is complete."""
@@ -90,6 +91,8 @@ def lift(
 
 def _read_again(context: Context, reference: Reference, answer: Fraction, first: Lifted) -> Lifted:
     """With the steps that are told in words, and the less likely sources of each number. Few responses need this."""
+    if not context.judged and len(context.mentioned(0, len(context.derivation.text))) < 2:
+        return first
     reference = reference.widen() if reference.widen else reference
     sources = Sources(reference.quantities, context.scope.budget, answer, text=context.derivation.text)
     try:
@@ -99,10 +102,6 @@ def _read_again(context: Context, reference: Reference, answer: Fraction, first:
     except (LimitError, UndefinedError, NoRouteError) as trouble:
         second = Lifted(replace(first.lifting, equivalent=False, note=f"The response was not lifted: {trouble}."))
     second = second._replace(witness=BoundWitness if is_bounded(context) else Witness)
-    if first.route and not second.route:  # A coefficient, as in "4x workers", is announced in no prose.
-        in_prose = context.mentioned(0, len(context.derivation.text))
-        if in_prose.isdisjoint([each.value for each in inexact_parts(first.route, "unwritten")]):
-            return first
     # A second reading that proves nothing is only a guess, so the plain one is reported.
     return second if second.route or first.route else first
 
@@ -148,7 +147,9 @@ def _compared(tracer: Tracer, reference: Reference, answer: Fraction | None, *, 
         lifting = _recorded(reference, ours, theirs, note, found, equivalent=note is None)
         if note is None:
             problem = FreeForm(context.question.text, reference.for_checker(), exact=context.strict)
-            return Lifted(lifting, problem, ours, told_lines(ours), is_story_route=reference.quantities.is_story)
+            is_story = reference.quantities.is_story
+            headed = list(captions(context.judged, ours, context.derivation.text)) if is_story else []
+            return Lifted(lifting, problem, ours, told_lines(ours), headed, is_story_route=is_story)
     if ours and (parted := parting(ours, theirs, budget)):
         changed, given, expected = parted
         values = {

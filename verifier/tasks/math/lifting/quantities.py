@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 from .....grammar.limits import LimitError
 from .....grammar.math.rationals import Fraction
-from .....grammar.math.units import is_measure
 from .....grammar.tokens.numerals import NUMBER_WORDS, SCALES, SPELLED, read_number
 from .constants import cues_in
-from .nouns import noun_at
+from .nouns import noun_at, stem
 from .terms import HUNDRED, NOUGHT, UNITY, Operation, Span, Term, combine, constant
 
 MAX_QUANTITIES = 200
@@ -41,6 +40,7 @@ _ASKS_FOR_PERCENT = re.compile(r"percentage|(?:what|as a|in) percent|probab")
 _REFERS_BACK = tuple([f"{word} " for word in ("the", "all", "these", "those", "his", "her", "their")])
 _CLOCK = re.compile(r"[0-9]{1,2}(?=:[0-5][0-9] ?[ap]\.?m\b| ?p\.?m\b)(?::(..))? ?(p)?", re.IGNORECASE)
 _MINUTES = re.compile(r"(?<=[0-9]:)[0-5][0-9] ?[ap]\.?m\b", re.IGNORECASE)
+_WORD = re.compile(r"[a-z]+|\$")
 _HALF, _SIXTY, _HUNDRED = Fraction(1, 2), Fraction(60), Fraction(100)
 _ASCII_LOWER = {code: code + 32 for code in range(65, 91)}  # `str.lower` may change a text's length.
 
@@ -49,7 +49,7 @@ Table = dict[Fraction, list[Term]]
 
 def enter(table: Table, term: Term) -> None:
     terms = table.setdefault(term.value, [])
-    if not any(term.agrees_with(each) and not (term.ambiguous or each.ambiguous) for each in terms):
+    if not any(map(term.repeats, terms)):
         terms.append(term)
 
 
@@ -119,8 +119,11 @@ class Quantities:
     def may_be_given(self, value: Fraction, noun: str) -> bool:
         """Whether a number of the response may only repeat one of the question's."""
         nouns = self.nouns.get(value, [""])
-        is_clear = noun in ("$", "%") or (bool(noun) and (noun in self._question.lower() or is_measure(noun)))
+        is_clear = noun in ("$", "%") or " " in noun or self.speaks_of(noun)
         return value in self.stated and (not is_clear or noun in nouns or "" in nouns)
+
+    def speaks_of(self, noun: str) -> bool:
+        return bool(noun) and noun in map(stem, _WORD.findall(self._question.lower()))
 
     def _mentions(self, lowered: str) -> list[_Mention]:
         mentions = []
@@ -171,8 +174,9 @@ class Quantities:
             for each in (top, bottom):
                 enter(self.stated, each)
             enter(self.fractions, term)
-            for each in (combine(UNITY, "+", term), combine(term, "*", HUNDRED)):
-                enter(self.implied, each)
+            enter(self.implied, combine(UNITY, "+", term))
+            if self.has_hundredths:
+                enter(self.implied, combine(term, "*", HUNDRED))
             if value < 1:  # What 3/5 leaves is 2/5, and after 3/4 the rest is one part in 4.
                 rest = combine(UNITY, "-", term)
                 enter(self.implied, rest)

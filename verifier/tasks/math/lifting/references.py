@@ -1,6 +1,7 @@
 """What a derivation is compared with: a given formula, a worked solution, or what the question itself states."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
@@ -28,6 +29,7 @@ from .tracing import Tracer
 MAX_REFERENCE = 10_000
 """Characters."""
 
+_MOST_LINES = 30
 _NOTE = re.compile(r"<<([0-9.(][0-9.()]*+[-+*/][-+*/0-9.() ]*+=-?[0-9.]++)>>")
 _ALGEBRA = re.compile(r"=(?:(?<=[A-Za-z]=)(?<![\w'’]..)|(?<=[A-Za-z] =)(?<![\w'’]...))")
 _OPENS_A_LINE = re.compile(r"^\w+ *[-+*/]", re.MULTILINE)
@@ -51,15 +53,23 @@ class Reference:
     """What the question's own equation is solved for."""
     widen: Callable[[], "Reference"] | None = None
     """Gives the same with the readings in which a number has a less likely source."""
+    single: frozenset[Fraction] = frozenset()
+    """Numbers that are several things in the question, but one in the reference."""
+    is_wide: bool = False
+
+    def meanings(self) -> dict[Fraction, int] | None:
+        return self.quantities.meanings() | dict.fromkeys(self.single, 1) if self.quantities.is_story else None
 
     def for_checker(self) -> free_form.Reference:
         given = self.quantities
         tables = given.stated, given.implied, given.known, given.counts, given.fractions
         forms = [term for table in tables for terms in table.values() for term in terms]
-        mentions = given.meanings() if given.is_story else None
         hundredths = [HUNDRED.value, 1 / HUNDRED.value] if given.has_hundredths else []
-        givens = [*given.stated, *given.implied, *hundredths]
-        return free_form.Reference(self.readings, forms, givens, mentions, self.asked, self.unknown)
+        constants = [value for each in self.readings for value in each.quantities] + [
+            abs(each.value) for each in self.steps if given.is_story
+        ]
+        givens = [*given.stated, *given.implied, *hundredths, *constants]
+        return free_form.Reference(self.readings, forms, givens, self.meanings(), self.asked, self.unknown)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +136,7 @@ def worked_reference(source: str, work: str, question: str, gold: Fraction, valu
     try:
         narrow = _lifted(source, work, question, gold, values, is_wide=False)
     except NoReferenceError:
-        return _lifted(source, work, question, gold, values, is_wide=True)
+        narrow = _lifted(source, work, question, gold, values, is_wide=True)
     return replace(narrow, widen=cache(partial(_widened, narrow, work, question, gold, values)))
 
 
@@ -134,9 +144,22 @@ def _widened(narrow: Reference, work: str, question: str, gold: Fraction, values
     try:
         wide = _lifted(narrow.source, work, question, gold, values, is_wide=True)
     except (NoReferenceError, LimitError, UndefinedError, UnsupportedError):
-        return narrow
+        wide = narrow
     more = [each for each in wide.readings if not any(map(each.agrees_with, narrow.readings))]
-    return replace(wide, readings=(*narrow.readings, *more), steps=narrow.steps)
+    return replace(narrow, readings=(*narrow.readings, *more), single=_single(narrow, work), is_wide=True)
+
+
+def _single(reference: Reference, work: str) -> frozenset[Fraction]:
+    """The quantities that a solution calls by one noun, on a line of its own for each use: "in two hours"."""
+    uses = Counter([part.value for each in subterms(reference.readings[0]) for part in each.parts if not part.parts])
+    lines = [Quantities(line).nouns for line in work.split("\n")[:_MOST_LINES]]
+    return frozenset(
+        value
+        for value, nouns in reference.quantities.nouns.items()
+        for noun in nouns
+        if noun.isalnum() or " " in noun
+        if nouns.count(noun) == 1 and sum(noun in line.get(value, ()) for line in lines) >= uses[value] > 1
+    )
 
 
 def _after_the_gold(gold: Fraction, tracer: Tracer, sources: Sources) -> Term | None:
@@ -179,10 +202,11 @@ def _lifted(
         term, goes_on = _after_the_gold(gold, tracer, sources), False
     if term is None or goes_on:
         raise NoReferenceError(f"The reference {source} could not be followed to the gold answer.")
+    wanted = frozenset(quantities.stated)
     try:
-        found = readings(term, Budget())
+        found = readings(term, Budget(), wanted)
     except LimitError:
-        found = readings(term, Budget(), prefer=lambda _: False)
+        found = readings(term, Budget(), wanted, prefer=lambda _: True)
     found = [each for each in found if is_wide and not each.strays] or found
     if strays := [value for each in found if each.strays for value in values_of(each, "stray")]:
         stray = write_number(min(strays))

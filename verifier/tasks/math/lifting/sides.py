@@ -26,7 +26,7 @@ from .....grammar.math.rationals import Fraction
 from ....checker.values.algebra import UnsupportedError
 from .linear import Linear, System, operate
 from .sources import Sources
-from .terms import HUNDRED, NOUGHT, UNITY, Term, combine, one_of
+from .terms import HUNDRED, NOUGHT, UNITY, Term, combine, constant, one_of
 
 _MAX_EXPONENT: Final = 24
 
@@ -114,7 +114,7 @@ class SideLifter:
         raise UnsupportedError("it has no formula")
 
     def _product(self, node: Product) -> Linear:
-        product = self._lift(node.operands[0])
+        product = self._factor(node.operands[0], node.operators[1], None)
         for at in range(1, len(node.operands)):
             before, operator, operand = node.operands[at - 1], node.operators[at], node.operands[at]
             product = operate(product, "*" if operator == "*" else "/", self._factor(operand, operator, before))
@@ -122,16 +122,23 @@ class SideLifter:
                 self.parts.append(product.rest)
         return product
 
-    def _factor(self, node: Node, operator: str, before: Node) -> Linear:
+    def _factor(self, node: Node, operator: str, before: Node | None) -> Linear:
         """100 is the constant where it makes or unmakes a percentage, even if the question has a 100 of its own."""
-        number, other, quantities = core(node), core(before), self._quantities
-        if isinstance(number, Number) and number.value == 100:
+        number, other, quantities = core(node), before and core(before), self._quantities
+        if other and isinstance(number, Number) and number.value == 100:
             if operator == "/" and isinstance(other, Number) and other.value in quantities.percentages:
                 return Linear(HUNDRED)
             is_share = not isinstance(other, Number) or other.value < 1
             if operator == "*" and quantities.asks_for_percent and is_share:
                 return Linear(HUNDRED)
-        return self._lift(node)
+        lifted = self._lift(node)
+        if self.is_wide and isinstance(number, Number) and lifted.rest.kind != "constant":
+            # Beside a quantity of that size, 100 may make cents into dollars, and 2 may add an amount to itself.
+            if (operator, number.value) == ("/", 100) and other and quantities.has_hundredths:
+                return Linear(one_of([lifted.rest, HUNDRED]))
+            if (operator, number.value) == ("*", 2):
+                return Linear(one_of([lifted.rest, constant(2)]))
+        return lifted
 
     def _percentage(self, value: Fraction) -> Term:
         sources, quantities = self._sources, self._quantities

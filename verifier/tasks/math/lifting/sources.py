@@ -40,6 +40,8 @@ class Sources:
         self.fractions: set[Fraction] = set()
         """The results that were written as fractions."""
         self._latest: Term | None = None
+        self._returns: list[Term] = []
+        """Steps that come back to the answer's formula. They check it, or use two equal quantities that cancel."""
         self._keeps_signs = not trusted and quantities.is_story
         self.negatives: set[Term] = set()
         """The results that were below zero. A response to a story may not just drop the sign: it took a wrong turn."""
@@ -59,17 +61,22 @@ class Sources:
         # A stray does not undo what was worked out from the question, unless it is how the answer is finally reached.
         if not size.strays or not earlier or size.value == self._answer:
             enter(self.results, size)
+        self._returns += [size] * (size.value == self._answer and size not in earlier)
         return step
 
     def add_told(self, term: Term, noun: str) -> bool:
         """False if it adds nothing."""
         earlier = self.told.get(term.value, []) + self.results.get(term.value, [])
         self._budget.spend(len(earlier))
-        is_new = not any(term.agrees_with(each) and not each.ambiguous for each in earlier)
-        if is_new:
+        if is_new := not any(map(term.repeats, earlier)):
             self.told.setdefault(term.value, []).append(term)
             self._nouns[term] = noun
+        self._returns += [term] * (not is_new and term.value == self._answer)
         return is_new
+
+    def may_be_worked_out(self, value: Fraction, noun: str) -> bool:
+        """Whether a number may only repeat an earlier result."""
+        return any(not noun or self._nouns.get(each, "") in ("", noun) for each in self.results.get(value, []))
 
     def is_answer(self, value: Fraction) -> bool:
         return abs(value) == self._answer
@@ -112,13 +119,14 @@ class Sources:
         if value != self._withheld or found:
             others += self.partial.get(value, []) + quantities.implied.get(value, [])
             others += [each for each in self._restated(value) if not found or each.kind != "rounded"]
-        if not (found or others) and self._is_trusted:
+        is_open = not (found or others)
+        if is_open and self._is_trusted:
             others = self._done_in_head(value)
-        if value in _COUNTS and value != self._answer and not stated and not (self._is_trusted and (found or others)):
+        if value in _COUNTS and value != self._answer and not stated and (is_open or not self._is_trusted):
             others.append(quantities.letter(value))  # Of things that the story lists, if the reference counts them too.
         for each in others:
             is_of_use = self.wanted is None or each.quantities <= self.wanted
-            if is_of_use and not any(each.agrees_with(one) and not (each.ambiguous or one.ambiguous) for one in found):
+            if is_of_use and not any(map(each.repeats, found)):
                 found.append(each)
         return found
 
@@ -150,6 +158,7 @@ class Sources:
             found = [each for each in found if (each in self.negatives) == (value < 0)]
         if self.is_wide or self._keeps_signs:  # An earlier step may have met the answer by chance.
             found = found[-1:] + self.told.get(value, [])
+            found += [each for each in self._returns[-2:] if self.is_wide and any(map(each.agrees_with, found))]
         if not found and may_be_unwritten:
             found = self.partial.get(size) or self._done_in_head(size)
         if not found:

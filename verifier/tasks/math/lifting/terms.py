@@ -50,6 +50,7 @@ class Term:
         self.inexact: bool = kind in ("rounded", "unwritten") or any(part.inexact for part in parts)
         """Whether any part is rounded or unwritten."""
         self._quantities: frozenset[Fraction] | None = None
+        self._fingerprint: int | None = None
         # The formula at one arbitrary point, as a fraction modulo a prime.
         self.top: int
         self.bottom: int
@@ -81,11 +82,18 @@ class Term:
     @property
     def fingerprint(self) -> int:
         """The same for formulas that agree."""
-        return self.top * pow(self.bottom, -1, PRIME) % PRIME if self.bottom % PRIME else -1
+        if self._fingerprint is None:
+            bottom = self.bottom % PRIME
+            inverse = 1 if bottom == 1 else pow(bottom, -1, PRIME) if bottom else 0
+            self._fingerprint = self.top * inverse % PRIME if bottom else -1
+        return self._fingerprint
 
     def agrees_with(self, other: "Term") -> bool:
         """At one arbitrary point, modulo a prime. That tells formulas apart cheaply, but proves no identity."""
         return (self.top * other.bottom - other.top * self.bottom) % PRIME == 0
+
+    def repeats(self, other: "Term") -> bool:
+        return not (self.ambiguous or other.ambiguous) and self.agrees_with(other)
 
 
 def constant(value: int) -> Term:

@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
 
 from .....grammar.math.nodes import Node, Percent, Quantity
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
 from ....checker.page import Page, is_stop, read_question
 from ....checker.proof import Line
-from ....checker.scan import NUMBER
+from ....checker.scan import NUMBER, Token
 from ....checker.tasks.telling import Operands, extreme_asked, lead_in, telling
+from ....checker.words import COPULAS, OPERATIONS, RESULTS
 from ....records import Step
 from ....search.witness import Witness
 from ....steps.context import Context
 from ....steps.findings import Judged, Side, assumed
 from .nouns import noun_at
 from .quantities import Table
-from .readings import readings
+from .readings import Reading, readings
 from .references import Reference
 from .regrouping import Parts
 from .sources import Sources, operations_giving
-from .terms import Operation, Term, combine, inexact_parts, members, one_of, subterms
+from .terms import Operation, Term, bare, combine, inexact_parts, members, one_of, subterms
 from .tracing import Tracer
 
 _MOST_AMOUNTS = 300
@@ -60,15 +61,15 @@ class ProseTracer(Tracer):
     Any number is some sum or other by chance. So where no words tell the operation, it must be part of the reference.
     """
 
-    def __init__(self, context: Context, sources: Sources, reference: Reference | None) -> None:
+    def __init__(self, context: Context, sources: Sources, reference: Reference) -> None:
         super().__init__(context, sources)
         self._page = Page(context.derivation.text, context.question.text)
-        self._parts = Parts(reference.readings if reference else (), context.scope.budget)
-        if reference:
-            sources.wanted = frozenset[Fraction]().union(*[each.quantities for each in reference.readings])
-            for part in [part for each in reference.readings for part in inexact_parts(each, "unwritten")]:
-                sources.add_partial(part.parts[0])  # What the reference does in its head, the response may too.
+        self._goals, self._parts = reference.readings, Parts(reference.readings, context.scope.budget)
+        sources.wanted = frozenset[Fraction]().union(*[each.quantities for each in reference.readings])
+        for part in [part for each in reference.readings for part in inexact_parts(each, "unwritten")]:
+            sources.add_partial(part.parts[0])  # What the reference does in its head, the response may too.
         self._waiting = _amounts(context, self._page)[:_MOST_AMOUNTS][::-1]
+        self._done: dict[Term, list[Reading]] = {}
         self._recent_values: list[Fraction] = []
         self._unexplained: dict[str, list[tuple[Node, bool]]] = {}
         """By noun, the amounts that are neither given as such nor worked out, and whether each may be a quantity."""
@@ -94,11 +95,19 @@ class ProseTracer(Tracer):
 
     def doubts(self, judged: Judged) -> bool:
         """Words around a true calculation matter only if they may take in a number before it."""
-        before = self._page.before(judged.statement.start, 4)
-        return super().doubts(judged) and any(each.kind == NUMBER or each.text == "than" for each in before[-3:])
+        before = self._page.before(judged.statement.start, 3)
+        is_apart = bool(before) and before[-1].text in ("by", "and", ",", "so")
+        return (
+            super().doubts(judged)
+            and not is_apart
+            and any(each.kind == NUMBER or each.text == "than" for each in before)
+        )
 
     def follow(self, sides: list[Side], links: list[Judged]) -> None:
         self._read_up_to(sides[-1].node.end)
+        for side in sides:
+            if side.names or (side is sides[0] and not side.is_value) or (sides[0].lone_name and not side.is_value):
+                self._fill_in(side)
         done = len(self.steps)
         super().follow(sides, links)
         self._page.sources.update({abs(step.value): frozenset() for step in self.steps[done:]})
@@ -115,45 +124,76 @@ class ProseTracer(Tracer):
                 self._recent_values.append(value)
 
     def _read(self, node: Node, value: Fraction) -> None:
-        sources, numeral = self.sources, Side(node).numbers[-1]
-        noun = noun_at(self._page.text, node.start, numeral.end)
-        is_echo = value in sources.results or sources.quantities.may_be_given(value, noun)
+        sources, quantities = self.sources, self.sources.quantities
+        noun = noun_at(self._page.text, node.start, Side(node).numbers[-1].end)
+        is_given = value in quantities.spans and quantities.may_be_given(value, noun)
+        is_echo = is_given or sources.may_be_worked_out(value, noun)
         found, is_denied = 0, False
-        recent = set(self._recent_values[-_RECENT:])
-        for way in sorted(self._ways(value), key=lambda way: sum(term.value not in recent for _, term in way)):
+        ways = list(self._ways(value, is_news=not is_echo or self._lacks(value)))
+        recent, mentioned = set(self._recent_values[-_RECENT:]), self._mentioned(node.start) if ways else set()
+        for way in sorted(ways, key=lambda way: (len(way) > 2, sum(term.value not in recent for _, term in way))):
+            if found >= _MOST_WAYS:
+                break
             operands = [(mark, term.value) for mark, term in way]
             said = telling(self._page, node, operands)
             if said == "contradicted":
                 is_denied |= bool(way[1:]) and not is_echo and self._parts.has(_joined(way))
                 continue
-            if said == "announced" and way[1:] and (sources.is_answer(value) or value in self._denied):
-                continue
-            if way[1:] and (self._is_misstated(noun, operands) or self._is_foreign(noun, way)):
-                continue
-            term = _joined(way) if way[1:] else Term("rounded", value, (way[0][1],))
-            lead = lead_in(self._page, node.start, operands) if said == "told" else []
+            lead = lead_in(self._page, node.start, operands)
             written = {each for token in lead if token.kind == NUMBER for each in (token.value, token.value / 100)}
-            is_spelled_out = written.issuperset([abs(each) for _, each in operands])
-            is_leap = len(way) > 2 and not all(mark == "+" and each in self._recent_values for mark, each in operands)
-            if ((is_echo and way[1:]) or is_leap) and not is_spelled_out:
+            sizes = {abs(each) for _, each in operands}
+            is_concluded = not written.isdisjoint(sizes) and _concludes(lead)
+            if way[1:] and (
+                (said == "announced" and (value in self._denied or (is_given and not is_concluded)))
+                or ((is_echo or len(way) > 2) and not sizes <= mentioned)
+                or self._is_misstated(noun, operands)
+                or self._is_foreign(noun, way)
+            ):
                 continue
-            start = next((each.start for each in lead if not is_stop(each)), node.start)
-            for reading in readings(term, self.context.scope.budget, of_all_quantities=False, prefer=self._parts.has):
-                if (
-                    not reading.strays
-                    and value not in self._parts.negated
-                    and (is_spelled_out or self._parts.has(reading))
-                    and not _undoes(reading)
+            is_spelled_out = said == "told" and not is_echo and sizes <= written
+            fits = self._parts.has_as_it_is if is_echo and way[1:] else self._parts.has
+            start = _opening(lead, node.start) if said == "told" else node.start
+            for reading in self._readings(_joined(way) if way[1:] else Term("rounded", value, (way[0][1],))):
+                if (is_spelled_out or fits(reading)) and not (
+                    said == "announced" and way[1:] and self._is_last(reading)
                 ):
                     told = Term("told", value, (reading,), (start, node.end))
                     told.line = Line(start, node.end, "told", (node,), witness=operands)
                     found += sources.add_told(told, noun)
                     self._page.sources[abs(value)] = frozenset()
-            if found >= _MOST_WAYS:
-                return
-        if not found and noun and value not in sources.results and noun not in sources.quantities.nouns.get(value, ()):
-            self._unexplained.setdefault(noun, []).append((node, is_echo))
+        if not found and noun and value not in sources.results and noun not in quantities.nouns.get(value, ()):
+            self._unexplained.setdefault(noun, []).append((node, quantities.may_be_given(value, noun)))
         self._denied.update([value] * (is_denied and value not in sources.told))
+
+    def _lacks(self, value: Fraction) -> bool:
+        """Whether the reference works out this number in a way that the response has not, so far."""
+        have = self.sources.results.get(value, []) + self.sources.told.get(value, [])
+        parts = [each for each in self._parts.at(value) if bare(each).parts]
+        return self.sources.is_answer(value) or any(not any(map(each.repeats, have)) for each in parts)
+
+    def _readings(self, term: Term) -> list[Term]:
+        if term.value in self._parts.negated:
+            return []
+        found = readings(term, self.context.scope.budget, prefer=self._parts.has, done=self._done)
+        return [each for each in found if not each.strays and not (_undoes(each) and not self._is_last(each))]
+
+    def _is_last(self, term: Term) -> bool:
+        return self.sources.is_answer(term.value) and any(map(term.agrees_with, self._goals))
+
+    def _fill_in(self, side: Side) -> None:
+        """Operands that are worked out in the head from numbers just given: "10% more than 700, so 700 + 70"."""
+        given, mentioned = self.sources.at_hand(), self._mentioned(side.node.start)
+        for value in {number.value for number in side.numbers[:_RECENT]} - given.keys() - self._denied:
+            for way in self._ways(value) if not self.sources.is_answer(value) else ():
+                is_prepared = all(abs(term.value) in mentioned or not term.quantities for _, term in way)
+                for reading in self._readings(_joined(way)) if way[1:] and (side.names or is_prepared) else ():
+                    if self._parts.has(reading):
+                        self.sources.add_partial(Term("unwritten", value, (reading,)))
+
+    def _mentioned(self, end: int) -> set[Fraction]:
+        """The numbers that the response has had so far. A 1 may go unwritten."""
+        written = [token.value for token in self._page.numerals(0, end) if len(token.text) < 100]
+        return {Fraction(1), *written, *map(abs, self._recent_values)}
 
     def _is_misstated(self, noun: str, operands: Operands) -> bool:
         """Whether the response has already given another number of these things, from one of these operands."""
@@ -167,13 +207,20 @@ class ProseTracer(Tracer):
 
     def _is_foreign(self, noun: str, way: Way) -> bool:
         """A number that counts nothing of the question's, from quantities that the response never mentions."""
-        if noun and (noun in self.context.question.text.lower()):
+        if self.sources.quantities.speaks_of(noun):
             return False
         return any(term.value in self._unmentioned and term.value not in self.sources.told for _, term in way)
 
-    def _ways(self, value: Fraction) -> Iterator[Way]:
+    def _ways(self, value: Fraction, *, is_news: bool = True) -> Iterator[Way]:
         sources, budget = self.sources, self.context.scope.budget
-        given, constants = sources.at_hand(), sources.constants()
+        if not is_news and all(each.denominator == 1 for each in (*sources.results, *sources.told)):
+            return
+        given = sources.at_hand()
+        if value.denominator == 1:
+            yield from _roundings(value, given)
+        if not is_news:
+            return
+        constants = sources.constants()
         order = {each: at for at, each in enumerate(self._recent_values)}
         for others in (given, constants):
             budget.spend(5 * (len(others) + len(given)))
@@ -187,8 +234,21 @@ class ProseTracer(Tracer):
         for values in dict.fromkeys(_longer(value, recent) + self._parts.members(value)):
             if all(each in known for _, each in values):
                 yield [(mark, one_of(known[each])) for mark, each in values]
-        if value.denominator == 1:
-            yield from _roundings(value, given)
+
+
+def _concludes(lead: list[Token]) -> bool:
+    """Whether the words end as "which is" and "leaving" do."""
+    last = next((token.text for token in reversed(lead) if token.text != "$"), "")
+    return last in COPULAS or last in RESULTS or last in ("=", "→")
+
+
+def _opening(lead: list[Token], result: int) -> int:
+    """Where the words start that say how a result comes about. "The total is" does not say of what."""
+    own = list(takewhile(lambda token: not is_stop(token), reversed(lead)))
+    says_how = any(token.kind == NUMBER for token in own) or any(
+        token.text in OPERATIONS for token in lead[: -len(own) or None]
+    )
+    return next((token.start for token in lead if says_how and not is_stop(token)), result)
 
 
 def _longer(value: Fraction, recent: list[Fraction]) -> list[tuple[tuple[Operation, Fraction], ...]]:
@@ -236,13 +296,14 @@ def _is_half_in_words(judged: Judged) -> bool:
     return is_open and len(judged.statement.sides) == 2 and all(len(side.numbers) == 1 for side in judged.sides)
 
 
-def not_told(judged: list[Judged], told: Sequence[Line]) -> list[Judged]:
+def not_told(judged: list[Judged], told: Sequence[Line], captions: Sequence[Line]) -> list[Judged]:
     """Without the open links that have been read as steps in words. The checker sees their text all the same."""
     starts = {line.terms[0].start: line.start for line in told}
     return [
         each
         for each in judged
         if not (_is_half_in_words(each) and starts.get(each.sides[-1].node.start, each.end) <= each.start)
+        and not any(line.start <= each.start and each.end <= line.end for line in captions)
     ]
 
 
