@@ -48,6 +48,12 @@ class Usage:
             self._known[key] = key in self._text
         return self._known[key]
 
+    def is_defined(self, letter: str) -> bool:
+        """As a function, by `q(x) =`."""
+        if (key := f"{letter}(x)") not in self._known:
+            self._known[key] = any(f"{letter}({name}) =" in self._text for name in "xtn" if name != letter)
+        return self._known[key]
+
     def is_variable(self, letter: str) -> bool:
         if letter not in self._known:
             name = re.escape(letter)
@@ -359,6 +365,7 @@ class _Roles:
         if self.usage.dialect.exact and inner.text == piece.text and beyond.kind in SIGNS:
             return "NAME"  # u(u - 4)
         is_function = piece.text in "fg" or "'" in piece.text or not self.usage.is_variable(piece.text)
+        is_function = is_function or (not self.usage.dialect.exact and self.usage.is_defined(piece.text))
         return "FUNCTION" if is_function and "_" not in piece.text else "NAME"
 
     def _star(self, piece: Piece, before: Piece, after: Piece) -> str | None:

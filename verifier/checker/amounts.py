@@ -82,10 +82,10 @@ def sentences(page: Page, terms: Mapping[int, tuple[Node, Value | None]]) -> lis
 
 
 def _is_label(page: Page, at: int) -> bool:
-    """`3.` or `(3)` in a list, "step 3" and "#3"."""
+    """`3.` or `(3)` in a list, "step 3" and "#3"; and the zero of "non-zero"."""
     token, text = page.tokens[at], page.text
     if not token.text.replace(".", "").isdecimal():
-        return False
+        return token.text == "zero" and text.endswith("on-", 0, token.start)
     before = [each.text for each in page.before(token.start, 4)]
     after = text[token.end : token.end + 6].lstrip("*").lstrip(" ")[:1]
     lead = [word for word in before if word != "("][-1:]

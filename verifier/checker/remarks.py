@@ -72,6 +72,8 @@ class _Clause:
         pieces, opening = self.pieces, 0
         if (are_listed := self._lists_divisors()) is not None:
             yield from () if are_listed else [Fault(pieces[0].start, pieces[-1].end, "remark", _UNTRUE, is_whole)]
+            for at in self.places[1:] if are_listed else ():
+                pieces[at].forms.append(Fraction(0))
             return
         # Only a clause of plain numbers and of words that are all read here is surely false.
         amounts = [pieces[at] for at in self.places]
@@ -299,7 +301,8 @@ class _Clause:
         if right[0].is_calculation and not (is_plain and is_worked) and not is_restated:
             return None
         lefts, rights = _values(left, operations, self.page), _values(right, outer, None)
-        lefts |= _values(left[-1:], set(), None) if len(right) > 1 and not operations else set()
+        is_apart = not operations or texts[verb - 1] in (",", "which")  # "The last remainder, 6, is the gcd of"
+        lefts |= _values(left[-1:], set(), None) if len(right) > 1 and is_apart else set()
         is_denied = not NEGATIONS.isdisjoint(texts[before:at])
         if _meet(lefts, rights, right[0], texts[before:end]):
             right[0].forms.append(Fraction(0))

@@ -239,7 +239,8 @@ def carried_precision(link: Link, context: Context) -> bool:
     if not context.scope.rounded:
         return False
     left, right = [context.value(side.node, Reading(unrounded=True)) for side in (link.left, link.right)]
-    return context.equal(left, link.right.value) or context.equal(left, right)
+    is_known = type(link.left.node) is Node  # A name's value, as in `s = 6.403 + 8.544` after `s = √41 + √73`.
+    return context.equal(left, link.right.value) or context.equal(link.left.value if is_known else left, right)
 
 
 def rounded_operand(link: Link, context: Context) -> bool:

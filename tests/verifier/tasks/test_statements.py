@@ -429,3 +429,30 @@ def test_an_unknown_is_not_gathered_and_divided_in_one_move(work):
     question, gold, sound, *_ = CASES["both sides"]
     assert audited(question, gold, work).reason in ("incomplete", "other_method")
     assert [step.used for step in audited(question, gold, sound).steps] == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "work"),
+    [
+        (
+            "Let $f(x) = x - 13$ and $q(x) = bx + 21$. If $f(q(1)) = 30$, what is $b$?",
+            "22",
+            "Apply $q$ first: $q(1) = b + 21$. So $f(q(1)) = (b + 21) - 13 = b + 8$. Then $b + 8 = 30$ and $b = 22$.",
+        ),
+        (
+            "Find the greatest common divisor of 273 and 156.",
+            "39",
+            "273 = 156 × 1 + 117\n156 = 117 × 1 + 39\n117 = 39 × 3 + 0\n"
+            "The last non-zero remainder, 39, is the GCD of 273 and 156.",
+        ),
+    ],
+)
+def test_a_defined_function_and_an_apposition_are_read(question, gold, work):
+    assert audited(question, gold, work).verdict == "verified"
+    assert audited(question, gold, work.replace("+ 21$", "+ 12$").replace(", 39,", ", 117,")).verdict != "verified"
+
+
+@pytest.mark.parametrize(("last", "reason"), [("2 + 4 + 1 = 7", "no_reference"), ("2 + 4 = 6", "incomplete")])
+def test_columns_in_another_base_lead_to_the_answer(last, reason):
+    work = f"5 + 6 = 11, so write 3.\n3 + 7 + 1 = 11, so write 3.\n{last}"
+    assert audited("All numbers are in base-8. What is 235+476?", "733", work).reason == reason

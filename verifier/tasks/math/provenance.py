@@ -12,7 +12,7 @@ from itertools import groupby
 
 from ....grammar.answers.answer import Answer
 from ....grammar.limits import LimitError
-from ....grammar.math.nodes import Group, Listing, Node, Percent, Previous, Quotient, Remainder, Statement, core
+from ....grammar.math.nodes import Group, Listing, Node, Percent, Previous, Quotient, Remainder, Statement, Sum, core
 from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import UndefinedError, UnsupportedError, proportional
 from ...checker.values.arrays import Members, Value, difference, unknowns_of
@@ -29,6 +29,8 @@ _NO_ANSWER = "No answer is stated."
 _NOT_REACHED = "No step arrives at the stated answer."
 ONLY_RESTATED = "The question's own expression is restated with its result, and no work between."
 _STEPS_OF_AN_ARGUMENT = 3
+_NUMERAL = re.compile(r"(?<![A-Za-z0-9])[0-9A-F]{2,}(?![A-Za-z])")
+_BASE = re.compile(r"base[- $]{1,2}([2-9]|1[0-6])\b")
 _HUNDREDTHS = re.compile(r"%|cent|penn|pence|¢")
 
 
@@ -41,7 +43,9 @@ def unmet_obligations(context: Context, answer: Answer | None, *, has_reference:
         return (ONLY_RESTATED,)
     if all(each.sides[0].lone_name and each.sides[-1].is_value for each in work) and not _has_own_equation(context):
         return (_NO_WORK,)  # The question's equations entail `x = 7`, but the response did not show it.
-    if not has_reference and not context.strict and _is_argued(context, answer):
+    if not context.strict and (
+        _is_by_columns(work, answer, context) or (not has_reference and _is_argued(context, answer))
+    ):
         return ()
     try:
         trail = _Trail(context, answer)
@@ -78,21 +82,38 @@ def _is_argued(context: Context, answer: Answer) -> bool:
         return False  # It starts from the answer.
     if sum(isinstance(each.sides[-1].node, Remainder) for each in steps) > 1:
         return True
-    columns = {each.sides[-1].written().partition("_")[0][-1] for each in steps if len(each.sides[0].numbers) > 1}
     grounds = Grounds(context)
-    return all(
-        number.value in found
-        or number.value <= 2
-        or grounds.needs_no_source(number.value)
-        or _is_assembled(number.text, columns, steps)
-        for number in wanted
-    )
+    return all(number.value in found or number.value <= 2 or grounds.needs_no_source(number.value) for number in wanted)
 
 
-def _is_assembled(numeral: str, columns: set[str], steps: list[Judged]) -> bool:
-    """Whether sums of digits give its digits, but for the first, which may be only carried or copied."""
-    by_digits = sum(all(number.value < 16 for number in each.sides[0].numbers) for each in steps)
-    return by_digits >= len(numeral) - 1 > 1 and columns.issuperset(numeral[1:])
+def _is_by_columns(work: list[Judged], answer: Answer, context: Context) -> bool:
+    """Whether sums of the question's digits and of carries give the answer's digits from the right, in any base.
+
+    Its first digit may be only a carry.
+    """
+    numeral = _digits(answer.text)
+    given = {0, 1, *[int(digit, 16) for each in _NUMERAL.findall(context.question.text) for digit in each]}
+    left = list(numeral.removeprefix("1") if len(numeral) > 2 else numeral)
+    for judged in work:
+        first, last = judged.sides[0], judged.sides[-1]
+        if (
+            left
+            and isinstance(first.node, Sum)
+            and last.is_value
+            and given.issuperset([n.value for n in first.numbers])
+        ):
+            # A column's total may be in base ten, and its digit in the question's.
+            written = {_digits(last.written())[-1:], *[f"{int(last.numbers[0].value) % n:X}" for n in _bases(context)]}
+            left = left[:-1] if left[-1] in written else left
+    return len(numeral) > 1 and not left
+
+
+def _digits(numeral: str) -> str:
+    return numeral.partition("_")[0].replace(".", "").replace(",", "").upper()
+
+
+def _bases(context: Context) -> list[int]:
+    return [int(each) for each in _BASE.findall(context.question.text)]
 
 
 def is_work(judged: Judged) -> bool:

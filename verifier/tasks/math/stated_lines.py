@@ -8,7 +8,7 @@ from ...checker.tasks.stated.equations import Equations
 from ...checker.tasks.stated.evaluation import Evaluation
 from ...checker.tasks.stated.inequality import Inequality
 from ...checker.tasks.stated.statement import Stated, function_named, names_in
-from ...checker.values.algebra import UndefinedError, unknowns
+from ...checker.values.algebra import UndefinedError, is_zero, unknowns
 from ...checker.values.arrays import Members, difference
 from ...checker.values.enclosure import enclose
 from ...checker.values.evaluation import USUAL, Reading, Scope
@@ -50,11 +50,15 @@ def _with_own_rule(line: Line, problem: Stated) -> Line:
 
 
 def _is_a_law(line: Line, problem: Stated) -> bool:
-    """Both sides have the same letters, and none is the problem's."""
+    """Both sides have the same letters, none is the problem's, and it is no plain identity."""
     first, last = [set(names_in([each])) for each in (line.terms[0], line.terms[-1])]
     has_powers = any(isinstance(part, Power | Call) for part in walk(line.terms[0]))
     is_free = first.isdisjoint(problem.fixed()) and line.relation == "=" and len(line.terms) == 2
-    return has_powers and is_free and first == last and len(first) > 1
+    if not (has_powers and is_free and first == last and len(first) > 1):
+        return False
+    scope = Scope(problem.scope.budget)
+    gap = difference(value_in(line.terms[0], scope), value_in(line.terms[1], scope), scope.budget)
+    return gap is None or not is_zero(gap)
 
 
 def _has_interval(line: Line) -> bool:

@@ -132,7 +132,7 @@ class ProseTracer(Tracer):
         ways = list(self._ways(value, is_news=not is_echo or self._lacks(value)))
         recent, mentioned = set(self._recent_values[-_RECENT:]), self._mentioned(node.start) if ways else set()
         for way in sorted(ways, key=lambda way: (len(way) > 2, sum(term.value not in recent for _, term in way))):
-            if found >= _MOST_WAYS:
+            if found >= (1 if way[2:] else _MOST_WAYS):
                 break
             operands = [(mark, term.value) for mark, term in way]
             said = telling(self._page, node, operands)
