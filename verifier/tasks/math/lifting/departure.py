@@ -64,7 +64,12 @@ class Search:
 
     def _is_the_reference_s(self, step: Term) -> bool:
         """A step that arrives at one of the question's numbers is a check, unless the answer rests on it."""
-        return any(each.parts or step.span not in self._used for each in self._parts.at(step.value))
+        same = self._parts.at(step.value)
+        if not same or step.span not in self._used or step.strays:
+            return any(each.parts or step.span not in self._used for each in same)
+        # It may have one of the reference's values by chance.
+        found = readings(step, self._budget)[:_MOST_READINGS]
+        return any(each.parts for each in same) and (any(map(self._parts.has_as_it_is, found)) or self._leads_on(step))
 
     def _explained(self, step: Term, *, is_first: bool, is_lost: bool) -> Departure:
         term, needed = self._used.get(step.span) or readings(step, self._budget, step.quantities)[0], self._needed(step)
