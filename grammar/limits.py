@@ -3,7 +3,7 @@
 MAX_CHARACTERS = 1_000_000
 """Of a response. Past it the answer is still graded, but no step is read."""
 
-MAX_TOKENS = 300_000
+MAX_TOKENS = 150_000
 """In one response, plain prose aside. The rest of a longer one is not read."""
 
 MAX_ANSWER_TOKENS = 5_000
@@ -12,7 +12,7 @@ MAX_ANSWER_TOKENS = 5_000
 MAX_ANSWER_CHARACTERS = 200_000
 """In the box, field or sentence that holds an answer, and in a gold. The longest number fits, with its commas."""
 
-MAX_STATEMENTS = 20_000
+MAX_STATEMENTS = 10_000
 """In one response."""
 
 MAX_NESTING = 120

@@ -9,9 +9,8 @@ from .scan import MARK, NUMBER, WORD, Token, scan
 from .values.algebra import Scalar
 from .values.arrays import Value
 from .values.atom import Atom
-from .values.budget import Budget
+from .values.budget import Budget, work_for_a_character
 
-_WORK_FOR_A_CHARACTER: Final = 20
 STOPS: Final = frozenset(".!?\n")
 
 
@@ -65,7 +64,7 @@ class Page:
         self.counts: set[int] = {1, 2}
         """How many terms each sum has, which a number in words may be."""
         self.budget = Budget()
-        self.budget.work += _WORK_FOR_A_CHARACTER * len(text)
+        self.budget.work += work_for_a_character(len(text)) * len(text)
         self._words: frozenset[str] | None = None
 
     @property

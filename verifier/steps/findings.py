@@ -157,7 +157,7 @@ class Judged:
         first, last = sides[0].node, sides[-1].node
         self.start, self.end = min(first.start, last.start), max(first.end, last.end)
 
-    def step(self) -> Step:
+    def step(self, used: bool | None = None) -> Step:
         finding, modulus = self.finding, self.statement.modulus
         read = f" {self.relation} ".join([side.written() for side in self.sides])
         values = finding.counterexample
@@ -171,6 +171,7 @@ class Judged:
             None if finding.found is None else show(finding.found),
             {str(atom): show(value) for atom, value in sorted(values.items())} if values else None,
             finding.note,
+            used,
         )
 
 

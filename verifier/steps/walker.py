@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Final
 
 from ...grammar.document.spans import Span
 from ...grammar.limits import LimitError
@@ -16,6 +17,7 @@ from ...grammar.math.nodes import (
     Ratio,
     Remainder,
     Statement,
+    Unread,
     core,
     is_closed,
     is_value,
@@ -45,6 +47,9 @@ from .subjects.sets import judge_sets
 from .subjects.values import value_of
 from .substitution import of_vectors
 
+MAX_FAILED_STEPS: Final = 1_500
+"""Refuted or undecided. Each costs many times what a true step does."""
+
 
 def check_steps(
     derivation: Derivation, question: Question, answer: Span, *, strict: bool, thinking: Sequence[Span] = ()
@@ -59,8 +64,13 @@ def check_steps(
         with suppress(LimitError):
             learn_question(context)
     last_use = {name.text: at for at, (_, sides) in enumerate(statements) for side in sides for name in side.names}
-    allowance = Allowance(context.scope.budget)
+    allowance = Allowance(context.scope.budget, len(derivation.text))
+    failed = 0
     for context.position, (statement, sides) in enumerate(statements):
+        if failed > MAX_FAILED_STEPS:
+            context.judged.append(_the_rest(statement.start, statements[-1][0].end))
+            break
+        done = len(context.judged)
         allowance.renew(statement.end)
         forget_what_is_taken_back(statement, context)
         # Most worded names caption one line and never return, so nothing need be kept of them.
@@ -75,6 +85,7 @@ def check_steps(
             _check(statement, sides, context, remember=not is_caption)
         except LimitError as limit:
             context.judged.append(Judged(statement, (sides[0], sides[-1])[: len(sides)], _undecided(sides[0], limit)))
+        failed += sum(each.finding.status in ("refuted", "undecided") for each in context.judged[done:])
     allowance.start_over()
     mark_retractions(context)
     report_once(context)
@@ -82,6 +93,12 @@ def check_steps(
         for each in misdescribed(context):
             insort(context.judged, each, key=lambda judged: judged.start)
     return context
+
+
+def _the_rest(start: int, end: int) -> Judged:
+    note = str(LimitError("MAX_FAILED_STEPS", MAX_FAILED_STEPS))
+    rest = Unread(start, end, note)
+    return Judged(Statement((rest,)), (Side(rest),), undecided("limit", note))
 
 
 def _check(statement: Statement, sides: list[Side], context: Context, *, remember: bool) -> None:

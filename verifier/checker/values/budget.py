@@ -14,6 +14,9 @@ MAX_DEGREE: Final = 5_000
 MAX_WORK: Final = 400_000
 """For one step. A unit is about one product of two short terms."""
 
+MAX_EARNED_WORK: Final = 2_000_000
+"""By the length of a response."""
+
 MAX_SOLVER_CALLS: Final = 40
 """Of z3 and sympy together, for one step. A large question to sympy counts as several."""
 
@@ -47,6 +50,10 @@ class Budget:
         if calls > self.solver_calls:
             raise LimitError("MAX_SOLVER_CALLS", MAX_SOLVER_CALLS)
         self.solver_calls -= calls
+
+
+def work_for_a_character(length: int) -> int:
+    return max(2, min(20, MAX_EARNED_WORK // (length + 1)))
 
 
 def bits(value: Fraction) -> int:

@@ -50,6 +50,8 @@ from .stated_lines import with_own_rules
 MAX_STATEMENT = 2_000
 """Characters in the givens and the goal of a `problem`."""
 
+MAX_STATED_STEPS = 300
+"""Of work in which a route from a statement is looked for."""
 
 _TROUBLES = (UnsupportedError, UndefinedError, LimitError)
 
@@ -86,7 +88,7 @@ class Statement:
     def proposal(self, context: Context, answer: Answer) -> Proposal | None:
         """None where the work has no route. Such work may be sound by a method that no route knows."""
         problem, stated = self.problem, answer.parts[-1].sides[-1] if answer.parts else None
-        if not stated and not isinstance(problem, Conversion | Inequality):
+        if (not stated and not isinstance(problem, Conversion | Inequality)) or len(context.judged) > MAX_STATED_STEPS:
             return None
         with suppress(*_TROUBLES):
             proof = proof_of(context, Witness(context.scope.budget, problem.fixed()), stated)

@@ -10,6 +10,7 @@ from ...checker.tasks.stated.inequality import Inequality
 from ...checker.tasks.stated.statement import Stated, function_named, names_in
 from ...checker.values.algebra import UndefinedError, is_zero, unknowns
 from ...checker.values.arrays import Members, difference
+from ...checker.values.budget import MAX_WORK
 from ...checker.values.enclosure import enclose
 from ...checker.values.evaluation import USUAL, Reading, Scope
 from ...checker.values.kernel import HOLDS, decide
@@ -21,6 +22,7 @@ _FAR = Fraction(10**9)
 
 def with_own_rules(proof: Proof, problem: Stated, context: Context) -> Proof:
     lines, defined = [], set(problem.definitions)
+    problem.scope.budget.work = MAX_WORK
     for line in proof.lines:
         name = function_named(line.terms[0]) if len(line.terms) == 2 else None
         if name and name not in defined and line.relation == "=":
@@ -76,7 +78,6 @@ def _intervals(lines: list[Line], context: Context) -> list[Line]:
 def _at_a_solution(line: Line, problem: Equations) -> Line:
     """The line gets the solution at which it comes nearest to holding."""
     budget, names = problem.scope.budget, names_in(line.terms)
-    budget.work = max(budget.work, 20_000)
 
     def miss(point: Point) -> Fraction:
         scope = Scope(budget, dict(line.values), dict(problem.scope.functions))

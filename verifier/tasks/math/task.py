@@ -15,7 +15,7 @@ from ...records import Lifting
 from ...search.dependence import steps_used
 from ...search.proposing import proof_of
 from ...steps.context import Context
-from ...steps.findings import shortened
+from ...steps.findings import Judged, shortened
 from ...steps.walker import check_steps
 from ...task import Assessment, Attempt, Proposal
 from .lifting.proof import Lifted, lift
@@ -25,6 +25,8 @@ from .padding import unmet_when_strict
 from .posing import Statement, given_statement, statement_of
 from .provenance import ONLY_RESTATED, is_work, unmet_obligations
 from .question import Question, without_examples
+
+_SOUND = ("proved", "assumed")
 
 
 def assess(attempt: Attempt) -> Assessment:
@@ -70,8 +72,9 @@ def assess(attempt: Attempt) -> Assessment:
         unmet = unmet_when_strict(context, stated, lifting)
     headed = lifted.captions if lifted else ()
     context.judged = not_told(context.judged, told, headed) if told or headed else context.judged
-    uses = zip(context.judged, steps_used(context, stated), strict=True)
-    steps = [replace(judged.step(), used=used) for judged, used in uses] + list(map(told_step, told))
+    is_for_the_checker = lifted and lifted.route and all(each.finding.status in _SOUND for each in context.judged)
+    uses = [True] * len(context.judged) if is_for_the_checker else steps_used(context, stated)
+    steps = [*map(Judged.step, context.judged, uses), *map(told_step, told)]
     return Assessment(
         correct=correct,
         stated=stated.text if stated else None,

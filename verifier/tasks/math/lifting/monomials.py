@@ -1,7 +1,5 @@
 """Formulas multiplied out, to tell whether a step can still lead to the reference by another grouping."""
 
-from collections import Counter
-
 from .....grammar.math.rationals import Fraction
 from ....checker.values.budget import Budget
 from .terms import Term, bare
@@ -58,6 +56,9 @@ def _inverse(monomial: Monomial) -> Monomial:
 
 
 def _product(first: Monomial, second: Monomial) -> Monomial:
-    powers = Counter(dict(first))
-    powers.update(dict(second))
+    if not first or not second:
+        return first or second
+    powers = dict(first)
+    for factor, power in second:
+        powers[factor] = powers.get(factor, 0) + power
     return frozenset([pair for pair in powers.items() if pair[1]])

@@ -101,7 +101,7 @@ def _readings(term: Term, budget: Budget, done: dict[Term, list[Reading]], prefe
         by_steps = {steps: each for each, steps in reversed(found)}
         fullest = _fullest(list(by_steps.values()), dict(found).__getitem__)
         found.sort(key=lambda pair: (pair[0] not in fullest, -len(pair[1]), pair[0].size))
-        found = list(islice(((each, steps) for each, steps in found if each in fullest or prefer(each)), _MOST_KEPT))
+        found = list(islice(filter(lambda pair: pair[0] in fullest or prefer(pair[0]), found), _MOST_KEPT))
     if len(found) > MAX_READINGS:
         raise LimitError("MAX_READINGS", MAX_READINGS)
     done[term] = found

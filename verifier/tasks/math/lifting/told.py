@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import combinations, islice, takewhile
+from itertools import combinations, takewhile
 
 from .....grammar.math.nodes import Node, Percent, Quantity
 from .....grammar.math.rationals import Fraction
@@ -263,9 +263,9 @@ def _longer(value: Fraction, recent: list[Fraction]) -> list[tuple[tuple[Operati
     return found
 
 
-def _roundings(value: Fraction, given: Table) -> Iterator[Way]:
-    near = (terms for key, terms in given.items() if 0 < abs(key - value) < 1 and terms[0].kind in ("step", "told"))
-    return ([("+", one_of(terms))] for terms in islice(near, 3))
+def _roundings(value: Fraction, given: Table) -> list[Way]:
+    near = [terms for key, terms in given.items() if terms[0].kind in ("step", "told") and 0 < abs(key - value) < 1]
+    return [[("+", one_of(terms))] for terms in near[:3]]
 
 
 def _undoes(term: Term) -> bool:
