@@ -203,6 +203,11 @@ class Replay:
             return
         if is_assumed or not holds or line.rule == "mention":
             needed = [each for term in line.terms for each in self._unknown(term, small=not is_value(term))]
+            if line.rule == "premise" and len(names) == 1 and names[0].worded and isinstance(line.terms[0], Product):
+                # In `25% of the pens = 500 ÷ 4`, the pens must come to a number that the work has.
+                needed += [
+                    each for each in line.values.values() if isinstance(each, Fraction) and not self.page.knows(each)
+                ]
         elif names or (is_value(line.terms[0]) and not is_value(line.terms[1]) and self._is_known(sides[0])):
             needed = []
         else:

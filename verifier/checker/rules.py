@@ -30,7 +30,7 @@ from ...grammar.math.rationals import Fraction
 from ...grammar.math.units import Measure, measure_of, measures_named
 from .page import Page
 from .proof import Line
-from .scan import WORD
+from .scan import WORD, Token
 from .spelling import is_spelled
 from .values.algebra import ZERO, Scalar, UndefinedError, UnsupportedError, is_zero
 from .values.arrays import Members, Value, difference, unknowns_of
@@ -300,10 +300,21 @@ def caption(link: Link) -> bool:
         is_within = is_counted and (lead.text in PREPOSITIONS | {"the", "all"} or numeral.text.isalpha())
         if is_within or isinstance(link.left, Group) or (is_numbered and numeral.value <= 31):
             return True
-    share = numeral.value / 100
-    forms = {numeral.value, share, 1 + share, 1 - share} if _is_percent(link.left) else {numeral.value}
+    first = page.numerals(link.left.start, link.left.end)[:1]
+    forms = operands_meant(first[0], page) if first and _is_percent(link.left) else {numeral.value}
     is_priced = isinstance(core(link.right), Product | Quotient) and not forms.isdisjoint(numbers_in(link.right))
     return is_priced and is_counted
+
+
+def operands_meant(numeral: Token, page: Page) -> set[Fraction]:
+    """What a number of a caption may stand for: 1.6 for "60% more than", and 0.6 for "60% of"."""
+    value, words = numeral.value, [token.text for token in page.after(numeral.end, 3)]
+    if words[:1] not in (["%"], ["percent"]):
+        return {value}
+    share = value / 100
+    if words[2:] == ["than"] and (relation := COMPARISONS.get(words[1])):
+        return {1 + share if relation == ">" else 1 - share} | ({share} if share < 1 else set())
+    return {value, share} if "of" in words[:2] else {value, share, 1 + share, 1 - share}
 
 
 def pairing(link: Link) -> bool:

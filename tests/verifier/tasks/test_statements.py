@@ -456,3 +456,18 @@ def test_a_defined_function_and_an_apposition_are_read(question, gold, work):
 def test_columns_in_another_base_lead_to_the_answer(last, reason):
     work = f"5 + 6 = 11, so write 3.\n3 + 7 + 1 = 11, so write 3.\n{last}"
     assert audited("All numbers are in base-8. What is 235+476?", "733", work).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_true"),
+    [("We reject x = 2 as extraneous.", True), ("We reject x = 9 as extraneous.", False), ("Both check out.", False)],
+)
+def test_only_an_extraneous_root_may_be_rejected(remark, is_true):
+    work = f"x + 7 = x^2 - 10x + 25\nx^2 - 11x + 18 = 0\n(x - 2)(x - 9) = 0\nx = 2 or x = 9. {remark}"
+    assert (audited("Solve sqrt(x + 7) = x - 5.", "9", work).verdict == "verified") is is_true
+
+
+@pytest.mark.parametrize(("middle", "is_shown"), [(r"\left[x^3 + 2x^2\right]_0^2 = 8 + 8", True), ("12 + 4", False)])
+def test_a_definite_integral_needs_its_antiderivative(middle, is_shown):
+    integral = r"\int_0^2 (3x^2 + 4x) dx"
+    assert (audited(f"Evaluate ${integral}$.", "16", f"${integral} = {middle} = 16$").verdict == "verified") is is_shown

@@ -201,3 +201,17 @@ def test_the_checker_rechecks_each_step_in_words():
         assert not isinstance(check(text, problem, proof._replace(lines=(forged, last))), Certified)
     assert not isinstance(check(text, problem, proof._replace(lines=(first,))), Certified)
     assert not isinstance(check(text.replace("Eating", "Adding"), problem, proof), Certified)
+
+
+@pytest.mark.parametrize(
+    ("caption", "is_true"),
+    [
+        *[(each, True) for each in ("60% more than red", "160% of red")],
+        *[(each, False) for each in ("60% less than red", "160% more than red", "Twice the red")],
+    ],
+)
+def test_a_caption_must_say_what_its_step_does(caption, is_true):
+    question = "Ann has 15 red beads and 60% more green beads than red. How many beads has she?"
+    work = f"{caption} = 15 × 1.6 = 24\n15 + 24 = 39\nThe answer is 39."
+    result = audit(work, question=question, answer="15 * 1.6 = 24\n15 + 24 = 39\n#### 39")
+    assert (result.verdict == "verified") is is_true

@@ -9,7 +9,7 @@ from ....grammar.math.rationals import Fraction
 from ....grammar.math.units import measure_of
 from ..page import Page, is_stop
 from ..proof import Line
-from ..rules import numbers_in
+from ..rules import numbers_in, operands_meant
 from ..scan import NUMBER, RELATION, Token
 from ..words import NEGATIONS, OPERATIONS, ROUNDS, wordlist
 
@@ -70,9 +70,9 @@ def equals_signs(page: Page, line: Line, said: Telling) -> list[Token]:
     """Those that only end a caption with the step's own numbers: "60% more than red = 15 × 1.6", "4 taller = 74"."""
     result = line.terms[0]
     own = [abs(value) for _, value in line.witness] + ([] if is_value(result) else numbers_in(result))
-    forms = {form for each in own for form in (each, each * 100, abs(each - 1) * 100, 1, 100)}
     lead = page.within(line.start, result.start)
-    if (is_value(result) and said != "told") or any(each.value not in forms for each in lead if each.kind == NUMBER):
+    meant = [operands_meant(each, page) for each in lead if each.kind == NUMBER]
+    if (is_value(result) and said != "told") or any(each.isdisjoint([*own, 1, 100]) for each in meant):
         return []
     return [sign for last, sign in pairwise(lead) if sign.text == "=" and last.kind != NUMBER]
 

@@ -9,6 +9,7 @@ from .....grammar.math.rationals import Fraction
 from ...page import Page
 from ...proof import Line, NoRouteError, Proof
 from ...rules import value_in
+from ...scan import NUMBER, Token
 from ...values.algebra import (
     ZERO,
     Scalar,
@@ -26,10 +27,14 @@ from ...values.evaluation import Scope
 from ...values.functions import IMAGINARY, substitute
 from ...values.kernel import HOLDS, decide
 from ...values.solutions import Point, candidates, divided, solves, value_at
+from ...words import NEGATIONS, wordlist
 from .moves import Moves
 from .statement import Equation, Stated
 
 _CHOSEN: Final = {"largest": "≥", "smallest": "≤", "positive": ">", "negative": "<"}
+_REJECTS: Final = wordlist("reject rejected discard discarded extraneous")
+_ACCEPTS: Final = wordlist("work valid satisfy out")
+_TESTS: Final = wordlist("if whether sides must need")
 _GATHERED: Final = {"sum": add, "product": multiply}
 
 
@@ -53,6 +58,8 @@ class Equations(Stated):
         self.points = candidates(gaps, budget)
         """The solutions, with those that are extraneous or not asked for."""
         solutions = [point for point in self.points if all(solves(point, gap, budget) for gap in gaps)]
+        others = [each for point in self.points if point not in solutions for each in point.values()]
+        self._extraneous = {abs(each) for each in others if isinstance(each, Fraction)}
         real = [point for point in solutions if all(map(atoms(IMAGINARY).isdisjoint, map(atoms, point.values())))]
         if real and "i" not in self.scope.names:
             solutions = real
@@ -98,6 +105,17 @@ class Equations(Stated):
         case = difference(sides[0], sides[-1], page.budget)
         whole = numerator(subtract(*self._sides[0], page.budget))
         return bool(case and unknowns(case) and is_zero(divided(whole, numerator(case), page.budget)[1]))
+
+    def remark(self, sentence: Sequence[Token], proof: Proof, page: Page) -> Token | None:
+        """What is said of an extraneous root must be said of it, and not of a solution."""
+        words = {token.text for token in sentence}
+        if self._extraneous and words.isdisjoint(NEGATIONS):
+            sizes = {token.value for token in sentence if token.kind == NUMBER}
+            kept = {abs(each) for each in self.answers if isinstance(each, Fraction)}
+            is_rejected = not words.isdisjoint(_REJECTS) and sizes and sizes <= kept - self._extraneous
+            if is_rejected or ("both" in words and not words.isdisjoint(_ACCEPTS) and words.isdisjoint(_TESTS)):
+                return sentence[-1]
+        return super().remark(sentence, proof, page)
 
     def givens(self) -> Iterable[Fraction]:
         found = [*self.answers, *[value for point in self.points for value in point.values()]]

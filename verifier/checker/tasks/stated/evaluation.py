@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import Final
 
@@ -11,8 +12,21 @@ from ...page import Page
 from ...proof import Line, NoRouteError, Proof
 from ...rules import numbers_in, value_in
 from ...scan import NUMBER, scan
-from ...values.algebra import ONE, UNIT, ZERO, Scalar, UnsupportedError, parts, spell, unknowns
+from ...values.algebra import (
+    ONE,
+    UNIT,
+    ZERO,
+    Scalar,
+    UnsupportedError,
+    degree,
+    parts,
+    proportional,
+    quotient,
+    spell,
+    unknowns,
+)
 from ...values.arrays import Value
+from ...values.calculus import INTEGRAL, derivative, variable_of
 from ...values.evaluation import Scope
 from ...values.kernel import HOLDS, congruent, decide
 from .divisibility import Divisions, divided_numbers, divides, has_divisions, quotients, settles
@@ -64,6 +78,8 @@ class Evaluation(Stated):
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         asked, goal, lines = self.terms[0], self.answers[0], list(self.equalities(proof, asserted, page))
         work = _Work(Scope(page.budget, self.scope.names, self.scope.functions), self.nodes)
+        integrals = [part for part in walk(asked) if isinstance(part, Call) and part.function == INTEGRAL]
+        integrated = [self._integrates(each, lines, page) for each in integrals]
         pair = divided_numbers(asked, self.scope)
         shown = Divisions(lines if pair or has_divisions(asked) else ())
         if pair and (used := shown.long_division(*pair)):
@@ -93,8 +109,21 @@ class Evaluation(Stated):
             move = work.move(form, proof.route, is_reduced=modulus is not None)
             parts_used = [work.numbers.get(each) for each in numbers_in(proof.route) if each > 1]
             if move is not None and (used or move or (parts_used and all(parts_used) and not modulus)):
-                return used.union(move, *filter(None, parts_used))
+                return used.union(move, integrated, *filter(None, parts_used))
         raise NoRouteError("No small moves lead from the question's expression to the answer.")
+
+    def _integrates(self, integral: Call, lines: list[tuple[int, Line, Scope]], page: Page) -> int:
+        """The first line with an antiderivative of the integrand, or of its leading term."""
+        integrand, variable = self.value(integral.operands[0]), variable_of(self.value(integral.operands[1]))
+        terms = [quotient({monomial: size}, parts(integrand)[1]) for monomial, size in parts(integrand)[0].items()]
+        for at, line, scope in lines:
+            for value in [value_in(part, scope) for term in line.terms for part in walk(term)[:_MOST_PARTS]]:
+                if isinstance(value, Scalar) and unknowns(value) == {variable}:
+                    with suppress(UnsupportedError):
+                        rate = derivative(value, variable, page.budget)
+                        if any(proportional(rate, each) for each in (integrand, max(terms, key=degree, default=ONE))):
+                            return at
+        raise NoRouteError("No step finds an antiderivative.")
 
 
 def _sizes(value: Scalar) -> set[Fraction]:

@@ -134,9 +134,9 @@ class SideLifter:
         lifted = self._lift(node)
         if self.is_wide and isinstance(number, Number) and lifted.rest.kind != "constant":
             # Beside a quantity of that size, 100 may make cents into dollars, and 2 may add an amount to itself.
-            if (operator, number.value) == ("/", 100) and other and quantities.has_hundredths:
+            if operator == "/" and number.value == 100 and other and quantities.has_hundredths:
                 return Linear(one_of([lifted.rest, HUNDRED]))
-            if (operator, number.value) == ("*", 2):
+            if operator == "*" and number.value == 2:
                 return Linear(one_of([lifted.rest, constant(2)]))
         return lifted
 
