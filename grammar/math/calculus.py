@@ -26,7 +26,7 @@ _LONGEST: Final = 200
 
 
 def speaks_of_calculus(text: str) -> bool:
-    return any(cue in text for cue in _CUES + _CUES_OF_NOTATION)
+    return any(map(text.__contains__, _CUES + _CUES_OF_NOTATION))
 
 
 def settle_calculus(pieces: list[Piece], text: str) -> list[Piece]:

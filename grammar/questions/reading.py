@@ -124,10 +124,12 @@ def read_question(text: str) -> Posed | None:
     if len(text) > _LONGEST:
         return None
     text = _BLANK.sub(lambda blank: " " * len(blank[0]), text)
-    found = [each for span in _sentences(text) for each in _PIECE.finditer(text, *span)]
-    words = [_word(each) for each in found]
-    if not 0 < len(found) <= _MOST_WORDS or not _vocabulary().issuperset(filter(None, words)):
-        return None
+    found, words = [], []
+    for each in (each for span in _sentences(text) for each in _PIECE.finditer(text, *span)):
+        found.append(each)
+        words.append(_word(each))
+        if len(found) > _MOST_WORDS or (words[-1] and words[-1] not in _vocabulary()):
+            return None
     reader = _Reader(text)
     try:
         terminals = [word or reader.terminal(each) for each, word in zip(found, words, strict=True)]

@@ -44,9 +44,12 @@ class Claim:
             for fact in facts[_NEWEST:]
             if fact.unknowns == self.unknowns
         )
-        self.known = self.context.facts.knowledge(facts[:_NEWEST])
-        if may_be_old or len(facts) <= _NEWEST or not self._follows_so_far():
-            self.context.facts.knowledge(facts[_NEWEST:], self.known)
+        self.known, solved = Knowledge(), 0
+        for at in range(0, len(facts), _NEWEST):
+            if not may_be_old and len(self.known.values) > solved and self._follows_so_far():
+                break
+            solved = len(self.known.values)
+            self.context.facts.knowledge(facts[at : at + _NEWEST], self.known)
         self.rest = self.put_in(self.gap)
 
     def _follows_so_far(self) -> bool:

@@ -210,7 +210,10 @@ def _entailment(claim: Claim) -> Finding | None:
     covered = free <= {atom for each in premises for atom in unknowns(each.value)}
     if not premises or not covered or relation == "≠" or (relation == "=" and all(p.relation != "=" for p in premises)):
         return None
-    usable = [each for each in premises if within_reach(each.value)][:4]
+    usable: list[Condition] = []
+    for each in premises:
+        is_known = any(each.relation == other.relation and parts(each.value) == parts(other.value) for other in usable)
+        usable += [each] if len(usable) < 4 and not is_known and within_reach(each.value) else []
     return proved("entailment") if entails(usable, Condition(rest, relation), budget).outcome is HOLDS else None
 
 

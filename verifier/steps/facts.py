@@ -58,6 +58,8 @@ class Fact:
         """The same amount rounded, as a percentage or in another unit."""
         self.computed = self.flawed = False
         self.order = 0
+        self.content = 0
+        """The same for facts that say the same."""
 
 
 class Knowledge:
@@ -69,6 +71,8 @@ class Knowledge:
         """What is left, in the unknowns that have no value."""
         self.tried: set[Condition] = set()
         """Those that could not be solved as they stand."""
+        self.agreed: dict[int, bool] = {}
+        """By the content of each fact."""
         self.used: list[Fact] = []
         self.overruled: list[Fact] = []
 
@@ -77,11 +81,14 @@ class Facts:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._about: dict[Atom, list[Fact]] = defaultdict(list)
+        self._contents: dict[object, int] = {}
         self.all: list[Fact] = []
 
     def add(self, fact: Fact) -> None:
         if fact.unknowns:
             fact.order = self.all[-1].order + 1 if self.all else 0
+            said = fact.relation, *[frozenset(each.items()) for each in parts(fact.value)]
+            fact.content = self._contents.setdefault(said, len(self._contents))
             self.all.append(fact)
             for atom in fact.unknowns:
                 self._about[atom].append(fact)
@@ -116,11 +123,12 @@ class Facts:
         """Solve the facts in order, passing over each that contradicts those before it."""
         known = known or Knowledge()
         for fact in facts:
-            try:
-                agrees = self._learn(fact, known)
-            except (UndefinedError, UnsupportedError):
-                agrees = False
-            (known.used if agrees else known.overruled).append(fact)
+            if fact.content not in known.agreed:
+                try:
+                    known.agreed[fact.content] = self._learn(fact, known)
+                except (UndefinedError, UnsupportedError):
+                    known.agreed[fact.content] = False
+            (known.used if known.agreed[fact.content] else known.overruled).append(fact)
         return known
 
     def _learn(self, fact: Fact, known: Knowledge) -> bool:

@@ -137,6 +137,21 @@ def add(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
     return quotient(_plus(_times(a, d, budget), _times(c, b, budget), budget), _times(b, d, budget))
 
 
+def add_all(terms: list[Scalar], budget: Budget) -> Scalar:
+    """The terms without a denominator are gathered in one pass."""
+    total: Polynomial = {}
+    rest: Scalar = ZERO
+    for term in terms:
+        top, bottom = parts(term)
+        if bottom is not UNIT:
+            rest = add(rest, term, budget)
+            continue
+        budget.spend(len(top))
+        for monomial, coefficient in top.items():
+            _accumulate(total, monomial, coefficient, budget)
+    return quotient(total, UNIT) if rest is ZERO else add(quotient(total, UNIT), rest, budget)
+
+
 def negate(value: Scalar) -> Scalar:
     if isinstance(value, Formula):
         return Formula({monomial: -coefficient for monomial, coefficient in value.top.items()}, value.bottom)

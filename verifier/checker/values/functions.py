@@ -14,7 +14,7 @@ from .algebra import (
     Scalar,
     UndefinedError,
     UnsupportedError,
-    add,
+    add_all,
     application,
     atoms,
     divide,
@@ -297,7 +297,7 @@ def _filled(polynomial: Polynomial, replaced: dict[Atom, Scalar], budget: Budget
             powers[atom, part, times] = base if times == 1 else power(base, Fraction(times), budget)
         return powers[atom, part, times]
 
-    result: Scalar = ZERO
+    terms: list[Scalar] = []
     for monomial, coefficient in polynomial.items():
         budget.spend(1 + len(monomial))
         kept = tuple([pair for pair in monomial if pair[0] not in replaced])
@@ -306,7 +306,8 @@ def _filled(polynomial: Polynomial, replaced: dict[Atom, Scalar], budget: Budget
             term = multiply(term, raised(atom, 0, times), budget) if atom in replaced else term
         for atom, most in highest.items():
             term = multiply(term, raised(atom, 1, most - dict(monomial).get(atom, 0)), budget)
-        result = add(result, term, budget)
+        terms.append(term)
+    result = add_all(terms, budget)
     for atom, most in highest.items():
         result = divide(result, raised(atom, 1, most), budget)
     return result

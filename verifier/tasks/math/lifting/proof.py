@@ -85,9 +85,11 @@ def lift(
         lifted = _compared(tracer, reference, answer, correct=correct)
     except (LimitError, UndefinedError, NoRouteError) as trouble:
         return Lifted(_recorded(reference, None, reference.readings[0], f"The response was not lifted: {trouble}."))
-    if correct and reference.quantities.is_story and (not lifted.route or inexact_parts(lifted.route, "unwritten")):
+    statuses = {each.finding.status for each in context.judged}
+    is_open = not lifted.route or inexact_parts(lifted.route, "unwritten")
+    if correct and reference.quantities.is_story and is_open and "refuted" not in statuses:
         lifted = _read_again(context, reference, wanted, lifted)
-    if any(each.finding.status in ("refuted", "retracted") for each in context.judged):
+    if "refuted" in statuses or "retracted" in statuses:
         return lifted._replace(lifting=replace(lifted.lifting, matched=matched_length(tracer, reference)))
     return lifted
 

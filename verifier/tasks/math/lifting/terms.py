@@ -1,6 +1,7 @@
 """Formulas over the question's quantities, as a derivation builds them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final, Literal
 
 from .....grammar.limits import LimitError
@@ -28,6 +29,11 @@ def bounded(value: Fraction) -> Fraction:
     if bits(value) > MAX_FORMULA_BITS:
         raise LimitError("MAX_FORMULA_BITS", MAX_FORMULA_BITS)
     return value
+
+
+@lru_cache(maxsize=4096)
+def _inverse(residue: int) -> int:
+    return pow(residue, -1, PRIME)
 
 
 class Term:
@@ -84,7 +90,7 @@ class Term:
         """The same for formulas that agree."""
         if self._fingerprint is None:
             bottom = self.bottom % PRIME
-            inverse = 1 if bottom == 1 else pow(bottom, -1, PRIME) if bottom else 0
+            inverse = _inverse(bottom) if bottom > 1 else bottom
             self._fingerprint = self.top * inverse % PRIME if bottom else -1
         return self._fingerprint
 
