@@ -1,4 +1,4 @@
-"""Mutation testing of the kernel, by mutmut: python benchmarks/kernel_mutants.py FOLDER
+"""Mutation testing of the kernel, by mutmut: python benchmarks/mutation_testing.py FOLDER
 
 mutmut needs an ordinary layout, so the code and the kernel's quick tests are copied to FOLDER. Each mutant that
 survives is printed. Lines that only count work or word an error are not mutated.
