@@ -37,6 +37,7 @@ _SKIPPED: Final = FILLERS | ROUNDS | NEGATIONS | {"$", "-", ":", "equal", "appro
 _LINKS: Final = _SKIPPED | COPULAS | RESULTS | {",", "we", "is"}
 _PARTS: Final = wordlist("and or we you")
 _SETS_BESIDE: Final = JOINERS | wordlist("each every all both these instead")
+_SUMMANDS: Final = wordlist("amounts values numbers totals costs results")
 _JOINS: Final = JOINERS | {AMOUNT}
 _READ: Final = _LINKS.union(OPERATIONS, COMPARISONS, wordlist("prime composite even odd note and or # ."), "\n")
 
@@ -185,6 +186,7 @@ class _Clause:
         if not (units[0] and units[1] and units[0].dimension == units[1].dimension and units[0] != units[1]):
             return None
         verbs = [word for word in gap if word not in _SKIPPED and word not in (",", "(")]
+        verbs = [] if verbs == ["or"] else verbs
         if len(verbs) > 1 or not (COPULAS | RESULTS | {"has", "have", "contains", "equivalent"}).issuperset(verbs):
             return None
         sizes = self._sizes(one, other)
@@ -272,7 +274,7 @@ class _Clause:
             or (texts[end] == "and" and not OPERATIONS.keys().isdisjoint(texts[verb + 1 : at]))
         ) and pieces[end].start not in self.linked:  # fmt: skip
             end += 1
-        left = [piece for piece in pieces[opening:verb] if piece.text == AMOUNT]
+        left = [pieces[each] for each in self.places if opening <= each < verb and not self._is_a_tally(each)]
         right = [piece for piece in pieces[at:end] if piece.text == AMOUNT]
         if any(piece.value is None for piece in (*left, *right)) or not left:
             return None
@@ -310,6 +312,11 @@ class _Clause:
         if is_denied or (right[0].is_calculation and self.pieces[min(end, len(texts) - 1)].text == ";"):
             return True
         return not is_bare and self._is_explained(left, right[0])
+
+    def _is_a_tally(self, at: int) -> bool:
+        """As in "adding the two amounts"."""
+        words = self.texts[max(0, at - 1) : at + 2]
+        return self.pieces[at].is_spelled and words[0] in ("the", "these") and words[-1] in _SUMMANDS
 
     def _is_explained(self, operands: list[Piece], result: Piece) -> bool:
         """Whether the work leads from these amounts to that one, or the question says it of that one."""

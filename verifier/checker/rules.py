@@ -172,7 +172,7 @@ def percent(link: Link) -> bool:
     only_adds = isinstance(core(left), Sum) and not any(isinstance(part, Product | Quotient) for part in walk(left))
     if _is_percent(right) and not _is_percent(left):
         is_unit = only_adds or _works_in_hundredths(link) or any(number == 100 for number in numbers_in(left))
-        is_unit |= "%" in link.words_near(30)[:30] and not is_value(left)
+        is_unit |= "%" in link.words_near(30)[: min(30, link.page.index(link.line.start))] and not is_value(left)
         return is_unit and link.relates(link.first, link.value(right, bare))
     percents = sum(isinstance(part, Percent) for part in walk(left))
     over_hundred = any(

@@ -155,3 +155,10 @@ def test_thinking_that_stops_short_at_an_error_is_not_refuted():
 )
 def test_a_unit_a_label_or_a_new_angle_is_no_slip(text):
     assert "refuted" not in [step.status for step in audit(text).steps]
+
+
+def test_a_predicate_from_the_question_is_no_result():
+    question = "He shoots 25 bucks, and 20% of them are 8 points. How many are those?"
+    text = "20% of the 25 bucks are 8 points.\n0.2 × 25 = 5"
+    assert "refuted" not in [step.status for step in audit(text, question=question).steps]
+    assert audit(text.replace("8 points", "6 bucks"), question=question).steps[0].status == "refuted"

@@ -215,3 +215,19 @@ def test_a_caption_must_say_what_its_step_does(caption, is_true):
     work = f"{caption} = 15 × 1.6 = 24\n15 + 24 = 39\nThe answer is 39."
     result = audit(work, question=question, answer="15 * 1.6 = 24\n15 + 24 = 39\n#### 39")
     assert (result.verdict == "verified") is is_true
+
+
+@pytest.mark.parametrize(
+    ("work", "right", "wrong"),
+    [
+        ("She has 17. Al gives her 25 more, so she has 42. Then 42 - 30 = 12.", "gives her", "takes away"),
+        ("17 + 25 = 42. Adding the two amounts gives 42. |30 - 42| = 12", "gives 42", "gives 47"),
+    ],
+)
+def test_a_gift_a_tally_and_an_absolute_difference_are_read(work, right, wrong):
+    given = {
+        "question": "Erin has 17 pens, gets 25 and loses 30. How many now?",
+        "answer": "17+25-30 = 12\n#### 12",
+    }
+    assert audit(f"{work}\nThe answer is 12.", **given).verdict == "verified"
+    assert audit(f"{work.replace(right, wrong)}\nThe answer is 12.", **given).verdict != "verified"

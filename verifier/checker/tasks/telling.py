@@ -27,7 +27,7 @@ _BEFORE: Final = {
     for sign, verbs in (("+", _GAINS), ("-", _LOSSES))
     for verb in verbs.split()
     for form in (verb, *[stem + end for stem in (verb, verb[:-1], verb + verb[-1]) for end in ("s", "ed", "ing")])
-}
+} | {"away": "-"}
 _TOTALS: Final = wordlist("total totals totaling totalling altogether together combined")
 _HINTS: Final = {
     "+": _TOTALS | wordlist("all more brings bringing"),
@@ -43,6 +43,8 @@ _REACH: Final = 45
 def _direction(words: Sequence[str], at: int) -> set[str]:
     """Whether the words around a number say that it is gained or lost."""
     before = {_BEFORE[word] for word in words[max(0, at - 2) : at] if word in _BEFORE}
+    if before and words[at - 2].startswith(("giv", "gave")) and words[at - 1] in ("her", "him", "them"):
+        return {"+", "-"}  # It may be told of the giver or of the one who gets it.
     return before or {_AFTER[word] for word in words[at + 1 : at + 3] if word in _AFTER}
 
 

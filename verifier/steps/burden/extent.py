@@ -95,6 +95,9 @@ def _is_part_of_a_clause(charge: Charge) -> bool:
             return True
     if not CALCULATING_WORDS.isdisjoint(words) and _has_two_groupings(left):
         return True
+    is_predicate = is_said and right.is_value and right.units not in ([], left.units[-1:])
+    if is_predicate and charge.text[right.node.start : right.node.end] in charge.context.question.text:
+        return True  # "20% of the 25 bucks are 8 points" says what they are, in the question's words.
     if any(label[0] in ("st", "nd", "rd", "th") for label in labels):
         return True
     return not charge.has_unknowns and _only_describes(charge, verb, is_said=is_said) and not charge.true_value_recurs

@@ -26,7 +26,7 @@ from .....grammar.math.rationals import Fraction
 from ....checker.values.algebra import UnsupportedError
 from .linear import Linear, System, operate
 from .sources import Sources
-from .terms import HUNDRED, NOUGHT, UNITY, Term, combine, constant, one_of
+from .terms import HUNDRED, NOUGHT, UNITY, Term, combine, constant, one_of, unsigned
 
 _MAX_EXPONENT: Final = 24
 
@@ -107,6 +107,9 @@ class SideLifter:
                     value = exact.rest.value
                     whole_part = value // 1 if node.function == "floor" else -(-value // 1)
                     return Linear(Term("rounded", Fraction(whole_part), (exact.rest,)))
+            case Call(function="abs", operands=(inside,)):
+                if not (exact := self._lift(inside)).multiples:
+                    return Linear(unsigned(exact.rest))
             case Call(function="clock", operands=(hours, Number() as minutes)) if not minutes.value:
                 return self._lift(hours)
             case Previous() if self.previous:
