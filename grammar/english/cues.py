@@ -294,9 +294,6 @@ class Cues:
     def would(self, start: int) -> bool:
         return re.search(r"\bwould\b[^.!?\n]*\Z", self._text[max(0, start - 60) : start]) is not None
 
-    def negates(self, start: int) -> bool:
-        return re.search(r"\b(?:not|rather than|instead of)\W*\Z", self._text[max(0, start - 20) : start]) is not None
-
     def fails(self, end: int) -> bool:
         """Whether the very next words or marks say that a test failed."""
         said = _FAILS_AT_ONCE.match(self._text, end, end + 100)

@@ -115,9 +115,3 @@ def instructions(block: tuple[Instruction, ...]) -> list[Instruction]:
         if isinstance(instruction, Choice):
             waiting += (*instruction.then, *instruction.otherwise)[::-1]
     return found
-
-
-def expressions_of(instruction: Instruction) -> tuple[Expression, ...]:
-    if isinstance(instruction, Recursion):
-        return instruction.arguments
-    return (instruction.condition if isinstance(instruction, Choice) else instruction.value,)

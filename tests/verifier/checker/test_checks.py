@@ -2,12 +2,16 @@
 
 import pytest
 from quus.grammar.math.derivation import read
+from quus.grammar.math.nodes import Product
 from quus.grammar.math.rationals import Fraction
 from quus.verifier.checker.check import check
 from quus.verifier.checker.mood import mood_of
 from quus.verifier.checker.page import Page
 from quus.verifier.checker.problem import Problem
 from quus.verifier.checker.proof import Line, Proof, Waiver
+from quus.verifier.checker.values.algebra import add, of_atom
+from quus.verifier.checker.values.atom import Atom
+from quus.verifier.checker.values.budget import Budget
 
 
 def lines_of(text, rule="exact", **fields):
@@ -64,7 +68,14 @@ def failed(text, lines, waivers=(), question=None, exact=False):
         ("caption", "17 pots = 17 × $2", "17 pots = 16 × $2"),
         ("caption", "Cost of 6 suits = 600", "Twice 6 = 600"),
         ("caption", "20% more than cost = 50 × 1.2", "20% less than cost = 50 × 1.2"),
+        ("caption", "Cost on day 3 = 600", "The cost of more than 6 suits = 600"),
+        ("caption", "Cost of 6 suits = 600", "It comes to 60 = 600"),
         ("pairing", "3 boxes = 36 eggs", "3 boxes = 36 boxes"),
+        ("rounding", "About 7 × 143 = 1000", "About 7 × 143 = 1040"),
+        ("rounding", "About 7 × 145 = 1020", "About 7 × 147 = 1020"),
+        ("condition", "n ≥ 1", "3 ≥ 4"),
+        ("condition", "n ≠ 0", "n = 0"),
+        ("exact", "3 \\not= 4", "3 \\not= 3"),
     ],
 )
 def test_a_rule_is_replayed(rule, true, false):
@@ -173,3 +184,36 @@ def test_a_retraction_needs_its_admission(after, distance, is_waived):
 def test_only_a_line_of_a_program_is_code(fence, line, is_waived):
     waiver = Waiver(4, 4 + len(line), "code")
     assert (failed(f"{fence}\n{line}\n{fence}", (), (waiver,), "") == set()) is is_waived
+
+
+@pytest.mark.parametrize(
+    ("text", "is_covered"),
+    [
+        *[(each, True) for each in ("Pages 17-20.", "> Take 17.", "- 17 pens\n- 20 pens", "It is 17% or so.")],
+        *[(each, True) for each in ("Pens + paper.", "| a | b | a + b |\n|--|--|--|\n| 17 | 20 | 37 |")],
+        *[(each, False) for each in ("Take 20-17.", "Take 17 - 20.", "Take 17 + 20.", "So x > y.", "So 17 > it.")],
+        *[(each, False) for each in ("So it = $17.", "Take √17.", "Take 2 pens.", "| a | sum |\n|--|--|\n| 17 | 20 |")],
+        ("| a | b | a - b |\n|--|--|--|\n| 20 | 17 | 37 |", False),
+    ],
+)
+def test_a_sign_or_a_cell_that_no_line_has_is_a_fault(text, is_covered):
+    assert (failed(text, (), question="Take 17, 20 and 37.") == set()) is is_covered
+
+
+def test_a_sum_in_a_product_needs_its_brackets():
+    (line,) = lines_of("(3 + 4) × 2 = 14")
+    product = line.terms[0]
+    loose = Product(0, product.end, (product.operands[0].operands[0], product.operands[1]), product.operators)
+    assert "spelling" in failed(" 3 + 4  × 2 = 14", (line._replace(terms=(loose, line.terms[1])),))
+
+
+def test_a_line_must_lie_within_the_text():
+    (line,) = lines_of("3 + 4 = 7")
+    assert "spelling" in failed("3 + 4 = 7", (line._replace(end=99),))
+
+
+def test_a_formula_is_not_a_name_s_earlier_number():
+    text = "x = 3\nx = y + 1"
+    first, second = lines_of(text, "premise", values={"x": Fraction(3)})
+    values = {"x": add(of_atom(Atom("y")), Fraction(1), Budget())}
+    assert "premise" in failed(text, (first, second._replace(values=values)))
