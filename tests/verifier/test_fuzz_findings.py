@@ -42,3 +42,10 @@ def test_a_nul_is_not_a_raised_digit():
 
 def test_products_of_long_coefficients_use_up_the_work():
     assert "MAX_WORK" in audit("(a/3 + b/7)^{500} = 1\n" * 3).steps[-1].note
+
+
+def test_a_result_that_is_only_carried_on_is_no_formula():
+    problem = {"reference": "(b + c)*d", "variables": ["b", "c", "d"]}
+    steps = audit("So (b + c)*d = b*d + c*d.\n\nThis = c)*d", problem=problem).steps
+    assert steps
+    assert all(step.start < step.end for step in steps)

@@ -48,6 +48,7 @@ from ..geometry.points import readable
 
 def assess(attempt: Attempt) -> Assessment:
     hints, answer, stated, (reference, tree) = read_offer(attempt)
+    stated = [term for term in stated if term.node.start < term.node.end]  # Not a result that is only carried on.
     walker, findings = hints.walker, [hints.against(term, reference) for term in stated]
     correct = bool(findings) and all(each.status == "proved" for each in findings)
     hints.stated = stated

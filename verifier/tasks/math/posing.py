@@ -45,6 +45,7 @@ from ...search.witness import Witness
 from ...steps.context import Context
 from ...steps.findings import Finding, Judged
 from ...task import Attempt, Proposal
+from .lifting.proof import MAX_SEARCHED_CHARACTERS
 from .stated_lines import with_own_rules
 
 MAX_STATEMENT = 2_000
@@ -88,7 +89,8 @@ class Statement:
     def proposal(self, context: Context, answer: Answer) -> Proposal | None:
         """None where the work has no route. Such work may be sound by a method that no route knows."""
         problem, stated = self.problem, answer.parts[-1].sides[-1] if answer.parts else None
-        if (not stated and not isinstance(problem, Conversion | Inequality)) or len(context.judged) > MAX_STATED_STEPS:
+        is_long = len(context.judged) > MAX_STATED_STEPS or len(context.derivation.text) > MAX_SEARCHED_CHARACTERS
+        if is_long or (not stated and not isinstance(problem, Conversion | Inequality)):
             return None
         with suppress(*_TROUBLES):
             proof = proof_of(context, Witness(context.scope.budget, problem.fixed()), stated)

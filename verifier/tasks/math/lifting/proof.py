@@ -35,8 +35,8 @@ from .terms import Term, inexact_parts
 from .told import BoundWitness, ProseTracer, is_bounded, told_lines
 from .tracing import Tracer
 
-MAX_TOLD_CHARACTERS = 50_000
-"""Of work that is searched for steps in words."""
+MAX_SEARCHED_CHARACTERS = 50_000
+"""Of work that is searched for steps in words, or for a route from a statement."""
 
 
 class Lifted(NamedTuple):
@@ -97,7 +97,7 @@ def lift(
 def _read_again(context: Context, reference: Reference, answer: Fraction, first: Lifted) -> Lifted:
     """With the steps that are told in words, and the less likely sources of each number. Few responses need this."""
     length = len(context.derivation.text)
-    if length > MAX_TOLD_CHARACTERS or (not context.judged and len(context.mentioned(0, length)) < 2):
+    if length > MAX_SEARCHED_CHARACTERS or (not context.judged and len(context.mentioned(0, length)) < 2):
         return first
     reference = reference.widen() if reference.widen else reference
     sources = Sources(reference.quantities, context.scope.budget, answer, text=context.derivation.text)
