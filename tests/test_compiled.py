@@ -66,6 +66,7 @@ def test_every_subclass_of_a_compiled_class_can_be_made():
         for kind in vars(module).values():
             if isinstance(kind, type) and not is_compiled(kind) and any(map(is_compiled, kind.__bases__)):
                 assert isinstance(kind.__new__(kind), kind), kind
+                assert not issubclass(kind, Exception), kind  # A compiled handler would refuse it.
 
 
 def damaged(record):

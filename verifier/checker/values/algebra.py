@@ -22,6 +22,12 @@ class UnsupportedError(Exception):
     """The expression may have a value, but the kernel has no rule for it."""
 
 
+class UnboundedError(UnsupportedError):
+    def __init__(self, sign: int) -> None:
+        super().__init__("it has no finite value")
+        self.sign = sign
+
+
 def application(text: str, function: str | None, *arguments: "Scalar", square: Fraction | None = None) -> "Formula":
     atom = Atom(text)
     atom.function, atom.arguments, atom.square = function, arguments, square

@@ -5,7 +5,16 @@ from typing import TypeGuard
 
 from ....grammar.math.nodes import Call, Node, Statement
 from ....grammar.math.printer import write
-from ...checker.values.algebra import ZERO, Scalar, UnsupportedError, is_zero, multiply, of_atom, unknowns
+from ...checker.values.algebra import (
+    ZERO,
+    Scalar,
+    UnboundedError,
+    UnsupportedError,
+    is_zero,
+    multiply,
+    of_atom,
+    unknowns,
+)
 from ...checker.values.arrays import difference, unknowns_of
 from ...checker.values.atom import Atom
 from ...checker.values.budget import Budget
@@ -17,7 +26,6 @@ from ...search.entailment import Condition, identical
 from ..arithmetic import judge_arithmetic
 from ..context import Context
 from ..findings import Finding, Link, Side, assumed, proved, undecided
-from .limits import UnboundedError
 from .values import infinity_in
 
 _DIFFER = "the derivatives of its sides differ"

@@ -9,6 +9,7 @@ from ...checker.values.algebra import (
     UNIT,
     ZERO,
     Scalar,
+    UnboundedError,
     UnsupportedError,
     atoms,
     divide,
@@ -35,12 +36,6 @@ Point = Scalar | int
 _SMOOTH = (*ENCLOSED_FUNCTIONS, "power", "log")
 _MAX_DERIVATIVES = 8
 _NO_RULE = "no rule gives this limit"
-
-
-class UnboundedError(UnsupportedError):
-    def __init__(self, sign: int) -> None:
-        super().__init__("it has no finite value")
-        self.sign = sign
 
 
 def limit(body: Scalar, variable: Atom, point: Point, side: int, budget: Budget) -> Scalar:

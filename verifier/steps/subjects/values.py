@@ -10,6 +10,7 @@ from ....grammar.math.rationals import Fraction
 from ...checker.values.algebra import (
     ONE,
     Scalar,
+    UnboundedError,
     UnsupportedError,
     add,
     atoms,
@@ -27,7 +28,7 @@ from ...checker.values.evaluation import Reading, Scope, evaluate, scalar
 from ...checker.values.functions import IMAGINARY, opaque, power, substitute
 from .dots import filled_in, has_dots
 from .integrals import between, integrated
-from .limits import Point, UnboundedError, limit
+from .limits import Point, limit
 from .matrices import raised
 from .polynomials import depends, total, with_powers
 from .series import summed
