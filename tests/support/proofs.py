@@ -14,6 +14,7 @@ from quus.verifier.checker.page import Page
 from quus.verifier.checker.proof import Certified, Waiver
 from quus.verifier.checker.rules import value_in
 from quus.verifier.checker.scan import NUMBER, RELATION, SIGN, scan
+from quus.verifier.checker.values.arrays import substitute_value
 from quus.verifier.checker.values.evaluation import Scope
 from quus.verifier.checker.values.kernel import HOLDS, decide
 
@@ -111,8 +112,10 @@ def _changed(kind, text, problem, proof, token, written, change):
 
 
 def _says_something_else(problem, page, line, changed):
-    """`5 - 0` for `5 + 0` is no flaw, and nor need another bound in an inequality be."""
-    scope = Scope(names=dict(line.values))
+    """`5 - 0` for `5 + 0` is no flaw, even where a weight is the 0. Nor need another bound in an inequality be."""
+    case = line.witness if isinstance(line.witness, dict) else {}
+    scope = Scope()
+    scope.names = {name: substitute_value(value, case, scope.budget) for name, value in line.values.items()}
     differing = [pair for pair in zip(line.terms, changed.terms, strict=True) if pair[0] != pair[1]]
     pairs = [[value_in(problem.written_out(term, scope, page), scope) for term in pair] for pair in differing]
     outcomes = [decide(a, "=", b, scope.budget) for a, b in pairs if None not in (a, b)]

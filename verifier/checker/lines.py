@@ -32,8 +32,6 @@ from .values.atom import Atom
 from .values.evaluation import Reading, Scope
 from .values.kernel import HOLDS, decide
 
-_SMALL: Final = 12
-"""Up to this, a whole number in a true calculation may count things or scale an equation."""
 _SETS_UP: Final = ("definition", "premise")
 _NAMES_ITS_RIGHT: Final = ("caption", "pairing")
 
@@ -226,7 +224,7 @@ class Replay:
         """The numerals of a term that are not known."""
         page = self.page
         if isinstance(node, Number):
-            is_count = small and node.value.denominator == 1 and node.value <= _SMALL
+            is_count = small and node.value.denominator == 1 and node.value <= self.problem.small
             return [] if is_count or page.knows(node.value) else [node.value]
         if not isinstance(node, Compound):
             return []

@@ -21,6 +21,8 @@ class Problem:
         self.question = question
         self.exact = exact
         """No shorthand is allowed."""
+        self.small = 12
+        """Up to this, a whole number in a true calculation may count things or scale an equation."""
         self.is_rewritten = False
         """Its work rewrites expressions, so that a new way to write a known value brings in no premise."""
 

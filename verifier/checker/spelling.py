@@ -1,6 +1,7 @@
 """Whether a term is what the page's tokens spell. Each token that it accounts for is covered."""
 
 import re
+import unicodedata
 from typing import Final
 
 from ...grammar.math.nodes import (
@@ -21,7 +22,7 @@ from ...grammar.math.nodes import (
 )
 from .page import Page
 from .proof import Line
-from .scan import MARK, NUMBER, RELATION, SIGN, WORD, Token, value_of
+from .scan import MARK, NAME, NUMBER, RELATION, SIGN, WORD, Token, value_of
 from .words import COMPARISONS, COPULAS, NEGATIONS, OPERATIONS, RESULTS
 
 _SIGNS: Final = {"negative": "<", "positive": ">", "nonnegative": "≥"}
@@ -97,9 +98,15 @@ def _name(node: Name, page: Page) -> bool:
     tokens = page.within(node.start, node.end)
     if any(token.kind == RELATION for token in tokens):
         return "_{" in page.text[node.start : node.end]
+    if len(tokens) == 1 and tokens[0].kind == NAME and _index(tokens[0].text) not in ("", _index(node.text)):
+        return False
     if not node.worded and not any(token.kind == SIGN for token in tokens):
         page.cover(node.start, node.end)
     return True
+
+
+def _index(name: str) -> str:
+    return "".join([str(unicodedata.digit(each)) for each in name if each.isdigit()])
 
 
 def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool:

@@ -103,7 +103,7 @@ def test_an_exact_problem_takes_no_shorthand_and_none_takes_an_unknown_rule(rule
         ("2+3 = 8", "2^3 = 8"),
         (" 3 + 7 = 4", "-3 + 7 = 4"),
         ("50  = 0.5", "50% = 0.5"),
-        ("x2/3 = 0", "x2/3 = 1"),
+        ("a_12 + 0 = a_13", "a_12 + 0 = a_12"),
     ],
 )
 def test_a_term_must_be_what_the_text_spells(written, read_as):

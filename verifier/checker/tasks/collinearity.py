@@ -1,5 +1,6 @@
 """Are A, B and C on one line? Yes needs every coordinate tied to the others. No needs two that conflict."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -165,6 +166,12 @@ class Collinearity(ExactProblem):
             has_entries = {abs(u[at]), abs(v[at])} <= numbers or not shown.numbers.isdisjoint((*tried, abs(c[at])))
             if not has_entries or not (is_multiplied or abs(ratios.get(at, ZERO)) in shown.numbers):
                 return False
+        # Two coordinates may have the same differences. Work that goes by index must then name both.
+        sizes = Counter([(abs(u[at]), abs(v[at])) for at in places])
+        numerals = set(re.findall(r"\d+", shown.text)) if self.space.dimension > self.count else set()
+        named = {at for at in places if str(self.space.indexes[at]) in numerals}
+        if named and any(sizes[abs(u[at]), abs(v[at])] > 1 for at in {*places} - named):
+            return False
         conflicts = (u[i] * v[j] != u[j] * v[i] or (u[i] and not v[i]) for i in places for j in places)
         return set(places) >= set(self.moving) if self.answer else any(conflicts)
 

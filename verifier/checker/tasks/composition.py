@@ -11,6 +11,7 @@ from ....grammar.math.nodes import (
     Number,
     Power,
     Product,
+    Quotient,
     Sum,
     core,
     is_closed,
@@ -125,12 +126,27 @@ class Formulas(ExactProblem):
         return True
 
     def replay(self, line: Line, sides: Sequence[Value | None], page: Page) -> bool:
+        first = line.terms[0] if line.terms else None
+        if isinstance(first, Call) and first.function in self.order and not self._is_an_input(first.operands[0]):
+            return False
         match line.terms:
             case (Call(function=name, operands=(inner,)), other) if name in self.functions and is_closed(other):
                 is_working = is_value(inner) and Call not in map(type, walk(other))
                 if is_working and not self.follows(name, scalar(self.notation.evaluate(inner)), other):
                     return False
         return super().replay(line, sides, page)
+
+    def _is_an_input(self, node: Node) -> bool:
+        """A function is applied to a letter or to a result. Where the results are formulas, it may be tried out."""
+        value = self.notation.settled(node)
+        if type(value) is Fraction and type(self.results[0]) is not Fraction:
+            return True
+        if Call in map(type, walk(node)) or type(core(node)) is Name:
+            return True
+        if type(value) is Fraction:
+            return value in self.results
+        general = self.results_from(of_atom(X)) if type(self.results[0]) is Fraction else self.results
+        return any(self.compare(value, "=", each) is HOLDS for each in general)
 
     def is_settled(self, cited: Sequence[tuple[tuple[bool, int], Shown]]) -> bool:
         """Each part gives one result, from the input on or from x. The answer itself may be the last."""
@@ -156,7 +172,8 @@ class Formulas(ExactProblem):
 
     def is_faithful(self, line: Line) -> bool:
         """Arithmetic beside an example takes its numbers from it, and with all of them gives the formula's value."""
-        if line.rule != "check" or not self._example or self.order:
+        is_division = line.rule == "exact" and type(line.terms[0]) is Quotient and is_value(line.terms[0])
+        if not (line.rule == "check" or is_division) or not self._example or self.order:
             return True
         sizes = {abs(value) for value in self._example.values() if type(value) is Fraction}
         numerals = [part.value for part in walk(line.terms[0]) if type(part) is Number]

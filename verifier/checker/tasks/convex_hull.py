@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, combinations, islice, product
 
+from ....grammar.math.nodes import Name
 from ....grammar.math.rationals import Fraction
 from ..page import Page
 from ..proof import Line
@@ -152,7 +153,10 @@ class Hull(ExactProblem):
         """The one part has a kind and a certificate, whose decisive numbers must stand in its lines."""
         (((kind, numbers), shown),) = cited
         if kind == "weights":  # The last may be left as what the others lack of 1.
-            return self.answer and self.is_given_by(numbers) and len({*numbers} - shown.numbers - {ZERO}) < 2
+            # With more equations that tell the vertices apart, one is left to be checked.
+            may_lack = sum(len(set(row[:-1])) > 1 for row in self.rows) < self.count
+            written = set[Fraction]().union(*[sizes for kind, sizes in shown.results.items() if kind is not Name])
+            return self.answer and self.is_given_by(numbers) and len({*numbers} - written - {ZERO}) <= may_lack
         if kind == "areas":
             is_scaled = any({abs(each * by) for each in numbers} <= shown.stated for by in (ONE, ONE / 2))
             return is_scaled and len(numbers) > 1 + self.answer and set(numbers) <= set(self.areas)

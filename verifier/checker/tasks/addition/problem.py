@@ -33,6 +33,7 @@ _CONTRARY |= {"column": r"\bwrit|^carry [^|+]*$", "carry_in": r"\b(?:out|next|ne
 class Addition(Problem):
     def __init__(self, addends: Addends) -> None:
         super().__init__()
+        self.small = 10  # A digit, or the base.
         self.addends, self._page = addends, Page("")
 
     def givens(self) -> list[Fraction]:

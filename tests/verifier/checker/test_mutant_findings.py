@@ -1,0 +1,23 @@
+"""Each kind of flawed work that a long run of mutants or of corrupted proofs has had verified."""
+
+import pytest
+from quus.verifier import audit
+
+SQUARE = {"functions": {"f": "x^2 - 3", "g": "8 - x"}, "apply": ["f", "g"], "input": "-1"}
+SEGMENT = {"q": ["572/59", "34/59"], "vertices": [["8", "1"], ["12", "0"]]}
+WEIGHTS = "8λ₁ + 12λ₂ = 572/59\nλ₁ = 34/59\nλ₁ + λ₂ = 1\n@No weight is negative.\nAnswer: yes"
+RATIO = {"reference": "b/c", "variables": ["b", "c"]}
+
+
+@pytest.mark.parametrize(
+    ("problem", "work", "right", "wrong"),
+    [
+        (SQUARE, "f(@) = (@)^2 - 3 = -2\ng(-2) = 8 - (-2) = 10\nThe answer is 10.", "-1", "1"),
+        (SEGMENT, WEIGHTS, "λ₂ = 1 - 34/59 = 25/59\n8 × 34/59 + 12 × 25/59 = 572/59\n", ""),
+        ({"a": "10", "b": "12"}, "@\n20 + 2 = 22\nThe answer is 22.", "10 + 10 = 20", "11 + 10 = 21"),
+        (RATIO, "For example, with b = 100, c = @ it gives 100/5 = 20.\nThe answer is b/c.", "5", "6"),
+    ],
+)
+def test_a_coincidence_is_no_proof(problem, work, right, wrong):
+    assert audit(work.replace("@", right), problem=problem).verdict == "verified"
+    assert audit(work.replace("@", wrong), problem=problem).verdict != "verified"
