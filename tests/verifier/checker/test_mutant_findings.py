@@ -6,6 +6,11 @@ from quus.verifier import audit
 SQUARE = {"functions": {"f": "x^2 - 3", "g": "8 - x"}, "apply": ["f", "g"], "input": "-1"}
 SEGMENT = {"q": ["572/59", "34/59"], "vertices": [["8", "1"], ["12", "0"]]}
 WEIGHTS = "8λ₁ + 12λ₂ = 572/59\nλ₁ = 34/59\nλ₁ + λ₂ = 1\n@No weight is negative.\nAnswer: yes"
+LINE = {"points": [[1, 0, 4], [4, 5, 1], [7, 10, -2]]}
+COORDINATES = (
+    "B₁ − A₁ = 4 − 1 = 3 and C₁ − A₁ = 7 − 1 = 6, so t = 6/3 = 2.\n"
+    "B₂ − A₂ = 5 − 0 = 5 and C₂ − A₂ = 10 − 0 = 10, so t = 10/5 = 2.\n@The points are collinear.\nAnswer: yes"
+)
 RATIO = {"reference": "b/c", "variables": ["b", "c"]}
 
 
@@ -15,6 +20,7 @@ RATIO = {"reference": "b/c", "variables": ["b", "c"]}
         (SQUARE, "f(@) = (@)^2 - 3 = -2\ng(-2) = 8 - (-2) = 10\nThe answer is 10.", "-1", "1"),
         (SEGMENT, WEIGHTS, "λ₂ = 1 - 34/59 = 25/59\n8 × 34/59 + 12 × 25/59 = 572/59\n", ""),
         ({"a": "10", "b": "12"}, "@\n20 + 2 = 22\nThe answer is 22.", "10 + 10 = 20", "11 + 10 = 21"),
+        (LINE, COORDINATES, "B₃ − A₃ = 1 − 4 = −3 and C₃ − A₃ = −2 − 4 = −6, so t = −6/(−3) = 2.\n", ""),
         (RATIO, "For example, with b = 100, c = @ it gives 100/5 = 20.\nThe answer is b/c.", "5", "6"),
     ],
 )

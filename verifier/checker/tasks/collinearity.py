@@ -1,6 +1,7 @@
 """Are A, B and C on one line? Yes needs every coordinate tied to the others. No needs two that conflict."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -168,7 +169,8 @@ class Collinearity(ExactProblem):
                 return False
         # Two coordinates may have the same differences. Work that goes by index must then name both.
         sizes = Counter([(abs(u[at]), abs(v[at])) for at in places])
-        numerals = set(re.findall(r"\d+", shown.text)) if self.space.dimension > self.count else set()
+        index = r"\d+" if self.space.dimension > self.count else r"\b[ABC]_?\{?(\d+)"
+        numerals = set(re.findall(index, unicodedata.normalize("NFKC", shown.text)))
         named = {at for at in places if str(self.space.indexes[at]) in numerals}
         if named and any(sizes[abs(u[at]), abs(v[at])] > 1 for at in {*places} - named):
             return False

@@ -154,7 +154,8 @@ class Hull(ExactProblem):
         (((kind, numbers), shown),) = cited
         if kind == "weights":  # The last may be left as what the others lack of 1.
             # With more equations that tell the vertices apart, one is left to be checked.
-            may_lack = sum(len(set(row[:-1])) > 1 for row in self.rows) < self.count
+            telling = [row for row in self.rows if len(set(row[:-1])) > 1]
+            may_lack = len({tuple(each / max(row, key=abs) for each in row) for row in telling}) < self.count
             written = set[Fraction]().union(*[sizes for kind, sizes in shown.results.items() if kind is not Name])
             return self.answer and self.is_given_by(numbers) and len({*numbers} - written - {ZERO}) <= may_lack
         if kind == "areas":
