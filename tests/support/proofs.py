@@ -113,12 +113,11 @@ def _changed(kind, text, problem, proof, token, written, change):
 
 def _says_something_else(problem, page, line, changed):
     """`5 - 0` for `5 + 0` is no flaw, even where a weight is the 0. Nor need another bound in an inequality be."""
-    case = line.witness if isinstance(line.witness, dict) else {}
-    scope = Scope()
-    scope.names = {name: substitute_value(value, case, scope.budget) for name, value in line.values.items()}
+    scope, case = Scope(names=dict(line.values)), line.witness if isinstance(line.witness, dict) else {}
     differing = [pair for pair in zip(line.terms, changed.terms, strict=True) if pair[0] != pair[1]]
     pairs = [[value_in(problem.written_out(term, scope, page), scope) for term in pair] for pair in differing]
-    outcomes = [decide(a, "=", b, scope.budget) for a, b in pairs if None not in (a, b)]
+    pairs = [[substitute_value(each, case, scope.budget) for each in pair] for pair in pairs if None not in pair]
+    outcomes = [decide(a, "=", b, scope.budget) for a, b in pairs]
     return line.relation == "=" and any(each is not HOLDS for each in outcomes)
 
 

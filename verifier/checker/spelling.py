@@ -22,7 +22,7 @@ from ...grammar.math.nodes import (
 )
 from .page import Page
 from .proof import Line
-from .scan import MARK, NAME, NUMBER, RELATION, SIGN, WORD, Token, value_of
+from .scan import MARK, NUMBER, RELATION, SIGN, WORD, Token, value_of
 from .words import COMPARISONS, COPULAS, NEGATIONS, OPERATIONS, RESULTS
 
 _SIGNS: Final = {"negative": "<", "positive": ">", "nonnegative": "≥"}
@@ -98,7 +98,7 @@ def _name(node: Name, page: Page) -> bool:
     tokens = page.within(node.start, node.end)
     if any(token.kind == RELATION for token in tokens):
         return "_{" in page.text[node.start : node.end]
-    if len(tokens) == 1 and tokens[0].kind == NAME and _index(tokens[0].text) not in ("", _index(node.text)):
+    if not node.worded and _index(page.text[node.start : node.end]) not in ("", _index(node.text)):
         return False
     if not node.worded and not any(token.kind == SIGN for token in tokens):
         page.cover(node.start, node.end)
