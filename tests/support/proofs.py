@@ -14,6 +14,7 @@ from quus.verifier.checker.page import Page
 from quus.verifier.checker.proof import Certified, Waiver
 from quus.verifier.checker.rules import value_in
 from quus.verifier.checker.scan import NUMBER, RELATION, SIGN, scan
+from quus.verifier.checker.values.algebra import UndefinedError
 from quus.verifier.checker.values.arrays import substitute_value
 from quus.verifier.checker.values.evaluation import Scope
 from quus.verifier.checker.values.kernel import HOLDS, decide
@@ -116,7 +117,10 @@ def _says_something_else(problem, page, line, changed):
     scope, case = Scope(names=dict(line.values)), line.witness if isinstance(line.witness, dict) else {}
     differing = [pair for pair in zip(line.terms, changed.terms, strict=True) if pair[0] != pair[1]]
     pairs = [[value_in(problem.written_out(term, scope, page), scope) for term in pair] for pair in differing]
-    pairs = [[substitute_value(each, case, scope.budget) for each in pair] for pair in pairs if None not in pair]
+    try:
+        pairs = [[substitute_value(each, case, scope.budget) for each in pair] for pair in pairs if None not in pair]
+    except UndefinedError:
+        return True
     outcomes = [decide(a, "=", b, scope.budget) for a, b in pairs]
     return line.relation == "=" and any(each is not HOLDS for each in outcomes)
 
