@@ -5,7 +5,7 @@ BIN := $(abspath $(VENV))/bin
 
 # The folders that install as quus.NAME, from the lowest layer up.
 PACKAGES := $(wildcard grammar verifier generators runners)
-SOURCES := $(shell find $(PACKAGES) -name '*.py' -o -name '*.lark') setup.py pyproject.toml
+SOURCES := $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*') setup.py pyproject.toml
 
 .PHONY: demo setup test test-quick test-source test-compiled check links clean
 

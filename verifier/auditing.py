@@ -118,7 +118,8 @@ def _shows_no_work(reply: Assessment) -> bool:
 
 def _audited(record: Callable[..., Audit], attempt: Attempt, assessment: Assessment) -> Audit:
     verdict, reason = _verdict(assessment, strict=attempt.strict)
-    is_cut = any(step.rule == "limit" for step in assessment.steps[-1:])
+    # Work that is refuted and also past a limit has nothing to gain from the checker.
+    is_cut = reason == "false_step" and assessment.steps[-1].rule == "limit"
     if assessment.correct is not False and reason != "undecided" and not is_cut:
         assessment = certified(assessment, attempt, may_verify=verdict == "verified")
         verdict, reason = _verdict(assessment, strict=attempt.strict)

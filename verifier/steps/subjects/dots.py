@@ -12,6 +12,7 @@ from ...checker.values.algebra import (
     UndefinedError,
     UnsupportedError,
     add,
+    add_all,
     atoms,
     degree,
     divide,
@@ -27,7 +28,7 @@ from ...checker.values.atom import Atom
 from ...checker.values.budget import Budget
 from ...checker.values.functions import apply, power, substitute
 from ...checker.values.solutions import divided
-from .polynomials import product, top_and_bottom, total
+from .polynomials import product, top_and_bottom
 from .series import summed
 
 Read = Callable[[Node], Scalar]
@@ -100,7 +101,7 @@ def _combined(general: Scalar, last: Scalar | None, adds: bool, budget: Budget) 
             return summed(general, _INDEX, ZERO, last, budget)
     if isinstance(last, Fraction) and last < _MAX_TERMS:
         terms = [substitute(general, {_INDEX: Fraction(at)}, budget) for at in range(int(last) + 1)]
-        return total(terms, budget) if adds else product(terms, budget)
+        return add_all(terms, budget) if adds else product(terms, budget)
     if not adds and last and is_zero(subtract(general, add(of_atom(_INDEX), ONE, budget), budget)):
         return apply("factorial", (add(last, ONE, budget),), budget)
     raise UnsupportedError(_UNCLEAR)

@@ -10,6 +10,7 @@ from ...checker.values.algebra import (
     Scalar,
     UnsupportedError,
     add,
+    add_all,
     atoms,
     degree,
     divide,
@@ -32,7 +33,7 @@ from ...checker.values.kernel import sign_of
 from ...checker.values.solutions import coefficients, divided
 from .identities import plain, reduced
 from .limits import Point, limit
-from .polynomials import combination, depends, product, top_and_bottom, total, with_powers, zeros
+from .polynomials import combination, depends, product, top_and_bottom, with_powers, zeros
 
 _HALF = Fraction(1, 2)
 _MAY_BREAK = "its integrand may have no value between the bounds"
@@ -84,7 +85,7 @@ def _by_cases(body: Scalar, bars: Atom, variable: Atom, bounds: tuple[Point, Poi
         opened = with_powers(body, lambda atom, n: whole_power(size, n, budget) if atom == bars else None, budget)
         return integrated(opened, variable, start, end, budget)
 
-    return total([piece(*each) for each in itertools.pairwise([lower, *cuts, upper])], budget)
+    return add_all([piece(*each) for each in itertools.pairwise([lower, *cuts, upper])], budget)
 
 
 def _hazards(value: Scalar, variable: Atom) -> list[Scalar]:

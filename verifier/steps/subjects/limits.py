@@ -11,6 +11,7 @@ from ...checker.values.algebra import (
     Scalar,
     UnboundedError,
     UnsupportedError,
+    add_all,
     atoms,
     divide,
     is_zero,
@@ -28,7 +29,7 @@ from ...checker.values.calculus import derivative
 from ...checker.values.enclosure import ENCLOSED_FUNCTIONS
 from ...checker.values.functions import EULER, PI, apply, power, substitute
 from ...checker.values.kernel import sign_of
-from .polynomials import by_powers, depends, product, top_and_bottom, total
+from .polynomials import by_powers, depends, product, top_and_bottom
 
 Point = Scalar | int
 """A plain 1 or -1 is infinity with that sign."""
@@ -130,7 +131,7 @@ def _leading(polynomial: Scalar, variable: Atom, budget: Budget) -> _Growth:
         raise UnsupportedError(_NO_RULE)
     first = max(terms, key=cmp_to_key(partial(_compared, budget=budget)))
     alike = [each.coefficient for each in terms if not _compared(each, first, budget)]
-    size = total([each for each in alike if each is not None], budget)
+    size = add_all([each for each in alike if each is not None], budget)
     return first._replace(coefficient=None if None in alike or is_zero(size) else size)
 
 

@@ -12,7 +12,7 @@ from ...checker.values.algebra import (
     Polynomial,
     Scalar,
     UnsupportedError,
-    add,
+    add_all,
     divide,
     multiply,
     of_atom,
@@ -28,11 +28,6 @@ from ...checker.values.linear import System
 from ...checker.values.solutions import candidates, solves
 
 _MAX_BASIS = 60
-
-
-def total(values: Iterable[Scalar], budget: Budget) -> Scalar:
-    start: Scalar = ZERO
-    return reduce(lambda so_far, each: add(so_far, each, budget), values, start)
 
 
 def product(values: Iterable[Scalar], budget: Budget) -> Scalar:
@@ -58,7 +53,7 @@ def with_powers(value: Scalar, replacement: Callable[[Atom, int], Scalar | None]
 
     def rebuilt(polynomial: Polynomial) -> Scalar:
         terms = [product([c, *[factor(*each) for each in monomial]], budget) for monomial, c in polynomial.items()]
-        return total(terms, budget)
+        return add_all(terms, budget)
 
     top, bottom = parts(value)
     return divide(rebuilt(top), rebuilt(bottom), budget)
@@ -115,4 +110,4 @@ def _by_denominator(terms: list[Scalar], budget: Budget) -> Scalar:
     groups: dict[frozenset[tuple[Monomial, Fraction]], list[Scalar]] = {}
     for term in terms:
         groups.setdefault(frozenset(parts(term)[1].items()), []).append(term)
-    return total([total(group, budget) for group in groups.values()], budget)
+    return add_all([add_all(group, budget) for group in groups.values()], budget)

@@ -6,6 +6,7 @@ from ...checker.values.algebra import (
     UNIT,
     Scalar,
     add,
+    add_all,
     divide,
     is_rational_function,
     is_zero,
@@ -22,7 +23,7 @@ from ...checker.values.budget import Budget
 from ..claims import Claim, standing_for
 from ..context import Context
 from ..findings import Finding, proved
-from .polynomials import by_powers, top_and_bottom, total
+from .polynomials import by_powers, top_and_bottom
 
 _MOST_ROOTS = 4
 
@@ -80,4 +81,4 @@ def _reduced(value: Scalar, names: tuple[Atom, ...], coefficients: list[Scalar],
         pairs = zip(powers[start:-1], coefficients, strict=False)
         powers[start:] = [subtract(each, multiply(lead, factor, budget), budget) for each, factor in pairs]
     terms = [multiply(each, whole_power(root, at, budget), budget) for at, each in enumerate(powers)]
-    return divide(total(terms, budget), bottom, budget)
+    return divide(add_all(terms, budget), bottom, budget)

@@ -11,6 +11,7 @@ from ...checker.values.algebra import (
     Scalar,
     UnsupportedError,
     add,
+    add_all,
     divide,
     is_zero,
     multiply,
@@ -26,7 +27,7 @@ from ...checker.values.budget import Budget
 from ...checker.values.functions import EULER, PI, apply, power, substitute
 from ...checker.values.kernel import HOLDS, decide
 from .limits import limit
-from .polynomials import by_powers, combination, depends, product, top_and_bottom, total, with_powers, zeros
+from .polynomials import by_powers, combination, depends, product, top_and_bottom, with_powers, zeros
 
 _NO_RULE = "no rule gives this sum"
 _HIGHEST_POWER = 12
@@ -52,7 +53,7 @@ def summed(body: Scalar, index: Atom, first: Scalar, last: Scalar | None, budget
         return whole_power(substitute(of_atom(atom), {index: ZERO}, budget), times, budget) if is_moved else None
 
     factors = [(with_powers(quotient(terms, bottom), at_zero, budget), ratio) for ratio, terms in groups]
-    return total([_of_one_ratio(*each, index, first, last, budget) for each in factors], budget)
+    return add_all([_of_one_ratio(*each, index, first, last, budget) for each in factors], budget)
 
 
 def _is_exponential(atom: Atom, index: Atom) -> bool:
@@ -124,7 +125,7 @@ def _antidifference(factor: Scalar, ratio: Scalar, index: Atom, first: Scalar, b
         powers = [whole_power(variable, at, budget) for at in range(len(above) + 1)]
         sums = [combination(powers[1 : at + 2], partial(missed, powers[at]), budget) for at in range(len(above))]
         return divide(
-            total([multiply(*each, budget) for each in zip(above, sums, strict=True)], budget), bottom, budget
+            add_all([multiply(*each, budget) for each in zip(above, sums, strict=True)], budget), bottom, budget
         )
     poles = zeros(bottom, index, budget)
     known = [each for each in poles if isinstance(each, Fraction)]

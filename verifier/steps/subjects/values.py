@@ -13,6 +13,7 @@ from ...checker.values.algebra import (
     UnboundedError,
     UnsupportedError,
     add,
+    add_all,
     atoms,
     divide,
     multiply,
@@ -30,7 +31,7 @@ from .dots import filled_in, has_dots
 from .integrals import between, integrated
 from .limits import Point, limit
 from .matrices import raised
-from .polynomials import depends, total, with_powers
+from .polynomials import depends, with_powers
 from .series import summed
 
 Formulas = Callable[[Atom], Scalar | None]
@@ -168,7 +169,7 @@ def _derivative(extended: _Extended, node: Call) -> Value:
     others = [] if is_partial else sorted(unknowns(body) - {variable} - CONSTANTS)
     moving = [atom for atom in others if atom in _DEPENDENT or variable == "t" or unknowns(body) == {atom}]
     rates = [multiply(derivative(body, atom, budget), of_atom(Atom(f"{atom}'")), budget) for atom in moving]
-    return total([derivative(body, variable, budget), *rates], budget)
+    return add_all([derivative(body, variable, budget), *rates], budget)
 
 
 def _part(extended: _Extended, node: Call) -> Value:

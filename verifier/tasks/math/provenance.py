@@ -91,29 +91,24 @@ def _is_by_columns(work: list[Judged], answer: Answer, context: Context) -> bool
 
     Its first digit may be only a carry.
     """
-    numeral = _digits(answer.text)
-    given = {0, 1, *[int(digit, 16) for each in _NUMERAL.findall(context.question.text) for digit in each]}
+    numeral, asked = _digits(answer.text), context.question.text
+    sums = [each.sides for each in work if isinstance(each.sides[0].node, Sum) and each.sides[-1].is_value]
+    if len(numeral) < 2 or not sums:
+        return False
+    given = {0, 1, *[int(digit, 16) for each in _NUMERAL.findall(asked) for digit in each]}
+    bases = [int(each) for each in _BASE.findall(asked)]
     left = list(numeral.removeprefix("1") if len(numeral) > 2 else numeral)
-    for judged in work:
-        first, last = judged.sides[0], judged.sides[-1]
-        if (
-            left
-            and isinstance(first.node, Sum)
-            and last.is_value
-            and given.issuperset([n.value for n in first.numbers])
-        ):
+    for sides in sums:
+        if left and given.issuperset([each.value for each in sides[0].numbers]):
             # A column's total may be in base ten, and its digit in the question's.
-            written = {_digits(last.written())[-1:], *[f"{int(last.numbers[0].value) % n:X}" for n in _bases(context)]}
+            last = sides[-1]
+            written = {_digits(last.written())[-1:], *[f"{int(last.numbers[0].value) % base:X}" for base in bases]}
             left = left[:-1] if left[-1] in written else left
-    return len(numeral) > 1 and not left
+    return not left
 
 
 def _digits(numeral: str) -> str:
     return numeral.partition("_")[0].replace(".", "").replace(",", "").upper()
-
-
-def _bases(context: Context) -> list[int]:
-    return [int(each) for each in _BASE.findall(context.question.text)]
 
 
 def is_work(judged: Judged) -> bool:

@@ -21,7 +21,6 @@ from ...values.algebra import (
     degree,
     parts,
     proportional,
-    quotient,
     spell,
     unknowns,
 )
@@ -30,6 +29,7 @@ from ...values.calculus import INTEGRAL, derivative, variable_of
 from ...values.evaluation import Scope
 from ...values.kernel import HOLDS, congruent, decide
 from .divisibility import Divisions, divided_numbers, divides, has_divisions, quotients, settles
+from .integration import terms_of
 from .statement import Equation, Stated, names_in
 
 _DEPTH: Final = 3
@@ -115,13 +115,13 @@ class Evaluation(Stated):
     def _integrates(self, integral: Call, lines: list[tuple[int, Line, Scope]], page: Page) -> int:
         """The first line with an antiderivative of the integrand, or of its leading term."""
         integrand, variable = self.value(integral.operands[0]), variable_of(self.value(integral.operands[1]))
-        terms = [quotient({monomial: size}, parts(integrand)[1]) for monomial, size in parts(integrand)[0].items()]
+        leading = max(terms_of(integrand), key=degree, default=ONE)
         for at, line, scope in lines:
             for value in [value_in(part, scope) for term in line.terms for part in walk(term)[:_MOST_PARTS]]:
                 if isinstance(value, Scalar) and unknowns(value) == {variable}:
                     with suppress(UnsupportedError):
                         rate = derivative(value, variable, page.budget)
-                        if any(proportional(rate, each) for each in (integrand, max(terms, key=degree, default=ONE))):
+                        if proportional(rate, integrand) or proportional(rate, leading):
                             return at
         raise NoRouteError("No step finds an antiderivative.")
 

@@ -26,6 +26,11 @@ from ...values.kernel import HOLDS, decide
 from .statement import Stated
 
 
+def terms_of(integrand: Scalar) -> list[Scalar]:
+    top, bottom = parts(integrand)
+    return [quotient({monomial: coefficient}, bottom) for monomial, coefficient in top.items()]
+
+
 class Integration(Stated):
     """The one term is the integral. `proof.route` is the stated answer."""
 
@@ -59,8 +64,7 @@ class Integration(Stated):
     def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
         if not self.is_solved_by(proof.route, self.scope):
             raise NoRouteError("The derivative of the answer is not the integrand.")
-        top, bottom = parts(self.integrand)
-        terms = [quotient({monomial: coefficient}, bottom) for monomial, coefficient in top.items()]
+        terms = terms_of(self.integrand)
         done: dict[int, int] = {}
         for at, line, scope in self.equalities(proof, asserted, page):
             is_changed = any(self.variable in unknowns_of(each) for each in line.values.values())
