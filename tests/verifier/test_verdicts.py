@@ -1,6 +1,9 @@
 """From steps and answer to a verdict, and the audit's stored form."""
 
 import json
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -333,3 +336,14 @@ def test_the_numbers_of_solved_examples_are_no_givens(examples, verdict):
 )
 def test_a_claim_that_the_token_limit_cut_short_is_not_refuted(response, finish_reason, statuses):
     assert [step.status for step in audit(response, answer=48, finish_reason=finish_reason).steps] == statuses
+
+
+def test_an_audit_does_not_depend_on_the_order_of_a_set():
+    """Two names bear on the last step, and only one of them has had another value."""
+    response = "b = 1\n\nb = 2\n\nWe have a = 7 + 1 = 8.\nSo a * b * (unit price) = 9 * 2 * 5"
+    code = f"from quus.verifier import audit; print([audit(each).steps for each in {[response, *VARIED[:7]]!r}])"
+
+    def audits(seed):
+        return subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed})
+
+    assert len(set(map(audits, "1234"))) == 1

@@ -60,11 +60,12 @@ class Claim:
 
     def consult_bindings(self) -> None:
         """Take only the numbers that the names were last given, with no solving."""
-        for atom in self.unknowns:
+        for atom in sorted(self.unknowns):
             fact = self.context.facts.latest(atom)
             if fact and fact.number is not None:
                 self.known.values[atom] = fact.number
                 self.known.used.append(fact)
+        self.known.used.sort(key=lambda fact: -fact.order)
 
     def put_in(self, value: Scalar) -> Scalar:
         return substitute(value, self.known.values, self.budget)
