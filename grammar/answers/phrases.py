@@ -9,6 +9,7 @@ from typing import Final
 _IS: Final = r"(?:is|are|(?:should|would|must|will|might|may|could) be)\b"
 _GAP: Final = r"[*_ ]*+"
 ANNOUNCES: Final = re.compile(
+    r"(?:\b(?=[acerfoо])|^|(?=[答最정故应]))(?:"  # This only saves time.
     r"\b(?:answers?(?: (?:to|for) (?:the|this|your) (?:\w+ ){0,2}(?:question|problem))?"
     r"|(?:correct|right|final) (?:value|result|total|choice|options?))\b"
     rf"{_GAP}(?:(?:, (?:therefore|then|thus), | ?(?:therefore|thus) )?{_IS}{_GAP}[:=]?|[:=：]|(?<=\*\*)(?=\n))"
@@ -16,7 +17,7 @@ ANNOUNCES: Final = re.compile(
     r"|\b(?:réponse|respuesta|resposta|risposta|(?:end)?antwort|antwoord|odpowiedź|ответ|(?:end)?ergebnis)"
     rf"(?: (?:finale?|correcte|correc?ta|corretta|końcowa))?{_GAP}"
     r"(?:(?:est|es|é|è|ist|lautet|is|to|brzmi|равен)\b(?: (?:donc|also|dus|quindi)\b)?[* ]*+:?|[:—])"
-    rf"|(?:答案|最终结果|答え|정답){_GAP}(?:应?该?[是为选]|は|은|[:：]){_GAP}[:：]?|答{_GAP}[:：]|[故应]选择?[:：]?",
+    rf"|(?:答案|最终结果|答え|정답){_GAP}(?:应?该?[是为选]|は|은|[:：]){_GAP}[:：]?|答{_GAP}[:：]|[故应]选择?[:：]?)",
     re.IGNORECASE | re.MULTILINE,
 )
 ANSWER_WORDS: Final = ("answer", "correct ", "right ", "final ")

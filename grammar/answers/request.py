@@ -33,6 +33,8 @@ _NUMERAL = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 
 def _digits(numeral: str) -> str:
     """The same for `1,250.50` and `1.250,5`."""
+    if numeral.isdecimal():
+        return numeral
     return re.sub("[.,]", "", re.sub(r"[.,](?:0{1,2}|([0-9])0)$", r"\1", numeral))
 
 

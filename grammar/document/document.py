@@ -9,7 +9,8 @@ from .run_on import CONTROL_TOKEN, end_of_echo, end_of_reply
 from .spans import Span, blanked
 from .thinking import find_thinking
 
-_FULL_WIDTH: Final = str.maketrans("０１２３４５６７８９", "0123456789")
+_WIDE_DIGITS: Final = "０１２３４５６７８９"
+_FULL_WIDTH: Final = str.maketrans(_WIDE_DIGITS, "0123456789")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Document:
 
 def narrowed(text: str) -> str:
     """Full-width digits as ASCII ones."""
-    return text if text.isascii() else text.translate(_FULL_WIDTH)
+    return text.translate(_FULL_WIDTH) if any(digit in text for digit in _WIDE_DIGITS) else text
 
 
 def read_document(response: str, prompt: str = "") -> Document:

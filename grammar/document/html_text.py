@@ -8,9 +8,11 @@ from ..tokens.lexer import FILLER
 
 # Only quoted values count, so that no mathematics between a < and a > is dropped. JSON escapes the quotes.
 _ATTRIBUTES = r"""(?: [a-z-]{2,20}=\\?(?:"[^"<>\n]{0,200}"|'[^'<>\n]{0,200}')){0,5}"""
-_INLINE = re.compile(rf"</?(b|i|u|em|strong|span|mark|code|var){_ATTRIBUTES}>")
-_BLOCKS = re.compile(rf"(?:</?(p|div|li|ul|ol|h[1-6]){_ATTRIBUTES}>\s*+)++")
-_CLOSING = re.compile(r"</([a-z1-6]{1,6})>")
+_INLINE_NAMES = "b|i|u|em|strong|span|mark|code|var"
+_BLOCK_NAMES = "p|div|li|ul|ol|h[1-6]"
+_INLINE = re.compile(rf"</?({_INLINE_NAMES}){_ATTRIBUTES}>")
+_BLOCKS = re.compile(rf"(?:</?({_BLOCK_NAMES}){_ATTRIBUTES}>\s*+)++")
+_CLOSING = re.compile(rf"</({_INLINE_NAMES}|{_BLOCK_NAMES})>")
 _ENTITY = re.compile(r"&(?:[A-Za-z0-9]{2,10}|#[0-9]{1,6}|#x[0-9A-Fa-f]{1,5});")
 _NUMERAL = re.compile(rf"[0-9](?:[.,{FILLER}]*+[0-9])++")
 

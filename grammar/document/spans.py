@@ -5,6 +5,11 @@ from collections.abc import Iterable
 Span = tuple[int, int]
 
 
+def lowered(text: str) -> str:
+    """`İ` is the one letter that `str.lower` makes two of."""
+    return text.replace("İ", "i").lower()
+
+
 def blanked(text: str, spans: Iterable[Span]) -> str:
     """The text with spaces in place of the spans, which are in order. Each begins with a break."""
     parts, position = [], 0

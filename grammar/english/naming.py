@@ -49,7 +49,7 @@ class Description(NamedTuple):
 def roots_named(text: str, start: int, end: int) -> list[str]:
     """The letters that the words around a span give to its roots."""
     before, after = text[max(0, start - 140) : start], text[end : end + 90]
-    if not any(word in before + after for word in ("roots", "zero", "solutions")):
+    if not any(word in before or word in after for word in ("roots", "zero", "solutions")):
         return []
     before, after = [" ".join(_DELIMITERS.sub("", f"|{each}|").split())[1:-1] for each in (before, after)]
     named, following = _NAMED_BEFORE.search(before), _NAMED_AFTER.match(after)
@@ -66,6 +66,6 @@ def descriptions(text: str) -> Iterator[Description]:
             if found.start() < hit.start() < found.end():
                 kind, others = found[4] or found[5] or found[6] or "multiple", (int(found[7]),) if found[7] else ()
                 yield Description(found.start(group), found.end(), int(found[group]), kind, others, bool(found[3]))
-    for found in _DIVISORS.finditer(text) if "s of " in text else ():
+    for found in _DIVISORS.finditer(text) if "divisors of " in text or "factors of " in text else ():
         listed = tuple(map(int, re.findall("[0-9]+", found[2])))
         yield Description(found.start(1), found.end(), int(found[1]), "divisors", listed)

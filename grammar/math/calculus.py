@@ -26,7 +26,7 @@ _LONGEST: Final = 200
 
 
 def speaks_of_calculus(text: str) -> bool:
-    return any(map(text.__contains__, _CUES + _CUES_OF_NOTATION))
+    return any(cue in text for cue in _CUES + _CUES_OF_NOTATION if cue[-1] in text and cue[0] in text)
 
 
 def settle_calculus(pieces: list[Piece], text: str) -> list[Piece]:
@@ -35,7 +35,9 @@ def settle_calculus(pieces: list[Piece], text: str) -> list[Piece]:
     for piece in pieces:
         if piece.start < taken:
             continue
-        is_free = piece.text[:1] == "\\" or not text[max(0, piece.start - 1) : piece.start].isalpha()
+        is_free = text.startswith(("\\", "d", "l", "∂"), piece.start) and (
+            piece.text[:1] == "\\" or not text[max(0, piece.start - 1) : piece.start].isalpha()
+        )
         if is_free and (heading := _OF_A_LETTER.match(text, piece.start) or _LIMIT.match(text, piece.start)):
             done += _heading(heading, piece)
             taken = heading.end()
@@ -175,7 +177,7 @@ def _enclose_integral(pieces: list[Piece], at: int) -> None:
         if piece.kind in _ENDS or depth < 0:
             return
         inner = piece.text if depth and _is_differential(piece) else inner
-        is_over = pieces[end + 1 : end + 2] and pieces[end + 1].kind in (*OPENERS, "NAME")
+        is_over = pieces[end + 1 : end + 2] and pieces[end + 1].kind in OPENERS | {"NAME"}
         if not depth and _is_differential(piece):
             pieces[end] = piece.as_kind("CLOSE")
             del pieces[end - (pieces[end - 1].kind == "TIMES") : end]

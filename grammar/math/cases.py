@@ -14,7 +14,7 @@ _BY_CASES = re.compile(
     re.DOTALL,
 )
 _IN_A_SENTENCE = re.compile(
-    r"\b([A-Za-z])\(([a-z])\) ?= ?([^=\n]{1,80}?)(?:[$ ,]|\\\))++((?:if|for|when|on|otherwise)\b[^,;\n]{0,60}?)"
+    r"\((?<=\b([A-Za-z])\()([a-z])\) ?= ?([^=\n]{1,80}?)(?:[$ ,]|\\\))++((?:if|for|when|on|otherwise)\b[^,;\n]{0,60}?)"
     r"(?=[,;\n]|\.(?!\d)|\Z| and | while )"
 )
 _NOISE = re.compile(r"\\(?:text\w*|mbox)\s*\{([^{}]*)\}|\\q?quad|\\[(), ]|[$,;]|\.(?!\d)")
@@ -34,7 +34,7 @@ class Case(NamedTuple):
 def read_cases(text: str) -> Iterator[Case]:
     if not _APPLIED.search(text):
         return
-    for found in _BY_CASES.finditer(text):
+    for found in _BY_CASES.finditer(text) if "\\begin" in text else ():
         for row in filter(str.strip, found[3].split("\\\\")):
             body, _, condition = row.partition("&")
             yield _case(found[1], found[2], body, condition)

@@ -5,8 +5,11 @@ They mix with `int` and with nothing else, so no float can get into a calculatio
 """
 
 import fractions
-from math import gcd
-from typing import final, overload
+import math
+from typing import Final, final, overload
+
+_SHORT: Final = 2**60
+"""Compiled code works on a smaller integer without making an object of it."""
 
 
 @final
@@ -21,7 +24,7 @@ class Fraction:
         if denominator != 1 and not is_reduced:
             if not denominator:
                 raise ZeroDivisionError("division by zero")
-            common = gcd(numerator, denominator) * (1 if denominator > 0 else -1)
+            common = math.gcd(numerator, denominator) * (1 if denominator > 0 else -1)
             numerator, denominator = numerator // common, denominator // common
         self.numerator = numerator
         self.denominator = denominator
@@ -43,7 +46,9 @@ class Fraction:
         return Fraction, (self.numerator, self.denominator)
 
     def __hash__(self) -> int:
-        return hash(self.numerator) if self.denominator == 1 else hash((self.numerator, self.denominator))
+        if self.denominator != 1:
+            return hash((self.numerator, self.denominator))
+        return self.numerator if 0 <= self.numerator < _SHORT else hash(self.numerator)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Fraction):
@@ -90,7 +95,8 @@ class Fraction:
         return self * other
 
     def __truediv__(self, other: "Fraction | int") -> "Fraction":
-        return Fraction(self.numerator * other.denominator, self.denominator * other.numerator)
+        top, bottom = self.numerator * other.denominator, self.denominator * other.numerator
+        return Fraction(top // bottom) if 0 < bottom < _SHORT and not top % bottom else Fraction(top, bottom)
 
     def __rtruediv__(self, other: int) -> "Fraction":
         return Fraction(other * self.denominator, self.numerator)
@@ -132,15 +138,19 @@ class Fraction:
 
 def _sum(a: int, b: int, c: int, d: int) -> Fraction:
     """a/b + c/d. Only a factor that b and d share can cancel, and it is far cheaper to find than the result's."""
-    shared = 1 if b == 1 or d == 1 else gcd(b, d)
+    if b == 1 and d == 1:
+        return Fraction(a + c)
+    shared = 1 if b == 1 or d == 1 else math.gcd(b, d)
     top = a * (d // shared) + c * (b // shared)
-    common = 1 if shared == 1 else gcd(top, shared)
+    common = 1 if shared == 1 else math.gcd(top, shared)
     return Fraction(top // common, (b // shared) * (d // common), True)
 
 
 def _product(a: int, b: int, c: int, d: int) -> Fraction:
     """a/b × c/d, cancelled crosswise first."""
-    first, second = 1 if d == 1 else gcd(a, d), 1 if b == 1 else gcd(c, b)
+    if b == 1 and d == 1:
+        return Fraction(a * c)
+    first, second = 1 if d == 1 else math.gcd(a, d), 1 if b == 1 else math.gcd(c, b)
     return Fraction((a // first) * (c // second), (b // second) * (d // first), True)
 
 

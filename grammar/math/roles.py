@@ -33,6 +33,14 @@ _ENDS_CLAUSE: Final = frozenset({"NEWLINE", "PERIOD", "COMMA", "STOP", "PROSE", 
 _ADDS_OR_MULTIPLIES: Final = frozenset({"PLUS", "MINUS", "TIMES"})
 _SETTLED_IN_MATH: Final = frozenset({"TIMES", "MINUS", "PERIOD"})
 _SETTLED: Final = frozenset({"NUMBER", "RELATION", "PLUS", "OPEN", "CLOSE", "COMMA", "PROSE", "FRACTION", "DIVIDE"})
+_ALONE: Final = [
+    (re.compile(before), re.compile(after))
+    for before, after in (
+        (r"(?<![\w\\'{/])(?<![\d)] )", r" ?(?:[-+=^<>]\W?[\w(\\]|\*|\\\)|\\cdot|\\times)"),
+        (r"(?<=[-+=*] |\\\()|(?<=[+=*$|])|(?<=\\\( )|(?<=for |[Ll]et )", r"(?![\w('’.]| \(| [a-z]{3})"),
+    )
+]
+"""What stands before and after a letter that is alone in a calculation."""
 
 
 class Usage:
@@ -56,13 +64,21 @@ class Usage:
 
     def is_variable(self, letter: str) -> bool:
         if letter not in self._known:
-            name = re.escape(letter)
-            alone = rf"(?<![\w\\'{{/])(?<![\d)] ){name} ?(?:[-+=^<>]\W?[\w(\\]|\*|\\\)|\\cdot|\\times)"
-            alone += rf"|(?:[-+=*] |[+=*$|]|\\\( ?|for |[Ll]et ){name}(?![\w('’.]| \(| [a-z]{{3}})"
-            if letter == "x":  # No times sign stands before a plus or a power, so 4x(3x + 5) is algebra.
-                alone += r"|\dx(?: [-+] |\^|²)"
-            self._known[letter] = len(self._known) < 200 and re.search(alone, self._text) is not None
+            self._known[letter] = len(self._known) < 200 and self._stands_alone(letter)
         return self._known[letter]
+
+    def _stands_alone(self, letter: str) -> bool:
+        text, at = self._text, -1
+        while (at := text.find(letter, at + 1)) >= 0:
+            end = at + len(letter)
+            if text[end : end + 1].isalpha():
+                continue
+            if any(before.match(text, at) and after.match(text, end) for before, after in _ALONE):
+                return True
+            # No times sign stands before a plus or a power, so 4x(3x + 5) is algebra.
+            if letter == "x" and text[at - 1 : at].isdecimal() and text.startswith((" - ", " + ", "^", "²"), end):
+                return True
+        return False
 
 
 def assign_roles(pieces: list[Piece], usage: Usage) -> list[Piece]:

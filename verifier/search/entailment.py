@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from itertools import combinations, repeat
+from typing import NamedTuple
 
 from ...grammar.limits import LimitError
-from ...grammar.math.rationals import Fraction, fraction_of
+from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import (
+    UNIT,
     ZERO,
     Formula,
-    Polynomial,
     Scalar,
     UndefinedError,
     UnsupportedError,
@@ -18,6 +19,7 @@ from ..checker.values.algebra import (
     is_rational_function,
     parts,
     proportional,
+    quotient,
     unknowns,
 )
 from ..checker.values.atom import Atom
@@ -25,12 +27,10 @@ from ..checker.values.budget import Budget, bits
 from ..checker.values.enclosure import cost_of_enclosing, enclose
 from ..checker.values.functions import substitute
 from ..checker.values.identities import simplifies_to_zero
-from ..checker.values.kernel import FAILS, HOLDS, UNKNOWN, Outcome, decide, every
+from ..checker.values.kernel import ACCEPTED_SIGNS, FAILS, FLIPPED, HOLDS, UNKNOWN, Outcome, decide, every
+from ..checker.values.linear import System
 from ..checker.values.solutions import candidates, samples
-from ..signals import signals_put_off
-
-SOLVER_EFFORT = 30_000
-"""z3's `rlimit` for one question. Unlike a time-out, it gives the same answer on every run."""
+from .solver import ask_z3
 
 MAX_SOLVER_DEGREE = 6
 """Half of it, with three unknowns or more."""
@@ -86,10 +86,33 @@ def entails(premises: Sequence[Condition], claim: Condition, budget: Budget, *, 
         return Entailment(UNKNOWN)
     if not all(map(_is_algebraic, involved)):
         return Entailment(UNKNOWN)
+    if _contradict_each_other(premises, budget):
+        return Entailment(UNKNOWN)
     with suppress(UndefinedError, UnsupportedError):
         if not integers and unknowns(claim.value) and (found := _at_points(premises, claim, budget)):
             return found
-    return _by_z3(premises, claim, involved, budget, integers=integers)
+    budget.call_solver()
+    is_entailed, point = ask_z3(premises, claim, involved, budget, integers=integers)
+    return Entailment(HOLDS if is_entailed else UNKNOWN) if point is None else recheck(premises, claim, point, budget)
+
+
+def _contradict_each_other(premises: Sequence[Condition], budget: Budget) -> bool:
+    """Plainly, as the cases of a response do: by opposite signs, or by equations that add up to `1 = 0`."""
+    for first, second in combinations(premises, 2):
+        if (ratio := proportional(first.value, second.value)) and parts(first.value)[1] == parts(second.value)[1]:
+            other = FLIPPED[second.relation] if ratio < 0 else second.relation
+            if set(ACCEPTED_SIGNS[first.relation]).isdisjoint(ACCEPTED_SIGNS[other]):
+                return True
+    tops = [parts(each.value)[0] for each in premises if each.relation == "="]
+    monomials = [*sorted({monomial for top in tops for monomial in top if monomial}), ()]
+    return bool(System([[top.get(each, ZERO) for each in monomials] for top in tops], budget).contradictions)
+
+
+def _without_radicals(value: Scalar) -> Scalar:
+    """A numerator without the square roots of numbers that all its terms have."""
+    top = parts(value)[0]
+    shared = [(atom, 1) for atom in atoms(value) if atom.square and all((atom, 1) in each for each in top)]
+    return quotient({tuple([pair for pair in each if pair not in shared]): c for each, c in top.items()}, UNIT)
 
 
 def _at_points(premises: Sequence[Condition], claim: Condition, budget: Budget) -> Entailment | None:
@@ -100,21 +123,24 @@ def _at_points(premises: Sequence[Condition], claim: Condition, budget: Budget) 
     conditions = [*premises, claim]
     variables = sorted({atom for each in conditions for atom in unknowns(each.value)})
     equations: list[Scalar] = []
-    for value, relation in premises:
-        equations += [value] if relation == "=" and not any(proportional(value, each) for each in equations) else []
+    for value in [_without_radicals(each.value) for each in premises if each.relation == "="]:
+        equations += [] if any(proportional(value, each) for each in equations) else [value]
     spare = max(0, len(variables) - max(1, len(equations)))
     for first in _TRIALS if spare else _TRIALS[:1]:
         variables = variables[1:] + variables[:1]
         fixed: dict[Atom, Scalar] = {atom: first + 3 * at for at, atom in enumerate(variables[:spare])}
-        if equations:
-            points = candidates([substitute(each, fixed, budget) for each in equations], budget)
-        else:
-            values = [substitute(each.value, fixed, budget) for each in conditions]
-            points = [{variables[-1]: each} for each in samples(list(filter(unknowns, values)), budget)]
+        try:
+            if equations:
+                points = candidates([substitute(each, fixed, budget) for each in equations], budget)
+            else:
+                values = [substitute(each.value, fixed, budget) for each in conditions]
+                points = [{variables[-1]: each} for each in samples(list(filter(unknowns, values)), budget)]
+        except (UndefinedError, UnsupportedError):
+            continue
         outcomes = []
         for point in [fixed | each for each in points if not any(map(_is_complex, each.values()))]:
             with suppress(UndefinedError):
-                if (met := every(holds_at(each, point, budget) for each in premises)) is not FAILS:
+                if (met := every(map(holds_at, premises, repeat(point), repeat(budget)))) is not FAILS:
                     outcomes.append(holds_at(claim, point, budget) if met is HOLDS else UNKNOWN)
                     if outcomes[-1] is FAILS and all(isinstance(each, Fraction) for each in point.values()):
                         return Entailment(FAILS, point)
@@ -125,60 +151,6 @@ def _at_points(premises: Sequence[Condition], claim: Condition, budget: Budget) 
 
 def _is_complex(value: Scalar) -> bool:
     return any(atom.function == "imaginary" for atom in atoms(value))
-
-
-@signals_put_off()
-def _by_z3(
-    premises: Sequence[Condition], claim: Condition, involved: list[Atom], budget: Budget, *, integers: bool
-) -> Entailment:
-    conditions = [*premises, claim]
-    budget.call_solver()
-    import z3
-
-    context = z3.Context()  # One for each question: contexts are not thread-safe, and remember what they were asked.
-    symbols = {
-        atom: (z3.Int if integers and atom.function is None else z3.Real)(f"v{index}", context)
-        for index, atom in enumerate(involved)
-    }
-
-    def polynomial(terms: Polynomial) -> Any:
-        total = z3.RealVal(0, context)
-        for monomial, coefficient in sorted(terms.items()):
-            term = z3.RealVal(str(coefficient), context)
-            for atom, power in monomial:
-                for _ in range(power):
-                    term = term * symbols[atom]
-            total = total + term
-        return total
-
-    def formula(condition: Condition) -> Any:
-        top, bottom = map(polynomial, parts(condition.value))
-        signed = top * bottom  # Has the quotient's sign. z3 would give division by zero a value.
-        tests = {"=": top == 0, "≠": top != 0, "<": signed < 0, "≤": signed <= 0, ">": signed > 0, "≥": signed >= 0}
-        return tests[condition.relation]
-
-    def solve(*assertions: Any) -> tuple[Any, Any]:
-        solver = z3.Tactic("smt" if integers else "qfnra-nlsat", context).solver()
-        solver.set(rlimit=SOLVER_EFFORT, ctrl_c=False)
-        solver.add(*assertions)
-        return solver.check(), solver
-
-    given = [formula(premise) for premise in premises]
-    given += [polynomial(parts(condition.value)[1]) != 0 for condition in conditions]
-    for atom, symbol in symbols.items():
-        if atom.square is not None:
-            given += [symbol > 0, symbol * symbol == z3.RealVal(str(atom.square), context)]
-    answer, solver = solve(*given, z3.Not(formula(claim)))
-    if answer == z3.unsat:
-        return Entailment(HOLDS if solve(*given)[0] == z3.sat else UNKNOWN)
-    if answer != z3.sat:
-        budget.declined = LimitError("SOLVER_EFFORT", SOLVER_EFFORT)
-        return Entailment(UNKNOWN)
-    model = solver.model()
-    found = {atom: model.eval(symbols[atom], model_completion=True) for atom in involved if atom.function is None}
-    if not all(z3.is_rational_value(value) or z3.is_int_value(value) for value in found.values()):
-        return Entailment(UNKNOWN)
-    return recheck(premises, claim, {atom: fraction_of(value.as_string()) for atom, value in found.items()}, budget)
 
 
 def recheck(
@@ -217,5 +189,15 @@ def identical(difference: Scalar, budget: Budget) -> Entailment:
             agreed += 1
         elif decide(there, "=", ZERO, budget) is FAILS:
             return Entailment(FAILS, values)
-    proved = agreed and not is_rational_function(difference) and simplifies_to_zero(difference, budget)
-    return Entailment(HOLDS if proved else UNKNOWN)
+    may_hold = agreed and not is_rational_function(difference) and not _differs_below_zero(difference, budget)
+    return Entailment(HOLDS if may_hold and simplifies_to_zero(difference, budget) else UNKNOWN)
+
+
+def _differs_below_zero(difference: Scalar, budget: Budget) -> bool:
+    """That is no counterexample, since letters are often lengths. But it leaves sympy nothing to show."""
+    values = {atom: Fraction(-2 - at) for at, atom in enumerate(sorted(unknowns(difference)))}
+    try:
+        there = substitute(difference, values, budget)
+    except (UndefinedError, UnsupportedError):
+        return False
+    return isinstance(there, Fraction) and bool(there)

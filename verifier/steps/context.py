@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -41,8 +40,7 @@ _EARSHOT = 3000
 _IMAGINARY = re.compile(
     r"complex|imaginary|conjugate|modulus|(?:\d ?[-+±]|\\pm) ?\d*i\b(?! ?[-+*=])"
     r"|\bi\s*(?:\^\{?2|²)\}?\s*=\s*-\s*1|\\sqrt\{-1\}"
-    r"|\bcis\b|\bi ?\\?sin\b|\be\^[{(][^{}()]{0,12}?(?:\b|\d|π)i(?![a-z])",
-    re.IGNORECASE,
+    r"|\bcis\b|\bi ?\\?sin\b|\be\^[{(][^{}()]{0,12}?(?:\b|\d|π)i(?![a-z])"
 )
 _EULER = re.compile(r"(?<![A-Za-z\\])e\^(?!\{?2\b)|\bln\b|(?:lim|∞|infty).{0,60}= ?e\b")
 
@@ -217,11 +215,12 @@ class Context:
     def notice_constants(self, names: set[str]) -> None:
         """Take `i` and `e` for the constants where the text speaks of such things and never solves for them."""
 
-        def is_constant(name: str, sign: re.Pattern[str]) -> bool:
-            solved_for = rf"(?<![\w\\^{{+*-])(?<![-+*] ){name}\s*=\s*-?\d"
-            return name in names and bool(sign.search(self.all_text)) and not re.search(solved_for, self.all_text)
+        def is_constant(name: str, sign: re.Pattern[str], text: str) -> bool:
+            solved_for = rf"{name}(?<![\w\\^{{+*-].)(?<![-+*] .)\s*=\s*-?\d"
+            return not re.search(solved_for, self.all_text) and bool(sign.search(text))
 
-        self.scope.use_constants(imaginary=is_constant("i", _IMAGINARY), euler=is_constant("e", _EULER))
+        imaginary = "i" in names and is_constant("i", _IMAGINARY, self.all_text.lower())
+        self.scope.use_constants(imaginary=imaginary, euler="e" in names and is_constant("e", _EULER, self.all_text))
 
     def equal(self, first: Value | None, second: Value | None) -> bool:
         """Whether both have a value, and the kernel shows the two equal."""
@@ -229,7 +228,7 @@ class Context:
 
     def value(self, node: Node, reading: Reading = USUAL, names: Mapping[str, Value] | None = None) -> Value | None:
         """The value under a reading, and with values for further names; None if there is none."""
-        scope = replace(self.scope, names={**self.scope.names, **names}) if names else self.scope
+        scope = self.scope.with_names({**self.scope.names, **names}) if names else self.scope
         try:
             return value_of(node, scope, reading, self.formula_for)
         except (UndefinedError, UnsupportedError, LimitError):

@@ -12,6 +12,7 @@ from ..checker.values.algebra import (
     UNIT,
     ZERO,
     Formula,
+    Polynomial,
     Scalar,
     UndefinedError,
     UnsupportedError,
@@ -38,6 +39,9 @@ _MAX_FACTS = 24
 _COST_OF_SOLVING = 4
 """Units of work, for each unknown that is tried."""
 
+_Consequence = tuple[dict[Atom, Scalar], list[Condition]]
+"""The value that a condition gives to an unknown, or else what is left of it."""
+
 
 class Fact:
     """`value relation 0`."""
@@ -46,6 +50,7 @@ class Fact:
         self, value: Scalar, relation: str, statement: Statement | None, name: Atom | None, number: Fraction | None
     ) -> None:
         self.value, self.relation, self.unknowns = value, relation, unknowns(value)
+        self.in_order = sorted(self.unknowns)
         self.statement = statement
         """None for a fact of the question."""
         self.name = name
@@ -83,12 +88,15 @@ class Facts:
         self._about: dict[Atom, list[Fact]] = defaultdict(list)
         self._contents: dict[object, int] = {}
         self.all: list[Fact] = []
+        # Each claim solves the latest facts anew, and so repeats most of what the one before it did.
+        self._formulas: dict[object, Formula] = {}
+        self._substituted: dict[object, Scalar] = {}
+        self._consequences: dict[object, _Consequence | None] = {}
 
     def add(self, fact: Fact) -> None:
         if fact.unknowns:
             fact.order = self.all[-1].order + 1 if self.all else 0
-            said = fact.relation, *[frozenset(each.items()) for each in parts(fact.value)]
-            fact.content = self._contents.setdefault(said, len(self._contents))
+            fact.content = self._contents.setdefault((fact.relation, _terms(fact.value)), len(self._contents))
             self.all.append(fact)
             for atom in fact.unknowns:
                 self._about[atom].append(fact)
@@ -113,10 +121,12 @@ class Facts:
         waiting = sorted(reached)
         for atom in waiting:
             for fact in self.about(atom) if len(found) < 4 * _MAX_FACTS else []:
-                found[fact.order] = fact
-                if not reached.issuperset(fact.unknowns):
-                    waiting.extend(sorted(fact.unknowns - reached))
-                    reached.update(fact.unknowns)
+                if fact.order not in found:
+                    found[fact.order] = fact
+                    for each in fact.in_order:
+                        if each not in reached:
+                            waiting.append(each)
+                            reached.add(each)
         return [found[order] for order in sorted(found, reverse=True)[:_MAX_FACTS]]
 
     def knowledge(self, facts: Iterable[Fact], known: Knowledge | None = None) -> Knowledge:
@@ -145,26 +155,54 @@ class Facts:
         while waiting:
             condition = waiting.pop()
             budget.spend(1)
-            value = substitute(condition.value, values, budget)
+            value = self._put_in(condition.value, values)
             if value is condition.value and condition in known.tried:
                 left.append(condition)  # Nothing new bears on it.
                 continue
             budget.spend(_COST_OF_SOLVING * (1 + len(unknowns(value))))
-            if not unknowns(value) or is_zero(value):
-                if decide(value, condition.relation, ZERO, budget) is FAILS:
-                    return False
-            elif condition.relation == "=" and (solution := solve(value, fact.name, budget)):
-                if parts(value)[1] != UNIT:
-                    substitute(value, solution, budget)  # Raises if the solution makes a denominator zero.
-                values = {atom: substitute(each, solution, budget) for atom, each in values.items()} | solution
+            if (key := (value, condition.relation, fact.name)) not in self._consequences:
+                self._consequences[key] = self._consequence(value, condition.relation, fact.name)
+            if (consequence := self._consequences[key]) is None:
+                return False
+            solution, rest = consequence
+            if solution:
+                values = {atom: self._put_in(each, solution) for atom, each in values.items()} | solution
                 waiting, left = waiting + left, []
-            else:
-                left.append(Condition(value, condition.relation))
-                known.tried.add(left[-1])
-                if condition.relation == "=" and (squared := _squared(value, budget)) is not None:
-                    left.append(Condition(squared, "="))
+            elif rest:
+                left += rest
+                known.tried.add(rest[0])
         known.values, known.conditions = values, left[::-1]
         return True
+
+    def _consequence(self, value: Scalar, relation: str, name: Atom | None) -> _Consequence | None:
+        """None if the condition cannot hold."""
+        budget = self._budget
+        if not unknowns(value) or is_zero(value):
+            return None if decide(value, relation, ZERO, budget) is FAILS else ({}, [])
+        if relation == "=" and (solution := solve(value, name, budget)):
+            if parts(value)[1] != UNIT:
+                substitute(value, solution, budget)  # Raises if the solution makes a denominator zero.
+            return {atom: self._shared(each) for atom, each in solution.items()}, []
+        squared = _squared(value, budget) if relation == "=" else None
+        return {}, [Condition(each, relation) for each in (value, squared) if each is not None]
+
+    def _put_in(self, value: Scalar, values: dict[Atom, Scalar]) -> Scalar:
+        used = [(atom, values[atom]) for atom in unknowns(value) if atom in values]
+        if not used:
+            return value
+        key = value, tuple(used)
+        if (found := self._substituted.get(key)) is None:
+            found = self._substituted[key] = self._shared(substitute(value, values, self._budget))
+        return found
+
+    def _shared(self, value: Scalar) -> Scalar:
+        """One object for formulas with the same terms, since what has been worked out is found by the object."""
+        return self._formulas.setdefault(_terms(value), value) if isinstance(value, Formula) else value
+
+
+def _terms(value: Scalar) -> object:
+    top, bottom = parts(value)
+    return frozenset(top.items()), None if bottom == UNIT else frozenset(bottom.items())
 
 
 def _squared(value: Scalar, budget: Budget) -> Scalar | None:
@@ -188,8 +226,15 @@ def _squared(value: Scalar, budget: Budget) -> Scalar | None:
 def split(value: Scalar, atom: Atom) -> tuple[Scalar, Scalar]:
     """The numerator as `coefficient × atom + rest`."""
     top = parts(value)[0]
-    with_it = {tuple(p for p in monomial if p[0] != atom): c for monomial, c in top.items() if (atom, 1) in monomial}
-    return quotient(with_it, UNIT), quotient({m: c for m, c in top.items() if (atom, 1) not in m}, UNIT)
+    with_it: Polynomial = {}
+    without: Polynomial = {}
+    for monomial, coefficient in top.items():
+        others = [(each, times) for each, times in monomial if times != 1 or each != atom]
+        if len(others) < len(monomial):
+            with_it[tuple(others)] = coefficient
+        else:
+            without[monomial] = coefficient
+    return quotient(with_it, UNIT), quotient(without, UNIT)
 
 
 def solve(value: Scalar, preferred: Atom | None, budget: Budget) -> dict[Atom, Scalar] | None:

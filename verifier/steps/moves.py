@@ -46,7 +46,7 @@ def moved(claim: Claim) -> Finding | None:
             return finding
         is_next = before is earlier[0] and context.cues.only_rewrites(before.statement, statement)
         if not claim.name and ((is_next and _is_miscopied(before, gap, claim)) or _is_misfactored(before, gap, claim)):
-            expected, found = (f"{show(numerator(each))} {link.relation} 0" for each in (gap, claim.gap))
+            expected, found = [f"{show(numerator(each))} {link.relation} 0" for each in (gap, claim.gap)]
             return Finding("refuted", "rewriting", expected, found, note="it is not the line before it")
         return None
     return None
@@ -55,10 +55,12 @@ def moved(claim: Claim) -> Finding | None:
 def _without_common_factor(value: Scalar) -> tuple[Scalar, set[Atom]]:
     """A numerator without what divides all its terms, and those atoms of it that may be zero."""
     top = parts(value)[0]
-    common = {atom: min(dict(monomial).get(atom, 0) for monomial in top) for atom in atoms(numerator(value))}
-    lowered = {tuple([(atom, n - common[atom]) for atom, n in m if n > common[atom]]): c for m, c in top.items()}
+    common = dict(next(iter(top), ()))
+    for powers in map(dict, top):
+        common = {atom: min(times, powers[atom]) for atom, times in common.items() if atom in powers}
+    lowered = {tuple([(a, n - common.get(a, 0)) for a, n in m if n > common.get(a, 0)]): c for m, c in top.items()}
     fixed = {atom for atom in common if not unknowns(atom.arguments[0] if atom.function == "power" else of_atom(atom))}
-    return quotient(lowered, UNIT), {atom for atom, times in common.items() if times} - fixed
+    return quotient(lowered, UNIT), set(common) - fixed
 
 
 def _follows(before: Judged, gap: Scalar, claim: Claim) -> Finding | None:
@@ -120,15 +122,15 @@ def _is_miscopied(before: Judged, gap: Scalar, claim: Claim) -> bool:
 
 def _written_alike(old: tuple[Side, ...], new: tuple[Side, ...]) -> bool:
     """With the same letters and functions."""
-    first, second = (
+    first, second = [
         {
             getattr(part, "function", None) or part
             for side in sides
             for part in side.parts
-            if isinstance(part, Name | Call)
+            if isinstance(part, (Name, Call))
         }
         for sides in (old, new)
-    )
+    ]
     return first == second and not any(atom.arguments for side in old for atom in unknowns_of(side.value))
 
 
@@ -157,7 +159,7 @@ def _highest(value: Scalar) -> tuple[int, Polynomial]:
 def _is_misfactored(before: Judged, gap: Scalar, claim: Claim) -> bool:
     """A product of brackets with the highest terms of the polynomial before it, which it does not multiply out to."""
     link, cues, left = claim.link, claim.cues, core(claim.link.left.node)
-    is_product = isinstance(left, Product | Power) and link.left.has(Group) and not before.sides[0].has(Group)
+    is_product = isinstance(left, (Product, Power)) and link.left.has(Group) and not before.sides[0].has(Group)
     if not is_product or not link.right.value == before.sides[-1].value == ZERO or _has_cases(gap):
         return False
     if atoms(gap) != atoms(claim.gap) or parts(gap)[1] != parts(claim.gap)[1] or _highest(gap) != _highest(claim.gap):

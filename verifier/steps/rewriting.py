@@ -1,7 +1,6 @@
 """Refutes a false identity, `(x + 1)^2 = x^2 + 1`, once it is clear that it is no equation to be solved."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from string import digits
 
 from ...grammar.math.nodes import Call, Node, Number, rebuilt
@@ -107,7 +106,7 @@ def miswritten(link: Link, context: Context) -> Finding | None:
     if not _CYCLIC.isdisjoint(names) or context.quotes_question(link.statement):
         return None
     points = [{name: Fraction(first + step * at) for at, name in enumerate(names)} for first, step in ((5, 2), (13, 4))]
-    scopes = [replace(context.scope, names=context.scope.names | dict(point.items())) for point in points]
+    scopes = [context.scope.with_names(context.scope.names | dict(point.items())) for point in points]
     if any(_outcome(link.left.node, link.right.node, scope) is not FAILS for scope in scopes):
         return None
     for side, other in ((link.left, link.right), (link.right, link.left)):

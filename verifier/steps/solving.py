@@ -165,7 +165,7 @@ def _approximate_root(claim: Claim, fact: Fact) -> Finding:
     allowed = claim.link.relation == "≈" or not claim.context.strict
     if allowed and claim.name and isinstance(right.value, Fraction) and right.is_value:
         unit = Fraction(10) ** -max(each.places for each in right.numbers)
-        low, high = (substitute(numerator(fact.value), {claim.name: right.value + by}, budget) for by in (-unit, unit))
+        low, high = [substitute(numerator(fact.value), {claim.name: right.value + by}, budget) for by in (-unit, unit)]
         if decide(multiply(low, high, budget), "<", ZERO, budget) is HOLDS:
             return proved("approximation")
     return undecided("imprecise", "it is not a solution to the precision shown")
@@ -195,7 +195,7 @@ def _counterexample(claim: Claim, fact: Fact) -> Finding:
         and degree(fact.value)
         and entails([before], Condition(claim.gap, "≠"), budget).outcome is HOLDS
     ):
-        expected, found = (f"{show(numerator(value))} = 0" for value in (fact.value, claim.gap))
+        expected, found = [f"{show(numerator(value))} = 0" for value in (fact.value, claim.gap)]
         return Finding("refuted", "entailment", expected, found, note="the two have no solution in common")
     return undecided("not_entailed", _NOT_SHOWN)
 

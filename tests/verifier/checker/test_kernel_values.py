@@ -182,7 +182,10 @@ VALUES = r"""
     sin(π + 1) is sin(π + 1)
     sin(1) is sin(1)
     sin(30°) is 1/2
-    arcsin(1) is arcsin(1)
+    arcsin(1) is 1/2*π
+    arccos(-sqrt(3)/2) is 5/6*π
+    arctan(1/sqrt(3)) is 1/6*π
+    arcsin(1/3) is arcsin(1/3)
     f(2, x) is f(2, x)
     1 + 2 + 3 + ... + 100 is 5050
     1 + 2 + ... + 100 is 5050
@@ -350,7 +353,7 @@ def test_a_polynomial_may_have_just_so_many_terms(monkeypatch):
         ({"other": True}, "(1, 2) * (3, 5)", "-1"),
         ({"other": True}, "log(2)", "log(2, ℯ)"),
         ({"other": True}, "sin(30)", "1/2"),
-        ({"other": True}, "arctan(1)", "(arctan(1))/(1/180*π)"),
+        ({"other": True}, "arctan(1)", "(1/4*π)/(1/180*π)"),
         ({"other": True}, "P(5, 2)", "20"),
         ({}, "P(5, 2)", "P(5, 2)"),
         ({"other": True}, "2:30", "9000"),

@@ -1,13 +1,11 @@
 """Formulas over a question's quantities. The checker works out their values and their identity for itself."""
 
-from collections import Counter
 from collections.abc import Sequence, Set
 from typing import Final, Protocol
 
 from ....grammar.math.rationals import Fraction
 from ..proof import NoRouteError
-from ..values.algebra import ONE, ZERO, Scalar, add, divide, multiply, of_atom, subtract
-from ..values.atom import Atom
+from ..values.algebra import ONE, ZERO, Scalar, add, divide, multiply, of_name, subtract
 from ..values.budget import Budget
 from ..values.kernel import HOLDS, decide
 
@@ -60,14 +58,15 @@ class Formula:
 
     def repeats(self) -> set[Fraction]:
         """How many times each sum adds one amount. That may stand for a quantity, as in `75 + 75` for two children."""
-        addends: dict[int, Counter[Fraction]] = {}
+        addends: dict[int, dict[Fraction, int]] = {}
         for term in self.terms:
-            parts = [addends[id(part)] for part in term.parts]
-            if term.kind == "-":
-                parts[1] = Counter({-value: count for value, count in parts[1].items()})
-            is_sum = term.kind in "+-" or len(parts) == 1
-            addends[id(term)] = sum(parts, Counter[Fraction]()) if is_sum else Counter([term.value])
-            self._budget.spend(len(addends[id(term)]))
+            is_sum = term.kind in "+-" or len(term.parts) == 1
+            total = addends[id(term)] = {} if is_sum else {term.value: 1}
+            for at, part in enumerate(term.parts if is_sum else ()):
+                for value, count in addends[id(part)].items():
+                    signed = -value if at and term.kind == "-" else value
+                    total[signed] = total.get(signed, 0) + count
+            self._budget.spend(len(total))
         counts = {Fraction(count) for each in addends.values() for value, count in each.items() if 1 < count != value}
         return counts - self.letters
 
@@ -78,7 +77,7 @@ class Formula:
             if len(parts) == 2:
                 found[id(term)] = OPERATIONS[term.kind](parts[0], parts[1], self._budget)
             elif term.kind == "quantity" and term.value in letters:
-                found[id(term)] = of_atom(Atom(f"{term.value.numerator:x}/{term.value.denominator:x}"))
+                found[id(term)] = of_name(hex(term.value.numerator) + hex(term.value.denominator))
             else:
                 found[id(term)] = parts[0] if parts else term.value
         return found[id(self.root)]

@@ -5,6 +5,7 @@ has no terms. The converse holds only where every atom is a variable.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Final
 
 from ....grammar.limits import LimitError
@@ -65,6 +66,16 @@ def of_atom(atom: Atom) -> Formula:
     return formula
 
 
+@lru_cache(maxsize=4096)
+def _atom_named(name: str) -> Atom:
+    return Atom(name)
+
+
+def of_name(name: str) -> Formula:
+    """Its atom is shared, since atoms that are one object are quicker to compare."""
+    return of_atom(_atom_named(name) if len(name) < 100 else Atom(name))
+
+
 def parts(value: Scalar) -> tuple[Polynomial, Polynomial]:
     if isinstance(value, Formula):
         return value.top, value.bottom
@@ -74,7 +85,7 @@ def parts(value: Scalar) -> tuple[Polynomial, Polynomial]:
 def quotient(top: Polynomial, bottom: Polynomial) -> Scalar:
     if not bottom:
         raise UndefinedError("division by zero")
-    if len(bottom) > 1 or () not in bottom or (bottom is UNIT and len(top) > 1):
+    if (len(top) > (() in top)) if bottom is UNIT else (len(bottom) > 1 or () not in bottom):
         return Formula(top, bottom)
     divisor = bottom[()]
     if not top or (len(top) == 1 and () in top):
@@ -91,8 +102,8 @@ def _plus(first: Polynomial, second: Polynomial, budget: Budget) -> Polynomial:
 
 
 def _accumulate(total: dict[Monomial, Fraction], monomial: Monomial, coefficient: Fraction, budget: Budget) -> None:
-    if monomial in total:
-        coefficient += total.pop(monomial)
+    if (earlier := total.pop(monomial, None)) is not None:
+        coefficient += earlier
     if coefficient:
         budget.allow_bits(bits(coefficient))
         total[monomial] = coefficient
@@ -111,18 +122,20 @@ def _times(first: Polynomial, second: Polynomial, budget: Budget) -> Polynomial:
             if not left or not right:
                 _accumulate(total, left or right, coefficient, budget)
                 continue
-            powers = dict(left)
+            powers, at = list(left), 0  # Both are in the order of their atoms.
             for atom, exponent in right:
-                powers[atom] = powers.get(atom, 0) + exponent
-                if powers[atom] > MAX_DEGREE:
+                while at < len(powers) and powers[at][0] < atom:
+                    at += 1
+                if at < len(powers) and powers[at][0] == atom:
+                    exponent += powers.pop(at)[1]
+                if exponent > MAX_DEGREE:
                     raise LimitError("MAX_DEGREE", MAX_DEGREE)
-                if atom.root is not None and powers[atom] >= atom.root[1]:
-                    coefficient *= atom.root[0]
-                    powers[atom] -= atom.root[1]
-                    if not powers[atom]:
-                        del powers[atom]
+                if (root := atom.root) is not None and exponent >= root[1]:
+                    coefficient, exponent = coefficient * root[0], exponent - root[1]
+                if exponent:
+                    powers.insert(at, (atom, exponent))
             budget.spend(len(powers) // 4)
-            _accumulate(total, tuple(sorted(powers.items())), coefficient, budget)
+            _accumulate(total, tuple(powers), coefficient, budget)
     return total
 
 
@@ -169,11 +182,11 @@ def subtract(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
 
 
 def multiply(first: Scalar, second: Scalar, budget: Budget) -> Scalar:
+    if first is ONE or second is ONE:
+        return second if first is ONE else first
     if type(first) is Fraction and type(second) is Fraction:
         (p, q), (r, s) = first.as_integer_ratio(), second.as_integer_ratio()
         return _reduced(p * r, q * s, budget)
-    if first is ONE or second is ONE:
-        return second if first is ONE else first
     (a, b), (c, d) = parts(first), parts(second)
     return quotient(_times(a, c, budget), _times(b, d, budget))
 
@@ -195,15 +208,15 @@ def whole_power(base: Scalar, exponent: int, budget: Budget) -> Scalar:
     if exponent < 0:
         return divide(ONE, whole_power(base, -exponent, budget), budget)
     if not isinstance(base, Formula):
-        if base in (0, 1, -1):
+        if base.denominator == 1 and -1 <= base.numerator <= 1:
             return base ** (exponent and 2 + exponent % 2)
         budget.allow_bits((bits(base) - 1) * exponent)
         return base**exponent
     budget.spend(exponent.bit_length())
     result: Scalar = ONE
-    for bit in f"{exponent:b}":
+    for place in range(exponent.bit_length() - 1, -1, -1):
         result = multiply(result, result, budget)
-        if bit == "1":
+        if exponent >> place & 1:
             result = multiply(result, base, budget)
     return result
 
@@ -216,7 +229,8 @@ def atoms(value: Scalar) -> set[Atom]:
     """The atoms of a value, not those within their arguments."""
     if not isinstance(value, Formula):
         return set()
-    return {atom for polynomial in (value.top, value.bottom) for monomial in polynomial for atom, _ in monomial}
+    found = {atom for monomial in value.top for atom, _ in monomial}
+    return found if value.bottom is UNIT else found | {atom for monomial in value.bottom for atom, _ in monomial}
 
 
 def unknowns(value: Scalar) -> frozenset[Atom]:
@@ -225,8 +239,11 @@ def unknowns(value: Scalar) -> frozenset[Atom]:
         return NO_ATOMS
     if value.known_unknowns is None:
         found = atoms(value)
-        within = [unknowns(argument) for atom in found if atom.function for argument in atom.arguments]
-        value.known_unknowns = frozenset([atom for atom in found if not atom.function]).union(*within)
+        applied = [atom for atom in found if atom.function]
+        if applied:
+            within = [unknowns(argument) for atom in applied for argument in atom.arguments]
+            found = found.difference(applied).union(*within)
+        value.known_unknowns = frozenset(found)
     return value.known_unknowns
 
 
@@ -240,8 +257,10 @@ def numerator(value: Scalar) -> Scalar:
 
 def degree(value: Scalar) -> int:
     """The total degree of the numerator in its unknowns."""
-    powers = [[power for atom, power in monomial if atom.function is None] for monomial in parts(value)[0]]
-    return max(map(sum, powers), default=0)
+    highest = 0
+    for monomial in parts(value)[0]:
+        highest = max(highest, sum(power for atom, power in monomial if atom.function is None))
+    return highest
 
 
 def proportional(first: Scalar, second: Scalar) -> Fraction | None:
@@ -257,8 +276,8 @@ def spell(value: Scalar, *, exact: bool = False) -> str:
     """A value as text. With `exact`, long numbers are written in full, so that the text can be a key."""
     if not isinstance(value, Formula):
         return f"{value.numerator:#x}/{value.denominator:#x}" if exact and bits(value) > 9000 else write_number(value)
-    top, bottom = [_spell_terms(polynomial.items(), exact) for polynomial in (value.top, value.bottom)]
-    return top if value.bottom == UNIT or not value.top else f"({top})/({bottom})"
+    top = _spell_terms(value.top.items(), exact)
+    return top if value.bottom == UNIT or not value.top else f"({top})/({_spell_terms(value.bottom.items(), exact)})"
 
 
 def _spell_terms(terms: Iterable[tuple[Monomial, Fraction]], exact: bool) -> str:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ....grammar.math.rationals import Fraction
-from .algebra import Formula, Polynomial, Scalar, atoms
+from .algebra import UNIT, ZERO, Formula, Polynomial, Scalar, atoms
 from .atom import Atom
 from .budget import bits
 
@@ -45,7 +45,7 @@ def cost_of_enclosing(value: Scalar) -> int:
     """In units of work."""
     if not isinstance(value, Formula):
         return 0
-    arguments = (argument for atom in atoms(value) for argument in atom.arguments)
+    arguments = [argument for atom in atoms(value) for argument in atom.arguments]
     return 20 * (len(value.top) + len(value.bottom)) + sum(40 + cost_of_enclosing(each) for each in arguments)
 
 
@@ -54,31 +54,43 @@ def _bounds(interval: Any) -> Bounds:
     for negative, mantissa, exponent, size in interval._mpi_:
         if size < 0 or abs(exponent) > 500_000:  # mpmath marks infinity and NaN with a negative size.
             raise _NotRealError
-        ends.append(Fraction(-int(mantissa) if negative else int(mantissa)) * Fraction(2) ** exponent)
+        top = -int(mantissa) if negative else int(mantissa)
+        ends.append(Fraction(top << max(exponent, 0), 1 << max(-exponent, 0)))
     return ends[0], ends[1]
 
 
 def _interval(value: Scalar) -> Any:
     if isinstance(value, Formula):
-        return _divided(_polynomial(value.top), _polynomial(value.bottom))
+        top = _polynomial(value.top)
+        return top if value.bottom is UNIT else _divided(top, _polynomial(value.bottom))
     if bits(value) > 100_000:
         raise _NotRealError
-    return _intervals().mpf(value.numerator) / value.denominator
+    return _remembered_number(value) if bits(value) < 1000 else _number(value)
+
+
+def _number(value: Fraction) -> Any:
+    """mpmath is slow to take in a number, so each is given to it once, and as an interval."""
+    top = _intervals().mpf(value.numerator)
+    return top if value.denominator == 1 else top / _intervals().mpf(value.denominator)
+
+
+_remembered_number = lru_cache(maxsize=1024)(_number)
 
 
 def _divided(top: Any, bottom: Any) -> Any:
-    if 0 in bottom:
+    low, high = _bounds(bottom)
+    if low <= 0 <= high:
         raise _NotRealError
     return top / bottom
 
 
 def _polynomial(polynomial: Polynomial) -> Any:
     known = {atom: _atom(atom, atom.function) for atom in {atom for monomial in polynomial for atom, _ in monomial}}
-    total = _intervals().mpf(0)
+    total = _interval(ZERO)
     for monomial, coefficient in sorted(polynomial.items()):
         term = _interval(coefficient)
         for atom, exponent in monomial:
-            term *= known[atom] ** exponent
+            term *= known[atom] if exponent == 1 else known[atom] ** _interval(Fraction(exponent))
         total += term
     return total
 
@@ -101,7 +113,7 @@ def _atom(atom: Atom, function: str | None) -> Any:
     iv = _intervals()
     if function in ("pi", "euler"):
         return +iv.pi if function == "pi" else +iv.e
-    if function not in (*ENCLOSED_FUNCTIONS, "power", "log", "abs"):
+    if function not in ENCLOSED_FUNCTIONS and function not in ("power", "log", "abs"):
         raise _NotRealError
     x, *rest = map(_interval, atom.arguments)
     match function:

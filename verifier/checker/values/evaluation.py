@@ -1,6 +1,5 @@
 """From a syntax tree to an exact value. Part of the kernel."""
 
-from dataclasses import dataclass, field, replace
 from typing import Final, NamedTuple
 
 from ....grammar.math.nodes import (
@@ -25,7 +24,20 @@ from ....grammar.math.nodes import (
 )
 from ....grammar.math.rationals import Fraction
 from ....grammar.math.units import measure_of
-from .algebra import ONE, ZERO, Scalar, UnsupportedError, add, divide, is_zero, multiply, of_atom, subtract, unknowns
+from .algebra import (
+    ONE,
+    ZERO,
+    Scalar,
+    UnsupportedError,
+    add,
+    divide,
+    is_zero,
+    multiply,
+    of_atom,
+    of_name,
+    subtract,
+    unknowns,
+)
 from .arrays import Array, Members, Value, add_values, determinant, dot, multiply_values, negate_value
 from .atom import Atom
 from .budget import Budget
@@ -59,16 +71,29 @@ class Reading(NamedTuple):
 USUAL: Final = Reading()
 
 
-@dataclass(slots=True)
 class Scope:
     """What evaluation knows beyond the tree."""
 
-    budget: Budget = field(default_factory=Budget)
-    names: dict[str, Value] = field(default_factory=dict)
-    """Names with a fixed meaning: vectors, and the constants i and e."""
-    functions: dict[str, tuple[tuple[Atom, ...], Scalar]] = field(default_factory=dict)
-    rounded: dict[Fraction, Scalar] = field(default_factory=dict)
-    previous: Value | None = None
+    def __init__(
+        self,
+        budget: Budget | None = None,
+        names: dict[str, Value] | None = None,
+        functions: dict[str, tuple[tuple[Atom, ...], Scalar]] | None = None,
+        rounded: dict[Fraction, Scalar] | None = None,
+        previous: Value | None = None,
+    ) -> None:
+        self.budget = budget or Budget()
+        self.names = {} if names is None else names
+        """Names with a fixed meaning: vectors, and the constants i and e."""
+        self.functions = {} if functions is None else functions
+        self.rounded = {} if rounded is None else rounded
+        self.previous = previous
+
+    def with_names(self, names: dict[str, Value]) -> "Scope":
+        return Scope(self.budget, names, self.functions, self.rounded, self.previous)
+
+    def with_rounded(self, rounded: dict[Fraction, Scalar]) -> "Scope":
+        return Scope(self.budget, self.names, self.functions, rounded, self.previous)
 
     def use_constants(self, *, imaginary: bool, euler: bool) -> None:
         self.names.update({"i": IMAGINARY} if imaginary else {})
@@ -118,7 +143,7 @@ class _Evaluator:
                 return self.value(node.operands[0])
             case Name():
                 fixed = self.scope.names.get(node.text)
-                return of_atom(Atom(node.text)) if fixed is None else fixed
+                return of_name(node.text) if fixed is None else fixed
             case Quotient() | Ratio(operands=(_, _)):
                 return self._divided(self.value(node.operands[0]), self.value(node.operands[1]))
             case Power():
@@ -279,7 +304,7 @@ class _Evaluator:
     def _calculus(self, node: Call) -> Scalar:
         """The operands are the body, its variable and any bounds; but `d/dx` names its variable."""
         written = {f"d{each.text.lower()}": ONE for each in node.operands[1:2] if isinstance(each, Name)}
-        scope = replace(self.scope, names=self.scope.names | written)  # A differential may stand within the body.
+        scope = self.scope.with_names(self.scope.names | written)  # A differential may stand within the body.
         if len(node.operands) == 4 and isinstance(node.operands[1], Name):
             scope.names.pop(node.operands[1].text, None)  # Bounds are values of the variable itself.
         body, *rest = _Evaluator(scope, self.reading).scalars(node.operands)
@@ -312,7 +337,7 @@ class _Evaluator:
         combine, total = (add, ZERO) if node.function == "sum" else (multiply, ONE)
         result: Scalar = total
         for value in range(int(first), int(last) + 1):
-            scope = replace(self.scope, names=self.scope.names | {index.text: Fraction(value)})
+            scope = self.scope.with_names(self.scope.names | {index.text: Fraction(value)})
             result = combine(result, scalar(_Evaluator(scope, self.reading).value(body)), self.budget)
             if len(unknowns(result)) > _MAX_UNKNOWN_TERMS:
                 raise UnsupportedError("a long sum of unknown terms")

@@ -18,6 +18,7 @@ from .algebra import (
     application,
     atoms,
     divide,
+    is_zero,
     multiply,
     negate,
     of_atom,
@@ -25,6 +26,7 @@ from .algebra import (
     proportional,
     quotient,
     spell,
+    subtract,
     unknowns,
     whole_power,
 )
@@ -42,12 +44,17 @@ IMAGINARY = application("ⅈ", "imaginary", square=Fraction(-1))
 _SQUARED_SINES = {0: ZERO, 30: Fraction(1, 4), 45: Fraction(1, 2), 60: Fraction(3, 4), 90: ONE}
 _TRIGONOMETRIC_RATIOS = {"sin": ("sin", "1"), "cos": ("cos", "1"), "tan": ("sin", "cos"), "cot": ("cos", "sin")}
 _TRIGONOMETRIC_RATIOS |= {"sec": ("1", "cos"), "csc": ("1", "sin")}
+_SPECIAL_ANGLES = {
+    "arcsin": (0, 30, 45, 60, 90, -30, -45, -60, -90),
+    "arccos": (0, 30, 45, 60, 90, 120, 135, 150, 180),
+    "arctan": (0, 30, 45, 60, -30, -45, -60),
+}
 _SMALL_PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, n))]
 
 
 def opaque(function: str, arguments: tuple[Scalar, ...], *, known: bool = True) -> Formula:
     """An application as an atom. That of a function which is not `known` is an unknown in its own right."""
-    key = f"{function}({', '.join(spell(argument, exact=True) for argument in arguments)})"
+    key = f"{function}({', '.join([spell(argument, exact=True) for argument in arguments])})"
     if len(key) > MAX_ATOM_LENGTH:
         raise LimitError("MAX_ATOM_LENGTH", MAX_ATOM_LENGTH)
     return application(key, function if known else None, *arguments)
@@ -92,10 +99,10 @@ def _prime_powers(value: Fraction) -> dict[Fraction, int] | None:
 
 def _under_root(value: Scalar) -> Scalar | None:
     """x, for a value that is exactly √x."""
-    for atom in atoms(value):
-        alone = isinstance(value, Formula) and value.top == {((atom, 1),): ONE} and value.bottom == UNIT
-        if alone and atom.function == "power" and atom.arguments[1] == Fraction(1, 2):
-            return atom.arguments[0]
+    if isinstance(value, Formula) and len(value.top) == 1 and value.bottom == UNIT:
+        for atom in atoms(value):
+            if atom.function == "power" and atom.arguments[1] == Fraction(1, 2) and value.top == {((atom, 1),): ONE}:
+                return atom.arguments[0]
     return None
 
 
@@ -134,7 +141,11 @@ def _root(value: Fraction, degree: int, budget: Budget) -> Scalar:
     rest = value.numerator * value.denominator
     result: Scalar = Fraction(1, value.denominator)
     for prime in _SMALL_PRIMES:
-        while rest % prime == 0:
+        if prime > rest:
+            break
+        while rest % (prime * prime) == 0:
+            rest, result = rest // (prime * prime), multiply(result, Fraction(prime), budget)
+        if rest % prime == 0:
             rest, result = rest // prime, multiply(result, _radical(prime), budget)
     whole = _whole_root(rest, 2)
     return multiply(result, _radical(rest) if whole is None else Fraction(whole), budget)
@@ -203,6 +214,8 @@ def apply(function: str, arguments: tuple[Scalar, ...], budget: Budget) -> Scala
         return power(arguments[0], arguments[1], budget)
     if (exact := _of_special_angle(function, arguments[0], budget)) is not None:
         return exact
+    if function in _SPECIAL_ANGLES and (exact := _special_angle(function, arguments[0], budget)) is not None:
+        return exact
     if function == "log" and arguments[0] == ONE and arguments[1] is EULER:
         return ZERO
     numbers = [argument for argument in arguments if not isinstance(argument, Formula)]
@@ -229,6 +242,15 @@ def _of_special_angle(function: str, angle: Scalar, budget: Budget) -> Scalar | 
     values = {"sin": sine(degrees), "cos": sine(degrees + 90), "1": ONE}
     top, bottom = _TRIGONOMETRIC_RATIOS[function]
     return divide(values[top], values[bottom], budget)
+
+
+def _special_angle(function: str, value: Scalar, budget: Budget) -> Scalar | None:
+    """The multiple of 30° or 45° that an inverse function gives."""
+    for degrees in _SPECIAL_ANGLES[function] if all(atom.square for atom in atoms(value)) else ():
+        angle = multiply(PI, Fraction(degrees, 180), budget)
+        if is_zero(subtract(apply(function.removeprefix("arc"), (angle,), budget), value, budget)):
+            return angle
+    return None
 
 
 def _of_numbers(function: str, numbers: list[Fraction], budget: Budget) -> Fraction | None:
@@ -269,25 +291,31 @@ def _of_irrational(function: str, value: Scalar, budget: Budget) -> Scalar | Non
 
 def substitute(value: Scalar, values: Mapping[Atom, Scalar], budget: Budget) -> Scalar:
     """The value with its unknowns replaced. A denominator that becomes zero makes it undefined."""
-    if not isinstance(value, Formula) or values.keys().isdisjoint(unknowns(value)):
+    if not isinstance(value, Formula) or not any(atom in values for atom in unknowns(value)):
         return value
     replaced: dict[Atom, Scalar] = {}
     for atom in sorted(atoms(value)):
         if atom.function is None:
-            replaced.update({atom: values[atom]} if atom in values else {})
-        elif not values.keys().isdisjoint(unknowns(of_atom(atom))):
+            if atom in values:
+                replaced[atom] = values[atom]
+        elif any(each in values for argument in atom.arguments for each in unknowns(argument)):
             arguments = tuple([substitute(argument, values, budget) for argument in atom.arguments])
             replaced[atom] = apply(atom.function, arguments, budget)
     top = _filled(value.top, replaced, budget)
-    return top if value.bottom == UNIT else divide(top, _filled(value.bottom, replaced, budget), budget)
+    return (
+        top
+        if value.bottom is UNIT or value.bottom == UNIT
+        else divide(top, _filled(value.bottom, replaced, budget), budget)
+    )
 
 
 def _filled(polynomial: Polynomial, replaced: dict[Atom, Scalar], budget: Budget) -> Scalar:
     """Over one denominator, which adding the terms in turn would multiply by itself again and again."""
     highest: dict[Atom, int] = {}
-    for monomial in polynomial:
+    quotients = [atom for atom, each in replaced.items() if isinstance(each, Formula) and each.bottom != UNIT]
+    for monomial in polynomial if quotients else ():
         for atom, times in monomial:
-            if atom in replaced and parts(replaced[atom])[1] != UNIT:
+            if atom in quotients:
                 highest[atom] = max(times, highest.get(atom, 0))
     powers: dict[tuple[Atom, int, int], Scalar] = {}
 
@@ -300,10 +328,19 @@ def _filled(polynomial: Polynomial, replaced: dict[Atom, Scalar], budget: Budget
     terms: list[Scalar] = []
     for monomial, coefficient in polynomial.items():
         budget.spend(1 + len(monomial))
-        kept = tuple([pair for pair in monomial if pair[0] not in replaced])
-        term: Scalar = Formula({kept: coefficient}, UNIT) if kept else coefficient
+        kept, formulas = [], []
+        term: Scalar = coefficient
         for atom, times in monomial:
-            term = multiply(term, raised(atom, 0, times), budget) if atom in replaced else term
+            if (put_in := replaced.get(atom)) is None:
+                kept.append((atom, times))
+            elif isinstance(put_in, Fraction):
+                term = multiply(term, put_in if times == 1 else whole_power(put_in, times, budget), budget)
+            else:
+                formulas.append(raised(atom, 0, times))
+        if kept and isinstance(term, Fraction) and term:
+            term = Formula({tuple(kept): term}, UNIT)
+        for formula in formulas:
+            term = multiply(term, formula, budget)
         for atom, most in highest.items():
             term = multiply(term, raised(atom, 1, most - dict(monomial).get(atom, 0)), budget)
         terms.append(term)

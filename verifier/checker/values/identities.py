@@ -60,6 +60,8 @@ def _is_rewritten_to_zero(value: Scalar, positive: bool) -> bool:
             expression = sympy.gammasimp(expression.rewrite(sympy.gamma))
         if expression.has(sympy.functions.elementary.trigonometric.TrigonometricFunction):
             expression = expression.rewrite(sympy.exp) if expression.free_symbols else sympy.fu(expression)
+        if expression == 0 or sympy.expand(sympy.numer(sympy.together(expression))) == 0:
+            return True  # Denesting takes many times as long.
         expression = sympy.expand(sympy.numer(sympy.together(sympy.powdenest(sympy.sqrtdenest(expression)))))
         return bool(expression == 0 or sympy.powsimp(expression) == 0)
     except (ArithmeticError, NotImplementedError, TypeError, ValueError, sympy.PolynomialError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from itertools import repeat
 from typing import Final
 
 from ....grammar.math.rationals import Fraction
@@ -22,8 +23,10 @@ class Outcome(Enum):
         raise TypeError("an Outcome has three values; compare it with one of them")
 
 
-HOLDS, FAILS, UNKNOWN = Outcome
-_ACCEPTED_SIGNS: Final = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
+HOLDS: Final = Outcome.HOLDS
+FAILS: Final = Outcome.FAILS
+UNKNOWN: Final = Outcome.UNKNOWN
+ACCEPTED_SIGNS: Final = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
 FLIPPED: Final = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
 """Each relation with its sides exchanged."""
 _OPPOSITE: Final = {HOLDS: FAILS, FAILS: HOLDS, UNKNOWN: UNKNOWN}
@@ -32,19 +35,19 @@ _OPPOSITE: Final = {HOLDS: FAILS, FAILS: HOLDS, UNKNOWN: UNKNOWN}
 
 def decide(left: Value, relation: str, right: Value, budget: Budget) -> Outcome:
     """`HOLDS` if it does wherever both sides are defined. `FAILS` only if no value of the unknowns could help."""
-    if relation not in _ACCEPTED_SIGNS:
+    if relation not in ACCEPTED_SIGNS:
         return _member(left, right, budget) if relation == "∈" else UNKNOWN
     if type(left) is Fraction and type(right) is Fraction:
         if relation == "=":
             return HOLDS if left == right else FAILS
-        return HOLDS if (left > right) - (left < right) in _ACCEPTED_SIGNS[relation] else FAILS
+        return HOLDS if (left > right) - (left < right) in ACCEPTED_SIGNS[relation] else FAILS
     if relation in ("=", "≠"):
         equal = _equal(left, right, budget)
         return equal if relation == "=" else _OPPOSITE[equal]
     if not (isinstance(left, Scalar) and isinstance(right, Scalar)):
         return UNKNOWN
     sign = sign_of(subtract(left, right, budget), budget)
-    return UNKNOWN if sign is None else HOLDS if sign in _ACCEPTED_SIGNS[relation] else FAILS
+    return UNKNOWN if sign is None else HOLDS if sign in ACCEPTED_SIGNS[relation] else FAILS
 
 
 def sign_of(value: Scalar, budget: Budget) -> int | None:
@@ -78,17 +81,17 @@ def _vanishes(value: Scalar, budget: Budget) -> Outcome:
     imaginary = {
         tuple(p for p in monomial if p[0] != _I): c for monomial, c in value.top.items() if (_I, 1) in monomial
     }
-    return every(_vanishes(quotient(part, UNIT), budget) for part in (real, imaginary))
+    return every(map(_vanishes, (quotient(real, UNIT), quotient(imaginary, UNIT)), repeat(budget)))
 
 
 def _equal(left: Value, right: Value, budget: Budget) -> Outcome:
     if isinstance(left, Scalar) and isinstance(right, Scalar):
         return _vanishes(subtract(left, right, budget), budget)
     if isinstance(left, Array) and isinstance(right, Array) and left.fits(right):
-        return every(_equal(a, b, budget) for a, b in zip(left.entries, right.entries, strict=True))
+        return every(map(_equal, left.entries, right.entries, repeat(budget)))
     if isinstance(left, Members) and isinstance(right, Members):
-        pairs = ((left, right), (right, left))
-        return every(_member(entry, other, budget) for one, other in pairs for entry in one.entries)
+        others = [right] * len(left.entries) + [left] * len(right.entries)
+        return every(map(_member, left.entries + right.entries, others, repeat(budget)))
     return UNKNOWN
 
 
@@ -96,7 +99,7 @@ def _member(value: Value, members: Value, budget: Budget) -> Outcome:
     if not isinstance(members, Members):
         return UNKNOWN
     budget.spend(len(members.entries))
-    return _OPPOSITE[every(_OPPOSITE[_equal(value, entry, budget)] for entry in members.entries)]
+    return _OPPOSITE[every(map(decide, repeat(value), repeat("≠"), members.entries, repeat(budget)))]
 
 
 def every(outcomes: Iterable[Outcome]) -> Outcome:

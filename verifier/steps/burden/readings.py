@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ....grammar.math.derivation import expression_in
 from ....grammar.math.dialect import FREE_FORM
@@ -40,14 +39,16 @@ _BASE_WORDS = "two three four five six seven eight nine ten eleven twelve thirte
 _BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16} | {
     name: base for base, name in enumerate(_BASE_WORDS.split(), 2)
 }
+# These are looked for in a whole response. A test of the first letter makes that several times as quick.
 _BASE = re.compile(
-    rf"\bbase[- $\\(]*(\d\d?|{_BASE_WORDS.replace(' ', '|')})\b|\b(binary|ternary|octal|hex)(?:adecimal)?\b"
-    r"|\d_\{?(\d{1,2})\b|(\d{1,2}) ?进制",
+    rf"(?=[bhot\d])(?:\bbase[- $\\(]*(\d\d?|{_BASE_WORDS.replace(' ', '|')})\b|\b(binary|ternary|octal|hex)(?:adecimal)?\b"
+    r"|\d_\{?(\d{1,2})\b|(\d{1,2}) ?进制)",
     re.IGNORECASE,
 )
 _MODULUS = re.compile(
+    r"(?=[cfglmoruz{ℤ𝔽模])(?:"
     r"(?:mod(?:ul[ou]s?)?|模|remainders?[^.]{0,80}? (?:divided|division) by|\bGF|(?-i:\bZ|\{[ZF]\})[_/]|[ℤ𝔽][_/]?)"
-    r"[\s{}$\\(]*(\d{1,9})|\b(?:units?|ones|last|final) (two |three |)digit|\bcarry\b",
+    r"[\s{}$\\(]*(\d{1,9})|\b(?:units?|ones|last|final) (two |three |)digit|\bcarry\b)",
     re.IGNORECASE,
 )
 _OWN_MEANING = re.compile(
@@ -149,7 +150,7 @@ def _slack(link: Link, context: Context) -> Fraction:
     if not isinstance(left.value, Fraction) or not left.value or len(decimals) > 10 or not link.right.is_value:
         return _CLOSE
     for number in decimals:
-        scope = replace(context.scope, rounded={number.value: number.value + 2 * Fraction(10) ** -number.places})
+        scope = context.scope.with_rounded({number.value: number.value + 2 * Fraction(10) ** -number.places})
         moved = evaluate(left.node, scope, Reading(unrounded=True))
         total += abs(moved / left.value - 1) if isinstance(moved, Fraction) else _CLOSE
     written = shown(link.right)
@@ -193,7 +194,7 @@ def _true_in_a_base(link: Link, charge: Charge) -> bool:
         if has_decimals:
             return True
         readable = [number for number in numerals if int(max(number.text)) < base and len(number.text) < 600]
-        scope = replace(context.scope, rounded={number.value: Fraction(int(number.text, base)) for number in readable})
+        scope = context.scope.with_rounded({number.value: Fraction(int(number.text, base)) for number in readable})
         lefts, rights = (
             {side.value, evaluate(side.node, scope, Reading(unrounded=True))} for side in (link.left, link.right)
         )

@@ -1,7 +1,6 @@
 """The value of a side that the kernel cannot evaluate by itself. The parts that it lacks are worked out here."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from ....grammar.limits import LimitError
 from ....grammar.math.nodes import Call, Compound, Either, Name, Node, Power, Product, Sum, core, walk
@@ -56,7 +55,7 @@ def value_of(node: Node, scope: Scope, reading: Reading, formulas: Formulas) -> 
         if not any(map(_rule_for, walk(node))):
             raise
         trouble = error
-    extended = _Extended(replace(scope, names=dict(scope.names)), reading, formulas)
+    extended = _Extended(scope.with_names(dict(scope.names)), reading, formulas)
     try:
         rule = _rule_for(node)
         return rule(extended, node) if rule else evaluate(extended.resolved(node), extended.scope, reading)
@@ -99,7 +98,7 @@ class _Extended:
         """Within it, the variable has no other meaning, and its differential is 1."""
         name = write(variable)
         names = {key: value for key, value in self.scope.names.items() if key != name} | {f"d{name}": ONE}
-        return _Extended(replace(self.scope, names=names), self.reading, self.formulas).scalar(node), Atom(name)
+        return _Extended(self.scope.with_names(names), self.reading, self.formulas).scalar(node), Atom(name)
 
 
 def _is_of_unknown_terms(node: Node, extended: _Extended) -> bool:
@@ -190,7 +189,7 @@ def _size(extended: _Extended, node: Call) -> Value:
     inside = extended.value(node.operands[0])
     if isinstance(inside, Members) and all(isinstance(each, Fraction) for each in inside.entries):
         return Fraction(len(set(inside.entries)))
-    scope = replace(extended.scope, names={"#": inside})
+    scope = extended.scope.with_names({"#": inside})
     return evaluate(node.over((Name(0, 0, "#"),)), scope, extended.reading)
 
 

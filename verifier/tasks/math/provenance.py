@@ -7,7 +7,6 @@ method: it only keeps a bare answer, or one padded with unrelated arithmetic, fr
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import groupby
 
 from ....grammar.answers.answer import Answer
@@ -208,7 +207,7 @@ class _Trail:
         earlier = [each.value for each in self.results if each.has(Quotient)]
         if any(self.context.value(part) in earlier for part in first.parts[1:40] if isinstance(part, Quotient)):
             return False  # 1 ÷ 1/4 = 4 inverts an earlier result.
-        scope = replace(self.context.scope, rounded={result: result + 1})
+        scope = self.context.scope.with_rounded({result: result + 1})
         try:
             return evaluate(first.node, scope, Reading(unrounded=True)) == result + 1
         except UndefinedError:
