@@ -1,7 +1,9 @@
 """From one response to its audit."""
 
+import gc
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
@@ -25,6 +27,8 @@ _FIELDS = {
     "ordering": {"greater"},
 }
 _WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
+_LONG = 20_000
+"""Characters."""
 _CUT_OFF = "the response was cut off here"
 _AMBIGUOUS = "unit_sphere or collinearity"
 _NO_MORE_WORDS = re.compile(r"[^\w\n]{0,8}")
@@ -80,17 +84,33 @@ def audit(
         assess = own or _assess_of(task if isinstance(response, str) else "math")
         asked = problem if name_of(task) == "math" and question is None and isinstance(problem, str) else question
         attempt = attempt_at(response, asked, answer, finish_reason, problem, bool(thinking), bool(strict), allowed)
-        assessment = assessed(assess, attempt)
-        if attempt.document.thinking and not thinking and _shows_no_work(assessment):
-            attempt = replace(attempt, thinking=True)
-            assessment = assessed(assess, attempt)
-        return _audited(record, attempt, assessment)
+        is_long = len(attempt.response) > _LONG and own is None
+        with _collection_put_off() if is_long and gc.isenabled() else nullcontext():
+            return _audited(record, *_assessed(assess, attempt))
     except InvalidRecordError as error:
         return record(verdict="invalid", reason=error.reason, note=error.note)
     except Exception as error:
         if own is None or isinstance(error, MemoryError):
             raise
         return record(verdict="invalid", reason="bad_problem", note=f"{own.code['code']} failed: {error!r}"[:300])
+
+
+@contextmanager
+def _collection_put_off() -> Iterator[None]:
+    """A long audit makes millions of objects and hardly a cycle. Looking for cycles would take a third of its time."""
+    try:
+        gc.disable()
+        yield
+    finally:
+        gc.enable()
+
+
+def _assessed(assess: Assess, attempt: Attempt) -> tuple[Attempt, Assessment]:
+    assessment = assessed(assess, attempt)
+    if attempt.document.thinking and not attempt.thinking and _shows_no_work(assessment):
+        attempt = replace(attempt, thinking=True)
+        assessment = assessed(assess, attempt)
+    return attempt, assessment
 
 
 def _task_of(problem: Any, question: str | None, response: str | None) -> str:
