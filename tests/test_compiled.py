@@ -41,6 +41,9 @@ def test_a_module_uses_nothing_that_compiles_to_something_else(module):
         types = {each.name: ast.unparse(each.type) for each in handlers}
         # A name keeps the type of its first exception.
         assert all(types[each.name] == ast.unparse(each.type) for each in handlers), function.name
+    compared = [each for node in nodes if isinstance(node, ast.Compare) for each in node.comparators]
+    # mypyc 2.5 stops at `a in (*b, c)`.
+    assert not any(isinstance(part, ast.Starred) for each in compared for part in getattr(each, "elts", ()))
     assert "acyclic" not in source  # mypyc 2.5 writes outside such an object when it frees a deep tree.
     # mypyc 2.5 may free an object twice when a branch of an expression reads a final attribute of it.
     assert not re.search(r"self\.\w+: Final", source)

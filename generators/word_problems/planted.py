@@ -87,8 +87,8 @@ def _carried_through(goal: Term, place: Term, wrong: Term, kind: str) -> Derivat
         return Derivation(_written(flawed), len(steps), kind)
     if any(wrong.value == each.value for each in subterms(goal)):
         return None
-    wholes = [multiplied_out(each, budget) for each in _in_order(goal)]
-    if kind != "arithmetic" and any(is_within(multiplied_out(wrong, budget), whole) for whole in wholes):
+    wholes = [multiplied_out(each, budget, {}) for each in _in_order(goal)]
+    if kind != "arithmetic" and any(is_within(multiplied_out(wrong, budget, {}), whole) for whole in wholes):
         return None
     return Derivation(_written(flawed), steps.index(wrong), kind)
 

@@ -27,7 +27,7 @@ class Piece:
         self.token, self.text = token, text
         self.start, self.end = token.start, token.end
         self.value: Fraction | None = None
-        self.forms: list[Fraction] = []
+        self.forms: tuple[Fraction, ...] = ()
         """The other numbers that it may be known as: 15 for 15%."""
         self.unit = ""
         """What it counts, if that is a measure or something that the question speaks of."""
@@ -140,16 +140,16 @@ def _amount(page: Page, at: int) -> tuple[Piece, int]:
     elif rest[:2] == ["/", AMOUNT] and tokens[at + 2].start - token.end == 1:
         length = 3
     if length > 1 and (bottom := tokens[at + length - 1].value):
-        piece.forms, value = [value, bottom], value / bottom
+        piece.forms, value = (value, bottom), value / bottom
     elif length > 1:
         length = 1
     elif rest == [AMOUNT, "/", AMOUNT] and text[token.end : tokens[at + 1].start] == " " and tokens[at + 3].value:
         length, value = 4, value + tokens[at + 1].value / tokens[at + 3].value
     after = tokens[at + length].text if at + length < len(tokens) else ""
     if after in ("%", "percent"):
-        piece.forms, piece.is_percent, value, length = [value], True, value / 100, length + 1
+        piece.forms, piece.is_percent, value, length = (value,), True, value / 100, length + 1
     elif after in SCALES:
-        piece.forms, value, length = [value], value * SCALES[after], length + 1
+        piece.forms, value, length = (value,), value * SCALES[after], length + 1
     piece.end = tokens[at + length - 1].end
     page.cover(token.start, piece.end)
     is_signed = before.kind == SIGN and before.text == "-" and before.end == token.start

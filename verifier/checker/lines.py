@@ -90,7 +90,7 @@ class Replay:
         holds = self._holds(line, link, sides)
         if not self._is_meant(holds, mood, line):
             why = "it is true, but the response denies it" if holds else "it is not true as it is read"
-            is_plain = not any(isinstance(part, Name | Call | Previous) for term in line.terms for part in walk(term))
+            is_plain = not any(isinstance(part, (Name, Call, Previous)) for term in line.terms for part in walk(term))
             is_read = link is not None and link.right.start in self.linked and None not in sides
             is_read &= line.rule != "congruence"
             is_false = is_plain and is_read and (line.rule in RULES or line.rule in SHORTHAND)
@@ -230,7 +230,7 @@ class Replay:
             return []
         if isinstance(node, Power) and any(page.knows(each / 2) for each in numbers_in(node.operands[1])[:small]):
             return self._unknown(node.operands[0], small=small)  # Repeated squaring doubles the exponent.
-        if isinstance(node, Quotient | Percent) and is_value(node) and self._is_known(self._value(node)):
+        if isinstance(node, (Quotient, Percent)) and is_value(node) and self._is_known(self._value(node)):
             return []
         return [each for operand in node.operands for each in self._unknown(operand, small=small)]
 

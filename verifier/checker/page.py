@@ -1,6 +1,5 @@
 """A text under check: its tokens, which of them are accounted for, and the numbers that are known."""
 
-from bisect import bisect_left
 from functools import lru_cache
 from typing import Final
 
@@ -24,7 +23,7 @@ class Question:
         """The numbers of each."""
         self.amounts: set[tuple[Fraction, str]] = set()
         """Each number with the stem of each of the two words after it."""
-        self.tokens = tokens
+        self.tokens, self.texts = tokens, [token.text for token in tokens]
         for at, token in enumerate(tokens):
             if token.kind == NUMBER and len(token.text) < 600:
                 self.sentences[-1].add(token.value)
@@ -49,7 +48,6 @@ class Page:
         self.text = text
         self.question = read_question(question)
         self.tokens = scan(text)
-        self._starts = [token.start for token in self.tokens]
         self._covered = bytearray(len(text) + 1)
         self.known: set[Fraction] = set()
         """The sizes of the givens, and of all that lines which hold have worked out from them."""
@@ -89,7 +87,11 @@ class Page:
 
     def index(self, position: int) -> int:
         """Of the first token that starts at a position or after it."""
-        return bisect_left(self._starts, position)
+        low, high = 0, len(self.tokens)
+        while low < high:  # Compiled, this is several times as quick as `bisect`.
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if self.tokens[middle].start < position else (low, middle)
+        return low
 
     def within(self, start: int, end: int) -> list[Token]:
         return self.tokens[self.index(start) : self.index(end)]

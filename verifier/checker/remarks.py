@@ -74,7 +74,7 @@ class _Clause:
         if (are_listed := self._lists_divisors()) is not None:
             yield from () if are_listed else [Fault(pieces[0].start, pieces[-1].end, "remark", _UNTRUE, is_whole)]
             for at in self.places[1:] if are_listed else ():
-                pieces[at].forms.append(Fraction(0))
+                pieces[at].forms += (Fraction(0),)
             return
         # Only a clause of plain numbers and of words that are all read here is surely false.
         amounts = [pieces[at] for at in self.places]
@@ -191,7 +191,7 @@ class _Clause:
             return None
         sizes = self._sizes(one, other)
         if sizes and sizes[0] == sizes[1]:
-            other.forms.append(Fraction(0))
+            other.forms += (Fraction(0),)
             return True
         is_rate = first != self.places[0] or self._is_explained([one], other)
         return None if is_rate or not verbs else False
@@ -217,7 +217,7 @@ class _Clause:
                 if is_fact and is_false and not self.page.is_given(piece.value or ONE, piece.unit):
                     yield Fault(piece.start, piece.end, "remark", _UNTRUE, is_false=True)
                 elif is_fact and not is_false:
-                    piece.forms.append(Fraction(0))
+                    piece.forms += (Fraction(0),)
 
     def _compares(self, first: int, second: int) -> bool | None:
         gap = [word for word in self._gap(first, second) if word not in (",", "(", "$", "or")]
@@ -307,7 +307,7 @@ class _Clause:
         lefts |= _values(left[-1:], set(), None) if len(right) > 1 and is_apart else set()
         is_denied = not NEGATIONS.isdisjoint(texts[before:at])
         if _meet(lefts, rights, right[0], texts[before:end]):
-            right[0].forms.append(Fraction(0))
+            right[0].forms += (Fraction(0),)
             return not is_denied
         if is_denied or (right[0].is_calculation and self.pieces[min(end, len(texts) - 1)].text == ";"):
             return True

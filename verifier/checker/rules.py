@@ -94,7 +94,7 @@ def exact(link: Link) -> bool:
     """In either reading of notation that has two."""
     if link.relates(link.first, link.second):
         return (_units_agree(link) or conversion(link)) and _keeps_its_terms(link)
-    if not any(isinstance(part, Either | Call | Listing | Matrix) for part in walk(link.left) + walk(link.right)):
+    if not any(isinstance(part, (Either, Call, Listing, Matrix)) for part in walk(link.left) + walk(link.right)):
         return conversion(link) and bool(measures_in(link.left) + measures_in(link.right))
     lefts, rights = (link.first, link.value(link.left, _OTHER)), (link.second, link.value(link.right, _OTHER))
     return any(link.relates(first, second) for first in lefts for second in rights) or conversion(link)
@@ -169,14 +169,14 @@ def percent(link: Link) -> bool:
     """`0.2 × 100 = 20%`; `100 - 30 = 70%`; `100% - 30% = 70`."""
     left, right = link.left, link.right
     bare = Reading(bare_percent=True)
-    only_adds = isinstance(core(left), Sum) and not any(isinstance(part, Product | Quotient) for part in walk(left))
+    only_adds = isinstance(core(left), Sum) and not any(isinstance(part, (Product, Quotient)) for part in walk(left))
     if _is_percent(right) and not _is_percent(left):
         is_unit = only_adds or _works_in_hundredths(link) or any(number == 100 for number in numbers_in(left))
         is_unit |= "%" in link.words_near(30)[: min(30, link.page.index(link.line.start))] and not is_value(left)
         return is_unit and link.relates(link.first, link.value(right, bare))
     percents = sum(isinstance(part, Percent) for part in walk(left))
     over_hundred = any(
-        isinstance(part, Product | Quotient) and numbers_in(part.operands[-1]) == [100] and numbers_in(part)[:-1]
+        isinstance(part, (Product, Quotient)) and numbers_in(part.operands[-1]) == [100] and numbers_in(part)[:-1]
         and (isinstance(part, Quotient) or "/" in part.operators or _is_percent(part.operands[-1]))
         for part in walk(left)
     )  # fmt: skip
@@ -218,7 +218,7 @@ def is_rounding(value: Scalar, shown: Fraction, places: int, words: list[str], *
 
 
 def _divides(node: Node) -> bool:
-    return isinstance(node, Quotient | Name) or (isinstance(node, Product) and "/" in node.operators)
+    return isinstance(node, (Quotient, Name)) or (isinstance(node, Product) and "/" in node.operators)
 
 
 def _is_endless(value: Scalar) -> bool:
@@ -265,7 +265,7 @@ def carried_precision(link: Link) -> bool:
 def running_total(link: Link) -> bool:
     """`3 + 4 = 7 × 2 = 14`: the right side takes the left side's result and goes on."""
     first = link.right
-    while isinstance(first, Sum | Product | Quotient) and len(first.operands) > 1:
+    while isinstance(first, (Sum, Product, Quotient)) and len(first.operands) > 1:
         first = first.operands[0]
         if is_value(first) and not is_value(link.left) and link.relates(link.first, link.value(first)):
             return any(token.text == "=" for token in link.page.after(link.right.end, 4))
@@ -275,7 +275,7 @@ def running_total(link: Link) -> bool:
 def remainder(link: Link) -> bool:
     """`629/7 = 89 R 6`."""
     division, result = core(link.left), link.right
-    if not isinstance(result, Remainder) or not isinstance(division, Quotient | Product):
+    if not isinstance(result, Remainder) or not isinstance(division, (Quotient, Product)):
         return False
     if isinstance(division, Product) and division.operators[-1] != "/":
         return False
@@ -294,7 +294,7 @@ def caption(link: Link) -> bool:
         return False
     words = [token.text for token in page.before(link.left.start, 6)]
     lead = page.tokens[page.index(link.left.start) - 1] if words else None
-    is_counted = isinstance(link.left, Quantity | Percent) or numeral.text.isalpha()
+    is_counted = isinstance(link.left, (Quantity, Percent)) or numeral.text.isalpha()
     if lead and lead.kind == WORD and not any(word in OPERATIONS or word in COMPARISONS for word in words[-3:]):
         is_numbered = page.is_in_question(lead.text) and lead.text not in PREPOSITIONS and len(lead.text) > 2
         is_within = is_counted and (lead.text in PREPOSITIONS | {"the", "all"} or numeral.text.isalpha())
@@ -302,7 +302,7 @@ def caption(link: Link) -> bool:
             return True
     first = page.numerals(link.left.start, link.left.end)[:1]
     forms = operands_meant(first[0], page) if first and _is_percent(link.left) else {numeral.value}
-    is_priced = isinstance(core(link.right), Product | Quotient) and not forms.isdisjoint(numbers_in(link.right))
+    is_priced = isinstance(core(link.right), (Product, Quotient)) and not forms.isdisjoint(numbers_in(link.right))
     return is_priced and is_counted
 
 
@@ -320,7 +320,7 @@ def operands_meant(numeral: Token, page: Page) -> set[Fraction]:
 def pairing(link: Link) -> bool:
     """`3 boxes = 36 eggs`, where the question pairs them or the work leads from the one to the other."""
     page, left, right = link.page, literal(link.left), literal(link.right)
-    if left is None or right is None or not isinstance(link.left, Quantity | Percent):
+    if left is None or right is None or not isinstance(link.left, (Quantity, Percent)):
         return False
     units = [part.unit for side in (link.left, link.right) for part in walk(side) if isinstance(part, Quantity)]
     dimensions = [each.dimension for each in measures_in(link.left) + measures_in(link.right)]

@@ -69,17 +69,19 @@ _MEANINGS: Final = {
     for symbol, spellings in symbols.items()
     for spelling in spellings.split()
 } | {"\n": (MARK, "\n")}
-_SYMBOLS: Final = sorted([each for each in _MEANINGS if not each[-1].isalpha()], key=len, reverse=True)
+_LONGEST_FIRST: Final = sorted([each for each in _MEANINGS if not each[-1].isalpha()], key=len, reverse=True)
+_SYMBOLS: Final = [re.escape(each) for each in _LONGEST_FIRST if each[1:]]
+_CHARACTERS: Final = "".join([re.escape(each) for each in _LONGEST_FIRST if not each[1:]])
 _TOKEN: Final = re.compile(
-    r" *+(?:([A-Za-z][a-z]++(?:['’][a-z]++)?+(?![_₀-₉]))"
-    r"|((?<=frac)\d|(?<=frac\d)\d|(?<=frac )\d|(?<=frac \d)\d"  # In `\frac12` each digit is an argument.
+    r"[ \u200b]*+(?:([A-Za-z][a-z]++(?:['’][a-z]++)?+(?![_₀-₉]))"
+    r"|(?=[\d.¼-¾⅐-⅞⁰¹²³⁴-⁹])((?<=frac)\d|(?<=frac\d)\d|(?<=frac )\d|(?<=frac \d)\d"  # In `\frac12` each digit is an argument.
     r"|[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\u200b?\\! ?|\u200b?\\, ?|[\u2009\u202f\u00a0]| (?=000))[0-9]{3})++(?![0-9])"
     r"(?:\.[0-9]++)?|\d++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{1,3}\b)?|(?<![\w.)])\.[0-9]++|[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]++)"
     r"|((?:\\?[A-Za-z]++|[Α-ω])(?:(?:_\{[^{}=]{0,40}\}|\\?_[A-Za-z0-9]++|[₀-₉]++)++)|"
     r"[A-Za-zΑ-ω][0-9]{1,3}(?:\b(?![.,][0-9])|(?=[A-Z][0-9])))"
     r"|\\(?:begin|end)\{[a-z*]++\}(?:\{[lcr|@{}\\, ]*+\})?|\\[()\[\],;! ]|\$\$|\*\*(?!\d)|(?<![\d)])\*\*|<<|>>++"
     r"|</?(?!sup>)[a-z_]++ ?/?>|</sup>|\\tag\{\w{1,3}\}|-{3,}+|={3,}+|\.{3}|(?<=\n\n)\s++|\\\\\[[^\]]{1,8}\]"
-    rf"|({'|'.join(map(re.escape, _SYMBOLS))}|\\[A-Za-z]++)"
+    rf"|({'|'.join(_SYMBOLS)}|[{_CHARACTERS}]|\\[A-Za-z]++)"
     r"|([^\W\d_¼-¾⅐-⅞⁰¹²³⁴-⁹]++)|.|\Z)"
 )
 _SPELLED: Final = re.compile(rf"(?!(?i:double|triple)[- ]check)(?:{SPELLED.pattern})", SPELLED.flags)
@@ -123,9 +125,12 @@ def scan(text: str) -> list[Token]:
     tokens: list[Token] = []
     done = 0
     for found in _TOKEN.finditer(text):
-        if (group := found.lastindex) is None or (start := found.start(group)) < done:
+        if (group := found.lastindex) is None:
             continue
-        written, end = found[group], found.end()
+        start, end = found.span(group)
+        if start < done:
+            continue
+        written = text[start:end]
         if group == 2:
             if written[0] in _RAISED:
                 tokens.append(Token(SIGN, start, start, "^"))

@@ -110,10 +110,10 @@ def _index(name: str) -> str:
 
 
 def _has_its_operators(node: Compound, operands: list[Node], page: Page) -> bool:
-    if isinstance(node, Sum | Product):
+    if isinstance(node, (Sum, Product)):
         marks = node.signs if isinstance(node, Sum) else node.operators
         return _binds_tighter(node, page) and _chain(node, operands, marks, page)
-    if isinstance(node, Quotient | Power):
+    if isinstance(node, (Quotient, Power)):
         first, last = node.operands
         if isinstance(node, Quotient) and _take("frac", node.start, first.start, page):
             return True

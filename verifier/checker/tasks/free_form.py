@@ -248,7 +248,7 @@ class _Work:
             marks, values = node.signs, [-values[0] if node.signs[0] == "-" else values[0], *values[1:]]
         elif isinstance(node, Product):
             marks = node.operators
-        elif isinstance(node, Quotient | Ratio | Percent):
+        elif isinstance(node, (Quotient, Ratio, Percent)):
             marks, values = "*/", [*values, _HUNDRED][:2]
         elif isinstance(node, Power) and values[1] in range(2, 25):
             marks, values = "*" * values[1].numerator, values[:1] * values[1].numerator

@@ -59,13 +59,17 @@ def lead_in(page: Page, start: int, operands: Operands) -> list[Token]:
     end = page.index(start)
     tokens = page.tokens[max(0, end - _REACH) : end]
     wanted = {each for _, value in operands for each in (abs(value), abs(value) * 100)}
-    numbers = [at for at, each in enumerate(tokens) if each.kind == NUMBER and not each.text.isalpha()]
-    ends = [at for at in numbers if tokens[at].value not in wanted and tokens[at].text != "00"]
-    ends += [at for at, token in enumerate(tokens[:-2]) if token.kind == RELATION]
-    stops = [-1, -1, *[at for at, token in enumerate(tokens) if is_stop(token)]]
-    last = max((at for at, each in enumerate(tokens) if each.kind == NUMBER and each.value in wanted), default=-1)
-    is_before = max(ends, default=-1) < last < stops[-1] and stops[-2] < last
-    return tokens[max([*ends, stops[-2 if is_before else -1]]) + 1 :]
+    operand = other = stop = earlier_stop = -1  # The last place of each.
+    for at, token in enumerate(tokens):
+        if token.kind == NUMBER and token.value in wanted:
+            operand = at
+        elif token.kind in (NUMBER, RELATION):
+            counts = at < len(tokens) - 2 if token.kind == RELATION else not token.text.isalpha() and token.text != "00"
+            other = at if counts else other
+        elif is_stop(token):
+            earlier_stop, stop = stop, at
+    is_before = max(other, earlier_stop) < operand < stop
+    return tokens[max(other, earlier_stop if is_before else stop) + 1 :]
 
 
 def equals_signs(page: Page, line: Line, said: Telling) -> list[Token]:
@@ -82,7 +86,7 @@ def equals_signs(page: Page, line: Line, said: Telling) -> list[Token]:
 def telling(page: Page, result: Node, operands: Operands) -> Telling:
     lead = lead_in(page, result.start, operands)
     last = page.numerals(result.start, result.end)[-1]
-    following, asked = [token.text for token in page.after(last.end, 3)], [token.text for token in page.question.tokens]
+    following, asked = [token.text for token in page.after(last.end, 3)], page.question.texts
     words, done = [token.text for token in lead], {mark for mark, _ in operands[1:]}
     if not NEGATIONS.isdisjoint(words[-3:]):
         return "contradicted"

@@ -21,7 +21,7 @@ def captions(judged: Sequence[Judged], route: Term, text: str) -> Iterator[Line]
         last = link.sides[-1]
         if link.finding.rule not in _MAY_BE_CAPTIONS or link.finding.status == "proved" or last.is_value or last.names:
             continue
-        steps = (bare(each) for each in subterms(route) if each.kind == "step" and each.span[0] == last.node.start)
+        steps = [bare(each) for each in subterms(route) if each.kind == "step" and each.span[0] == last.node.start]
         step = next((each for each in steps if each.value == last.value and len(each.parts) == 2), None)
         if step:
             operands = [("+" if step.kind in "+-" else "*", step.parts[0].value), (step.kind, step.parts[1].value)]

@@ -57,7 +57,7 @@ class Search:
         if last is None:
             return self._at_an_equation(len(self._context.derivation.text))
         # A step may fit another grouping, while the rest of the work takes it for something else.
-        earlier = (step for step in others if step.span[0] < last.span[0])
+        earlier = [step for step in others if step.span[0] < last.span[0]]
         step = next((each for each in earlier if self._needed(each) not in (None, *self._results)), last)
         equation = self._at_an_equation(step.span[1]) if self._is_solved(step) else None
         return equation or self._explained(step, is_first=step in others[:1], is_lost=step is lost)

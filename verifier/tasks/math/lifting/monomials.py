@@ -11,14 +11,19 @@ Monomial = frozenset[tuple[int, int]]
 Polynomial = dict[Monomial, Fraction]
 
 
-def multiplied_out(term: Term, budget: Budget) -> Polynomial:
+def multiplied_out(term: Term, budget: Budget, done: dict[Term, Polynomial]) -> Polynomial:
     """A divisor that is a sum stays one factor, and so does whatever would have too many terms."""
-    term = bare(term)
+    if (term := bare(term)) not in done:
+        done[term] = _multiplied_out(term, budget, done)
+    return done[term]
+
+
+def _multiplied_out(term: Term, budget: Budget, done: dict[Term, Polynomial]) -> Polynomial:
     if term.kind == "constant":
         return {frozenset(): term.value} if term.value else {}
     if not term.parts:
         return _factor(term)
-    first, second = [multiplied_out(part, budget) for part in term.parts]
+    first, second = [multiplied_out(part, budget, done) for part in term.parts]
     budget.spend(len(first) * len(second) + 1)
     if term.kind in "+-":
         pairs = [*first.items(), *[(key, size if term.kind == "+" else -size) for key, size in second.items()]]
@@ -31,20 +36,24 @@ def multiplied_out(term: Term, budget: Budget) -> Polynomial:
         pairs = [(_product(one, other), a * b) for one, a in first.items() for other, b in second.items()]
     total: Polynomial = {}
     for key, size in pairs:
-        total[key] = total.get(key, Fraction(0)) + size
+        total[key] = total[key] + size if key in total else size
     return {key: size for key, size in total.items() if size} if len(total) <= _MOST_TERMS else _factor(term)
 
 
 def is_within(step: Polynomial, goal: Polynomial) -> bool:
     """Whether some of the goal's terms are the step times one common factor, as `a·b` is in `a·(b + c)·d`."""
-    lead = max(step, key=len, default=None)
-    for key, size in goal.items() if lead else ():
-        powers = dict(key)
-        if lead and all(power * powers.get(factor, 0) >= power * power for factor, power in lead):
+    if len(step) > len(goal) or not (lead := max(step, key=len, default=None)):
+        return False
+    for key, size in goal.items():
+        if len(key) >= len(lead) and (lead <= key or _divides(lead, key)):
             rest, scale = _product(key, _inverse(lead)), size / step[lead]
             if all(goal.get(_product(each, rest), 0) / (scale * part) >= 1 for each, part in step.items()):
                 return True
     return False
+
+
+def _divides(first: Monomial, second: Monomial) -> bool:
+    return all(any(f == g and power * other >= power * power for g, other in second) for f, power in first)
 
 
 def _factor(term: Term) -> Polynomial:

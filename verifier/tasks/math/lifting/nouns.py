@@ -8,7 +8,7 @@ from ....checker.words import CONJUNCTIONS, COPULAS, FILLERS, JOINERS, PREPOSITI
 _WORDS = re.compile(r"(?:\\text\{|\\[,)]|[*}\- ])*+((?:[A-Za-z]{2,20}+[ -]?){1,3})")
 _NO_NOUNS = FILLERS.union(CONJUNCTIONS, COPULAS, JOINERS, PREPOSITIONS, ("each", "every", "he", "she", "they", "left"))
 _PLURALS = ("s", "children", "people", "men", "fish", "sheep", "deer", "mice", "geese", "teeth")
-_COMPARES = ("more", "fewer", "less")
+_SKIPPED = ("", "more", "fewer", "less")
 
 
 def noun_at(text: str, start: int, end: int) -> str:
@@ -25,7 +25,7 @@ def noun_at(text: str, start: int, end: int) -> str:
     for word in re.split("[ -]", found[1].lower()) if (found := _WORDS.match(text, end)) else ():
         if word in _NO_NOUNS:
             break
-        words += [word] * (word not in ("", *_COMPARES))
+        words += [word] * (word not in _SKIPPED)
     return stem(next((word for word in words if word.endswith(_PLURALS) or is_measure(word)), ""))
 
 

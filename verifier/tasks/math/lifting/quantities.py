@@ -71,6 +71,7 @@ class Quantities:
         self.nouns: dict[Fraction, list[str]] = {}
         """What each mention of a number counts."""
         self.cued: dict[Fraction, Span] = {}
+        self._stems: frozenset[str] | None = None
         self._factors: set[Fraction] = set()
         self.stated: Table = {NOUGHT.value: [NOUGHT]}
         """What the question says, or as good as says."""
@@ -123,7 +124,9 @@ class Quantities:
         return value in self.stated and (not is_clear or noun in nouns or "" in nouns)
 
     def speaks_of(self, noun: str) -> bool:
-        return bool(noun) and noun in map(stem, _WORD.findall(self._question.lower()))
+        if self._stems is None:
+            self._stems = frozenset(map(stem, _WORD.findall(self._question.lower())))
+        return bool(noun) and noun in self._stems
 
     def _mentions(self, lowered: str) -> list[_Mention]:
         mentions = []

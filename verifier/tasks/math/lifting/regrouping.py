@@ -16,6 +16,7 @@ class Parts:
     def __init__(self, goals: Sequence[Term], budget: Budget, steps: Sequence[Term] = ()) -> None:
         self._goals, self._budget = goals[:_MOST_GOALS], budget
         self._wholes: list[Polynomial] | None = None
+        self._expanded: dict[Term, Polynomial] = {}
         self._within: dict[int, bool] = {}
         self.negated: set[Fraction] = set()
         """The sizes of the results that are below zero."""
@@ -23,7 +24,8 @@ class Parts:
         for goal in (*self._goals, *steps):
             budget.spend(goal.size)
             for part in subterms(goal):
-                self.negated.update([-part.value] * (part.kind == "step" and part.value < 0))
+                if part.kind == "step" and part.value < 0:
+                    self.negated.add(-part.value)
                 self._by_size.setdefault(abs(part.value), []).append(unsigned(part))
         self._fingerprints = {each.fingerprint for parts in self._by_size.values() for each in parts}
 
@@ -42,9 +44,9 @@ class Parts:
         if self._wholes is None:
             divisors = [each.parts[1] for goal in self._goals for each in subterms(goal) if each.kind == "/"]
             distinct = {each.fingerprint: each for each in (*self._goals, *divisors) if each.parts}
-            self._wholes = [multiplied_out(each, self._budget) for each in distinct.values()]
+            self._wholes = [multiplied_out(each, self._budget, self._expanded) for each in distinct.values()]
         if (key := step.fingerprint) not in self._within:
-            expanded = multiplied_out(step, self._budget)
+            expanded = multiplied_out(step, self._budget, self._expanded)
             self._budget.spend(sum(map(len, self._wholes)))
             self._within[key] = any(is_within(expanded, whole) for whole in self._wholes)
         return self._within[key]

@@ -83,7 +83,7 @@ class _ExpressionTracer(Tracer):
 
 
 def _numbers(side: Side) -> Counter[Fraction]:
-    return Counter(number.value for number in side.numbers if number.value)
+    return Counter([number.value for number in side.numbers if number.value])
 
 
 class _EquationTracer(Tracer):

@@ -18,6 +18,7 @@ MAX_FORMULA_BITS: Final = 4_000
 """Of a value within a formula."""
 
 PRIME: Final = 2**61 - 1
+_NO_QUANTITIES: Final[frozenset[Fraction]] = frozenset()
 
 Operation = Literal["+", "-", "*", "/"]
 Kind = Operation | Literal["quantity", "constant", "stray", "step", "told", "unwritten", "rounded", "choice"]
@@ -81,8 +82,10 @@ class Term:
     @property
     def quantities(self) -> frozenset[Fraction]:
         if self._quantities is None:
-            own = frozenset([self.value] if self.kind == "quantity" else [])
-            self._quantities = own.union(*[part.quantities for part in self.parts])
+            found = frozenset([self.value]) if self.kind == "quantity" else _NO_QUANTITIES
+            for part in self.parts:
+                found = found | part.quantities if found and part.quantities else found or part.quantities
+            self._quantities = found
         return self._quantities
 
     @property
