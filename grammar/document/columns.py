@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Final
 
 from ..limits import MAX_TOKENS, LimitError
 from ..math.nodes import Node, Number, Product, Statement, Sum, Unread
@@ -24,7 +25,7 @@ _ROW = re.compile(
 _ARRAY = re.compile(r"\\begin\{(?:array|tabular)\}\{(?:[^{}]|\{[^{}]*\}){0,200}\}(.{0,20000}?)\\end\{\w+\}", re.DOTALL)
 _ARRAY_ROW = re.compile(r"\\hline|(?:[^\\]|\\(?!\\|hline))+|\\\\")
 _ARRAY_LAYOUT = re.compile(r"\\(?:h?phantom|hspace)\{[^{}]*\}|\\(?:q?quad|[,;:! ]|text|mathbf|underline)|[&{}\s\u200b]")
-_OPERATORS = {"−": "-", "–": "-", "×": "*", "x": "*", "X": "*", "=": ""}
+_OPERATORS: Final = {"−": "-", "–": "-", "×": "*", "x": "*", "X": "*", "=": ""}
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,12 @@ The cues are looked for in lower-case text, which is several times as quick as i
 """
 
 import re
+from typing import Final
 
 from ..document.spans import lowered
 from ..math.nodes import Mood, Name, Node, Statement
 
-_REACH = 240
+_REACH: Final = 240
 _CLAUSE_END = re.compile(r"[.!?](?=\s)|[,;]|:\s*\n|\n[^\n]*\w|\b(?:then|so|gets?|gives|makes|leaves|we have)\b")
 _NEW_LINE = re.compile(r"[:.\]]\**\n[\s\\[]*\Z")
 _ASKS = re.compile(r"\b(?:whether|(?:check|see|test|verify|determine)(?:ing|s)? if|(?:show|prove) that)\b")

@@ -1,6 +1,7 @@
 """Words and arrows that act as an operator or as an equals sign: "7 plus 5 is 12", "subtract 3 from 10"."""
 
 import re
+from typing import Final
 
 from ..math.cursor import Cursor, ends_name, ends_phrase, joined
 from ..math.roles import EDGE
@@ -27,7 +28,7 @@ _AMOUNT_THEN_RESULT = re.compile(
     r"(?:CURRENCY )?(?:NUMBER|CLOCK) (?:WORD ){0,2}(?:SPOKEN_RESULT|RELATION|ARROW) (?:CURRENCY )?NUMBER(?! (?:TIMES"
     r"|PLUS|MINUS|DIVIDE|\w*SLASH))"
 )
-_CALCULATES = (OPERATORS - {"RATIO", "REMAINDER"}) | {
+_CALCULATES: Final = (OPERATORS - {"RATIO", "REMAINDER"}) | {
     "JOIN",
     "ROOT",
     "SUPERSCRIPT",

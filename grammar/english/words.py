@@ -1,11 +1,13 @@
 """What the reader knows of English."""
 
+from typing import Final
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-CONNECTIVES = _words(
+CONNECTIVES: Final = _words(
     """so then thus hence therefore since because but however while whereas if where which or and is are gives means
     implies becomes yields we you i there this it let lets let's suppose assume now finally also we'll we're it's
     that's there's solve solving calculate compute find evaluate simplify simplifying substitute substituting
@@ -13,33 +15,33 @@ CONNECTIVES = _words(
 )
 """No name holds one of these: what follows belongs to another phrase."""
 
-CLAUSE_WORDS = CONNECTIVES | _words(
+CLAUSE_WORDS: Final = CONNECTIVES | _words(
     """when that who was were be been being has have had having give get gets got he she they these those will
     would could must should might shall does do did as not using know say again given write rewrite express note
     notice see observe use"""
 )
 """These end a label too. A name may hold them, as in "Money she has left"."""
 
-ARTICLES = _words("the a an his her their its our my your")
+ARTICLES: Final = _words("the a an his her their its our my your")
 
-PREPOSITIONS = _words("of for in on at to from by with after before per into than over about between during")
+PREPOSITIONS: Final = _words("of for in on at to from by with after before per into than over about between during")
 
-ROUGHLY = _words("about approximately approx roughly around nearly almost")
+ROUGHLY: Final = _words("about approximately approx roughly around nearly almost")
 
 FILLERS = ARTICLES | ROUGHLY | _words("another additional extra only just exactly original initial remaining total of")
 """These may stand between an operator and its number."""
 
-OPERATOR_WORDS = _words("times than twice half plus minus multiplied divided squared doubled tripled halved off")
+OPERATOR_WORDS: Final = _words("times than twice half plus minus multiplied divided squared doubled tripled halved off")
 """In a label, these hint at arithmetic that the symbols leave out."""
 
-CALCULATING_WORDS = _words(
+CALCULATING_WORDS: Final = _words(
     """plus minus times divided multiplied equal equals squared cubed mod modulo over power root remainder ratio x twice
     double doubling triple tripling thrice half halving add added adding subtract subtracting multiply multiplying
     divide dividing sum product difference average mean than take percent shared split"""
 )
 """Prose with two numbers and one of these may hold a calculation."""
 
-FUNCTION_NOUNS = _words(
+FUNCTION_NOUNS: Final = _words(
     """square squares cube root remainder digit digits half third quarter fraction percent percentage factorial
     reciprocal inverse negative opposite floor ceiling part log logarithm probability average mean median
     magnitude modulus degree derivative factor factors divisor divisors multiple complement supplement exponent
@@ -47,7 +49,7 @@ FUNCTION_NOUNS = _words(
 )
 """After "the remainder of", an expression is an argument and not the whole side."""
 
-SHORT_WORDS = _words(
+SHORT_WORDS: Final = _words(
     """am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we vs ie eg st nd rd th
     mr ms dr tv pm cm mm km kg mg ml lb oz ft yd mi hr sq qt pt gb mb kb yr mo wk"""
 )
@@ -67,9 +69,9 @@ CHANGES |= dict.fromkeys(
 NUMBERED_THINGS = _words("day week month year stop round step page room grade level number team test exam option")
 """In "week 3" the number is part of a name."""
 
-UNIT_LETTERS = _words("m g s h L l K k M C F N J W V")
+UNIT_LETTERS: Final = _words("m g s h L l K k M C F N J W V")
 
-_RELATIONS = {
+_RELATIONS: Final = {
     "≈": "≈ ≅ ≃ \\approx \\simeq ~=",
     "≡": "≡ \\equiv",
     "≠": "≠ != =/= \\neq \\ne \\not=",

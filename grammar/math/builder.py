@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, TypeGuard
+from typing import Any, Final, TypeGuard
 
 from ..limits import MAX_NESTING, LimitError
 from ..tokens.numerals import read_number, whole
@@ -32,18 +32,18 @@ from .nodes import (
 )
 from .rationals import Fraction
 
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", "⁻⁺")
-_SIGNS = {"±": "±", "\\pm": "±", "+/-": "±", "∓": "∓", "\\mp": "∓"}
-_CONSTANTS = {"∞": "infinity", "infty": "infinity", "ℝ": "reals", "π": "pi", "pi": "pi"}
+_SUPERSCRIPTS: Final = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", "⁻⁺")
+_SIGNS: Final = {"±": "±", "\\pm": "±", "+/-": "±", "∓": "∓", "\\mp": "∓"}
+_CONSTANTS: Final = {"∞": "infinity", "infty": "infinity", "ℝ": "reals", "π": "pi", "pi": "pi"}
 _BRACKETS = {"\\langle": "⟨", "\\rangle": "⟩", "\\lfloor": "⌊", "\\rfloor": "⌋", "\\lceil": "⌈", "\\rceil": "⌉"}
 _BRACKETS |= {"\\lvert": "|", "\\rvert": "|", "\\vert": "|", "\\|": "|", "‖": "|", "（": "(", "）": ")"}
-_ENCLOSING_FUNCTIONS = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
-_SYMBOL_UNITS = {"¢": "cents", "°C": "°C", "°F": "°F"}
+_ENCLOSING_FUNCTIONS: Final = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
+_SYMBOL_UNITS: Final = {"¢": "cents", "°C": "°C", "°F": "°F"}
 _FUNCTION_SPELLINGS = {"GCD": "gcd", "GCF": "gcd", "LCM": "lcm", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
-_OF_NOTATION = frozenset({"sum", "prod", "clock", "measures", "component", "sparse", "union", "pi", "at", "lim"})
+_OF_NOTATION: Final = frozenset({"sum", "prod", "clock", "measures", "component", "sparse", "union", "pi", "at", "lim"})
 """The trees of Σ, 2:30 and the like have these names, but a response that writes one means something else."""
-_OPERANDS_OF_CALCULUS = {"∫": (1, 3), "′": (1,), "at": (3,), "lim": (2,), "lim+": (2,), "lim-": (2,)}
-_OF_SETS = {"∪": "union", "\\cup": "union", "∩": "intersection", "\\cap": "intersection"}
+_OPERANDS_OF_CALCULUS: Final = {"∫": (1, 3), "′": (1,), "at": (3,), "lim": (2,), "lim+": (2,), "lim-": (2,)}
+_OF_SETS: Final = {"∪": "union", "\\cup": "union", "∩": "intersection", "\\cap": "intersection"}
 
 
 class MalformedError(ValueError):

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ..tokens.numerals import SCALES
 from .rationals import Fraction, fraction_of
@@ -13,7 +13,7 @@ class Measure(NamedTuple):
     size: Fraction
 
 
-_SIZES = {
+_SIZES: Final = {
     "time": {
         "second sec s": "1",
         "minute min": "60",
@@ -58,14 +58,14 @@ _SIZES = {
     },
     "count": {"dozen": "12", "k": "1000", **{word: str(size) for word, size in SCALES.items()}},
 }
-_MEASURES = {
+_MEASURES: Final = {
     name: Measure(dimension, fraction_of(size))
     for dimension, units in _SIZES.items()
     for names, size in units.items()
     for name in names.split()
 }
 _MEASURES["mph"] = Measure("length/time", _MEASURES["mile"].size / 3600)
-_FOREIGN_SCALES = {
+_FOREIGN_SCALES: Final = {
     word: 10**zeros
     for zeros, words in {
         3: "mil mille mila tausend duizend tysięcy тысяч тысячи тыс",

@@ -50,7 +50,7 @@ _ARRAY_COLUMNS = re.compile(r"\{(?:[lcr| ]|@\{[^{}]*\})*\}")
 _OPERAND_BEFORE = re.compile(r"[\w)\]}\u200b]")
 _OPERAND_AFTER = re.compile(r"[\w(\[{\u200b-]")
 _BEFORE_PRONOUN: Final = ("each", "every", "which", "this", "that", "no")
-_SYNTAX = frozenset({"NEWLINE", "MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
+_SYNTAX: Final = frozenset({"NEWLINE", "MARKUP", "LAYOUT", "WRAPPER", "TEXT", "DROPPED", "DECORATED", "AMPERSAND"})
 _HANDLED: Final = _SYNTAX | {"LETTER", "GREEK", "SPELLED", "FRACTION", "BINOMIAL", "ANNOTATION", "SUBSCRIPT", "PERIOD"}
 
 

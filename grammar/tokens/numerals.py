@@ -4,20 +4,21 @@ import re
 import unicodedata
 from decimal import Decimal
 from functools import lru_cache
+from typing import Final
 
 from ..limits import MAX_DIGITS, LimitError
 from ..math.nodes import Number
 from ..math.rationals import Fraction
 
 _SMALL_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_SMALL = dict(zip(f"{_SMALL_WORDS} seventeen eighteen nineteen".split(), range(20), strict=True))
+_SMALL: Final = dict(zip(f"{_SMALL_WORDS} seventeen eighteen nineteen".split(), range(20), strict=True))
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8}
 _PARTS |= {"ninth": 9, "tenth": 10}
-SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES: Final = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 MULTIPLIERS = {"half": Fraction(1, 2), "twice": Fraction(2), "double": Fraction(2), "thrice": Fraction(3)}
 MULTIPLIERS |= {"triple": Fraction(3), "doubling": Fraction(2), "tripling": Fraction(3), "halving": Fraction(1, 2)}
-NUMBER_WORDS = frozenset((*_SMALL, *_TENS, *MULTIPLIERS))
+NUMBER_WORDS: Final = frozenset((*_SMALL, *_TENS, *MULTIPLIERS))
 
 _BELOW_HUNDRED = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(list(_SMALL)[1:10])}))?|{'|'.join(_SMALL)})\b"
 SPELLED = re.compile(
@@ -31,7 +32,7 @@ _DECIMAL = re.compile(r"(\d*)(?:\.(\d*)(?:\\(?:overline|bar|dot)\{?(\d+)\}?)?)?(
 _GROUPING = re.compile(r"\{,\}|\\[,! ]|[,\s\u200b]")
 _UNFINISHED = re.compile(r"(?:\.\.\.|…|\\[lc]?dots)$")
 _MIXED = re.compile(r"(\d+)\s(?:and )?(\d+)/(\d+)")
-_INT_DIGITS = 600  # int() refuses long text, and a program may set that limit as low as 640.
+_INT_DIGITS: Final = 600  # int() refuses long text, and a program may set that limit as low as 640.
 
 
 def whole(digits: str) -> int:

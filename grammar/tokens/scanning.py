@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterator
+from typing import Final
 
 from ..limits import MAX_DIGITS
 from ..math.rationals import Fraction
@@ -16,13 +17,13 @@ _NUMERAL = re.compile(
 _FRACTION = re.compile(
     r"(?:([0-9]{1,9}) ?)??(?:(?<![0-9])([0-9]{1,9})/([0-9]{1,9})|\\[dt]?frac\{([0-9]{1,9})\}\{([0-9]{1,9})\})"
 )
-_PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
+_PUNCTUATION: Final = str.maketrans(string.punctuation, " " * len(string.punctuation))
 _GOES_ON = re.compile(f"-| (?:and|{'|'.join(SCALES)}|[a-z]+(?:th|ths|rd|rds|rters?) |half|(?<=ty ))")
 _COUNTS = {"dozen": 12, "pair": 2, "couple": 2, "both": 2, "single": 1, "quadruple": 4, "score": 20, "decade": 10}
 _COUNTS |= {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
 _COUNTS |= {"tenth": 10, "doubled": 2, "tripled": 3, "quadrupled": 4, "twin": 2, **SCALES}
 _COUNTS |= {f"{word}s": count for word, count in _COUNTS.items()}
-_NUMBER_WORDS = NUMBER_WORDS.union(_COUNTS)
+_NUMBER_WORDS: Final = NUMBER_WORDS.union(_COUNTS)
 
 
 def numbers_in(text: str) -> set[Fraction]:

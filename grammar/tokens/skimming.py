@@ -18,7 +18,7 @@ _STOP = re.compile(r".*[a-z0-9%)](?:[.:,]\**(?=\s|\Z)|(?<=[a-z]{3})(?= (?:is|are
 _FOLDS: Final = bytes.maketrans(b"123456789,.:*()$%-\\{}", b"0" * 9 + b" " * 12).lower()
 _OPENS_NO_PROSE: Final = "0123456789\\<("
 _DIGITS = re.compile(r"[0-9][0-9,.]*")
-_OPERAND_WORDS = (*NUMBER_WORDS, "third", "quarter", "hundred", *"bcdefghjklmnopqrstuvwxyz")
+_OPERAND_WORDS: Final = (*NUMBER_WORDS, "third", "quarter", "hundred", *"bcdefghjklmnopqrstuvwxyz")
 _OPERANDS: Final = frozenset(map(str.encode, _OPERAND_WORDS))
 _CALCULATING: Final = frozenset(map(str.encode, CALCULATING_WORDS))
 _SHARE = re.compile(r"(?:[0-9%]|percent|third|quarter|th)s? of (?:\w+ ){0,3}\$?(?:[0-9]|[a-z]+ty\b)|[0-9] :| out of ")

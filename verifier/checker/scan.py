@@ -74,7 +74,8 @@ _SYMBOLS: Final = [re.escape(each) for each in _LONGEST_FIRST if each[1:]]
 _CHARACTERS: Final = "".join([re.escape(each) for each in _LONGEST_FIRST if not each[1:]])
 _TOKEN: Final = re.compile(
     r"[ \u200b]*+(?:([A-Za-z][a-z]++(?:['’][a-z]++)?+(?![_₀-₉]))"
-    r"|(?=[\d.¼-¾⅐-⅞⁰¹²³⁴-⁹])((?<=frac)\d|(?<=frac\d)\d|(?<=frac )\d|(?<=frac \d)\d"  # In `\frac12` each digit is an argument.
+    # In `\frac12` each digit is an argument.
+    r"|(?=[\d.¼-¾⅐-⅞⁰¹²³⁴-⁹])((?<=frac)\d|(?<=frac\d)\d|(?<=frac )\d|(?<=frac \d)\d"
     r"|[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\u200b?\\! ?|\u200b?\\, ?|[\u2009\u202f\u00a0]| (?=000))[0-9]{3})++(?![0-9])"
     r"(?:\.[0-9]++)?|\d++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{1,3}\b)?|(?<![\w.)])\.[0-9]++|[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]++)"
     r"|((?:\\?[A-Za-z]++|[Α-ω])(?:(?:_\{[^{}=]{0,40}\}|\\?_[A-Za-z0-9]++|[₀-₉]++)++)|"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations, repeat
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ...grammar.limits import LimitError
 from ...grammar.math.rationals import Fraction
@@ -38,7 +38,7 @@ MAX_SOLVER_DEGREE = 6
 MAX_SOLVER_UNKNOWNS = 6
 MAX_SOLVER_TERMS = 30
 MAX_SOLVER_BITS = 200
-_TRIALS = (Fraction(2), Fraction(-1), Fraction(1, 3))
+_TRIALS: Final = (Fraction(2), Fraction(-1), Fraction(1, 3))
 
 
 class Condition(NamedTuple):

@@ -1,6 +1,7 @@
 """Judges a link between two sides that have no unknowns."""
 
 from contextlib import suppress
+from typing import Final
 
 from ...grammar.math.nodes import Call, Either, Listing, Matrix, Percent, Remainder, Sum, core
 from ...grammar.math.printer import write
@@ -31,7 +32,7 @@ from .shorthand import (
 from .subjects.identities import by_euler
 from .subjects.polar import by_angles
 
-_COST_OF_EXCUSING = 20
+_COST_OF_EXCUSING: Final = 20
 """Units of work for each node of a link that is false as written, and so is tried under every shorthand."""
 
 

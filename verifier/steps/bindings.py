@@ -1,6 +1,7 @@
 """Turns a checked statement into facts. After a slip the response's own value is kept, so it is reported once."""
 
 from itertools import islice
+from typing import Final
 
 from ...grammar.limits import LimitError
 from ...grammar.math.cases import read_cases
@@ -17,9 +18,9 @@ from .shorthand import ROUNDINGS
 from .subjects.roots import notice_roots
 from .substitution import paired_names
 
-_MAX_GIVENS = 20
-_RESTATES = (*ROUNDINGS, "correspondence", "unit_conversion", "percent")
-_ORDERS = ("=", "<", "≤", ">", "≥", "≠")
+_MAX_GIVENS: Final = 20
+_RESTATES: Final = (*ROUNDINGS, "correspondence", "unit_conversion", "percent")
+_ORDERS: Final = ("=", "<", "≤", ">", "≥", "≠")
 
 
 def signature(statement: Statement) -> tuple[str, tuple[Atom, ...]] | None:

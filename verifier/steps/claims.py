@@ -1,5 +1,7 @@
 """A link with unknowns, set against the facts that bear on it. The rules for such links all take one of these."""
 
+from typing import Final
+
 from ...grammar.math.nodes import Node, Statement
 from ..checker.values.algebra import Scalar, UndefinedError, UnsupportedError, is_zero, of_atom, unknowns
 from ..checker.values.arrays import Value, unknowns_of
@@ -10,7 +12,7 @@ from .context import Context
 from .facts import Fact, Knowledge, lone_unknown
 from .findings import Finding, Link, Side
 
-_NEWEST = 4
+_NEWEST: Final = 4
 
 
 class Claim:

@@ -2,6 +2,7 @@
 
 import math
 from itertools import product
+from typing import Final
 
 from ...grammar.math.nodes import Power, Product
 from ...grammar.math.rationals import Fraction
@@ -14,7 +15,7 @@ from ..checker.values.solutions import divided
 from .context import Context
 from .findings import Finding, Link, Side, assumed, proved, undecided
 
-_MAX_RESIDUES = 1000
+_MAX_RESIDUES: Final = 1000
 
 
 def judge_congruence(link: Link, context: Context) -> Finding:

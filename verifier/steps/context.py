@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, Final
 
 from ...grammar.english.cues import Cues
 from ...grammar.limits import LimitError
@@ -35,7 +35,7 @@ from .findings import Judged
 from .subjects.regions import Region
 from .subjects.values import value_of
 
-_EARSHOT = 3000
+_EARSHOT: Final = 3000
 """Characters within which a number in prose may be the source of a number in a step."""
 _IMAGINARY = re.compile(
     r"complex|imaginary|conjugate|modulus|(?:\d ?[-+±]|\\pm) ?\d*i\b(?! ?[-+*=])"

@@ -1,6 +1,7 @@
 """Judges an expression that stands without a relation. A calculation is never dropped: it must be accounted for."""
 
 import re
+from typing import Final
 
 from ...grammar.math.nodes import Node, Previous, Product, Quotient, Statement, Sum, is_atomic, is_value, walk
 from ...grammar.math.rationals import Fraction
@@ -12,7 +13,7 @@ from .arithmetic import judge_arithmetic
 from .context import Context
 from .findings import Finding, Judged, Link, Side, assumed, proved, undecided
 
-_REACH = 300
+_REACH: Final = 300
 """Characters within which a number may be the result of a calculation before it."""
 
 

@@ -5,6 +5,7 @@ A response changes its mind, tries cases and reuses letters, so facts may confli
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Final
 
 from ...grammar.math.nodes import Statement
 from ...grammar.math.rationals import Fraction
@@ -33,10 +34,10 @@ from ..checker.values.functions import substitute
 from ..checker.values.kernel import FAILS, decide
 from ..search.entailment import Condition
 
-_MAX_FACTS = 24
+_MAX_FACTS: Final = 24
 """Consulted for one claim: the newest that bear on it."""
 
-_COST_OF_SOLVING = 4
+_COST_OF_SOLVING: Final = 4
 """Units of work, for each unknown that is tried."""
 
 _Consequence = tuple[dict[Atom, Scalar], list[Condition]]

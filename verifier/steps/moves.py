@@ -1,5 +1,7 @@
 """Sets an equation or an inequality against the line before it, where the facts as a whole did not decide it."""
 
+from typing import Final
+
 from ...grammar.math.nodes import Call, Group, Name, Power, Product, Sum, core
 from ...grammar.math.rationals import Fraction
 from ..checker.values.algebra import (
@@ -26,8 +28,8 @@ from ..search.entailment import identical
 from .claims import Claim
 from .findings import Finding, Judged, Side, assumed, proved, show
 
-_LOOK_BACK = 6
-_MAX_TERMS = 30
+_LOOK_BACK: Final = 6
+_MAX_TERMS: Final = 30
 
 
 def moved(claim: Claim) -> Finding | None:

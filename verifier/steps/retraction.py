@@ -1,5 +1,7 @@
 """A slip is retracted when the response says that it slipped, and then corrects or abandons that work."""
 
+from typing import Final
+
 from ...grammar.english.stance import thinks_aloud
 from ...grammar.limits import LimitError
 from ...grammar.math.nodes import Statement, core, literal
@@ -10,7 +12,7 @@ from ..checker.values.kernel import HOLDS, decide
 from .context import Context
 from .findings import Judged, undecided
 
-_SOON = 400
+_SOON: Final = 400
 """Characters within which an admission is taken to be about a slip, and a number to be its mending."""
 
 

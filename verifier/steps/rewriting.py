@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from string import digits
+from typing import Final
 
 from ...grammar.math.nodes import Call, Node, Number, rebuilt
 from ...grammar.math.rationals import Fraction
@@ -32,10 +33,10 @@ from .findings import Finding, Link, Side, show
 from .forms import is_evident_rewriting, is_expanded, is_product, may_be_solved, same_lead
 from .shorthand import measures
 
-_MAX_PARTS = 80
-_FEW_PARTS = 20
-_COST_OF_A_TRIAL = 10
-_CYCLIC = frozenset({"i", "I", "z", "w", "ω", "omega", "ζ", "zeta"})
+_MAX_PARTS: Final = 80
+_FEW_PARTS: Final = 20
+_COST_OF_A_TRIAL: Final = 10
+_CYCLIC: Final = frozenset({"i", "I", "z", "w", "ω", "omega", "ζ", "zeta"})
 """The usual names of roots of unity, whose powers may be reduced."""
 
 

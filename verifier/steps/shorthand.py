@@ -5,6 +5,7 @@ Each rule takes a link that is false as it stands, and says whether its own conv
 
 import math
 from collections.abc import Callable
+from typing import Final
 
 from ...grammar.math.nodes import (
     Call,
@@ -28,8 +29,8 @@ from ..checker.values.evaluation import USUAL, Reading
 from .context import Context
 from .findings import Link, Side
 
-_WITH_UNITS = Reading(units=True)
-_BARE_PERCENT = Reading(bare_percent=True)
+_WITH_UNITS: Final = Reading(units=True)
+_BARE_PERCENT: Final = Reading(bare_percent=True)
 
 
 def measures(side: Side) -> list[Measure]:
@@ -296,7 +297,7 @@ def is_exact(rule: str, link: Link) -> bool:
     return rule == "remainder" or (rule == "unit_conversion" and bool(measures(link.left) and measures(link.right)))
 
 
-ROUNDINGS = ("rounding", "truncation", "whole_number", "approximation")
+ROUNDINGS: Final = ("rounding", "truncation", "whole_number", "approximation")
 SHORTHANDS: tuple[Callable[[Link, Context], bool], ...] = (
     remainder,
     percent,

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Final
 
 from .algebra import NO_ATOMS, ZERO, Formula, Scalar, UnsupportedError, add, multiply, negate, subtract, unknowns
 from .atom import Atom
 from .budget import Budget
 from .functions import substitute
 
-_MAX_DETERMINANT = 6
+_MAX_DETERMINANT: Final = 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -4,7 +4,7 @@ Bounds can show that two values differ, and which is larger. They can never show
 """
 
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Final
 
 from ....grammar.math.rationals import Fraction
 from .algebra import UNIT, ZERO, Formula, Polynomial, Scalar, atoms
@@ -12,9 +12,9 @@ from .atom import Atom
 from .budget import bits
 
 Bounds = tuple[Fraction, Fraction]
-ENCLOSED_FUNCTIONS = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
-_PRECISION_BITS = 256
-_LARGEST = 10**4  # Of an exponent or an angle: larger ones cost precision and time.
+ENCLOSED_FUNCTIONS: Final = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
+_PRECISION_BITS: Final = 256
+_LARGEST: Final = 10**4  # Of an exponent or an angle: larger ones cost precision and time.
 
 
 class _NotRealError(Exception):

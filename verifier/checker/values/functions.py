@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from typing import Final
 
 from ....grammar.limits import LimitError
 from ....grammar.math.rationals import Fraction
@@ -37,19 +38,19 @@ from .enclosure import ENCLOSED_FUNCTIONS, Bounds, cost_of_enclosing, enclose
 MAX_ATOM_LENGTH = 4_000
 """Characters in the text of one unevaluated application."""
 
-PI = application("π", "pi")
-EULER = application("ℯ", "euler")
-IMAGINARY = application("ⅈ", "imaginary", square=Fraction(-1))
+PI: Final = application("π", "pi")
+EULER: Final = application("ℯ", "euler")
+IMAGINARY: Final = application("ⅈ", "imaginary", square=Fraction(-1))
 (_I,) = atoms(IMAGINARY)
-_SQUARED_SINES = {0: ZERO, 30: Fraction(1, 4), 45: Fraction(1, 2), 60: Fraction(3, 4), 90: ONE}
+_SQUARED_SINES: Final = {0: ZERO, 30: Fraction(1, 4), 45: Fraction(1, 2), 60: Fraction(3, 4), 90: ONE}
 _TRIGONOMETRIC_RATIOS = {"sin": ("sin", "1"), "cos": ("cos", "1"), "tan": ("sin", "cos"), "cot": ("cos", "sin")}
 _TRIGONOMETRIC_RATIOS |= {"sec": ("1", "cos"), "csc": ("1", "sin")}
-_SPECIAL_ANGLES = {
+_SPECIAL_ANGLES: Final = {
     "arcsin": (0, 30, 45, 60, 90, -30, -45, -60, -90),
     "arccos": (0, 30, 45, 60, 90, 120, 135, 150, 180),
     "arctan": (0, 30, 45, 60, -30, -45, -60),
 }
-_SMALL_PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, n))]
+_SMALL_PRIMES: Final = [n for n in range(2, 200) if all(n % d for d in range(2, n))]
 
 
 def opaque(function: str, arguments: tuple[Scalar, ...], *, known: bool = True) -> Formula:
@@ -200,7 +201,7 @@ _OF_INTEGERS: dict[str, tuple[Callable[..., int], range]] = {
     "lcm": (_of_many(math.lcm), range(2, 100)),
 }
 _ARITIES = {"abs": 1, "floor": 1, "ceil": 1, "mod": 2, "power": 2, "log": 2} | dict.fromkeys(ENCLOSED_FUNCTIONS, 1)
-KNOWN_FUNCTIONS = frozenset({*_OF_INTEGERS, *_ARITIES, "max", "min"})
+KNOWN_FUNCTIONS: Final = frozenset({*_OF_INTEGERS, *_ARITIES, "max", "min"})
 
 
 def apply(function: str, arguments: tuple[Scalar, ...], budget: Budget) -> Scalar:

@@ -41,8 +41,8 @@ _BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16} | {
 }
 # These are looked for in a whole response. A test of the first letter makes that several times as quick.
 _BASE = re.compile(
-    rf"(?=[bhot\d])(?:\bbase[- $\\(]*(\d\d?|{_BASE_WORDS.replace(' ', '|')})\b|\b(binary|ternary|octal|hex)(?:adecimal)?\b"
-    r"|\d_\{?(\d{1,2})\b|(\d{1,2}) ?进制)",
+    rf"(?=[bhot\d])(?:\bbase[- $\\(]*(\d\d?|{_BASE_WORDS.replace(' ', '|')})\b"
+    r"|\b(binary|ternary|octal|hex)(?:adecimal)?\b|\d_\{?(\d{1,2})\b|(\d{1,2}) ?进制)",
     re.IGNORECASE,
 )
 _MODULUS = re.compile(

@@ -1,5 +1,7 @@
 """Vieta's formulas. Where letters name all the roots of a polynomial, whatever is symmetric in them has a value."""
 
+from typing import Final
+
 from ....grammar.english.naming import roots_named
 from ....grammar.math.nodes import Statement
 from ...checker.values.algebra import (
@@ -25,7 +27,7 @@ from ..context import Context
 from ..findings import Finding, proved
 from .polynomials import by_powers, top_and_bottom
 
-_MOST_ROOTS = 4
+_MOST_ROOTS: Final = 4
 
 
 def notice_roots(statement: Statement, text: str, context: Context) -> None:

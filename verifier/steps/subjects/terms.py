@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import Final
 
 from ....grammar.math.cases import Case
 from ....grammar.math.rationals import Fraction
@@ -23,7 +24,7 @@ from ..findings import Finding
 _INDEXED = re.compile(r"([A-Za-z])_(?:(\d{1,4})|([ijkmn])([-+]\d)?)")
 _HAS_CASES = re.compile(r"cases|array|\b(?:otherwise|odd|even|unless|when(?:ever)?)\b|\w\W* if\b")
 _START = re.compile(r"\b[ijkmn] ?(?:[>≥]=?|\\geq?) ?(\d{1,4})\b")
-_DEEPEST = 40
+_DEEPEST: Final = 40
 _NO_VALUE = "no rule gives this term"
 
 

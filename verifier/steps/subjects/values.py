@@ -1,6 +1,7 @@
 """The value of a side that the kernel cannot evaluate by itself. The parts that it lacks are worked out here."""
 
 from collections.abc import Callable, Mapping
+from typing import Final
 
 from ....grammar.limits import LimitError
 from ....grammar.math.nodes import Call, Compound, Either, Name, Node, Power, Product, Sum, core, walk
@@ -36,7 +37,7 @@ from .series import summed
 Formulas = Callable[[Atom], Scalar | None]
 """What a letter has been defined as, in terms of others."""
 
-_DEPENDENT = frozenset("fguvyz")
+_DEPENDENT: Final = frozenset("fguvyz")
 """The letters that are taken for functions of x. Where the variable is time, all are."""
 
 

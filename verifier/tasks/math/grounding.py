@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Final
 
 from ....grammar.math.nodes import Compound, Number
 from ....grammar.math.rationals import Fraction, fraction_of
@@ -10,10 +11,10 @@ from ...checker.values.budget import bits
 from ...steps.context import Context
 from ...steps.findings import Side
 
-_LARGEST_COUNT = 12
+_LARGEST_COUNT: Final = 12
 """Up to this, a number may be a count of things that the question only names."""
 
-_ALWAYS = (Fraction(1), Fraction(2), Fraction(10), Fraction(100), Fraction(1, 2))
+_ALWAYS: Final = (Fraction(1), Fraction(2), Fraction(10), Fraction(100), Fraction(1, 2))
 _CONSTANTS = {
     re.compile(cue): frozenset(map(fraction_of, values.split()))
     for cue, values in {
@@ -26,8 +27,8 @@ _CONSTANTS = {
         r"circle|radius|diameter|\\pi|π": "3.14 3.1416 3.14159 22",
     }.items()
 }
-_MAX_PARTS = 80
-_MAX_BITS = 2000
+_MAX_PARTS: Final = 80
+_MAX_BITS: Final = 2000
 
 
 class Grounds:

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterable
 from itertools import groupby
+from typing import Final
 
 from ....grammar.answers.answer import Answer
 from ....grammar.limits import LimitError
@@ -27,7 +28,7 @@ _NO_WORK = "No step works the answer out."
 _NO_ANSWER = "No answer is stated."
 _NOT_REACHED = "No step arrives at the stated answer."
 ONLY_RESTATED = "The question's own expression is restated with its result, and no work between."
-_STEPS_OF_AN_ARGUMENT = 3
+_STEPS_OF_AN_ARGUMENT: Final = 3
 _NUMERAL = re.compile(r"(?<![A-Za-z0-9])[0-9A-F]{2,}(?![A-Za-z])")
 _BASE = re.compile(r"base[- $]{1,2}([2-9]|1[0-6])\b")
 _HUNDREDTHS = re.compile(r"%|cent|penn|pence|¢")

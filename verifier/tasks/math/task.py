@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Final
 
 from ....grammar.math.derivation import read
 from ....grammar.math.nodes import Sum
@@ -26,7 +27,7 @@ from .posing import Statement, given_statement, statement_of
 from .provenance import ONLY_RESTATED, is_work, unmet_obligations
 from .question import Question, without_examples
 
-_SOUND = ("proved", "assumed")
+_SOUND: Final = ("proved", "assumed")
 
 
 def assess(attempt: Attempt) -> Assessment:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Final
 
 from ....checker.page import Page
 from ....checker.proof import Line
@@ -9,7 +10,7 @@ from ....checker.tasks.telling import equals_signs
 from ....steps.findings import Judged
 from .terms import Term, bare, subterms
 
-_MAY_BE_CAPTIONS = ("fragment", "label", "correspondence")
+_MAY_BE_CAPTIONS: Final = ("fragment", "label", "correspondence")
 
 
 def captions(judged: Sequence[Judged], route: Term, text: str) -> Iterator[Line]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Final
 
 from .....grammar.math.rationals import Fraction
 from .....grammar.tokens.numerals import write_number
@@ -16,8 +17,8 @@ from .references import Reference
 from .regrouping import Parts
 from .terms import Term, inexact_parts, subterms, values_of
 
-_MOST_PAIRS = 8
-_MOST_READINGS = 30
+_MOST_PAIRS: Final = 8
+_MOST_READINGS: Final = 30
 
 
 def readings_for(term: Term, reference: Reference, budget: Budget) -> list[Term]:

@@ -1,7 +1,7 @@
 """The numbers that a question may take as known, each with the words that cue it."""
 
 import re
-from typing import Literal
+from typing import Final, Literal
 
 from .....grammar.math.rationals import Fraction, fraction_of
 from .terms import Span
@@ -11,7 +11,7 @@ _MONTHS = "january february march april june july august september october novem
 _PERCENT = "% percent percentage"
 _CENTS = "cent ¢ penny pennies nickel dime quarter"
 
-_UNITS = {
+_UNITS: Final = {
     # Each converts between the units on its two sides.
     "60": ("hour hourly mph hr minute min", "minute min second"),
     "24": ("day daily", "hour hourly"),
@@ -22,7 +22,7 @@ _UNITS = {
     "1000": ("kilogram kg kilometer km liter litre", "gram meter milliliter ml"),
     "16": ("pound lb gallon", "ounce oz cup"),
 }
-_CUES = {
+_CUES: Final = {
     "1": f"1 one a an another single each every per once first last only both he she i his her their {_PERCENT}",
     "2": "both pair couple twin round back return again perimeter rectangle rectangular triangle weekend each parent "
     "bicycle bike motorcycle chicken duck bird human eye ear hand wing shoe sock biweekly quart pint and",
@@ -56,21 +56,21 @@ _CUES = {
     "2000": "ton",
     "5280": "mile",
 }
-_COUNTING = frozenset(("average", "mean", "equally", "evenly", "split", "share", "shared", "among"))
+_COUNTING: Final = frozenset(("average", "mean", "equally", "evenly", "split", "share", "shared", "among"))
 """These cue the count of the things that the question lists."""
-_LARGEST_COUNT = 12
+_LARGEST_COUNT: Final = 12
 _ITEM = r"(?:[^\s,.]+ ){0,3}[^\s,.]+"
 _LIST = re.compile(rf", {_ITEM}(?:, {_ITEM}){{0,9}},? and ")
 _ONE = re.compile(r"1(?<![0-9.,]1)(?![0-9])")
-_ONLY_LETTERS = bytes([code if bytes([code]).islower() else ord(" ") for code in range(256)])
+_ONLY_LETTERS: Final = bytes([code if bytes([code]).islower() else ord(" ") for code in range(256)])
 _BY_WORD: dict[str, list[Fraction]] = {}
 for _value, _words in zip(map(fraction_of, _CUES), _CUES.values(), strict=True):
     for _word in _words.split():
         _BY_WORD.setdefault(_word, []).append(_value)
-_SIDES = {fraction_of(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
-_KNOWN = {*_BY_WORD, *_COUNTING, *[word for sides in _SIDES.values() for side in sides for word in side]}
-_SINGULAR = {f"{word}s": word for word in _KNOWN} | {word: word for word in _KNOWN}
-_SPELLINGS = frozenset(map(str.encode, _SINGULAR))
+_SIDES: Final = {fraction_of(value): [side.split() for side in sides] for value, sides in _UNITS.items()}
+_KNOWN: Final = {*_BY_WORD, *_COUNTING, *[word for sides in _SIDES.values() for side in sides for word in side]}
+_SINGULAR: Final = {f"{word}s": word for word in _KNOWN} | {word: word for word in _KNOWN}
+_SPELLINGS: Final = frozenset(map(str.encode, _SINGULAR))
 
 
 Cue = tuple[Fraction, Span, Literal["conversion", "fact", "count"]]

@@ -1,7 +1,7 @@
 """Where a wrong answer leaves the reference, and why. It is no refutation: every step may be true."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from .....grammar.math.rationals import Fraction
 from ....checker.values.budget import Budget
@@ -13,10 +13,10 @@ from .regrouping import Parts
 from .terms import OPERATIONS, Span, Term, bare, calculated, subterms
 from .tracing import Tracer
 
-_MOST_GOALS = 4
-_MOST_READINGS = 12
-_MOST_STEPS = 60
-_WITHIN_THE_STEP = ("wrong_operation", "used_twice")
+_MOST_GOALS: Final = 4
+_MOST_READINGS: Final = 12
+_MOST_STEPS: Final = 60
+_WITHIN_THE_STEP: Final = ("wrong_operation", "used_twice")
 """Other errors may as well have been made in the prose or the step before."""
 
 
@@ -58,7 +58,7 @@ class Search:
             return self._at_an_equation(len(self._context.derivation.text))
         # A step may fit another grouping, while the rest of the work takes it for something else.
         earlier = [step for step in others if step.span[0] < last.span[0]]
-        step = next((each for each in earlier if self._needed(each) not in (None, *self._results)), last)
+        step = next((each for each in earlier if self._needed(each) not in {None} | self._results), last)
         equation = self._at_an_equation(step.span[1]) if self._is_solved(step) else None
         return equation or self._explained(step, is_first=step in others[:1], is_lost=step is lost)
 

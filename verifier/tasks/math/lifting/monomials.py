@@ -1,10 +1,12 @@
 """Formulas multiplied out, to tell whether a step can still lead to the reference by another grouping."""
 
+from typing import Final
+
 from .....grammar.math.rationals import Fraction
 from ....checker.values.budget import Budget
 from .terms import Term, bare
 
-_MOST_TERMS = 60
+_MOST_TERMS: Final = 60
 
 Monomial = frozenset[tuple[int, int]]
 """The fingerprint of each factor, with its power."""

@@ -1,14 +1,15 @@
 """What a number counts, by the words beside it. This tells equal numbers apart."""
 
 import re
+from typing import Final
 
 from .....grammar.math.units import is_measure, measure_of
 from ....checker.words import CONJUNCTIONS, COPULAS, FILLERS, JOINERS, PREPOSITIONS
 
 _WORDS = re.compile(r"(?:\\text\{|\\[,)]|[*}\- ])*+((?:[A-Za-z]{2,20}+[ -]?){1,3})")
 _NO_NOUNS = FILLERS.union(CONJUNCTIONS, COPULAS, JOINERS, PREPOSITIONS, ("each", "every", "he", "she", "they", "left"))
-_PLURALS = ("s", "children", "people", "men", "fish", "sheep", "deer", "mice", "geese", "teeth")
-_SKIPPED = ("", "more", "fewer", "less")
+_PLURALS: Final = ("s", "children", "people", "men", "fish", "sheep", "deer", "mice", "geese", "teeth")
+_SKIPPED: Final = ("", "more", "fewer", "less")
 
 
 def noun_at(text: str, start: int, end: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Final
 
 from .....grammar.limits import LimitError
 from .....grammar.math.rationals import Fraction
@@ -14,13 +15,13 @@ MAX_QUANTITIES = 200
 MAX_QUESTION = 10_000
 """Characters."""
 
-_MAX_PLACES = 20
+_MAX_PLACES: Final = 20
 _PARTS = {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
 _PARTS |= {"tenth": 10, "twelfth": 12}
-_TIMES = {"twice": 2, "doubl": 2, "thrice": 3, "tripl": 3, "quadrupl": 4, "quintupl": 5}
+_TIMES: Final = {"twice": 2, "doubl": 2, "thrice": 3, "tripl": 3, "quadrupl": 4, "quintupl": 5}
 _CONVERSIONS: dict[str, tuple[Operation, int]] = {"sec": ("/", 60), "min": ("/", 60), "hour": ("*", 60)}
 _CONVERSIONS |= {"week": ("*", 7), "year": ("*", 12), "dozen": ("*", 12), "feet": ("*", 12)}
-_OPENINGS = {word[:3] for word in ("a ", "an ", "second", *NUMBER_WORDS - {"zero"}, *_PARTS, *_TIMES)}
+_OPENINGS: Final = {word[:3] for word in ("a ", "an ", "second", *NUMBER_WORDS - {"zero"}, *_PARTS, *_TIMES)}
 _QUANTITY = re.compile(
     rf"(?=[0-9.\\¼-¾⅐-⅞]|\b(?:{'|'.join(sorted(_OPENINGS))}))"
     r"(?:(?P<mixed>[0-9]{1,9} (?:and )?(?:[0-9]/[1-9][0-9]?\b|a half)|[0-9]{0,9}[¼-¾⅐-⅞])"
@@ -37,12 +38,12 @@ _QUANTITY = re.compile(
 )
 _HUNDREDTHS = re.compile(r"%|percent|cent(?<!\wcent)s?\b|penn|¢|nickel|dime|quarter|probab")
 _ASKS_FOR_PERCENT = re.compile(r"percentage|(?:what|as a|in) percent|probab")
-_REFERS_BACK = tuple([f"{word} " for word in ("the", "all", "these", "those", "his", "her", "their")])
+_REFERS_BACK: Final = tuple([f"{word} " for word in ("the", "all", "these", "those", "his", "her", "their")])
 _CLOCK = re.compile(r"[0-9]{1,2}(?=:[0-5][0-9] ?[ap]\.?m\b| ?p\.?m\b)(?::(..))? ?(p)?", re.IGNORECASE)
 _MINUTES = re.compile(r"(?<=[0-9]:)[0-5][0-9] ?[ap]\.?m\b", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]+|\$")
 _HALF, _SIXTY, _HUNDRED = Fraction(1, 2), Fraction(60), Fraction(100)
-_ASCII_LOWER = {code: code + 32 for code in range(65, 91)}  # `str.lower` may change a text's length.
+_ASCII_LOWER: Final = {code: code + 32 for code in range(65, 91)}  # `str.lower` may change a text's length.
 
 Table = dict[Fraction, list[Term]]
 

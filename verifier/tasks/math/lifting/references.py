@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, Final
 
 from .....grammar.limits import LimitError
 from .....grammar.math.derivation import read
@@ -29,7 +29,7 @@ from .tracing import Tracer
 MAX_REFERENCE = 10_000
 """Characters."""
 
-_MOST_LINES = 30
+_MOST_LINES: Final = 30
 _NOTE = re.compile(r"<<([0-9.(][0-9.()]*+[-+*/][-+*/0-9.() ]*+=-?[0-9.]++)>>")
 _ALGEBRA = re.compile(r"=(?:(?<=[A-Za-z]=)(?<![\w'’]..)|(?<=[A-Za-z] =)(?<![\w'’]...))")
 _OPENS_A_LINE = re.compile(r"^\w+ *[-+*/]", re.MULTILINE)

@@ -1,13 +1,14 @@
 """Whether a formula is part of another, once terms and factors may be moved about."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from .....grammar.math.rationals import Fraction
 from ....checker.values.budget import Budget
 from .monomials import Polynomial, is_within, multiplied_out
 from .terms import Operation, Term, bare, members, subterms, unsigned
 
-_MOST_GOALS = 12
+_MOST_GOALS: Final = 12
 
 
 class Parts:

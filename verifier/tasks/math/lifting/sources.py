@@ -1,6 +1,7 @@
 """Where a number in a derivation comes from: the question, an earlier result, a constant, or a step in the head."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from .....grammar.math.rationals import Fraction
 from ....checker.values.budget import Budget
@@ -8,7 +9,7 @@ from .nouns import noun_at
 from .quantities import Quantities, Table, enter
 from .terms import HUNDRED, NOUGHT, Operation, Span, Term, combine, negated, one_of, unsigned
 
-_COUNTS = frozenset(map(Fraction, range(2, 13)))
+_COUNTS: Final = frozenset(map(Fraction, range(2, 13)))
 
 
 class Sources:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import combinations, takewhile
+from typing import Final
 
 from .....grammar.math.nodes import Node, Percent, Quantity
 from .....grammar.math.rationals import Fraction
@@ -25,11 +26,11 @@ from .sources import Sources, operations_giving
 from .terms import Operation, Term, bare, combine, inexact_parts, members, one_of, subterms
 from .tracing import Tracer
 
-_MOST_AMOUNTS = 300
-_RECENT = 8
+_MOST_AMOUNTS: Final = 300
+_RECENT: Final = 8
 """Amounts among which a total's addends are looked for."""
-_MOST_WAYS = 6
-_INVERSE = {"+": "-", "*": "/"}
+_MOST_WAYS: Final = 6
+_INVERSE: Final = {"+": "-", "*": "/"}
 
 Way = list[tuple[Operation, Term]]
 
