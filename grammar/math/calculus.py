@@ -8,6 +8,7 @@ from ..tokens.pieces import CLOSERS, OPENERS, SIGNS, Piece
 
 _CUES: Final = ("∫", "\\int", "d/d", "{d}{d", "ntegral of ", "erivative of ", "du = ", "/dx", "/dt", "}{dx", "}{dt")
 _CUES_OF_NOTATION: Final = ("\\lim", "lim_", "partial ", "∂", "]_", "|_", "]₀", "]₁", ")'", ")′")
+_ALL_CUES: Final = _CUES + _CUES_OF_NOTATION
 _VARIABLE: Final = r"(?:[tuvwxyzXθ]|\\theta)"
 _DIFFERENTIAL: Final = re.compile(rf"(?:d|\\(?:mathrm|text)\{{d\}})({_VARIABLE})(?![A-Za-z])")
 _OPERATOR: Final = re.compile(rf"d/d({_VARIABLE})|\\[dt]?frac\{{d\}}\{{d({_VARIABLE})\}}")
@@ -26,7 +27,7 @@ _LONGEST: Final = 200
 
 
 def speaks_of_calculus(text: str) -> bool:
-    return any(cue in text for cue in _CUES + _CUES_OF_NOTATION if cue[-1] in text and cue[0] in text)
+    return bool(text) and any(cue in text for cue in _ALL_CUES)
 
 
 def settle_calculus(pieces: list[Piece], text: str) -> list[Piece]:

@@ -9,5 +9,5 @@ def collect_garbage_rarely() -> None:
 
     Any rarer, and the cycles of a long audit add 20 MB.
     """
-    gc.set_threshold(30_000, 3, 10)
+    gc.set_threshold(30_000, 30, 10)
     atexit.register(gc.freeze)  # The interpreter would go through every remembered reference again as it ends.
