@@ -15,10 +15,9 @@ from .remarks import cell_follows, faults_in
 from .rules import FACTORS, is_rounding
 from .scan import NAME, NUMBER, RELATION, SIGN, WORD, Token
 from .values.algebra import ONE
-from .words import NUMBERED, OPERATIONS, wordlist
+from .words import NUMBERED, OPERATIONS
 
 _UNKNOWN: Final = "this number is neither given nor worked out"
-_DAYS: Final = wordlist("monday friday saturday sunday weekend weekends weekday weekdays am pm")
 
 
 def unaccounted(replay: Replay, proof: Proof) -> Iterator[Fault]:
@@ -100,8 +99,7 @@ def _units(sentence: list[Piece], page: Page) -> Iterator[Fault]:
         if unit and sources and unit.dimension in ("time", "length", "mass", "volume"):
             named = [each for each in measures_named(page.question.words) if each.dimension == unit.dimension]
             ratios = [ratio for each in named for ratio in (each.size / unit.size, unit.size / each.size)]
-            is_of_a_calendar = piece.unit.startswith(("day", "hour")) and not _DAYS.isdisjoint(page.question.words)
-            if named and unit not in named and not is_of_a_calendar and sources.isdisjoint([*ratios, *FACTORS]):
+            if named and unit not in named and sources.isdisjoint([*ratios, *FACTORS]):
                 yield Fault(piece.start, piece.end, "remark", "nothing in the work leads to this unit")
 
 

@@ -37,7 +37,6 @@ _SKIPPED: Final = FILLERS | ROUNDS | NEGATIONS | {"$", "-", ":", "equal", "appro
 _LINKS: Final = _SKIPPED | COPULAS | RESULTS | {",", "we", "is"}
 _PARTS: Final = wordlist("and or we you")
 _SETS_BESIDE: Final = JOINERS | wordlist("each every all both these instead")
-_SUMMANDS: Final = wordlist("amounts values numbers totals costs results")
 _JOINS: Final = JOINERS | {AMOUNT}
 _READ: Final = _LINKS.union(OPERATIONS, COMPARISONS, wordlist("prime composite even odd note and or # ."), "\n")
 
@@ -314,9 +313,11 @@ class _Clause:
         return not is_bare and self._is_explained(left, right[0])
 
     def _is_a_tally(self, at: int) -> bool:
-        """As in "adding the two amounts"."""
-        words = self.texts[max(0, at - 1) : at + 2]
-        return self.pieces[at].is_spelled and words[0] in ("the", "these") and words[-1] in _SUMMANDS
+        """As in "adding the two amounts": it counts the terms of a sum, and nothing that the question gives."""
+        piece, noun = self.pieces[at], "".join(self.texts[at + 1 : at + 2])
+        is_count = piece.is_spelled and piece.value in self.page.counts and noun.endswith("s")
+        is_given = self.page.is_given(piece.value or ONE, noun)
+        return is_count and not is_given and self.texts[max(0, at - 1)] in ("the", "these")
 
     def _is_explained(self, operands: list[Piece], result: Piece) -> bool:
         """Whether the work leads from these amounts to that one, or the question says it of that one."""

@@ -103,7 +103,6 @@ def telling(page: Page, result: Node, operands: Operands) -> Telling:
         said = _direction(words, at)
         mentions = [page.question.tokens.index(each) for each in page.question.numerals if each.value == lead[at].value]
         is_quoted = any(said & _direction(asked, place) for place in mentions)
-        is_quoted |= words[at + 1 : at + 2] == ["more"] and "leaving" in words[at:]  # "10 more quit, leaving 30"
         # Losses may be added up too: "She uses 3 and 4, which totals 7".
         is_quoted |= said == _direction(words, places[0]) and len(places) > 1 and not _TOTALS.isdisjoint(words)
         if marks and said and said.isdisjoint(marks) and not is_quoted and not named:
