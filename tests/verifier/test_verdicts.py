@@ -1,5 +1,6 @@
 """From steps and answer to a verdict, and the audit's stored form."""
 
+import gc
 import json
 import os
 import subprocess
@@ -347,3 +348,14 @@ def test_an_audit_does_not_depend_on_the_order_of_a_set():
         return subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed})
 
     assert len(set(map(audits, "1234"))) == 1
+
+
+@pytest.mark.parametrize("switch", [gc.enable, gc.disable])
+def test_a_long_audit_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    try:
+        with ThreadPoolExecutor(3) as pool:
+            assert all(each.steps for each in pool.map(audit, ["and so on " * 2500 + SOUND] * 6))
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()

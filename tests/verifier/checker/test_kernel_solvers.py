@@ -44,6 +44,31 @@ def test_entails(premises, claim, expected):
     assert (result.counterexample is not None) == (expected is FAILS)
 
 
+@pytest.mark.parametrize(
+    ("premises", "claim", "expected"),
+    [
+        (["sqrt(3) * s^2 / 4 - 16 * sqrt(3) = 0"], "s^2 - 64 = 0", HOLDS),
+        (["k + 0 < 0", "2 * k > 0"], "k * x - 1 = 0", UNKNOWN),
+        (["x^4 + y^2 - 3 = 0", "2 * x^4 + 2 * y^2 - 5 = 0"], "y - 1 = 0", UNKNOWN),
+    ],
+)
+def test_plain_questions_need_no_solver(premises, claim, expected):
+    budget = Budget()
+    budget.solver_calls = 0
+    assert entails([condition(premise) for premise in premises], condition(claim), budget).outcome is expected
+
+
+@pytest.mark.parametrize("premises", [["k + 0 ≤ 0", "2 * k ≥ 0"], ["k + 0 ≤ 0", "-k ≥ 0", "k^3 = 0"]])
+def test_conditions_that_meet_at_zero_are_no_contradiction(premises):
+    assert entails([condition(premise) for premise in premises], condition("k^2 = 0"), Budget()).outcome is HOLDS
+
+
+def test_what_fails_below_zero_is_neither_shown_nor_refuted_and_needs_no_solver():
+    budget = Budget()
+    budget.solver_calls = 0
+    assert identical(value("abs(x) - x"), budget).outcome is UNKNOWN
+
+
 def test_whole_unknowns_entail_more():
     premises, claim = [condition("2x - 5 > 0")], condition("x - 3 ≥ 0")
     assert entails(premises, claim, Budget()).outcome is FAILS

@@ -4,7 +4,7 @@ import re
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from ....grammar.math.derivation import Derivation, read
+from ....grammar.math.derivation import read
 from ....grammar.math.nodes import Node, Number, Product, Statement, Sum, Unread, is_value, walk
 from ....grammar.math.rationals import Fraction
 from ....grammar.questions.reading import read_question
@@ -45,11 +45,9 @@ def without_examples(prompt: str) -> str:
     return prompt[: starts[0]] + "\n".rjust(starts[-1] - starts[0]) + prompt[starts[-1] :]
 
 
-def _numbers(text: str) -> frozenset[Fraction]:
-    return frozenset(numbers_in(text))
-
-
-_remembered_numbers = lru_cache(maxsize=REMEMBERED_PROBLEMS)(_numbers)
+def question_of(text: str) -> "Question":
+    """The samples of one problem share it."""
+    return _remembered(text) if len(text) < _LONGEST_REMEMBERED else Question(text)
 
 
 class Question:
@@ -58,7 +56,7 @@ class Question:
 
     @cached_property
     def numbers(self) -> frozenset[Fraction]:
-        return (_remembered_numbers if len(self.text) < _LONGEST_REMEMBERED else _numbers)(self.text)
+        return frozenset(numbers_in(self.text))
 
     @cached_property
     def squeezed(self) -> str:
@@ -66,11 +64,7 @@ class Question:
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
-        return self._derivation.statements if _SYMBOLS.search(self.text) else ()
-
-    @cached_property
-    def _derivation(self) -> Derivation:
-        return read(self.text)
+        return read(self.text).statements if _SYMBOLS.search(self.text) else ()
 
     @cached_property
     def expression(self) -> Node | None:
@@ -111,3 +105,6 @@ class Question:
     @cached_property
     def defines_an_operator(self) -> bool:
         return _OWN_OPERATOR.search(self.text[:5000]) is not None
+
+
+_remembered = lru_cache(maxsize=REMEMBERED_PROBLEMS)(Question)

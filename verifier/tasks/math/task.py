@@ -25,7 +25,7 @@ from .lifting.told import not_told, tells_all, told_step
 from .padding import unmet_when_strict
 from .posing import Statement, given_statement, statement_of
 from .provenance import ONLY_RESTATED, is_work, unmet_obligations
-from .question import Question, without_examples
+from .question import question_of, without_examples
 
 _SOUND: Final = ("proved", "assumed")
 
@@ -40,7 +40,7 @@ def assess(attempt: Attempt) -> Assessment:
     gold = given_gold(attempt.answer if implied is None else implied, asked)
     if given and gold and not given.gives(gold):
         raise InvalidRecordError("bad_problem", f"the givens lead to {given.answer()}, and not to the gold answer")
-    question = Question(given.in_words if given else without_examples(asked))
+    question = question_of(given.in_words if given else without_examples(asked))
     stated, correct, measures = graded(attempt, gold)
     posed = given or (statement_of(question.text, gold, attempt.strict) if gold and not formula else None)
     work = posed.problem.plain(attempt.work()) if posed else attempt.work()
@@ -55,8 +55,10 @@ def assess(attempt: Attempt) -> Assessment:
     lifted = lift(context, stated, gold.answer, attempt.answer, formula, correct=bool(correct)) if gold else None
     propose: Callable[[], Proposal] = partial(_proposal, context, lifted)
     lifting = lifted.lifting if lifted else None
-    unmet = unmet_obligations(context, stated, has_reference=bool(lifting and lifting.reference))
-    unmet, told = ((), lifted.told) if lifted and lifted.is_story_route else (unmet, ())
+    is_story_route = lifted is not None and lifted.is_story_route
+    told = lifted.told if lifted and is_story_route else ()
+    has_reference = bool(lifting and lifting.reference)
+    unmet = () if is_story_route else unmet_obligations(context, stated, has_reference=has_reference)
     if posed and correct and not (lifting and lifting.equivalent) and (columns := _as_addition(posed, attempt)):
         return replace(columns, lifting=Lifting("statement", True, reference=str(posed.posed)), gold=implied)
     if given and lifting and lifting.reference:  # Its letters would point into a question that the record lacks.

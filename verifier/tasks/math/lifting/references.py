@@ -18,7 +18,7 @@ from ....checker.values.budget import Budget, bits
 from ....formal.problems import as_mapping, bad_problem, fields
 from ....steps.context import Context
 from ....steps.walker import check_steps
-from ..question import REMEMBERED_PROBLEMS, Question
+from ..question import REMEMBERED_PROBLEMS, question_of
 from .quantities import Quantities
 from .readings import readings
 from .sources import Sources, operations_giving
@@ -120,7 +120,7 @@ def given_formula(problem: Any) -> GivenFormula | None:
 
 
 def _checked(work: str, question: str = "") -> Context:
-    return check_steps(read(work, context=question), Question(question), (0, 0), strict=False)
+    return check_steps(read(work, context=question), question_of(question), (0, 0), strict=False)
 
 
 def _essential(line: str) -> str:
