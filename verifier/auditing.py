@@ -1,15 +1,15 @@
 """From one response to its audit."""
 
-import gc
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
 from .attempts import attempt_at, tolerance_of
 from .certifying import certified
+from .cycles import collection_put_off
 from .errors import InvalidRecordError
 from .fallback import assessed
 from .formal.problems import as_mapping
@@ -27,8 +27,6 @@ _FIELDS = {
     "ordering": {"greater"},
 }
 _WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
-_LONG = 20_000
-"""Characters."""
 _CUT_OFF = "the response was cut off here"
 _AMBIGUOUS = "unit_sphere or collinearity"
 _NO_MORE_WORDS = re.compile(r"[^\w\n]{0,8}")
@@ -84,8 +82,7 @@ def audit(
         assess = own or _assess_of(task if isinstance(response, str) else "math")
         asked = problem if name_of(task) == "math" and question is None and isinstance(problem, str) else question
         attempt = attempt_at(response, asked, answer, finish_reason, problem, bool(thinking), bool(strict), allowed)
-        is_long = len(attempt.response) > _LONG and own is None
-        with _collection_put_off() if is_long and gc.isenabled() else nullcontext():
+        with nullcontext() if own else collection_put_off():
             return _audited(record, *_assessed(assess, attempt))
     except InvalidRecordError as error:
         return record(verdict="invalid", reason=error.reason, note=error.note)
@@ -93,16 +90,6 @@ def audit(
         if own is None or isinstance(error, MemoryError):
             raise
         return record(verdict="invalid", reason="bad_problem", note=f"{own.code['code']} failed: {error!r}"[:300])
-
-
-@contextmanager
-def _collection_put_off() -> Iterator[None]:
-    """A long audit makes millions of objects and hardly a cycle. Looking for cycles would take a third of its time."""
-    try:
-        gc.disable()
-        yield
-    finally:
-        gc.enable()
 
 
 def _assessed(assess: Assess, attempt: Attempt) -> tuple[Attempt, Assessment]:

@@ -351,11 +351,10 @@ def test_an_audit_does_not_depend_on_the_order_of_a_set():
 
 
 @pytest.mark.parametrize("switch", [gc.enable, gc.disable])
-def test_a_long_audit_leaves_the_garbage_collector_as_it_was(switch):
+def test_an_audit_leaves_the_garbage_collector_as_it_was(switch):
     switch()
     try:
-        with ThreadPoolExecutor(3) as pool:
-            assert all(each.steps for each in pool.map(audit, ["and so on " * 2500 + SOUND] * 6))
+        assert [audit(each).verdict == "invalid" for each in (SOUND, None)] == [False, True]
         assert gc.isenabled() == (switch is gc.enable)
     finally:
         gc.enable()

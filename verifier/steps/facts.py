@@ -37,6 +37,9 @@ from ..search.entailment import Condition
 _MAX_FACTS: Final = 24
 """Consulted for one claim: the newest that bear on it."""
 
+_MOST_TERMS_SQUARED: Final = 12
+"""The square of a longer side is slow to carry along, and past what z3 is asked."""
+
 _COST_OF_SOLVING: Final = 4
 """Units of work, for each unknown that is tried."""
 
@@ -185,7 +188,8 @@ class Facts:
                 substitute(value, solution, budget)  # Raises if the solution makes a denominator zero.
             return {atom: self._shared(each) for atom, each in solution.items()}, []
         squared = _squared(value, budget) if relation == "=" else None
-        return {}, [Condition(each, relation) for each in (value, squared) if each is not None]
+        more = [] if squared is None else [Condition(self._shared(squared), "=")]
+        return {}, [Condition(value, relation), *more]
 
     def _put_in(self, value: Scalar, values: dict[Atom, Scalar]) -> Scalar:
         used = [(atom, values[atom]) for atom in unknowns(value) if atom in values]
@@ -216,7 +220,8 @@ def _squared(value: Scalar, budget: Budget) -> Scalar | None:
         return None
     atom, inside = special[0], special[0].arguments[0]
     coefficient, rest = split(value, atom)
-    if atom in atoms(rest) or atom.function not in ("abs", "power"):
+    is_long = max(len(parts(each)[0]) for each in (inside, rest)) > _MOST_TERMS_SQUARED
+    if is_long or atom in atoms(rest) or atom.function not in ("abs", "power"):
         return None
     square = multiply(inside, inside, budget) if atom.function == "abs" else inside
     return subtract(

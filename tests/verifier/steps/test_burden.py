@@ -48,6 +48,7 @@ EVERY_READING = [
     ("The slope is 7-3/5-3 = 2.", "The slope is «7-3/5-3 = 3»."),
     ("2 sin π/6 = 1", "«2 sin π/6 = 2»"),
     ("Let n! denote 1 + 2 + 3 and so on up to n. Then 4! = 10.", "Let n denote the count. Then «4! = 10»."),
+    ("So 100 + 9 ≈ 3 * pi^pi.", "So «7 + 1 = 3 * pi^pi»."),
     ("Take π as 3, so π × 10^2 = 300.", "So «π × 10^2 = 300»."),
     ("2 GB + 512 MB = 2.5 GB", "«3 boys + 4 girls = 8 children»"),
     ("12 × 5² (25) = 300", "«12 × 5² (25) = 320»"),

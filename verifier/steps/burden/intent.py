@@ -105,7 +105,7 @@ def _is_rounded(link: Link, charge: Charge) -> bool:
 
 def _scale(side: Side) -> Fraction | None:
     node = core(side.node)
-    if isinstance(node, Product) and [type(each) for each in node.operands] == [Number, Power]:
+    if isinstance(node, Product) and [type(each) for each in node.operands] == [Number, Power] and side.numbers[1:]:
         base, *exponent = side.numbers[1:]
         if base.value == 10 and len(exponent) == 1 and exponent[0].value < 400 and node.operators[1] == "*":
             return Fraction(10) ** int(exponent[0].value * (-1 if len(side.parts) > 5 + bool(side.units) else 1))
