@@ -141,7 +141,7 @@ def runs_of(pieces: list[Piece], text: str, usage: Usage) -> list[Run]:
         pieces = settle_symbols(pieces, text, usage.dialect)
     elif usage.has_calculus:
         pieces = settle_calculus(pieces, text)
-    has_notes = any(piece.kind == "ANNOTATION" for piece in pieces) if "<<" in text else False
+    has_notes = any(piece.kind == "ANNOTATION" for piece in pieces)
     streams = _with_notes_opened(pieces, text) if has_notes else [pieces]
     runs = [run for stream in streams for part in lift_asides(assign_roles(stream, usage)) for run in split_runs(part)]
     return sorted(runs, key=_START)
