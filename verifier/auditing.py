@@ -29,6 +29,8 @@ _FIELDS = {
 _WITH_POINTS = {"unit_sphere": re.compile(r"sphere|circle", re.I), "collinearity": re.compile(r"col+inear", re.I)}
 _CUT_OFF = "the response was cut off here"
 _AMBIGUOUS = "unit_sphere or collinearity"
+_AROUND = r"(?:[\s;{}$]++|</?answer>|\\boxed)*+"
+_ONLY_A_NUMBER = re.compile(rf"{_AROUND}[0-9]{{1,15}}(?:\.[0-9]{{1,15}})?{_AROUND}")
 _NO_MORE_WORDS = re.compile(r"[^\w\n]{0,8}")
 
 
@@ -82,6 +84,8 @@ def audit(
         assess = own or _assess_of(task if isinstance(response, str) else "math")
         asked = problem if name_of(task) == "math" and question is None and isinstance(problem, str) else question
         attempt = attempt_at(response, asked, answer, finish_reason, problem, bool(thinking), bool(strict), allowed)
+        if attempt.document.thinking and name_of(task) == "math" and _ONLY_A_NUMBER.fullmatch(attempt.work()):
+            attempt = replace(attempt, thinking=True)  # To assess such a reply would only show that it has no work.
         with nullcontext() if own else collection_put_off():
             return _audited(record, *_assessed(assess, attempt))
     except InvalidRecordError as error:
