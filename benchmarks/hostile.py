@@ -131,6 +131,9 @@ CASES: dict[str, Callable[[], str]] = {
     "exponentials": lambda: lines(lambda n: f"2^{{99x}} - {n} \\cdot 6^{{x/{n}}} = \\log_2(x^{{{n}}} + 1)"),
     "laws": lambda: lines(lambda n: f"((a^b)^c)^{{d^{{{n}}}}} = a^{{b c d^{{{n}}}}}"),
     "nested functions": lambda: "F(x) = x^9 + 1\nG(x) = F(F(F(x)))\nH(x) = G(G(G(x)))\nH(H(2)) = 12",
+    "functions of functions": lambda: (
+        f"F(x) = {'sin(' * 25}x{')' * 25}\n" + lines(lambda n: f"{'F(' * (n % 30 + 1)}{n}{')' * (n % 30 + 1)} = 12")
+    ),
     "derivatives": lambda: lines(
         lambda n: "\\frac{d}{dx}" * 12 + f"\\frac{{\\sin({n}x^2)}}{{\\sqrt{{x^3 + {n}}}}} = 12"
     ),

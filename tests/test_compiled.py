@@ -122,13 +122,28 @@ def test_arguments_need_not_have_the_exact_types():
     assert (result.correct, [step.status for step in result.steps]) == (True, ["proved"])
 
 
-@pytest.mark.parametrize(("opening", "closing"), [("-", ""), ("(", ")"), ("√", ""), ("2^", ""), ("", "%")])
-def test_depth_needs_no_large_stack(opening, closing):
+def on_a_small_stack(response, **record):
     """Compiled code has no recursion limit, so what would be an exception would end the process."""
     usual = threading.stack_size(512 * 1024)
     try:
         with ThreadPoolExecutor(1) as pool:
-            steps = pool.submit(audit, f"So 1 + {opening * 25_000}1/2{closing * 25_000} = 3").result().steps
+            return pool.submit(audit, response, **record).result()
     finally:
         threading.stack_size(usual)
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("-", ""), ("(", ")"), ("√", ""), ("2^", ""), ("", "%")])
+def test_depth_needs_no_large_stack(opening, closing):
+    steps = on_a_small_stack(f"So 1 + {opening * 25_000}1/2{closing * 25_000} = 3").steps
     assert [(step.status, "MAX_NESTING" in step.note) for step in steps] == [("undecided", True)]
+
+
+def test_functions_of_functions_need_no_large_stack():
+    definitions = f"F(x) = {'sin(' * 25}x{')' * 25}\nG(x) = F(F(F(F(x))))\n"
+    step = on_a_small_stack(definitions + "So G(G(G(G(G(G(G(1))))))) = 2").steps[-1]
+    assert (step.status, "MAX_NESTING" in step.note) == ("undecided", True)
+
+
+def test_a_root_that_repeats_often_needs_no_large_stack():
+    result = on_a_small_stack("The answer is 0, 1.", question="Solve $x^{4001} - x^{4000} = 0$.", answer="0, 1")
+    assert (result.correct, result.lifting.source) == (True, "statement")

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping
+from itertools import accumulate
 from typing import Final
 
-from ....grammar.limits import LimitError
+from ....grammar.limits import MAX_NESTING, LimitError
 from ....grammar.math.rationals import Fraction
 from .algebra import (
     ONE,
@@ -58,6 +59,8 @@ def opaque(function: str, arguments: tuple[Scalar, ...], *, known: bool = True) 
     key = f"{function}({', '.join([spell(argument, exact=True) for argument in arguments])})"
     if len(key) > MAX_ATOM_LENGTH:
         raise LimitError("MAX_ATOM_LENGTH", MAX_ATOM_LENGTH)
+    if len(key) > 2 * MAX_NESTING and max(accumulate([(each == "(") - (each == ")") for each in key])) > MAX_NESTING:
+        raise LimitError("MAX_NESTING", MAX_NESTING)
     return application(key, function if known else None, *arguments)
 
 

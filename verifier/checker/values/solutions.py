@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Final
 
 from ....grammar.math.rationals import Fraction
@@ -194,7 +194,7 @@ def coefficients(value: Scalar) -> list[Fraction]:
 def _roots(found: list[Fraction], budget: Budget) -> list[Scalar]:
     order = len(found) - 1
     if not found[0]:
-        return [ZERO, *[each for each in _roots(found[1:], budget) if not is_zero(each)]]
+        return [ZERO, *_roots(list(dropwhile(is_zero, found)), budget)]
     if not any(found[1:-1]):
         size = -found[0] / found[-1]
         if not order or (size < 0 and order % 2 == 0 and order > 2):
