@@ -169,8 +169,9 @@ class Collinearity(ExactProblem):
                 return False
         # Two coordinates may have the same differences. Work that goes by index must then name both.
         sizes = Counter([(abs(u[at]), abs(v[at])) for at in places])
-        index = r"\d+" if self.space.dimension > self.count else r"\b[ABC]_?\{?(\d+)"
-        numerals = set(re.findall(index, unicodedata.normalize("NFKC", shown.text)))
+        # A sparse index may also head a line. Any other numeral that equals it does so by chance.
+        index = r"(?:\b[ABC]_?\{?" + r"|^[^\d\n=-]*" * (self.space.dimension > self.count) + r")(\d+)"
+        numerals = set(re.findall(index, unicodedata.normalize("NFKC", shown.text), re.MULTILINE))
         named = {at for at in places if str(self.space.indexes[at]) in numerals}
         if named and any(sizes[abs(u[at]), abs(v[at])] > 1 for at in {*places} - named):
             return False

@@ -39,6 +39,7 @@ class Hull(ExactProblem):
         self.total = [*[ONE] * self.count, -ONE]
         self.rows = [[*column, -target] for target, *column in zip(*space.points, strict=True)]
         self.system = System([self.total, *self.rows])
+        self._stated: list[Row] = []
         fixed = [] if self.system.contradictions else [weight for _, weight in sorted(self.system.fixed().items())]
         fixed = fixed if len(fixed) == self.count else []
         weighs = partial(of_items, _NOUNS, {str(at + 1): at for at in range(self.count)})
@@ -145,9 +146,19 @@ class Hull(ExactProblem):
                 and row not in (self.total, *self.rows)
             ):
                 return False
+        if rows and self._is_miscopied(rows[0]):
+            return False
         points = self.space.points
         edges = (tuple(b - a for a, b in zip(p, q, strict=True)) for p in points[:12] for q in points)
         return self.is_known(line, chain(points, edges, zip(*self.vertices, strict=True)))
+
+    def _is_miscopied(self, row: Row) -> bool:
+        """Where the equations conflict, one with another constant may follow from the rest. But not before any work."""
+        givens = [self.total, *self.rows]
+        is_copying = bool(self.system.contradictions) and all(each in givens for each in self._stated[:50])
+        self._stated.append(row)
+        is_new = row not in givens and sum(map(bool, row[:-1])) > 1
+        return is_copying and is_new and any(each[:-1] == row[:-1] and each not in self._stated for each in self.rows)
 
     def is_settled(self, cited: Sequence[tuple[tuple[str, Point], Shown]]) -> bool:
         """The one part has a kind and a certificate, whose decisive numbers must stand in its lines."""

@@ -169,9 +169,10 @@ class _Done:
             ways.append([_times(p[i], q[j] - r[j]) for p, q, r in ((a, b, c), (b, c, a), (c, a, b))])
             if v[i] and pair == self.line.pairs[0] and (len(c) == 2 or not self.line.answer):
                 ways += [[_times(v[j] / v[i], c[i] - by)] for by in (0, a[i], b[i]) if len(c) == 2 and not i]
+                terms = frozenset((v[j] / v[i] * c[i], a[j] - v[j] / v[i] * a[i]))
                 ways += [
                     [_times(v[j], c[i]), _times(v[i], c[j])],
-                    [("+", frozenset((v[j] / v[i] * c[i], a[j] - v[j] / v[i] * a[i])))],
+                    [("+", terms)] + [_over(v[j], v[i])] * (0 in terms),  # Any `21 - 0` has such terms.
                 ]
             minor = self._lines(("+", frozenset((u[i] * v[j], -u[j] * v[i]))))
             found = [all_of(*map(self._lines, way)) for way in ways]
