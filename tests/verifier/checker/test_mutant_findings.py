@@ -11,6 +11,9 @@ COORDINATES = (
     "B₁ − A₁ = 4 − 1 = 3 and C₁ − A₁ = 7 − 1 = 6, so t = 6/3 = 2.\n"
     "B₂ − A₂ = 5 − 0 = 5 and C₂ − A₂ = 10 − 0 = 10, so t = 10/5 = 2.\n@The points are collinear.\nAnswer: yes"
 )
+STEEPER = {"q": ["572/59", "136/59"], "vertices": [["8", "4"], ["12", "0"]]}
+COPIES = "8λ₁ + 12λ₂ = 572/59\n4 × 34/59 = 136/59", "2λ₁ + λ₂ = 93/59\n3 × 34/59 = 102/59"
+SOLVED = "So λ₁ = 34/59 and λ₂ = 25/59.\n34/59 + 25/59 = 1\nNo weight is negative.\nAnswer: yes"
 STEPS = {"1": -20, "2": -30, "3": -42, "4": 20, "63": 30}
 SPARSE = {"dimension": 99, "points": [{"1": 0}, STEPS, {at: b * 3 // 2 for at, b in STEPS.items()}]}
 *INDEXES, INDEX_63 = (
@@ -40,6 +43,7 @@ RATIO = {"reference": "b/c", "variables": ["b", "c"]}
         (SPARSE, "".join(INDEXES) + "@The points are collinear.\nAnswer: yes", INDEX_63, ""),
         (ON_AXES, DIFFERENCES, "Coordinate 2 gives 21 = 42t, so t = 1/2.\n", ""),
         (APART, CONFLICT, "3", "4"),
+        (STEEPER, "@\nλ₁ + λ₂ = 1\n" + SOLVED, *COPIES),
         (RATIO, "For example, with b = 100, c = @ it gives 100/5 = 20.\nThe answer is b/c.", "5", "6"),
     ],
 )

@@ -1,14 +1,14 @@
 """Is q in the hull? Yes needs its weights. No needs a forced negative one, a contradiction or a separating plane."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, combinations, islice, product
 
-from ....grammar.math.nodes import Name
+from ....grammar.math.nodes import Name, walk
 from ....grammar.math.rationals import Fraction
 from ..page import Page
-from ..proof import Line
+from ..proof import Line, NoRouteError, Proof
 from ..values.algebra import ONE, ZERO, of_atom
 from ..values.arrays import Array, Value, difference
 from ..values.atom import Atom
@@ -159,6 +159,15 @@ class Hull(ExactProblem):
         self._stated.append(row)
         is_new = row not in givens and sum(map(bool, row[:-1])) > 1
         return is_copying and is_new and any(each[:-1] == row[:-1] and each not in self._stated for each in self.rows)
+
+    def route(self, proof: Proof, asserted: frozenset[int], page: Page) -> Iterable[int]:
+        """Work on another problem may arrive at the same weights, and then each of its equations is true."""
+        parts = [part for line in proof.lines for term in line.terms for part in walk(term)]
+        sizes = {size for each in self.q for size in (abs(each), abs(each.numerator))} - {0}
+        has_q = any(getattr(part, "text", "")[:1] in ("q", "Q") or getattr(part, "value", 0) in sizes for part in parts)
+        if self.answer and sizes and self.q not in self.vertices and not has_q:
+            raise NoRouteError("No step has q, or any of its coordinates.")
+        return super().route(proof, asserted, page)
 
     def is_settled(self, cited: Sequence[tuple[tuple[str, Point], Shown]]) -> bool:
         """The one part has a kind and a certificate, whose decisive numbers must stand in its lines."""
