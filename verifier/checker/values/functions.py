@@ -59,7 +59,7 @@ def opaque(function: str, arguments: tuple[Scalar, ...], *, known: bool = True) 
     key = f"{function}({', '.join([spell(argument, exact=True) for argument in arguments])})"
     if len(key) > MAX_ATOM_LENGTH:
         raise LimitError("MAX_ATOM_LENGTH", MAX_ATOM_LENGTH)
-    if len(key) > 2 * MAX_NESTING and max(accumulate([(each == "(") - (each == ")") for each in key])) > MAX_NESTING:
+    if key.count("(") > MAX_NESTING and max(accumulate([(c == "(") - (c == ")") for c in key])) > MAX_NESTING:
         raise LimitError("MAX_NESTING", MAX_NESTING)
     return application(key, function if known else None, *arguments)
 
