@@ -50,3 +50,13 @@ RATIO = {"reference": "b/c", "variables": ["b", "c"]}
 def test_a_coincidence_is_no_proof(problem, work, right, wrong):
     assert audit(work.replace("@", right), problem=problem).verdict == "verified"
     assert audit(work.replace("@", wrong), problem=problem).verdict != "verified"
+
+
+@pytest.mark.parametrize("heading", ["- Index {}", "Next - index {}"])
+def test_a_sparse_coordinate_is_not_left_out_however_the_others_are_headed(heading):
+    lines = [
+        f"{heading.format(at)}: {b} - 0 = {b} and {c} - 0 = {c}, so t = {c}/({b}) = 3/2.\n"
+        for (at, b), c in zip(STEPS.items(), SPARSE["points"][2].values(), strict=True)
+    ]
+    result = audit("".join(lines[:-1]) + "The points are collinear.\nAnswer: yes", problem=SPARSE)
+    assert result.reason == "incomplete"

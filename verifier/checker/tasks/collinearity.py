@@ -169,11 +169,12 @@ class Collinearity(ExactProblem):
                 return False
         # Two coordinates may have the same differences. Work that goes by index must then name both.
         sizes = Counter([(abs(u[at]), abs(v[at])) for at in places])
-        # A sparse index may also head a line. Any other numeral that equals it does so by chance.
-        index = r"(?:\b[ABC]_?\{?" + r"|^[^\d\n=-]*" * (self.space.dimension > self.count) + r")(\d+)"
-        numerals = set(re.findall(index, unicodedata.normalize("NFKC", shown.text), re.MULTILINE))
-        named = {at for at in places if str(self.space.indexes[at]) in numerals}
-        if named and any(sizes[abs(u[at]), abs(v[at])] > 1 for at in {*places} - named):
+        text, is_sparse = unicodedata.normalize("NFKC", shown.text), self.space.dimension > self.count
+        # A sparse index may stand anywhere, so any numeral may be one. But only one that heads a line is sure to be.
+        sure = set(re.findall(r"(?m)(?:\b[ABC]_?\{?" + r"|^ *(?:- )?[^\d\n=-]*" * is_sparse + r")(\d+)", text))
+        indexes = {at: str(self.space.indexes[at]) for at in places}
+        is_by_index = not set(re.findall(r"\d+", text) if is_sparse else sure).isdisjoint(indexes.values())
+        if is_by_index and any(sizes[abs(u[at]), abs(v[at])] > 1 and indexes[at] not in sure for at in places):
             return False
         conflicts = (u[i] * v[j] != u[j] * v[i] or (u[i] and not v[i]) for i in places for j in places)
         return set(places) >= set(self.moving) if self.answer else any(conflicts)
